@@ -1,0 +1,27 @@
+"""Descriptive clustering: documents in, clusters with readable labels out."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cedl_core.clustering import Clustering
+    from cedl_core.corpus import Corpus, read_corpus
+    from cedl_core.errors import CedlError
+    from cedl_core.settings import Settings
+
+# Loaded on first use, so that `cedl --help` does not wait for NumPy.
+_HOMES = {
+    "CedlError": "errors",
+    "Clustering": "clustering",
+    "Corpus": "corpus",
+    "Settings": "settings",
+    "read_corpus": "corpus",
+}
+
+__all__ = ["CedlError", "Clustering", "Corpus", "Settings", "read_corpus"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
