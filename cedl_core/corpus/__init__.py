@@ -1,1 +1,25 @@
-"""Files to a `Corpus`."""
+"""Files in, a `Corpus` out."""
+
+from cedl_core.corpus.columns import DOCUMENT_TEXT
+from cedl_core.corpus.formats import FILE_TYPES
+from cedl_core.corpus.model import Corpus
+from cedl_core.corpus.part import Layout
+from cedl_core.corpus.reading import (
+    corpus_from_lines,
+    corpus_from_texts,
+    read_corpus,
+    read_list,
+    read_uploads,
+)
+
+__all__ = [
+    "DOCUMENT_TEXT",
+    "FILE_TYPES",
+    "Corpus",
+    "Layout",
+    "corpus_from_lines",
+    "corpus_from_texts",
+    "read_corpus",
+    "read_list",
+    "read_uploads",
+]

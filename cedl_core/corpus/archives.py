@@ -1,0 +1,130 @@
+"""Open folders, zips and compressed files into the files that they hold, all in memory."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from cedl_core.corpus import limits
+from cedl_core.corpus.part import File
+from cedl_core.errors import CedlError
+
+_COMPRESSED: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9]1AY&SY": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+}
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_OFFICE_MARKS = {"[Content_Types].xml", "mimetype"}
+_SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
+
+
+@dataclass
+class Unpacker:
+    """Keeps count, over one reading, of what came out and of what would not."""
+
+    size: int = 0
+    count: int = 0
+    faults: list[tuple[str, str]] = field(default_factory=list)
+    current: str = ""  # the file in hand, for a refusal to name
+    archived: bool = False
+
+    def path(self, path: Path) -> Iterator[File]:
+        if not path.exists():
+            raise CedlError(f"There is no file or folder “{path}”. Check the spelling.")
+        if not path.is_dir():
+            yield from self._stored(path.name, path)
+            return
+        root = path.resolve().name
+        inside = {p.relative_to(path).as_posix(): p for p in path.rglob("*") if p.is_file()}
+        for name in sorted(inside, key=_natural_order):
+            if not _SYSTEM_FILE.search(name):
+                yield from self._stored(f"{root}/{name}", inside[name])
+
+    def upload(self, name: str, data: bytes) -> Iterator[File]:
+        self.current = name
+        limits.FILE_SIZE.check(len(data) / limits.MB)
+        yield from self._open(name, partial(io.BytesIO, data), depth=0)
+
+    def _stored(self, name: str, path: Path) -> Iterator[File]:
+        self.current = name
+        limits.FILE_SIZE.check(path.stat().st_size / limits.MB)
+        yield from self._open(name, partial(path.open, "rb"), depth=0)
+
+    def _open(self, name: str, opener: Callable[[], Any], depth: int) -> Iterator[File]:
+        self.current = name
+        self.count += 1
+        limits.FILES.check(self.count)
+        limits.NESTING.check(depth)
+        try:
+            with opener() as stream:
+                data = self._drain(stream)
+            yield from self._contents(name, data, depth)
+        except PermissionError:
+            self.faults.append((name, "it may not be read. Close it in other programs."))
+        except _DAMAGE:
+            self.faults.append((name, "it is damaged or cut short. Save or download it again."))
+        except RuntimeError:  # how zipfile reports a password, or a method that it lacks
+            self.faults.append((name, "it is locked or packed in a rare way. Unpack it first."))
+
+    def _drain(self, stream: Any) -> bytes:
+        """Stated sizes can be wrong, so what really comes out is counted."""
+        whole = io.BytesIO()
+        while chunk := stream.read(limits.MB):
+            limits.UNPACKED_SIZE.check((self.size + whole.tell() + len(chunk)) / limits.MB)
+            whole.write(chunk)
+        return whole.getvalue()
+
+    def _contents(self, name: str, data: bytes, depth: int) -> Iterator[File]:
+        for magic, opener in _COMPRESSED.items():
+            if re.match(magic, data):
+                inner = re.sub(r"(?i)\.(gz|bz2|xz)$", "", name)
+                yield from self._open(inner, partial(opener, io.BytesIO(data)), depth + 1)
+                return
+        if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            yield from self._zip(name, data, depth)
+        elif data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]:
+            yield from self._tar(name, data, depth)
+        else:
+            self.size += len(data)
+            yield File(name, data)
+
+    def _zip(self, name: str, data: bytes, depth: int) -> Iterator[File]:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            size = sum(member.file_size for member in members)
+            limits.UNPACKED_SIZE.check((self.size + size) / limits.MB)
+            if _OFFICE_MARKS.isdisjoint(archive.namelist()):
+                openers = [(m.filename, partial(archive.open, m)) for m in members]
+                yield from self._members(name, openers, depth)
+            else:
+                self.size += size
+                yield File(name, data)
+
+    def _tar(self, name: str, data: bytes, depth: int) -> Iterator[File]:
+        with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
+            openers = [(m.name, partial(archive.extractfile, m)) for m in archive if m.isfile()]
+            yield from self._members(name, openers, depth)
+
+    def _members(self, name: str, openers: list[tuple[str, Any]], depth: int) -> Iterator[File]:
+        self.archived = True
+        limits.FILES.check(self.count + len(openers))
+        for path, opener in sorted(openers, key=lambda member: _natural_order(member[0])):
+            steps = PurePosixPath(path.replace("\\", "/")).parts
+            inner = "/".join(step for step in steps if step.strip("./"))
+            if not _SYSTEM_FILE.search(inner):
+                yield from self._open(f"{name}/{inner}", opener, depth + 1)
+
+
+def _natural_order(name: str) -> tuple[str, str]:
+    """`2.txt` before `10.txt`, and the same on every system."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name

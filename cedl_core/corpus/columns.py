@@ -1,0 +1,95 @@
+"""Guess which columns hold the text, the id, the true topic and the date."""
+
+from collections.abc import Iterable, Sequence
+
+from cedl_core.corpus import column_names as names
+from cedl_core.corpus.profiles import Profile
+
+DOCUMENT_TEXT = "document_text"
+
+_PROSE_WORDS = 5
+_NOT_OF_THE_DOCUMENT = {"source", "journal", "job", "book", "conference", "series", "product"}
+
+
+def guess_text(profiles: Sequence[Profile]) -> tuple[str, ...]:
+    """Title and body, or the one column with the most to read. Empty if there is none."""
+    worded = [p for p in profiles if p.worded >= 0.3 and (len(profiles) == 1 or _may_be_text(p))]
+    title = _best_named((p for p in worded if _may_be_title(p)), names.TITLE)
+    body = _body([p for p in worded if p is not title], titled=title is not None)
+    if not title and (not body or body.words < _PROSE_WORDS):
+        # A column that is called text is the text even when empty, not some column beside it.
+        unread = _best_named((p for p in profiles if p.worded < 0.3), names.BODY[:5])
+        if unread and not (body and names.rank(body.name, names.BODY)):
+            body = unread
+    if body and not title and names.head_word(body.name) == "description":
+        title = _headline_of_description(profiles)
+    return tuple(p.name for p in (title, body) if p)
+
+
+def _may_be_text(column: Profile) -> bool:
+    if names.head_word(column.name) not in names.METADATA:
+        return True
+    return (
+        column.words >= _PROSE_WORDS
+        and names.head_word(column.name) in (*names.TRUTH, "name", "status")
+        and not column.distinct <= column.filled / 2
+    )
+
+
+def _may_be_title(column: Profile) -> bool:
+    return not column.repeats and _NOT_OF_THE_DOCUMENT.isdisjoint(names.name_words(column.name))
+
+
+def _body(columns: Sequence[Profile], titled: bool) -> Profile | None:
+    fullest = max(columns, key=lambda p: p.wording, default=None)
+    if fullest is None:
+        return None
+    # A name counts unless the column is next to nothing beside another.
+    named = _best_named(
+        (p for p in columns if p.wording >= fullest.wording / (50 if titled else 8)), names.BODY
+    )
+    if named and not (titled and named.repeats):
+        return named
+    return None if titled and fullest.words < _PROSE_WORDS else fullest
+
+
+def _headline_of_description(profiles: Sequence[Profile]) -> Profile | None:
+    """Beside a description, `summary` is the title, and `name` is a thing's, not a person's."""
+    headlines = (
+        p
+        for p in profiles
+        if names.name_words(p.name) in {("summary",), ("name",), ("short", "description")}
+    )
+    return next((p for p in headlines if p.worded >= 0.5 and not p.repeats), None)
+
+
+def guess_id(profiles: Sequence[Profile]) -> str | None:
+    complete = [p for p in profiles if p.filled == p.rows and p.distinct > p.rows / 2]
+    numbered = [p for p in complete if names.head_word(p.name) in names.IDENTIFIER]
+    best = min(
+        numbered, key=lambda p: (names.name_words(p.name) != ("id",), -p.distinct), default=None
+    )
+    return best.name if best else None
+
+
+def guess_truth(profiles: Sequence[Profile]) -> str | None:
+    groups = (p for p in profiles if 1 < p.distinct < p.filled and p.filled >= p.rows / 2)
+    best = _best_named((p for p in groups if not p.name.startswith("cluster")), names.TRUTH)
+    return best.name if best else None
+
+
+def guess_date(profiles: Sequence[Profile]) -> str | None:
+    named = _best_named((p for p in profiles if p.filled and p.worded < 0.5), names.DATE)
+    best = named or max(
+        (p for p in profiles if p.dated >= 0.8), key=lambda p: p.filled, default=None
+    )
+    return best.name if best else None
+
+
+def _best_named(columns: Iterable[Profile], known: tuple[str, ...]) -> Profile | None:
+    ranked = [(rank, p) for p in columns if (rank := names.rank(p.name, known))]
+    return min(ranked, key=lambda pair: (pair[0], -pair[1].wording))[1] if ranked else None
+
+
+def titles_first(columns: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(dict.fromkeys(columns), key=lambda c: names.rank(c, names.TITLE) is None))

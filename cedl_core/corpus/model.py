@@ -1,0 +1,175 @@
+"""The corpus: every row that was read, and which columns mean what."""
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cached_property
+from types import EllipsisType
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from cedl_core.corpus.duplicates import find_duplicates
+from cedl_core.corpus.part import Layout
+from cedl_core.corpus.tables import matching_names, stack
+from cedl_core.errors import CedlError
+
+_PLACEHOLDER = re.compile(
+    r"\W*(no (abstract|title)( is)? (available|provided)|(abstract|title) (not |un)available)\W*"
+    r"|\[(no abstract|no title|not available|deleted|removed)\]\.?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """A table of text cells. `Corpus(corpus.table, **corpus.description())` rebuilds it."""
+
+    table: pd.DataFrame = field(repr=False)
+    text_columns: tuple[str, ...]
+    id_column: str | None = None
+    truth_column: str | None = None
+    date_column: str | None = None
+    name: str = "corpus"
+    format: str = "csv"
+    is_table: bool = True
+    notes: tuple[str, ...] = ()
+    layout: Layout = field(default_factory=Layout)  # what was used, for the preview to correct
+    field_names: dict[str, str] = field(default_factory=dict)  # a column's name in its file
+    questions: dict[str, str] = field(default_factory=dict)  # a survey column's wording
+
+    def __post_init__(self) -> None:
+        # JSON brings tuples back as lists, and the layout as a dictionary.
+        object.__setattr__(self, "text_columns", tuple(self.text_columns))
+        object.__setattr__(self, "notes", tuple(self.notes))
+        if isinstance(self.layout, dict):
+            sheets = tuple(self.layout["sheets"])
+            object.__setattr__(self, "layout", Layout(**self.layout | {"sheets": sheets}))
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Each row's text columns, joined by a blank line."""
+        columns = [map(_content, self.table[name].tolist()) for name in self.text_columns]
+        return ["\n\n".join(filter(None, cells)) for cells in zip(*columns, strict=True)]
+
+    @cached_property
+    def duplicates(self) -> np.ndarray:
+        """For each row, the first row that it repeats, or -1."""
+        return find_duplicates(self.table, self.texts)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the table and the chosen columns."""
+        chosen = [self.text_columns, self.id_column, self.truth_column, self.date_column]
+        digest = hashlib.sha256(json.dumps([chosen, list(self.table), len(self)]).encode())
+        for _, column in self.table.items():
+            digest.update(column.str.len().to_numpy(dtype="<i8").tobytes())
+            digest.update("".join(column.tolist()).encode())
+        return digest.hexdigest()
+
+    def with_columns(
+        self,
+        text: str | Sequence[str] | EllipsisType = ...,
+        id: str | EllipsisType | None = ...,
+        truth: str | EllipsisType | None = ...,
+        date: str | EllipsisType | None = ...,
+    ) -> Self:
+        """Choose other columns. What is left out stays, and None chooses no column."""
+        roles = {"id_column": id, "truth_column": truth, "date_column": date}
+        changes: dict[str, Any] = {
+            role: self._column(name) if name else None
+            for role, name in roles.items()
+            if not isinstance(name, EllipsisType)
+        }
+        if not isinstance(text, EllipsisType):
+            named = [text] if isinstance(text, str) else text
+            changes["text_columns"] = tuple(dict.fromkeys(map(self._column, named)))
+        chosen = replace(self, **changes)
+        if "text_columns" in changes:
+            chosen.require_text()
+        return chosen
+
+    def require_text(self) -> None:
+        if not self.text_columns:
+            raise CedlError(f"{self.name}: no text column is chosen. Choose one of {self._all}.")
+        if not any(self.texts):
+            raise CedlError(
+                f"{self.name}: every text in the column {quoted(self.text_columns)} is empty. "
+                f"Choose the column that holds the text; the columns are {self._all}."
+            )
+
+    def select(self, rows: Sequence[int] | np.ndarray) -> Self:
+        """The rows at these positions, or those where a mask is true."""
+        return replace(self, table=self.table.iloc[rows].reset_index(drop=True))
+
+    def without_duplicates(self) -> Self:
+        return self.select(self.duplicates < 0)
+
+    def extended(self, other: "Corpus") -> Self:
+        """This corpus, with its texts unchanged, and then the other's rows."""
+        renamed = matching_names(other.table, self.table)
+        added = other.table.rename(columns=renamed)
+        own = [renamed[name] for name in other.text_columns]
+        further = tuple(name for name in own if name not in self.table)
+        if not further and set(self.text_columns).isdisjoint(added):
+            added[self.text_columns[-1]] = other.texts
+        elif set(self.text_columns) <= set(added):
+            further = ()
+        return replace(
+            self,
+            table=stack([self.table, added]),
+            text_columns=self.text_columns + further,
+            format=self.format if self.format == other.format else "mixed",
+            notes=self.notes + other.notes,
+        )
+
+    def description(self) -> dict[str, Any]:
+        """Everything but the table, ready for JSON."""
+        plain = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "table"}
+        return plain | {"layout": asdict(self.layout)}
+
+    def summary(self) -> dict[str, Any]:
+        """What was read, ready for JSON. `text_fields` are named as in the file."""
+        return {
+            "name": self.name,
+            "format": self.format,
+            "records": len(self),
+            "with_text": sum(map(bool, self.texts)),
+            "text_fields": [self.field_names.get(name, name) for name in self.text_columns],
+            "text_columns": list(self.text_columns),
+            "id_column": self.id_column,
+            "truth_column": self.truth_column,
+            "date_column": self.date_column,
+            "columns": list(self.table),
+            "duplicates": int((self.duplicates >= 0).sum()),
+            "notes": list(self.notes),
+        }
+
+    def _column(self, name: str) -> str:
+        """The column that a user means, by our name or the file's, in any case."""
+        known = {theirs: ours for ours, theirs in self.field_names.items() if ours in self.table}
+        known |= {ours: ours for ours in self.table}
+        match = matching_names([name.strip()], known)[name.strip()]
+        if match not in known:
+            raise CedlError(f"{self.name} has no column “{name}”. Its columns are {self._all}.")
+        return known[match]
+
+    @property
+    def _all(self) -> str:
+        return quoted(list(self.table))
+
+
+def quoted(names: Sequence[str], most: int = 30) -> str:
+    listed = ", ".join(f"“{name[:80]}”" for name in names[:most])
+    return listed if len(names) <= most else f"{listed} and {len(names) - most:,} more"
+
+
+def _content(cell: str) -> str:
+    text = cell.strip()
+    return "" if len(text) < 40 and _PLACEHOLDER.fullmatch(text) else text

@@ -1,0 +1,66 @@
+"""What a reader is given, and what it gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
+
+import pandas as pd
+
+from cedl_core.corpus.columns import DOCUMENT_TEXT
+from cedl_core.corpus.decoding import decode
+from cedl_core.corpus.tables import table_from_columns
+
+
+@dataclass(frozen=True)
+class File:
+    """One file. Its name is only a label, with `/` between folders: nothing opens it."""
+
+    name: str
+    data: bytes
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower().lstrip(".")
+
+    @cached_property
+    def text(self) -> str:
+        return decode(self.data)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file is laid out: as the user says, where None means "find out", or as found."""
+
+    sheet: str | None = None
+    header_row: int | None = None  # counted from 1; 0 for a table without a header
+    separator: str | None = None
+    lines: bool | None = None  # whether each line of a text file is a document
+    sheets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The records of one file. Without `text_columns`, they are guessed."""
+
+    table: pd.DataFrame
+    text_columns: tuple[str, ...] = ()
+    is_table: bool = True
+    notes: tuple[str, ...] = ()
+    layout: Layout = field(default_factory=Layout)
+    field_names: dict[str, str] = field(default_factory=dict)
+    questions: dict[str, str] = field(default_factory=dict)
+
+
+def documents(
+    texts: Sequence[str], notes: Sequence[str] = (), layout: Layout | None = None
+) -> Part:
+    """Loose texts, which came in no table."""
+    return Part(
+        table_from_columns({DOCUMENT_TEXT: texts}),
+        text_columns=(DOCUMENT_TEXT,),
+        is_table=False,
+        notes=tuple(notes),
+        layout=layout or Layout(),
+        field_names={DOCUMENT_TEXT: "text"},
+    )

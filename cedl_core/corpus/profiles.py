@@ -1,0 +1,72 @@
+"""What the cells of a column look like, whatever its name."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+_SAMPLE = 200
+_HEAD = 600  # characters of a cell that are looked at
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_LETTER = re.compile(r"[^\W\d_]")
+_CODE = re.compile(r"[\d_@=\\]|://|^www\.")
+_MONTH = r"[^\W\d_]{3,9}\.?"
+DATE = re.compile(
+    rf"""(?: \d{{4}}[-/.]\d\d?(?:[-/.]\d\d?)? | \d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?
+           | (?:[a-z]{{3,9}},?\ )? (?: \d\d?\.?[-\ ]{_MONTH}[-\ ,]+\d\d(?:\d\d)?
+                                     | {_MONTH}\ \d\d?,?\ \d{{4}} )
+           | \d{{4}}年\d\d?月(?:\d\d?日)? )
+        (?: [T\ ,]+\d\d?:\d\d.{{0,24}} )?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    rows: int
+    filled: int
+    distinct: int
+    words: float  # in a filled cell, on average
+    worded: float  # share of filled cells that are words, not numbers, codes, links or dates
+    dated: float  # share of filled cells that are dates
+
+    @property
+    def repeats(self) -> bool:
+        """Whether a few short values fill the column, as categories do."""
+        return self.distinct <= self.filled / 2 and self.words < 6
+
+    @property
+    def wording(self) -> float:
+        """About how many words the column holds, with each different cell counted once."""
+        return self.distinct * self.words
+
+
+def count_words(cell: str) -> float:
+    if DATE.fullmatch(cell):
+        return 0
+    head = cell[:_HEAD]
+    unspaced = len(_UNSPACED.findall(head))
+    spaced = sum(1 for token in head.split() if _LETTER.search(token) and not _CODE.search(token))
+    return max(spaced, unspaced / 2) * len(cell) / max(len(head), 1)
+
+
+def profile(column: pd.Series) -> Profile:
+    lengths = column.str.len().to_numpy()
+    # Cells are drawn by length, not by place, so that the order of rows does not matter.
+    by_length = np.argsort(lengths, kind="stable")[np.count_nonzero(lengths == 0) :]
+    drawn = np.linspace(0, len(by_length) - 1, min(_SAMPLE, len(by_length))).astype(int)
+    sample = [text for cell in column.iloc[by_length[drawn]] if (text := cell.strip())]
+    if not sample:
+        return Profile(str(column.name), len(column), 0, 0, 0, 0, 0)
+    words = np.array([count_words(cell) for cell in sample])
+    return Profile(
+        name=str(column.name),
+        rows=len(column),
+        filled=len(by_length),
+        distinct=column.nunique() - (len(by_length) < len(column)),
+        words=float(words.mean()),
+        worded=float((words > 0).mean()),
+        dated=sum(bool(DATE.fullmatch(cell)) for cell in sample) / len(sample),
+    )

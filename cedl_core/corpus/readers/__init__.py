@@ -1,0 +1,1 @@
+"""One reader a format. Each has `read(file, layout)`, which returns a `Part`."""

@@ -1,0 +1,113 @@
+"""The ways in: paths, uploads, pasted lines and lists."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from cedl_core.corpus.archives import Unpacker
+from cedl_core.corpus.assembly import Source, assemble
+from cedl_core.corpus.decoding import decode, filled_lines
+from cedl_core.corpus.formats import read_file
+from cedl_core.corpus.limits import LimitError
+from cedl_core.corpus.model import Corpus
+from cedl_core.corpus.part import File, Layout, documents
+from cedl_core.corpus.tables import cell_text
+from cedl_core.errors import CedlError
+
+PathLike = str | os.PathLike[str]
+
+
+def read_corpus(
+    *paths: PathLike | Iterable[PathLike],
+    text: str | Sequence[str] | None = None,
+    truth: str | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    separator: str | None = None,
+    lines: bool | None = None,
+) -> Corpus:
+    """Read files and folders into one corpus. Whatever is left at None is found out.
+
+    `header_row` counts from 1, and 0 means that there is no header. `lines` says whether each
+    line of a text file is a document.
+    """
+    listed = [
+        Path(path).expanduser()
+        for given in paths
+        for path in ([given] if isinstance(given, str | os.PathLike) else given)
+    ]
+    unpacker = Unpacker()
+    files = (file for path in listed for file in unpacker.path(path))
+    layout = Layout(sheet, header_row, separator, lines)
+    return _read([path.resolve().name for path in listed], files, unpacker, layout, text, truth)
+
+
+def read_uploads(
+    files: Sequence[tuple[str, bytes]],
+    text: str | Sequence[str] | None = None,
+    truth: str | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    separator: str | None = None,
+    lines: bool | None = None,
+) -> Corpus:
+    """As `read_corpus`, for pairs of a file's name and its content."""
+    unpacker = Unpacker()
+    unpacked = (file for name, data in files for file in unpacker.upload(name, data))
+    layout = Layout(sheet, header_row, separator, lines)
+    return _read([name for name, _ in files], unpacked, unpacker, layout, text, truth)
+
+
+def corpus_from_texts(texts: Iterable[str], name: str = "texts") -> Corpus:
+    part = documents([cell_text(text) for text in texts])
+    if part.table.empty:
+        raise CedlError("There is no text. Give at least one document.")
+    return assemble(name, [Source(name, "txt", part)])
+
+
+def corpus_from_lines(text: str) -> Corpus:
+    """One document for each line that is not blank."""
+    return corpus_from_texts(filled_lines(text), "pasted lines")
+
+
+def read_list(data: bytes) -> tuple[str, ...]:
+    """A stop list or phrase list: one entry a line, each once."""
+    try:
+        return tuple(dict.fromkeys(filled_lines(decode(data))))
+    except CedlError as error:
+        raise CedlError("The list is not a text file. Save it with one entry a line.") from error
+
+
+def _read(
+    names: Sequence[str],
+    files: Iterator[File],
+    unpacker: Unpacker,
+    layout: Layout,
+    text: str | Sequence[str] | None,
+    truth: str | None,
+) -> Corpus:
+    if not names:
+        raise CedlError("No file was given. Choose at least one file or folder.")
+    name = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"
+    try:
+        sources = list(_sources(files, layout, unpacker.faults))
+        if not sources:
+            faults = [f"{file} cannot be read: {fault}" for file, fault in unpacker.faults]
+            raise CedlError(" ".join(faults[:5]) or f"{name} holds no files.")
+        notes = [f"{file} was left out: {fault}" for file, fault in unpacker.faults]
+        format = "zip" if unpacker.archived and len(names) == 1 else None
+        return assemble(name, sources, text, truth, notes, format)
+    except LimitError as error:
+        raise LimitError(f"{unpacker.current} cannot be read: {error}") from None
+
+
+def _sources(
+    files: Iterator[File], layout: Layout, faults: list[tuple[str, str]]
+) -> Iterator[Source]:
+    for file in files:
+        try:
+            yield Source(file.name, *read_file(file, layout))
+        except LimitError:
+            raise
+        except CedlError as error:
+            faults.append((file.name, str(error)))
