@@ -1,0 +1,51 @@
+"""A size-bounded store for the results of stages."""
+
+import sys
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping
+from threading import Lock
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+_MEASURED_ITEMS = 100
+
+
+class StageCache:
+    """Keeps the most recently used results that fit in `capacity` bytes, and always the last."""
+
+    def __init__(self, capacity: int = 1_000_000_000) -> None:
+        self.capacity = capacity
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._lock = Lock()
+
+    def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+                return self._entries[key][0]
+        result = compute()
+        size = _bytes_in(result, set())
+        with self._lock:
+            self._entries[key] = (result, size)
+            while len(self._entries) > 1 and self.size > self.capacity:
+                self._entries.popitem(last=False)
+        return result
+
+    @property
+    def size(self) -> int:
+        return sum(size for _, size in self._entries.values())
+
+
+def _bytes_in(value: Any, seen: set[int]) -> int:
+    """An estimate: a long collection is judged by its first items."""
+    if id(value) in seen:
+        return 0
+    seen.add(id(value))
+    if hasattr(value, "nbytes"):
+        return int(value.nbytes)
+    if isinstance(value, list | tuple) and value:
+        first = value[:_MEASURED_ITEMS]
+        return sum(_bytes_in(item, seen) for item in first) * len(value) // len(first)
+    parts = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
+    return sys.getsizeof(value) + (_bytes_in(list(parts.values()), seen) if parts else 0)

@@ -1,0 +1,98 @@
+"""The result that every method returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+UNPLACED = -1
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """`phrases` (at most five) add to the label; `runners_up` could replace it."""
+
+    number: int
+    label: str
+    phrases: tuple[str, ...] = ()
+    runners_up: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """Where some documents belong. Every array has one entry a document."""
+
+    assignments: NDArray[np.int64]
+    """The main cluster's number, or `UNPLACED`."""
+    scores: NDArray[np.float64]
+    """From 0 to 1: how much better the main cluster fits than the runner-up."""
+    runners_up: NDArray[np.int64]
+    """The next best cluster, or `UNPLACED` where there is none."""
+    also_in: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    """Further clusters, for the rows that have any."""
+    reasons: Mapping[int, str] = field(default_factory=dict)
+    """Why each unplaced row is unplaced."""
+
+
+class Model(Protocol):
+    """Places any text in the clusters of a fit, whatever is sent with it."""
+
+    def place(self, texts: Sequence[str]) -> Placement: ...
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Clustering(Placement):
+    """A placement of every input row, in input order, with the clusters that it names.
+
+    At the fit, clusters are numbered from 0 by falling size.
+    """
+
+    clusters: tuple[Cluster, ...]
+    subtopics: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """For a hierarchy: each row's labels below its cluster, broadest first."""
+    notes: tuple[str, ...] = ()
+    """What the user should know, in plain sentences: why there are fewer clusters, say."""
+    resolved: Mapping[str, Any] = field(default_factory=dict)
+    """The values that automatic settings took."""
+    other_ks: tuple[int, ...] = ()
+    """Other good numbers of clusters, rising."""
+    model: Model | None = field(default=None, repr=False)
+    trace: Any = field(default=None, repr=False)
+    """What only this method has: similarities, funnels, fitness curves."""
+
+    @cached_property
+    def labels(self) -> dict[int, str]:
+        return {cluster.number: cluster.label for cluster in self.clusters}
+
+    @cached_property
+    def sizes(self) -> dict[int, int]:
+        """How many rows have each cluster as their main one."""
+        placed = self.assignments[self.assignments != UNPLACED]
+        counts = np.bincount(placed, minlength=max(self.labels, default=0) + 1)
+        return {number: int(counts[number]) for number in self.labels}
+
+    def cluster(self, number: int) -> Cluster:
+        return {cluster.number: cluster for cluster in self.clusters}[number]
+
+    def rows_of(self, number: int) -> NDArray[np.int64]:
+        """The rows whose main cluster this is, most typical first."""
+        rows = np.flatnonzero(self.assignments == number)
+        return rows[np.argsort(-self.scores[rows], kind="stable")]
+
+    def row_labels(self) -> list[str]:
+        """Each row's label; an unplaced row has the reason instead."""
+        return [
+            self.reasons[row] if number == UNPLACED else self.labels[number]
+            for row, number in enumerate(self.assignments.tolist())
+        ]
+
+    @property
+    def broader_k(self) -> int | None:
+        return max((k for k in self.other_ks if k < self.resolved["k"]), default=None)
+
+    @property
+    def finer_k(self) -> int | None:
+        return min((k for k in self.other_ks if k > self.resolved["k"]), default=None)

@@ -1,0 +1,157 @@
+"""Every setting, declared once. Widgets, flags and the reference page are built from this."""
+
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Any
+
+from cedl_core.errors import CedlError
+
+METHODS = ("cedl",)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """`kind` is int, float, bool, str, or tuple for a list with one entry a line."""
+
+    title: str
+    help: str
+    kind: type
+    default: Any = None
+    low: float | None = None
+    high: float | None = None
+    step: float | None = None
+    choices: tuple[str, ...] = ()
+    methods: tuple[str, ...] = ()
+    """The methods that use it; empty for all."""
+    folded: bool = False
+    """Few users need it, so the dashboard folds it away."""
+
+    def check(self, name: str, value: Any) -> None:
+        if value is None and self.default is None:
+            return
+        if self.choices and value not in self.choices:
+            raise CedlError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}.")
+        if self.low is not None and self.high is not None:
+            wanted, noun = (Integral, "whole number") if self.kind is int else (Real, "number")
+            if not (isinstance(value, wanted) and self.low <= float(value) <= self.high):
+                span = f"from {self.low:,} to {self.high:,}"
+                raise CedlError(f"{name} must be a {noun} {span}, not {value!r}.")
+
+
+def setting(title: str, help: str, kind: type, default: Any = None, **more: Any) -> Any:
+    declaration = Declaration(title, help, kind, default, **more)
+    return field(default=default, metadata={"declaration": declaration})
+
+
+@dataclass(frozen=True)
+class Seed:
+    """A cluster that the user asks for: by a phrase, by example texts, or by both."""
+
+    phrase: str = ""
+    examples: tuple[str, ...] = ()
+
+
+def _weight(symbol: str, links: str) -> Any:
+    return setting(
+        f"{links.capitalize()} links ({symbol})",
+        f"How much {links} similarity weighs in S0 (Eq. 5).",
+        float, 1.0, low=0.05, high=5.0, step=0.05, methods=("cedl",),
+    )  # fmt: skip
+
+
+def _neighbours(symbol: str, order: str, matrix: str) -> Any:
+    return setting(
+        f"{order} neighbours ({symbol})",
+        f"The share of landmarks and phrases that each keeps as its neighbours in {matrix}. "
+        "Small values favour tight, narrow topics.",
+        float, low=0.005, high=1.0, step=0.005, methods=("cedl",),
+    )  # fmt: skip
+
+
+# fmt: off
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What a run is asked to do. `None` leaves a setting automatic."""
+
+    method: str = setting(
+        "Method", "The clustering method.", str, "cedl", choices=METHODS)
+    preset: str = setting(
+        "Preset", "`paper` runs the method as published; `default` adds what measures better.",
+        str, "default", choices=("default", "paper"))
+    k: int | None = setting(
+        "Clusters (k)", "How many clusters to look for. Chosen from the corpus unless given.",
+        int, low=1, high=300, step=1)
+
+    h1: float | None = _neighbours("h1", "First-order", "S0 (Eq. 6)")
+    h2: float | None = _neighbours("h2", "Second-order", "S1 (Eq. 8)")
+    a: float = setting(
+        "Weight of distinctiveness (a)",
+        "At 0, phrases are ranked by closeness to the cluster alone. Higher values favour "
+        "phrases that set it apart from the others (Eq. 16).",
+        float, 1.0, low=0.0, high=5.0, step=0.1, methods=("cedl",))
+    w1: float = _weight("w1", "document–document")
+    w2: float = _weight("w2", "phrase–phrase")
+    w3: float = _weight("w3", "document–phrase")
+
+    m: int | None = setting(
+        "Candidate phrases (m)", "How many phrases, by C-value, compete to be labels.",
+        int, low=1, high=6000, step=50, folded=True)
+    l: int | None = setting(
+        "Dimensions (l)", "The size of the space that documents and phrases share (Eq. 10).",
+        int, low=2, high=6000, step=1, methods=("cedl",), folded=True)
+    m_star: int = setting(
+        "Top phrases (m*)", "How many of a cluster's best phrases the label is picked from.",
+        int, 10, low=1, high=50, step=1, methods=("cedl",), folded=True)
+    mutual: bool = setting(
+        "Mutual neighbours only", "Keep a link only if each end counts the other a neighbour.",
+        bool, False, methods=("cedl",), folded=True)
+    landmarks: int | None = setting(
+        "Landmarks", "The most documents that the method is fitted on. The rest are placed "
+        "among them.", int, low=10, high=8000, step=100, folded=True)
+    seed: int = setting(
+        "Random seed", "The same seed gives the same result.",
+        int, 0, low=0, high=2**31 - 1, step=1, folded=True)
+
+    language: str | None = setting(
+        "Language", "A two-letter code, or several joined by +. Found from the text unless given.",
+        str, folded=True)
+    words_only: bool = setting(
+        "Words only", "Do without the sentence encoder. Nothing is downloaded, but short texts "
+        "cluster less well.", bool, False, folded=True)
+    encoder: str | None = setting(
+        "Sentence encoder", "A folder that holds the English encoder, or the name or folder of "
+        "any sentence-transformers model.", str, folded=True)
+
+    stop_words: tuple[str, ...] = setting(
+        "Stop list", "Words and phrases to ignore, in clustering and in labels.",
+        tuple, (), folded=True)
+    synonyms: tuple[str, ...] = setting(
+        "Synonyms", "Phrases that count as one, with commas between: `heart attack, myocardial "
+        "infarction`.", tuple, (), folded=True)
+    phrases: tuple[str, ...] = setting(
+        "Own candidate phrases", "Use these candidates instead of finding them in the text.",
+        tuple, (), folded=True)
+    preferred_phrases: tuple[str, ...] = setting(
+        "Preferred phrases", "Phrases that become the label wherever they describe a cluster.",
+        tuple, (), methods=("cedl",), folded=True)
+    seeds: tuple[Seed, ...] = ()
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        for name, declaration in DECLARATIONS.items():
+            value = getattr(self, name)
+            declaration.check(name, value)
+            if declaration.kind is tuple:
+                if isinstance(value, str):
+                    raise CedlError(f"{name} must be a list of strings, not one string.")
+                object.__setattr__(self, name, tuple(() if value is None else value))
+        object.__setattr__(self, "seeds", tuple(self.seeds or ()))
+
+    @property
+    def as_published(self) -> bool:
+        return self.preset == "paper"
+
+
+DECLARATIONS: dict[str, Declaration] = {
+    each.name: each.metadata["declaration"] for each in fields(Settings) if each.metadata
+}

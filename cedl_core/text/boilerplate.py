@@ -1,0 +1,88 @@
+"""Runs of words to ignore: shared footers and headers, and the user's stop list."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cedl_core.text.cleaning import clean
+from cedl_core.text.tokens import Tokens, lemma_hashes, tokenise
+
+_RUN_WORDS = 8
+_SHARE_OF_DOCUMENTS = 0.05
+_FEWEST_DOCUMENTS = 5
+_OWN_WORDS = 5
+"""Documents that have no stretch of their own this long are copies of a template."""
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class _Runs(NamedTuple):
+    hashes: NDArray[np.uint64]
+    firsts: NDArray[np.int64]
+    """Each run's first word, as an index into the words less punctuation."""
+
+
+def find_boilerplate(tokens: Tokens) -> tuple[str, ...]:
+    """The long runs that many documents share beside text of their own.
+
+    A template is left alone: it is all that its copies say, and it keeps them together.
+    """
+    positions, lemmas = lemma_hashes(tokens)
+    documents = tokens.documents[positions]
+    runs = _runs(lemmas, documents, _RUN_WORDS)
+    found = pd.DataFrame({"run": runs.hashes, "first": runs.firsts})
+    found["document"] = documents[runs.firsts]
+    fewest = max(_FEWEST_DOCUMENTS, _SHARE_OF_DOCUMENTS * len(np.unique(documents)))
+    found = found[found["run"].map(found["run"].value_counts()) >= fewest]
+    found = found[found.groupby("run")["document"].transform("nunique") >= fewest]
+    if found.empty:
+        return ()
+    shared = _covered(found["first"].to_numpy(), _RUN_WORDS, len(positions))
+    found["own"] = _longest_stretch(~shared, documents, len(tokens))[found["document"]]
+    by_run = found.groupby("run").agg(first=("first", "min"), own=("own", "median"))
+    firsts = np.sort(by_run.loc[by_run["own"] >= _OWN_WORDS, "first"])
+    return tuple(" ".join(tokens.spell(positions[first : first + _RUN_WORDS])) for first in firsts)
+
+
+def ignore(tokens: Tokens, entries: Sequence[str]) -> Tokens:
+    """Replace every occurrence of the entries, in any inflection, with full stops."""
+    if not entries:
+        return tokens
+    listed = tokenise([clean(entry) for entry in entries], tokens.language)
+    listed_positions, listed_lemmas = lemma_hashes(listed)
+    entry_of = listed.documents[listed_positions]
+    lengths = np.bincount(entry_of)[entry_of]
+    positions, lemmas = lemma_hashes(tokens)
+    ignored = np.zeros(len(tokens.ids), bool)
+    for length in np.unique(lengths).tolist():
+        wanted = _runs(listed_lemmas[lengths == length], entry_of[lengths == length], length)
+        runs = _runs(lemmas, tokens.documents[positions], length)
+        firsts = runs.firsts[pd.Series(runs.hashes).isin(wanted.hashes)]
+        ignored[positions[_covered(firsts, length, len(positions))]] = True
+    return tokens.without(ignored)
+
+
+def _runs(lemmas: NDArray[np.uint64], documents: NDArray[np.int32], length: int) -> _Runs:
+    count = max(len(lemmas) - length + 1, 0)
+    hashes = np.zeros(count, np.uint64)
+    for offset in range(length):
+        hashes = hashes * _MULTIPLIER + lemmas[offset : offset + count]
+    firsts = np.flatnonzero(documents[:count] == documents[length - 1 :])
+    return _Runs(hashes[firsts], firsts)
+
+
+def _covered(firsts: NDArray[np.int64], length: int, total: int) -> NDArray[np.bool_]:
+    covered = np.zeros(total, bool)
+    covered[np.add.outer(firsts, np.arange(length))] = True
+    return covered
+
+
+def _longest_stretch(
+    own: NDArray[np.bool_], documents: NDArray[np.int32], count: int
+) -> NDArray[np.int64]:
+    stretch = np.cumsum(~own | (documents != np.roll(documents, 1)))[own]
+    longest = np.zeros(count, np.int64)
+    np.maximum.at(longest, documents[own], np.bincount(stretch)[stretch])
+    return longest

@@ -1,0 +1,100 @@
+"""The sentence encoder: a text's meaning as a vector."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from cedl_core.arrays import Matrix, unit_rows
+from cedl_core.errors import EncoderUnavailableError
+from cedl_core.progress import Progress, Step, silent
+from cedl_core.text.download import MODEL_FILE, TOKENIZER_FILE, encoder_folder
+
+MOST_TOKENS = 128
+_TEXTS_PER_REPORT = 128
+_PHRASES_PER_CALL = 64
+
+
+class Encoder(Protocol):
+    """Both methods give rows of unit length."""
+
+    def documents(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
+        """A text's vector does not depend on the others."""
+
+    def phrases(self, texts: Sequence[str]) -> Matrix:
+        """Faster on very short texts, and the same only for the same list."""
+
+
+def load_encoder(source: str | None, progress: Progress = silent) -> Encoder:
+    """`source` is a folder, or None for the English encoder from Hugging Face."""
+    return _english_encoder(encoder_folder(progress) if source is None else Path(source))
+
+
+class EnglishEncoder:
+    """MiniLM, quantised, through ONNX Runtime."""
+
+    def __init__(self, folder: Path, most_tokens: int = MOST_TOKENS) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        tokenizer.padding = tokenizer.truncation = None
+        self._tokenizer = tokenizer.compile()
+        self._most_tokens = most_tokens
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(
+            str(folder / MODEL_FILE), options, providers=["CPUExecutionProvider"]
+        )
+
+    def documents(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
+        # One text a call: a quantised vector depends on the rest of its batch.
+        vectors: list[Matrix] = []
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for start in range(0, len(texts), _TEXTS_PER_REPORT):
+                progress(Step("Encoding documents", start / len(texts)))
+                pieces = self._pieces(texts[start : start + _TEXTS_PER_REPORT])
+                vectors += pool.map(self._run, ([each] for each in pieces))
+        return self._stack(vectors)
+
+    def phrases(self, texts: Sequence[str]) -> Matrix:
+        pieces = self._pieces(texts)
+        order = np.argsort([len(each) for each in pieces], kind="stable")
+        alike = [list(group) for _, group in groupby((pieces[each] for each in order), len)]
+        batches = [
+            group[start : start + _PHRASES_PER_CALL]
+            for group in alike
+            for start in range(0, len(group), _PHRASES_PER_CALL)
+        ]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return self._stack(list(pool.map(self._run, batches)))[np.argsort(order)]
+
+    def _pieces(self, texts: Sequence[str]) -> list[list[int]]:
+        encoded = (self._tokenizer.encode(text).ids for text in texts)
+        return [ids[:-1][: self._most_tokens - 1] + ids[-1:] for ids in encoded]
+
+    def _run(self, batch: list[list[int]]) -> Matrix:
+        ids = np.array(batch, np.int64)
+        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        return self._session.run(None, inputs)[0].mean(axis=1)
+
+    def _stack(self, vectors: list[Matrix]) -> Matrix:
+        width = self._session.get_outputs()[0].shape[-1]
+        return unit_rows(np.concatenate([np.zeros((0, width), np.float32), *vectors]))
+
+
+@lru_cache(maxsize=2)
+def _english_encoder(folder: Path) -> EnglishEncoder:
+    for name in (TOKENIZER_FILE, MODEL_FILE):
+        if not (folder / name).is_file():
+            raise EncoderUnavailableError(
+                f"The encoder folder {folder} has no {name}. Copy it there, or cluster on words "
+                "only."
+            )
+    return EnglishEncoder(folder)

@@ -1,0 +1,6 @@
+"""What differs from one language to the next: words, lemmas, parts of speech and grammar."""
+
+from cedl_core.text.languages.detection import detect_language
+from cedl_core.text.languages.language import Language
+
+__all__ = ["Language", "detect_language"]

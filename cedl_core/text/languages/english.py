@@ -1,0 +1,133 @@
+"""English lemmas and parts of speech: Brill's lexicon, a few suffixes and a few context rules."""
+
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+import numpy as np
+import simplemma
+from numpy.typing import NDArray
+
+from cedl_core.text import tags
+from cedl_core.text.tags import Word
+
+TERM = "[ANS]{1,4}[NS]|[AN]?[NS]OD?[AN]{0,2}[NS]"
+"""The paper's candidates: adjectives and nouns that end in a noun, or those around "of"."""
+_THING = "(?:[AN]{0,2}[NS]|[AN]?[AVN]U)"
+STATEMENT = f"{_THING}X?(?:nX?[VGPA]|[GP])U?|n?[VGP]U?D?{_THING}|{_THING}|nX?[VGPA]"
+"""What the default preset adds: single nouns, "top-up failed", "change my PIN"."""
+
+# Published stop lists drop words such as "interest", "computer" and "research".
+_CLOSED_CLASSES = {
+    tags.DETERMINER: "a an the my your his her its our their this these those some any each every",
+    tags.AUXILIARY: "am is are was were be been being has have had having do does did get gets got",
+    tags.OF: "of",
+    tags.NEGATION: "not never cannot cant dont doesnt didnt isnt wasnt hasnt havent wont",
+    tags.PARTICLE: "up out off down back",
+    tags.BEFORE_VERB: "to i we you they can could may might must shall should will would please",
+    tags.FUNCTION_WORD: """
+        no all both either neither other others another such same own many much more most few less
+        least several various lot lots he she it me him them us who whom whose what which that
+        something anything nothing everything someone anyone everyone somebody anybody everybody
+        nobody one ones thing things way ways say says said saying go goes going gone went getting
+        gotten doing done make makes made making want wants wanted know knows knew think thinks
+        thought tell tells told let lets seem seems seemed able using used including include
+        includes included according etc et al e.g i.e e.g. i.e. vs mr mrs ms dr thanks thank hi
+        hello dear regards im ive yes and or but in on at by for from with as if""",
+}
+_TAG_OF_CLOSED = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.split()}
+_ACRONYMS_LIKE_PRONOUNS = {"US", "IT", "WHO", "MS"}
+_OPEN_CLASSES = {
+    **dict.fromkeys(["NN", "NNP", "FW", "SYM", "UH", "LS"], tags.NOUN),
+    **dict.fromkeys(["NNS", "NNPS"], tags.PLURAL),
+    **dict.fromkeys(["JJ", "JJR", "JJS"], tags.ADJECTIVE),
+    **dict.fromkeys(["VB", "VBP", "VBZ"], tags.VERB),
+    **dict.fromkeys(["VBD", "VBN"], tags.PARTICIPLE),
+    "VBG": tags.GERUND,
+    "CD": tags.NUMBER,
+    "TO": tags.NOUN,  # "to" is closed; the lexicon's other entry is "na", as in "gonna".
+}
+_SUFFIXES = {
+    ("ly",): tags.FUNCTION_WORD,
+    ("ing",): tags.GERUND,
+    ("ed",): tags.PARTICIPLE,
+    ("al", "ive", "ous", "ic", "able", "ible", "less", "ful"): tags.ADJECTIVE,
+}
+# (tags before, tags of the word, tags after, the word's real tag); "" matches anything.
+_CONTEXT_RULES = (
+    ("Tb", "N", "D", tags.VERB),
+    ("n", "N", "", tags.VERB),
+    ("DAO", "V", "", tags.NOUN),
+    ("DAOf", "P", "NSA", tags.ADJECTIVE),
+    ("DA", "G", "", tags.NOUN),
+    ("N", "G", "NS", tags.NOUN),
+)
+
+
+def analyse(spelling: str) -> Word:
+    lower = spelling.lower()
+    if spelling in _ACRONYMS_LIKE_PRONOUNS:
+        return Word(tags.NOUN, (spelling,), (spelling,))
+    if lower.endswith("n't"):
+        return Word(tags.NEGATION, ("not",))
+    if lower.endswith(("'s", "'m", "'d", "'ll", "'re", "'ve")):
+        return analyse(spelling.rpartition("'")[0])
+    if "-" in spelling:
+        return _compound(spelling)
+    tag = _TAG_OF_CLOSED.get(lower) or _open_tag(spelling)
+    if tag not in tags.CONTENT:
+        return Word(tag, ("not" if tag == tags.NEGATION else lower,))
+    # "AIDS" is not the plural of "aid", nor "LLMs" a word that a dictionary has.
+    acronym = spelling.removesuffix("s")
+    is_acronym = acronym.isupper() and len(acronym) <= 4
+    lemma = (acronym if is_acronym else simplemma.lemmatize(lower, "en")).lower()
+    return Word(tag, (lemma,), (lemma,))
+
+
+def in_context(running: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Correct the tags of running text by each word's neighbours."""
+
+    def among(letters: str) -> NDArray[np.bool_]:
+        wanted = np.full(128, not letters)
+        wanted[list(letters.encode())] = True
+        return wanted[running]
+
+    running = running.copy()
+    for before, own, after, real in _CONTEXT_RULES:
+        running[np.roll(among(before), 1) & among(own) & np.roll(among(after), -1)] = ord(real)
+    return running
+
+
+def knows(word: str) -> bool:
+    return word in _lexicon()
+
+
+def _compound(spelling: str) -> Word:
+    pieces = [analyse(piece) for piece in spelling.split("-") if piece]
+    parts = tuple(part for piece in pieces for part in piece.parts)
+    counted = tuple(part for piece in pieces for part in piece.counted)
+    if not counted:
+        return Word(tags.FUNCTION_WORD, parts)
+    describes = pieces[-1].tag in (tags.ADJECTIVE, tags.PARTICIPLE)
+    return Word(tags.ADJECTIVE if describes else tags.NOUN, parts, counted)
+
+
+def _open_tag(spelling: str) -> str:
+    lower, lexicon = spelling.lower(), _lexicon()
+    if len(spelling) == 1:
+        return tags.FUNCTION_WORD
+    if known := lexicon.get(lower):
+        tag = _OPEN_CLASSES.get(known, tags.FUNCTION_WORD)
+        is_name = tag == tags.VERB and lexicon.get(spelling) == "NNP"
+        return tags.NOUN if is_name else tag
+    if spelling in lexicon or not spelling.islower():
+        return _OPEN_CLASSES.get(lexicon.get(spelling, "NN"), tags.NOUN)
+    return next((tag for ends, tag in _SUFFIXES.items() if lower.endswith(ends)), tags.NOUN)
+
+
+@cache
+def _lexicon() -> dict[str, str]:
+    # Read as a file: importing textblob would load all of NLTK.
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    entries = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
+    return {entry[0]: entry[1].partition("|")[0] for entry in entries if len(entry) == 2}

@@ -1,0 +1,94 @@
+"""Many texts as one array of numbered words. Each distinct spelling is looked up once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+from numpy.typing import NDArray
+
+from cedl_core.text import tags
+from cedl_core.text.languages import Language
+from cedl_core.text.tags import Word
+
+_RUN = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*"
+_ELIDED = r"(?i:[ldjmnstc]|qu|jusqu|lorsqu|puisqu|un|quest|(?:a|da|de|ne|su)ll)['’](?=\p{L}{2})"
+TOKEN = regex.compile(
+    rf"{_ELIDED}|(?:\p{{L}}\.){{2,}}|(?:(?<!\S)\.(?=\p{{Lu}}{{2}}))?"
+    rf"{_RUN}(?:(?:[-'’&]|\.(?!\p{{Lu}}\p{{Ll}})|(?<=\d),(?=\d)){_RUN})*(?:\+\+|#)?|\S"
+)
+FULL_STOP = 0
+"""The id that ends every document."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    language: Language
+    spellings: list[str]
+    words: list[Word]
+    """The analysis of each spelling."""
+    ids: NDArray[np.int32]
+    """The running text, as positions in `spellings`."""
+    starts: NDArray[np.int64]
+    """Where each document begins in `ids`, and where the last ends."""
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @cached_property
+    def documents(self) -> NDArray[np.int32]:
+        """The document of each running token."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def tags(self) -> NDArray[np.uint8]:
+        letters = np.frombuffer("".join(word.tag for word in self.words).encode(), np.uint8)
+        return self.language.in_context(letters[self.ids])
+
+    def tagged(self, letters: str) -> NDArray[np.bool_]:
+        return np.isin(self.tags, list(letters.encode()), kind="table")
+
+    def spell(self, positions: slice | NDArray[np.int64]) -> list[str]:
+        return [self.spellings[each] for each in self.ids[positions].tolist()]
+
+    def select(self, documents: NDArray[np.int64]) -> "Tokens":
+        running = pa.LargeListArray.from_arrays(self.starts, self.ids).take(documents)
+        return replace(self, ids=running.flatten().to_numpy(), starts=running.offsets.to_numpy())
+
+    def without(self, ignored: NDArray[np.bool_]) -> "Tokens":
+        return replace(self, ids=np.where(ignored, FULL_STOP, self.ids).astype(np.int32))
+
+
+def tokenise(texts: Sequence[str], language: Language) -> Tokens:
+    """Arrow splits on white space; only the distinct pieces meet the slower regex."""
+    spaced = pa.array([language.segment(text) + " ." for text in texts], pa.large_string())
+    split = pc.utf8_split_whitespace(spaced)
+    pieces = split.flatten().dictionary_encode()
+    numbers = {".": FULL_STOP}
+    ids_of_piece = [
+        [
+            numbers.setdefault(spelling, len(numbers))
+            for spelling in ([piece] if piece.isalpha() else TOKEN.findall(piece))
+        ]
+        for piece in pieces.dictionary.to_pylist()
+    ]
+    running = pa.array(ids_of_piece, pa.large_list(pa.int32())).take(pieces.indices)
+    starts = running.offsets.to_numpy()[split.offsets.to_numpy()]
+    words = [language.analyse(spelling) for spelling in numbers]
+    return Tokens(language, list(numbers), words, running.flatten().to_numpy(), starts)
+
+
+def lemma_hashes(tokens: Tokens) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
+    """The positions of the running words, less punctuation, and a hash of each one's lemma."""
+    is_word = np.array([word.tag != tags.BREAK for word in tokens.words])
+    positions = np.flatnonzero(is_word[tokens.ids])
+    hashes = hash_strings(["-".join(word.parts) for word in tokens.words])
+    return positions, hashes[tokens.ids[positions]]
+
+
+def hash_strings(strings: Sequence[str]) -> NDArray[np.uint64]:
+    return pd.util.hash_array(np.array(strings, dtype=object), categorize=False)

@@ -1,0 +1,76 @@
+"""Counting words, and weighting counts by tf-idf."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from cedl_core.arrays import unit_rows
+from cedl_core.text.tokens import Tokens
+
+_MOST_WORDS = 30_000
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    lemmas: tuple[str, ...]
+    spellings: tuple[str, ...]
+    """How the corpus most often writes each lemma."""
+    idf: NDArray[np.float32]
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return {lemma: column for column, lemma in enumerate(self.lemmas)}
+
+    def count(self, tokens: Tokens) -> csr_array:
+        """Documents × words."""
+        return _count(tokens, self.columns)
+
+    def weigh(self, counts: csr_array) -> csr_array:
+        """Sublinear tf-idf, in rows of unit length."""
+        return unit_rows(tf_idf(counts, self.idf))
+
+
+def learn_vocabulary(tokens: Tokens) -> Vocabulary:
+    """Every word of the documents, or the commonest where there are very many."""
+    uses = np.bincount(tokens.ids, minlength=len(tokens.words))
+    spellings: dict[str, str] = {}
+    for each in np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist():
+        word = tokens.words[each]
+        for lemma in word.counted:
+            spellings.setdefault(lemma, tokens.spellings[each] if len(word.parts) == 1 else lemma)
+    lemmas = sorted(spellings)
+    counts = _count(tokens, {lemma: column for column, lemma in enumerate(lemmas)})
+    idf = inverse_document_frequency(counts)
+    kept = np.sort(np.argsort(idf, kind="stable")[:_MOST_WORDS])
+    lemmas = [lemmas[column] for column in kept]
+    return Vocabulary(tuple(lemmas), tuple(spellings[lemma] for lemma in lemmas), idf[kept])
+
+
+def inverse_document_frequency(counts: csr_array) -> NDArray[np.float32]:
+    holders = np.bincount(counts.indices, minlength=counts.shape[1])
+    return (1 + np.log((1 + counts.shape[0]) / (1 + holders))).astype(np.float32)
+
+
+def tf_idf(counts: csr_array, idf: NDArray[np.float32]) -> csr_array:
+    weights = (1 + np.log(counts.data, dtype=np.float32)) * idf[counts.indices]
+    return csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def _count(tokens: Tokens, columns: dict[str, int]) -> csr_array:
+    known = [[columns[each] for each in word.counted if each in columns] for word in tokens.words]
+    lemmas_of_spelling = _ones(
+        np.array([column for each in known for column in each], np.int32),
+        np.cumsum([0, *map(len, known)]),
+        len(columns),
+    )
+    counts = _ones(tokens.ids, tokens.starts, len(known)) @ lemmas_of_spelling
+    counts.sort_indices()
+    return counts
+
+
+def _ones(columns: NDArray[np.int32], starts: NDArray[np.int64], width: int) -> csr_array:
+    values = np.ones(len(columns), np.float32)
+    return csr_array((values, columns, starts.astype(np.int32)), shape=(len(starts) - 1, width))
