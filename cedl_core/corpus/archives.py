@@ -24,6 +24,7 @@ _COMPRESSED: dict[bytes, Callable[..., Any]] = {
     rb"\xfd7zXZ\x00": lzma.open,
 }
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_KEPT_WHILE_COUNTING = 200 * limits.MB  # more is read again, once it is known to fit
 _OFFICE_MARKS = {"[Content_Types].xml", "mimetype"}
 _SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
 
@@ -36,7 +37,7 @@ class Unpacker:
     count: int = 0
     faults: list[tuple[str, str]] = field(default_factory=list)
     current: str = ""  # the file in hand, for a refusal to name
-    archived: bool = False
+    zipped: set[str] = field(default_factory=set)  # the names of the zips that were opened
 
     def path(self, path: Path) -> Iterator[File]:
         if not path.exists():
@@ -78,16 +79,21 @@ class Unpacker:
 
     def _drain(self, stream: Any) -> bytes:
         """Stated sizes can be wrong, so what really comes out is counted."""
-        whole = io.BytesIO()
+        kept, size = io.BytesIO(), 0
         while chunk := stream.read(limits.MB):
-            limits.UNPACKED_SIZE.check((self.size + whole.tell() + len(chunk)) / limits.MB)
-            whole.write(chunk)
-        return whole.getvalue()
+            size += len(chunk)
+            limits.UNPACKED_SIZE.check((self.size + size) / limits.MB)
+            if size <= _KEPT_WHILE_COUNTING:
+                kept.write(chunk)
+        if size <= _KEPT_WHILE_COUNTING:
+            return kept.getvalue()
+        stream.seek(0)
+        return stream.read(size)
 
     def _contents(self, name: str, data: bytes, depth: int) -> Iterator[File]:
         for magic, opener in _COMPRESSED.items():
             if re.match(magic, data):
-                inner = re.sub(r"(?i)\.(gz|bz2|xz)$", "", name)
+                inner = re.sub(r"(?i)\.(t?gz|bz2|xz)$", "", name)
                 yield from self._open(inner, partial(opener, io.BytesIO(data)), depth + 1)
                 return
         if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
@@ -104,6 +110,7 @@ class Unpacker:
             size = sum(member.file_size for member in members)
             limits.UNPACKED_SIZE.check((self.size + size) / limits.MB)
             if _OFFICE_MARKS.isdisjoint(archive.namelist()):
+                self.zipped.add(name)
                 openers = [(m.filename, partial(archive.open, m)) for m in members]
                 yield from self._members(name, openers, depth)
             else:
@@ -116,7 +123,6 @@ class Unpacker:
             yield from self._members(name, openers, depth)
 
     def _members(self, name: str, openers: list[tuple[str, Any]], depth: int) -> Iterator[File]:
-        self.archived = True
         limits.FILES.check(self.count + len(openers))
         for path, opener in sorted(openers, key=lambda member: _natural_order(member[0])):
             steps = PurePosixPath(path.replace("\\", "/")).parts

@@ -26,7 +26,7 @@ TRUTH = _names("""
     truth topic label category class newsgroup intent theme categorie kategorie categoria thema
     tema тема категория 类别 folder
 """)
-IDENTIFIER = _names("id identifier uid uuid pmid eid key number no nr doi")
+IDENTIFIER = _names("id identifier uid uuid pmid eid ut key doi number no nr")
 DATE = _names("""
     date year published created timestamp datum jahr annee fecha ano anno дата год 日期
 """)
@@ -44,6 +44,27 @@ METADATA = frozenset(TRUTH + IDENTIFIER + DATE) | frozenset(
 )
 
 
+_KNOWN = METADATA | {*BODY, *TITLE}
+_BIBLIOGRAPHIC = {
+    "article title": "title",
+    "document title": "title",
+    "abstract note": "abstract",
+    "author": "authors",
+    "author names": "authors",
+    "publication year": "year",
+    "source title": "journal",
+    "publication title": "journal",
+    "author keywords": "keywords",
+    "page start": "pages",
+    "start page": "pages",
+}
+
+
+def common_name(name: str) -> str:
+    """The same for names that differ in case, and for two databases' names for one field."""
+    return _BIBLIOGRAPHIC.get(name.casefold(), name.casefold())
+
+
 @lru_cache(maxsize=4096)
 def name_words(name: str) -> tuple[str, ...]:
     """`reviewText`, `Review text` and `review_text` give the same words."""
@@ -54,8 +75,17 @@ def name_words(name: str) -> tuple[str, ...]:
 
 def head_word(name: str) -> str:
     """The word that says what a short name is: the last. A question has none."""
-    words = name_words(re.sub(r"\(.*?\)", "", name))
-    return words[-1] if 0 < len(words) <= 3 and not name.rstrip().endswith("?") else ""
+    if len(name) > 200 or name.rstrip().endswith("?"):
+        return ""
+    innermost = name if " " in name else name.rstrip(".").rpartition(".")[2]
+    words = name_words(re.sub(r"\(.*?\)", "", innermost))
+    if not 0 < len(words) <= 3:
+        return ""
+    return "abstract" if common_name(name) == "abstract" else words[-1]
+
+
+def is_known(name: str) -> bool:
+    return head_word(name) in _KNOWN
 
 
 def rank(name: str, names: tuple[str, ...]) -> tuple[int, int] | None:

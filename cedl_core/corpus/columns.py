@@ -1,5 +1,6 @@
 """Guess which columns hold the text, the id, the true topic and the date."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from cedl_core.corpus import column_names as names
@@ -8,12 +9,14 @@ from cedl_core.corpus.profiles import Profile
 DOCUMENT_TEXT = "document_text"
 
 _PROSE_WORDS = 5
+_FOLLOW_UP = re.compile(r"\d_TEXT$|(?i:please specify|[-_\[] ?other\]?$)")
+_SOMETIMES_PROSE = {*names.TRUTH, "name", "status", "product", "sentiment"}
 _NOT_OF_THE_DOCUMENT = {"source", "journal", "job", "book", "conference", "series", "product"}
 
 
-def guess_text(profiles: Sequence[Profile]) -> tuple[str, ...]:
+def guess_text(profiles: Sequence[Profile], alone: bool) -> tuple[str, ...]:
     """Title and body, or the one column with the most to read. Empty if there is none."""
-    worded = [p for p in profiles if p.worded >= 0.3 and (len(profiles) == 1 or _may_be_text(p))]
+    worded = [p for p in profiles if p.worded >= 0.3 and (alone or _may_be_text(p))]
     title = _best_named((p for p in worded if _may_be_title(p)), names.TITLE)
     body = _body([p for p in worded if p is not title], titled=title is not None)
     if not title and (not body or body.words < _PROSE_WORDS):
@@ -27,13 +30,10 @@ def guess_text(profiles: Sequence[Profile]) -> tuple[str, ...]:
 
 
 def _may_be_text(column: Profile) -> bool:
-    if names.head_word(column.name) not in names.METADATA:
-        return True
-    return (
-        column.words >= _PROSE_WORDS
-        and names.head_word(column.name) in (*names.TRUTH, "name", "status")
-        and not column.distinct <= column.filled / 2
-    )
+    word = names.head_word(column.name)
+    if word in _SOMETIMES_PROSE:
+        return column.words >= _PROSE_WORDS and column.distinct > column.filled / 2
+    return word not in names.METADATA
 
 
 def _may_be_title(column: Profile) -> bool:
@@ -41,6 +41,10 @@ def _may_be_title(column: Profile) -> bool:
 
 
 def _body(columns: Sequence[Profile], titled: bool) -> Profile | None:
+    # What few people add under "Other, please specify" gives way to a question put to all.
+    asked = [p for p in columns if not _FOLLOW_UP.search(p.name)]
+    if any(not p.repeats for p in asked):
+        columns = asked
     fullest = max(columns, key=lambda p: p.wording, default=None)
     if fullest is None:
         return None
@@ -65,25 +69,27 @@ def _headline_of_description(profiles: Sequence[Profile]) -> Profile | None:
 
 def guess_id(profiles: Sequence[Profile]) -> str | None:
     complete = [p for p in profiles if p.filled == p.rows and p.distinct > p.rows / 2]
-    numbered = [p for p in complete if names.head_word(p.name) in names.IDENTIFIER]
-    best = min(
-        numbered, key=lambda p: (names.name_words(p.name) != ("id",), -p.distinct), default=None
-    )
-    return best.name if best else None
+    # An author's id is not the record's.
+    own = [p for p in complete if p.words < 2 and "author" not in names.name_words(p.name)]
+    unique = (p for p in own if p.distinct == p.rows)
+    return _name(_best_named(own, ("id",)) or _best_named(unique, names.IDENTIFIER))
 
 
 def guess_truth(profiles: Sequence[Profile]) -> str | None:
-    groups = (p for p in profiles if 1 < p.distinct < p.filled and p.filled >= p.rows / 2)
-    best = _best_named((p for p in groups if not p.name.startswith("cluster")), names.TRUTH)
-    return best.name if best else None
+    groups = [p for p in profiles if 1 < p.distinct < p.filled and p.filled >= p.rows / 2]
+    # The labels of an earlier run are not the truth.
+    return _name(_best_named((p for p in groups if p.name != "cluster_label"), names.TRUTH))
 
 
 def guess_date(profiles: Sequence[Profile]) -> str | None:
-    named = _best_named((p for p in profiles if p.filled and p.worded < 0.5), names.DATE)
-    best = named or max(
-        (p for p in profiles if p.dated >= 0.8), key=lambda p: p.filled, default=None
-    )
-    return best.name if best else None
+    named = [p for p in profiles if p.filled and p.worded < 0.5 and "birth" not in p.name.lower()]
+    dates = [p for p in named if p.dated >= 0.8]
+    fullest = max(dates, key=lambda p: p.filled, default=None)
+    return _name(_best_named(named, names.DATE) or fullest)
+
+
+def _name(column: Profile | None) -> str | None:
+    return column.name if column else None
 
 
 def _best_named(columns: Iterable[Profile], known: tuple[str, ...]) -> Profile | None:

@@ -7,40 +7,31 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from cedl_core.corpus.column_names import name_words
+from cedl_core.corpus.bibliography import DOI
+from cedl_core.corpus.categories import plainly_spaced
+from cedl_core.corpus.column_names import common_name, name_words
 
-_DOI = re.compile(r"10\.\d{4,9}/[^\s;]+")
-_NAMES = {
-    "doi": {"doi"},
-    "title": {"title", "article title", "document title"},
-    "authors": {"authors", "author", "author names"},
-    "year": {"year", "publication year"},
-    "pages": {"pages", "page start", "start page"},
-}
+_FIELDS = ("doi", "title", "authors", "year", "pages")
 
 
 def find_duplicates(table: pd.DataFrame, texts: Sequence[str]) -> np.ndarray:
     """For each row, the first row that it repeats, or -1. An empty text repeats nothing."""
-    fields = {field: _field(table, names) for field, names in _NAMES.items()}
+    fields = {field: _field(table, field) for field in _FIELDS}
     is_bibliography = any(fields["doi"]) or all(
         any(fields[f]) for f in ("title", "authors", "year")
     )
     if not is_bibliography:
-        return _first_with_key([_spaced(text) for text in texts])
+        return _first_with_key([plainly_spaced(text) for text in texts])
     return _repeated_records(texts, *fields.values())
 
 
-def _field(table: pd.DataFrame, names: set[str]) -> list[str]:
+def _field(table: pd.DataFrame, field: str) -> list[str]:
     """Files read together may each have their own name for a field."""
     cells = [""] * len(table)
     for column in table:
-        if " ".join(name_words(column)) in names:
+        if common_name(column) == field:
             cells = [old or new for old, new in zip(cells, table[column].tolist(), strict=True)]
     return cells
-
-
-def _spaced(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _first_with_key(keys: Sequence[str]) -> np.ndarray:
@@ -55,8 +46,8 @@ def _repeated_records(texts: Sequence[str], *fields: list[str]) -> np.ndarray:
     by_citation: dict[str, int] = {}
     doi_of: dict[int, str] = {}
     for row, (text, link, *citation) in enumerate(zip(texts, *fields, strict=True)):
-        doi = found[0].casefold().rstrip(".") if (found := _DOI.search(link)) else ""
-        key = _citation_key(*citation) or _spaced(text)
+        doi = found[0].casefold() if (found := DOI.search(link)) else ""
+        key = _citation_key(*citation) or plainly_spaced(text)
         original = by_doi.get(doi, by_citation.get(key, row))
         if doi and doi_of.get(original, doi) != doi:
             original = row  # two DOIs are two works, however alike

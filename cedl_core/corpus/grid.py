@@ -1,22 +1,99 @@
 """Turn rows of cells, from a sheet or a delimited file, into a table with a header."""
 
+import re
 from collections.abc import Sequence
-from itertools import zip_longest
+
+import pandas as pd
 
 from cedl_core.corpus import limits
+from cedl_core.corpus.header import ROWS_LOOKED_AT, Row, filled, find_header
+from cedl_core.corpus.model import quoted
 from cedl_core.corpus.part import Layout, Part
-from cedl_core.corpus.tables import table_from_columns, unique_names
+from cedl_core.corpus.profiles import is_figure
+from cedl_core.corpus.surveys import Heading, merge_ticks, read_headings
+from cedl_core.corpus.tables import text_column, unique_names
 from cedl_core.errors import CedlError
 
+_TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|gesamt|totale|итого|合计", re.IGNORECASE)
 
-def read_grid(rows: Sequence[Sequence[str]], header_row: int | None) -> Part:
-    header_row = 1 if header_row is None else header_row
-    body = rows[header_row:]
-    if not body:
-        raise CedlError("it has a header but no rows.")
-    header = rows[header_row - 1] if header_row else []
-    limits.check_shape(len(body), max(map(len, rows)))
-    columns = list(zip_longest(header, *body, fillvalue=""))
-    names = unique_names(column[0] for column in columns)
-    table = table_from_columns({n: list(c[1:]) for n, c in zip(names, columns, strict=True)})
-    return Part(table, layout=Layout(header_row=header_row))
+
+def read_grid(rows: Sequence[Row], header_row: int | None) -> Part:
+    limits.check_shape(len(rows) - 1, max(map(len, rows), default=0))
+    start, has_header = locate_header(rows, header_row)
+    notes = _header_notes(rows, start, has_header) if header_row is None else []
+    header = rows[start] if has_header else []
+    body = _records(rows[start + has_header :], header, notes)
+    above = rows[start - 1] if start else []
+    headings, further = read_headings(above, header, body[:ROWS_LOOKED_AT] if header else [])
+    if further:
+        notes.append(f"its header has {further + 1} rows.")
+    if len(body) == further:
+        raise CedlError("it has a header but no rows." if filled(header) else "it is empty.")
+    columns = merge_ticks(_columns(headings, body[further:]))
+    names = unique_names(heading.name for heading, _, _ in columns)
+    named = dict(zip(names, columns, strict=True))
+    merged = tuple(name for name, (_, _, is_merged) in named.items() if is_merged)
+    if merged:
+        notes.append(f"the tick columns of {quoted(merged)} were joined, one column a question.")
+    return Part(
+        pd.DataFrame({name: cells for name, (_, cells, _) in named.items()}),
+        notes=tuple(notes),
+        layout=Layout(header_row=start + 1 if has_header else 0),
+        questions={name: h.wording for name, (h, _, _) in named.items() if h.wording},
+        closed_questions=merged,
+    )
+
+
+def locate_header(rows: Sequence[Row], header_row: int | None) -> tuple[int, bool]:
+    if not rows:
+        raise CedlError("it is empty.")
+    if header_row is None:
+        return find_header(rows)
+    if not 0 <= header_row <= len(rows):
+        raise CedlError(
+            f"it has no row {header_row:,}. Choose a header row from 1 to {len(rows):,}, "
+            "or 0 for none."
+        )
+    return max(header_row - 1, 0), header_row > 0
+
+
+def _header_notes(rows: Sequence[Row], start: int, has_header: bool) -> list[str]:
+    if not has_header:
+        return ["its first row looks like data, not a header. If it is one, set the header row."]
+    if any(map(filled, rows[:start])):
+        return [f"its header is in row {start + 1}. The title rows above it were skipped."]
+    return []
+
+
+def _records(rows: Sequence[Row], header: Row, notes: list[str]) -> Sequence[Row]:
+    """The rows that are records. Under a single column, a blank row is a blank answer."""
+    if len(filled(header)) < 2 and all(len(filled(row)) < 2 for row in rows[:ROWS_LOOKED_AT]):
+        end = len(rows)
+        while end and not rows[end - 1]:
+            end -= 1
+        return rows[:end]
+    kept = [row for row in rows if any(map(str.strip, row))]
+    records = [row for row in kept if row != header]
+    if len(records) < len(kept):
+        notes.append("its header comes again further down, and was skipped there.")
+    if len(records) > 1 and _is_total(records[-1]):
+        notes.append("its last row holds totals, and was skipped.")
+        records.pop()
+    return records
+
+
+def _is_total(row: Row) -> bool:
+    label, *cells = filled(row).values()
+    figures = bool(cells) and all(map(is_figure, cells))
+    return figures and len(cells) + 1 < len(row) and bool(_TOTAL.fullmatch(label))
+
+
+def _columns(headings: Sequence[Heading], rows: Sequence[Row]) -> list[tuple[Heading, pd.Series]]:
+    """Every column that has a name or a value."""
+    columns = []
+    for place in range(max(len(headings), max(map(len, rows)))):
+        heading = headings[place] if place < len(headings) else Heading("")
+        cells = [row[place] if place < len(row) else "" for row in rows]
+        if heading.name or any(map(str.strip, cells)):
+            columns.append((heading, text_column(cells)))
+    return columns

@@ -31,7 +31,9 @@ NESTING = Limit(3, "archives inside one another", "Unpack it first.")
 FILES = Limit(200_000, "files")
 ROWS = Limit(2_000_000, "rows")
 COLUMNS = Limit(20_000, "columns")
-CELLS = Limit(100_000_000, "cells", "Save it again with only the columns you need.")
+LINES = Limit(30_000_000, "lines")
+PAGES = Limit(20_000, "pages")
+CELLS = Limit(50_000_000, "cells", "Save it again with only the columns you need.")
 FIELD_DEPTH = Limit(50, "levels of fields inside one another", "Export it as a flat table.")
 
 

@@ -1,5 +1,6 @@
 """What a reader is given, and what it gives back."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,9 @@ import pandas as pd
 from cedl_core.corpus.columns import DOCUMENT_TEXT
 from cedl_core.corpus.decoding import decode
 from cedl_core.corpus.tables import table_from_columns
+
+# Data copied from a chat or a README comes with its fence.
+_CODE_FENCE = re.compile(r"```\w*\n(.*\n)```\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,8 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        return decode(self.data)
+        fenced = _CODE_FENCE.fullmatch(text := decode(self.data))
+        return fenced[1] if fenced and "\n```" not in fenced[1] else text
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,7 @@ class Part:
     layout: Layout = field(default_factory=Layout)
     field_names: dict[str, str] = field(default_factory=dict)
     questions: dict[str, str] = field(default_factory=dict)
+    closed_questions: tuple[str, ...] = ()  # columns of ticked options, which are never the text
 
 
 def documents(

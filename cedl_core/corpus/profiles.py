@@ -11,8 +11,9 @@ _HEAD = 600  # characters of a cell that are looked at
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _LETTER = re.compile(r"[^\W\d_]")
 _CODE = re.compile(r"[\d_@=\\]|://|^www\.")
+_NUMBER = re.compile(r"[-−+($€£]{0,2}\d[\d.,:\s]{0,30}(e[-+]?\d+)?[-%)€]?", re.IGNORECASE)
 _MONTH = r"[^\W\d_]{3,9}\.?"
-DATE = re.compile(
+_DATE = re.compile(
     rf"""(?: \d{{4}}[-/.]\d\d?(?:[-/.]\d\d?)? | \d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?
            | (?:[a-z]{{3,9}},?\ )? (?: \d\d?\.?[-\ ]{_MONTH}[-\ ,]+\d\d(?:\d\d)?
                                      | {_MONTH}\ \d\d?,?\ \d{{4}} )
@@ -43,8 +44,13 @@ class Profile:
         return self.distinct * self.words
 
 
+def is_figure(cell: str) -> bool:
+    """Whether a cell is a number or a date."""
+    return bool(_NUMBER.fullmatch(cell) or _DATE.fullmatch(cell))
+
+
 def count_words(cell: str) -> float:
-    if DATE.fullmatch(cell):
+    if _DATE.fullmatch(cell):
         return 0
     head = cell[:_HEAD]
     unspaced = len(_UNSPACED.findall(head))
@@ -52,7 +58,11 @@ def count_words(cell: str) -> float:
     return max(spaced, unspaced / 2) * len(cell) / max(len(head), 1)
 
 
-def profile(column: pd.Series) -> Profile:
+def profiles_of(table: pd.DataFrame) -> list[Profile]:
+    return [_profile(column) for _, column in table.items()]
+
+
+def _profile(column: pd.Series) -> Profile:
     lengths = column.str.len().to_numpy()
     # Cells are drawn by length, not by place, so that the order of rows does not matter.
     by_length = np.argsort(lengths, kind="stable")[np.count_nonzero(lengths == 0) :]
@@ -68,5 +78,5 @@ def profile(column: pd.Series) -> Profile:
         distinct=column.nunique() - (len(by_length) < len(column)),
         words=float(words.mean()),
         worded=float((words > 0).mean()),
-        dated=sum(bool(DATE.fullmatch(cell)) for cell in sample) / len(sample),
+        dated=sum(bool(_DATE.fullmatch(cell)) for cell in sample) / len(sample),
     )

@@ -1,14 +1,16 @@
 """The ways in: paths, uploads, pasted lines and lists."""
 
 import os
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from cedl_core.corpus.archives import Unpacker
 from cedl_core.corpus.assembly import Source, assemble
 from cedl_core.corpus.decoding import decode, filled_lines
 from cedl_core.corpus.formats import read_file
-from cedl_core.corpus.limits import LimitError
+from cedl_core.corpus.limits import ROWS, LimitError
 from cedl_core.corpus.model import Corpus
 from cedl_core.corpus.part import File, Layout, documents
 from cedl_core.corpus.tables import cell_text
@@ -90,24 +92,36 @@ def _read(
         raise CedlError("No file was given. Choose at least one file or folder.")
     name = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"
     try:
-        sources = list(_sources(files, layout, unpacker.faults))
-        if not sources:
-            faults = [f"{file} cannot be read: {fault}" for file, fault in unpacker.faults]
-            raise CedlError(" ".join(faults[:5]) or f"{name} holds no files.")
-        notes = [f"{file} was left out: {fault}" for file, fault in unpacker.faults]
-        format = "zip" if unpacker.archived and len(names) == 1 else None
-        return assemble(name, sources, text, truth, notes, format)
+        # Everything is unpacked first, so that too much of it is refused before any is parsed.
+        unpacked = deque(files)
     except LimitError as error:
         raise LimitError(f"{unpacker.current} cannot be read: {error}") from None
+    if layout.lines is None and len(unpacked) > 1:
+        layout = replace(layout, lines=False)
+    faults = unpacker.faults
+    sources = list(_sources(unpacked, layout, faults))
+    if not sources:
+        causes = [f"{file} cannot be read: {fault}" for file, fault in faults[:5]]
+        raise CedlError(" ".join(causes) or f"{name} holds no files.")
+    notes = [f"{file} was left out: {fault}" for file, fault in faults]
+    try:
+        corpus = assemble(name, sources, text, truth, notes)
+    except LimitError as error:
+        raise LimitError(f"{name} cannot be read: {error}") from None
+    return replace(corpus, format="zip") if unpacker.zipped.issuperset(names) else corpus
 
 
-def _sources(
-    files: Iterator[File], layout: Layout, faults: list[tuple[str, str]]
-) -> Iterator[Source]:
-    for file in files:
+def _sources(files: deque[File], layout: Layout, faults: list[tuple[str, str]]) -> Iterator[Source]:
+    rows = 0
+    while files:
+        file = files.popleft()  # and its bytes are freed after it
         try:
-            yield Source(file.name, *read_file(file, layout))
-        except LimitError:
-            raise
+            source = Source(file.name, *read_file(file, layout))
+            rows += len(source.part.table)
+            ROWS.check(rows)
+        except LimitError as error:
+            raise LimitError(f"{file.name} cannot be read: {error}") from None
         except CedlError as error:
             faults.append((file.name, str(error)))
+        else:
+            yield source

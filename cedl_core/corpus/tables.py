@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from cedl_core.corpus import limits
+from cedl_core.corpus.column_names import common_name
 
 JOINER = "; "
 
@@ -34,15 +35,15 @@ def cell_text(value: Any) -> str:
 
 
 def table_from_columns(columns: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-    return pd.DataFrame({name: _column(cells) for name, cells in columns.items()})
+    return pd.DataFrame({name: text_column(cells) for name, cells in columns.items()})
 
 
-def _column(cells: Sequence[str]) -> pd.Series:
+def text_column(cells: Sequence[str]) -> pd.Series:
     try:
         return pd.Series(cells, dtype="str")
     except UnicodeEncodeError:
         # Exports that cut a text at a fixed length leave half an emoji behind.
-        return _column(
+        return text_column(
             [c.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for c in cells]
         )
 
@@ -108,11 +109,11 @@ def unique_names(names: Iterable[str]) -> list[str]:
 
 
 def matching_names(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
-    """For each name, the known name that differs from it at most in case, or else itself."""
+    """For each name, the known name that is another spelling of it, or else itself."""
     names, known = list(names), list(known)
     exact = set(names) & set(known)
-    free = {name.casefold(): name for name in reversed(known) if name not in exact}
-    return {name: name if name in exact else free.pop(name.casefold(), name) for name in names}
+    free = {common_name(name): name for name in reversed(known) if name not in exact}
+    return {name: name if name in exact else free.pop(common_name(name), name) for name in names}
 
 
 def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -1,17 +1,117 @@
 """CSV, TSV and their kin."""
 
 import csv
-import io
+import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
+from typing import Any
 
-from cedl_core.corpus.grid import read_grid
+from cedl_core.corpus import limits
+from cedl_core.corpus.column_names import BODY, head_word
+from cedl_core.corpus.grid import locate_header, read_grid
 from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.separators import find_separator
+from cedl_core.errors import CedlError
 
-csv.field_size_limit(2**31 - 1)
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
+_NO_SEPARATOR = "\x1f"
+_MOST_OPEN_QUOTES = 10
 
 
 def read(file: File, layout: Layout) -> Part:
-    separator = layout.separator or max(",;\t|", key=file.text.partition("\n")[0].count)
-    rows = list(csv.reader(io.StringIO(file.text, newline=""), delimiter=separator))
+    text = file.text.removesuffix("\x1a")
+    if hint := _EXCEL_HINT.match(text):
+        text = text[hint.end() :]
+    separator = _chosen(layout.separator) or (hint[1] if hint else find_separator(text))
+    rows, notes = _rows(text, separator or _NO_SEPARATOR)
+    start, has_header = locate_header(rows, layout.header_row)
+    if has_header and separator:
+        notes += _mend_long_rows(rows, start, separator)
     part = read_grid(rows, layout.header_row)
-    return replace(part, layout=replace(part.layout, separator=separator))
+    return replace(
+        part, notes=(*part.notes, *notes), layout=replace(part.layout, separator=separator)
+    )
+
+
+def _chosen(separator: str | None) -> str | None:
+    if separator in ("tab", r"\t"):
+        return "\t"
+    if separator and (len(separator) > 1 or separator in '"\r\n'):
+        raise CedlError(f"“{separator}” cannot be its separator. Give one character, or “tab”.")
+    return separator
+
+
+def _rows(text: str, separator: str) -> tuple[list[list[str]], list[str]]:
+    limits.CELLS.check(text.count(separator))
+    if '"' not in text:
+        limits.ROWS.check(text.count("\n") - text.count("\n\n") - 1)
+    lines = text.removesuffix("\n").split("\n")
+    first = lines[0]
+    spaced = separator != " " and 0 < first.count(separator) == first.count(f"{separator} ")
+    dialect = {"delimiter": separator, "skipinitialspace": spaced}
+    rows, strays = _parse(lines, dialect)
+    if strays and '\\"' in text:
+        escaped = _parse(lines, dialect | {"escapechar": "\\"})
+        rows, strays = escaped if not escaped[1] else (rows, strays)
+    note = "line {:,} has a stray quotation mark, which was read as text. Check its row."
+    return rows, [note.format(line) for line in strays[:3]]
+
+
+def _parse(lines: list[str], dialect: dict[str, Any]) -> tuple[list[list[str]], list[int]]:
+    """The rows, and the lines with a stray quotation mark, which would swallow later rows."""
+    rows: list[list[str]] = []
+    strays: list[int] = []
+    done = open_quotes = 0
+    while done < len(lines):
+        start = done
+        reader = csv.reader(_from(lines, start), strict=True, **dialect)
+        try:
+            for row in islice(reader, limits.ROWS.most + 2):
+                rows.append(row)
+                done = start + reader.line_num
+        except csv.Error:
+            open_quotes += start + reader.line_num == len(lines)
+            if open_quotes > _MOST_OPEN_QUOTES:
+                raise CedlError(
+                    f"a quotation mark in line {done + 1:,} is never closed. Close or remove it."
+                ) from None
+            rows.append(_split_loosely(lines[done], dialect["delimiter"]))
+            done += 1
+            strays.append(done)
+        limits.ROWS.check(len(rows) - 1)
+    return rows, strays
+
+
+def _from(lines: list[str], start: int) -> Iterator[str]:
+    return (lines[place] + "\n" for place in range(start, len(lines)))
+
+
+def _split_loosely(line: str, separator: str) -> list[str]:
+    """A cell counts as quoted only if it also ends with a quotation mark."""
+    mark = re.escape(separator)
+    cells = re.findall(rf'(?:"(.{{0,100000}}?)" *|([^{mark}]*)){mark}', line + separator)
+    return [quoted.replace('""', '"') or bare for quoted, bare in cells]
+
+
+def _mend_long_rows(rows: list[list[str]], start: int, separator: str) -> list[str]:
+    """Join again, in place, a text that an unquoted separator has cut in pieces."""
+    width = len(rows[start])
+    long = [r for r in range(start + 1, len(rows)) if len(rows[r]) > width and any(rows[r][width:])]
+    ends_in_text = width == 1 or (width > 0 and head_word(rows[start][-1]) in BODY)
+    left = []
+    for place in long:
+        row = rows[place]
+        pieces = re.split(r"\0(?! )", "\0".join(row))
+        if len(pieces) == width:
+            rows[place] = [piece.replace("\0", separator) for piece in pieces]
+        elif ends_in_text:
+            rows[place] = [*row[: width - 1], separator.join(row[width - 1 :])]
+        else:
+            left.append(place + 1)
+    if not left:
+        return []
+    return [
+        f"{len(left):,} of its rows, from row {left[0]:,} on, have more cells than the header. "
+        "The extra cells stand in columns of their own; check that no cell has shifted."
+    ]

@@ -2,16 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.part import File, Layout, Part
-from cedl_core.corpus.tables import table_from_records
+from cedl_core.corpus.column_names import BODY, is_known
+from cedl_core.corpus.grid import read_grid
+from cedl_core.corpus.header import ROWS_LOOKED_AT
+from cedl_core.corpus.part import File, Layout, Part, documents
+from cedl_core.corpus.tables import cell_text, table_from_records
 from cedl_core.errors import CedlError
 
-_NEXT_VALUE = re.compile(r"[^\s,\ufeff\x1a\x1e]")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a\x1e]+|(?://|#).*)*+")
 # Numbers stay as written, so that long ids and 1.10 keep their digits.
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
@@ -23,7 +26,7 @@ def read(file: File, layout: Layout) -> Part:
         values = _values(file.text)
         first = list(islice(values, 2))
         records = _records(first[0]) if len(first) == 1 else chain(first, values)
-        return Part(table_from_records(map(_as_record, records)))
+        return _part(iter(records), layout)
     except json.JSONDecodeError as error:
         raise CedlError(
             f"line {error.lineno:,} is not valid JSON ({error.msg}, at character {error.colno:,}). "
@@ -36,14 +39,86 @@ def read(file: File, layout: Layout) -> Part:
 def _values(text: str) -> Iterator[Any]:
     """The one value of a JSON file, or the many of JSON Lines, however they are wrapped."""
     end = 0
-    while start := _NEXT_VALUE.search(text, end):
-        value, end = _DECODER.raw_decode(text, start.start())
+    while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
+        value, end = _DECODER.raw_decode(text, gap.end())
         yield value
 
 
-def _as_record(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {"text": value}
+def _part(records: Iterator[Any], layout: Layout) -> Part:
+    head = list(islice(records, ROWS_LOOKED_AT))
+    records = chain(head, records)
+    if head and all(isinstance(item, list) and not _holds_objects(item) for item in head):
+        rows = [
+            list(map(cell_text, row)) if isinstance(row, list) else [cell_text(row)]
+            for row in records
+        ]
+        return read_grid(rows, layout.header_row)
+    if any(isinstance(item, dict | list) for item in head):
+        return Part(table_from_records(_objects(records)))
+    texts = list(map(cell_text, records))
+    limits.ROWS.check(len(texts))
+    return documents(texts)
+
+
+def _objects(items: Iterable[Any]) -> Iterator[dict[str, Any]]:
+    for item in items:
+        if isinstance(item, dict):
+            yield item
+        elif _holds_objects(item):  # pages of results, one after another
+            yield from _objects(item)
+        else:
+            yield {"text": item}
+
+
+def _holds_objects(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value)
 
 
 def _records(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+    """The records of a whole file, in any of the shapes that APIs and data frames write."""
+    if isinstance(value, list):
+        return value
+    return (_inner_records(value) if isinstance(value, dict) else None) or [value]
+
+
+def _inner_records(outer: dict[str, Any]) -> list[Any] | None:
+    inner = list(outer.values())
+    if not inner or any(isinstance(outer.get(name), str) for name in BODY[:5]):
+        return None
+    if isinstance(outer.get("columns"), list) and isinstance(outer.get("data"), list):
+        return [outer["columns"], *outer["data"]]
+    if len(inner) > 1 and (records := _from_columns(outer) or _from_keys(outer)):
+        return records
+    sizes = [len(cell_text(value)) for value in inner]
+    largest = inner[sizes.index(max(sizes))]
+    if max(sizes) < sum(sizes) / 2 and not (_holds_objects(largest) and len(largest) > 1):
+        return None
+    if isinstance(largest, dict):
+        return _inner_records(largest)
+    return largest if isinstance(largest, list) else None
+
+
+def _from_columns(outer: dict[str, Any]) -> list[Any] | None:
+    """{"text": ["a", "b"], "id": [1, 2]}, or with each column's cells under their row numbers."""
+    inner = list(outer.values())
+    if all(isinstance(v, dict) and v and all(map(str.isdigit, v)) for v in inner):
+        rows = dict.fromkeys(row for column in inner for row in column)
+        return [{name: column.get(row) for name, column in outer.items()} for row in rows]
+    is_flat = all(isinstance(v, list) and not _holds_objects(v) for v in inner)
+    if is_flat and len(set(map(len, inner))) == 1 and any(map(is_known, outer)):
+        return [dict(zip(outer, row, strict=True)) for row in zip(*inner, strict=True)]
+    return None
+
+
+def _from_keys(outer: dict[str, Any]) -> list[Any] | None:
+    """Records or texts under their ids, or lists of them under the names of groups."""
+    inner = list(outer.values())
+    if all(isinstance(v, dict) for v in inner) and inner[0].keys() & inner[-1].keys():
+        return [{"key": key} | record for key, record in outer.items()]
+    if all(isinstance(v, str) for v in inner) and sum(map(is_known, outer)) <= len(outer) / 4:
+        return [{"key": key, "text": text} for key, text in outer.items()]
+    if all(isinstance(v, list) and v for v in inner):
+        groups = {name: list(_objects(items)) for name, items in outer.items()}
+        if len({frozenset(records[0]) for records in groups.values()}) == 1:
+            return [{"group": name} | item for name, items in groups.items() for item in items]
+    return None

@@ -1,18 +1,91 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+import re
+import zipfile
+import zlib
 from dataclasses import replace
 
-from python_calamine import CalamineWorkbook
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
+from cedl_core.corpus import limits
 from cedl_core.corpus.grid import read_grid
+from cedl_core.corpus.header import ROWS_LOOKED_AT
+from cedl_core.corpus.model import quoted
 from cedl_core.corpus.part import File, Layout, Part
-from cedl_core.corpus.tables import cell_text
+from cedl_core.corpus.profiles import count_words
+from cedl_core.corpus.tables import cell_text, matching_names
+from cedl_core.errors import CedlError
+
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
 
 
 def read(file: File, layout: Layout) -> Part:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
-    sheet = layout.sheet or book.sheet_names[0]
-    rows = [list(map(cell_text, row)) for row in book.get_sheet_by_name(sheet).to_python()]
-    part = read_grid(rows, layout.header_row)
-    return replace(part, layout=replace(part.layout, sheet=sheet, sheets=tuple(book.sheet_names)))
+    try:
+        _check_extent(file.data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        names = tuple(sheet.name for sheet in sheets)
+        shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        sheet = _named(book, layout.sheet, names) if layout.sheet else _fullest(book, shown)
+        limits.check_shape(sheet.total_height, sheet.total_width)
+        cells = sheet.to_python(skip_empty_area=False)
+    except PasswordError as error:
+        raise CedlError("it is locked with a password. Save a copy without one.") from error
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+        raise CedlError("it is a damaged workbook. Save it again as xlsx.") from error
+    part = read_grid([list(map(cell_text, row)) for row in cells], layout.header_row)
+    notes = part.notes
+    if not layout.sheet and (others := [name for name in shown if name != sheet.name]):
+        notes += (f"the sheet “{sheet.name}” was read. You can choose {quoted(others)} instead.",)
+    return replace(part, notes=notes, layout=replace(part.layout, sheet=sheet.name, sheets=names))
+
+
+def _check_extent(data: bytes) -> None:
+    """A sheet is loaded as a full rectangle, so one far cell could take all the memory."""
+    if not data.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for name in archive.namelist():
+            if "worksheets/" in name:
+                rows = letters = 0
+                for cell in _FILLED_CELL.finditer(archive.read(name)):
+                    rows = max(rows, int(cell[2][:12]))
+                    letters = max(letters, _column_number(cell[1][:6]))
+                limits.check_shape(rows, letters)
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters:
+        number = number * 26 + letter - ord("A") + 1
+    return number
+
+
+def _named(book: CalamineWorkbook, name: str, names: tuple[str, ...]) -> CalamineSheet:
+    match = matching_names([name], names)[name]
+    if match not in names:
+        raise CedlError(f"it has no sheet “{name}”. Its sheets are {quoted(names)}.")
+    return book.get_sheet_by_name(match)
+
+
+def _fullest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+    """The sheet with the most to read, and not the notes or the figures before it."""
+    if not names:
+        raise CedlError("it has no visible sheet of cells.")
+    return max(map(book.get_sheet_by_name, names), key=_wording)
+
+
+def _wording(sheet: CalamineSheet) -> float:
+    rows = sheet.to_python(nrows=ROWS_LOOKED_AT)
+    texts = {cell for row in rows for cell in row if isinstance(cell, str)}
+    # A long paragraph of instructions counts for no more than an answer.
+    words = sum(min(count_words(text), 20) for text in texts)
+    return words * sheet.height / max(len(rows), 1)

@@ -1,0 +1,20 @@
+"""EndNote's tagged format (.enw)."""
+
+from cedl_core.corpus.bibliography import bibliography
+from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.tagged import tagged_records
+
+_FIELDS = {
+    "title": "%T",
+    "abstract": "%X",
+    "year": "%D",
+    "authors": "%A",
+    "journal": "%J %B",
+    "DOI": "%R",
+    "keywords": "%K",
+    "pages": "%P",
+}
+
+
+def read(file: File, layout: Layout) -> Part:
+    return bibliography(tagged_records(file.text, "%0", r"(%\S)(?: |$)"), _FIELDS)

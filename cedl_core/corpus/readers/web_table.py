@@ -1,0 +1,14 @@
+"""An HTML table under the name .xls, as many web applications export for Excel."""
+
+from cedl_core.corpus.grid import read_grid
+from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.readers.web_page import parse_html
+
+
+def read(file: File, layout: Layout) -> Part:
+    tables = [table.xpath("tr | */tr") for table in parse_html(file.text).iter("table")]
+    rows = [
+        [" ".join(" ".join(cell.itertext()).split()) for cell in row.xpath("td | th")]
+        for row in max(tables, key=len, default=[])
+    ]
+    return read_grid(rows, layout.header_row)

@@ -1,0 +1,16 @@
+"""Web of Science's tab-delimited export, in which a quotation mark is only a character."""
+
+from cedl_core.corpus.bibliography import bibliography
+from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.readers.wos_plain import FIELDS
+
+
+def read(file: File, layout: Layout) -> Part:
+    rows = (line.lstrip("\ufeff").split("\t") for line in file.text.split("\n") if line.strip())
+    header = next(rows)
+    records = (
+        {tag: [cell.strip()] for tag, cell in zip(header, row, strict=False)}
+        for row in rows
+        if row != header
+    )
+    return bibliography(records, FIELDS)

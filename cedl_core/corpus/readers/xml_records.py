@@ -1,0 +1,143 @@
+"""XML with one element a record."""
+
+from collections.abc import Iterator, Sequence
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException, ElementTree
+
+from cedl_core.corpus import limits
+from cedl_core.corpus.bibliography import Record, bibliography
+from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.readers.web_page import INLINE
+from cedl_core.corpus.tables import table_from_records
+from cedl_core.errors import CedlError
+
+_MARKUP = INLINE | {"style", "italic", "bold"}
+_PARAGRAPHS = {"p", "para", "br", "div"}
+_ARTICLE = "MedlineCitation.Article"
+_PUBMED = {
+    "title": f"{_ARTICLE}.ArticleTitle BookDocument.ArticleTitle BookDocument.Book.BookTitle",
+    "abstract": f"{_ARTICLE}.Abstract.AbstractText BookDocument.Abstract.AbstractText",
+    "year": " ".join(
+        f"{_ARTICLE}.Journal.JournalIssue.PubDate.{n}" for n in ("Year", "MedlineDate")
+    ),
+    "authors": f"{_ARTICLE}.AuthorList.Author.LastName",
+    "journal": f"{_ARTICLE}.Journal.Title",
+    "DOI": f"PubmedData.ArticleIdList.ArticleId {_ARTICLE}.ELocationID",
+    "keywords": "MedlineCitation.KeywordList.Keyword",
+    "pages": f"{_ARTICLE}.Pagination.MedlinePgn",
+}
+_ENDNOTE = {
+    "title": "titles.title",
+    "abstract": "abstract",
+    "year": "dates.year",
+    "authors": "contributors.authors.author",
+    "journal": "periodical.full-title titles.secondary-title",
+    "DOI": "electronic-resource-num",
+    "keywords": "keywords.keyword",
+    "pages": "pages",
+}
+
+
+def read(file: File, layout: Layout) -> Part:
+    root = _parse(file.text)
+    if root.tag == "PubmedArticleSet":
+        return bibliography(map(_record, root), _PUBMED)
+    if root.find("records/record/titles") is not None:
+        return bibliography(map(_record, root.iterfind("records/record")), _ENDNOTE)
+    if root.tag.startswith("{urn:schemas-microsoft-com:office:"):
+        raise CedlError("it is in an old XML format of Office. Save it as xlsx or docx.")
+    records = _records(root, 1) or [_record(root)]
+    return Part(table_from_records(records))
+
+
+def _parse(text: str) -> Element:
+    try:
+        return ElementTree.fromstring(text.lstrip())
+    except DefusedXmlException as error:
+        raise CedlError(
+            "it declares XML entities, which are never expanded or fetched. "
+            "Save it without its DOCTYPE."
+        ) from error
+    except ParseError as error:
+        raise CedlError(f"it is not well-formed XML ({error}). Correct that place.") from error
+
+
+def _name(tag: str) -> str:
+    return tag.rpartition("}")[2]
+
+
+def _size(element: Element) -> int:
+    own = sum(len(value) for inner in element.iter() for value in inner.attrib.values())
+    return own + sum(len(text.strip()) for text in element.itertext())
+
+
+def _records(parent: Element, depth: int) -> list[Record]:
+    """Go down along the tag that holds the most text, until it repeats."""
+    limits.FIELD_DEPTH.check(depth)
+    if _is_text(parent):
+        return []
+    by_tag: dict[str, list[Element]] = {}
+    for child in parent:
+        by_tag.setdefault(child.tag, []).append(child)
+    main = max(by_tag.values(), key=lambda elements: sum(map(_size, elements)))
+    limits.ROWS.check(len(main))
+    if len(main) == 1:
+        is_only_record = len(by_tag) == 1 and not _is_text(main[0])
+        return _records(main[0], depth + 1) or ([_record(main[0])] if is_only_record else [])
+    if all(map(_is_group, main)) and any(len(group) > 1 for group in main):
+        return [_labels(group) | _record(member) for group in main for member in group]
+    return list(map(_record, _with_kin(parent, main)))
+
+
+def _labels(group: Element) -> Record:
+    return {f"{_name(group.tag)}.{_name(key)}": [value] for key, value in group.attrib.items()}
+
+
+def _is_group(element: Element) -> bool:
+    """Whether an element only holds records, as a <category> holds <document>s."""
+    return len({child.tag for child in element}) <= 1 and all(len(child) > 1 for child in element)
+
+
+def _with_kin(parent: Element, main: Sequence[Element]) -> Iterator[Element]:
+    """The records, and those of another tag with the same fields: a <book> among <article>s."""
+    fields = {child.tag for element in main for child in element}
+    for element in parent:
+        shared = sum(child.tag in fields for child in element)
+        if element.tag == main[0].tag or (shared > len(element) / 2 and element.tag != "image"):
+            yield element
+
+
+def _is_text(element: Element) -> bool:
+    """Whether the elements inside, if any, only mark up running text."""
+    loose = [element.text, *(child.tail for child in element)]
+    marked_up = all(_name(child.tag) in _MARKUP | _PARAGRAPHS for child in element)
+    return marked_up or any(text and text.strip() for text in loose)
+
+
+def _text(element: Element) -> str:
+    for inner in element.iter():
+        if _name(inner.tag) in _PARAGRAPHS and inner is not element:
+            inner.tail = f"\n{inner.tail or ''}"
+    return "".join(element.itertext()).strip()
+
+
+def _record(element: Element) -> Record:
+    record: Record = {}
+    for name, value in _fields(element, "", 1):
+        if value:
+            record.setdefault(name, []).append(value)
+    return record
+
+
+def _fields(element: Element, path: str, depth: int) -> Iterator[tuple[str, str]]:
+    limits.FIELD_DEPTH.check(depth)
+    prefix = f"{path}." if path else ""
+    yield from ((prefix + _name(key), value) for key, value in element.attrib.items())
+    if _is_text(element):
+        yield path or "text", _text(element)
+        return
+    for child in element:
+        # Database dumps write <field name="title"> for <title>.
+        named = _name(child.tag) in ("field", "column", "str") and child.attrib.pop("name", "")
+        yield from _fields(child, prefix + (named or _name(child.tag)), depth + 1)
