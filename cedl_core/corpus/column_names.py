@@ -9,8 +9,9 @@ def _names(listed: str) -> tuple[str, ...]:
     return tuple(listed.split())
 
 
-BODY = _names("""
-    abstract text body content contents fulltext description summary question snippet comment
+SURELY_BODY = _names("abstract text body content contents fulltext")
+BODY = SURELY_BODY + _names("""
+    description summary question snippet comment
     comments review feedback message narrative answer answers response responses verbatim
     complaint tweet post transcript passage paragraph sentence utterance document article
     details reason texte resume commentaire commentaires reponse contenu avis inhalt beschreibung

@@ -19,11 +19,8 @@ def guess_text(profiles: Sequence[Profile], alone: bool) -> tuple[str, ...]:
     worded = [p for p in profiles if p.worded >= 0.3 and (alone or _may_be_text(p))]
     title = _best_named((p for p in worded if _may_be_title(p)), names.TITLE)
     body = _body([p for p in worded if p is not title], titled=title is not None)
-    if not title and (not body or body.words < _PROSE_WORDS):
-        # A column that is called text is the text even when empty, not some column beside it.
-        unread = _best_named((p for p in profiles if p.worded < 0.3), names.BODY[:5])
-        if unread and not (body and names.rank(body.name, names.BODY)):
-            body = unread
+    if not title:
+        body = _blank_body(profiles, body) or body
     if body and not title and names.head_word(body.name) == "description":
         title = _headline_of_description(profiles)
     return tuple(p.name for p in (title, body) if p)
@@ -55,6 +52,16 @@ def _body(columns: Sequence[Profile], titled: bool) -> Profile | None:
     if named and not (titled and named.repeats):
         return named
     return None if titled and fullest.words < _PROSE_WORDS else fullest
+
+
+def _blank_body(profiles: Sequence[Profile], rival: Profile | None) -> Profile | None:
+    """A column that is called text is the text even when blank, not the categories beside it."""
+    if rival and (rival.words >= _PROSE_WORDS or names.rank(rival.name, names.BODY)):
+        return None
+    surely = _best_named((p for p in profiles if p.worded < 0.3), names.SURELY_BODY)
+    if surely or (rival and rival.once):
+        return surely
+    return _best_named((p for p in profiles if not p.filled), names.BODY)
 
 
 def _headline_of_description(profiles: Sequence[Profile]) -> Profile | None:

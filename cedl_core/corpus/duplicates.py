@@ -47,7 +47,7 @@ def _repeated_records(texts: Sequence[str], *fields: list[str]) -> np.ndarray:
     doi_of: dict[int, str] = {}
     for row, (text, link, *citation) in enumerate(zip(texts, *fields, strict=True)):
         doi = found[0].casefold() if (found := DOI.search(link)) else ""
-        key = _citation_key(*citation) or plainly_spaced(text)
+        key = _citation_key(*citation) or (text and "|".join([plainly_spaced(text), *citation]))
         original = by_doi.get(doi, by_citation.get(key, row))
         if doi and doi_of.get(original, doi) != doi:
             original = row  # two DOIs are two works, however alike

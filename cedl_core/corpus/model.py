@@ -12,9 +12,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from cedl_core.corpus.column_names import TITLE, rank
 from cedl_core.corpus.duplicates import find_duplicates
 from cedl_core.corpus.part import Layout
-from cedl_core.corpus.tables import matching_names, stack
+from cedl_core.corpus.tables import fresh_names, holding_values, matching_names, stack
 from cedl_core.errors import CedlError
 
 _PLACEHOLDER = re.compile(
@@ -46,8 +47,8 @@ class Corpus:
         object.__setattr__(self, "text_columns", tuple(self.text_columns))
         object.__setattr__(self, "notes", tuple(self.notes))
         if isinstance(self.layout, dict):
-            sheets = tuple(self.layout["sheets"])
-            object.__setattr__(self, "layout", Layout(**self.layout | {"sheets": sheets}))
+            layout = Layout(**self.layout)
+            object.__setattr__(self, "layout", replace(layout, sheets=tuple(layout.sheets)))
 
     def __len__(self) -> int:
         return len(self.table)
@@ -112,19 +113,20 @@ class Corpus:
         return self.select(self.duplicates < 0)
 
     def extended(self, other: "Corpus") -> Self:
-        """This corpus, with its texts unchanged, and then the other's rows."""
+        """This corpus's rows and then the other's. Every row keeps the text that it had."""
         renamed = matching_names(other.table, self.table)
         added = other.table.rename(columns=renamed)
-        own = [renamed[name] for name in other.text_columns]
-        further = tuple(name for name in own if name not in self.table)
-        if not further and set(self.text_columns).isdisjoint(added):
-            added[self.text_columns[-1]] = other.texts
-        elif set(self.text_columns) <= set(added):
-            further = ()
+        theirs = [renamed[name] for name in other.text_columns]
+        # A column that only one of the two reads as text cannot be shared.
+        clashes = holding_values(self.table, set(theirs) - set(self.text_columns))
+        clashes += holding_values(added, set(self.text_columns) - set(theirs))
+        aside = fresh_names(clashes, [*self.table, *added])
+        further = [aside.get(name, name) for name in theirs if name not in self.text_columns]
+        titles = [name for name in further if rank(name, TITLE)]
         return replace(
             self,
-            table=stack([self.table, added]),
-            text_columns=self.text_columns + further,
+            table=stack([self.table, added.rename(columns=aside)]),
+            text_columns=tuple(dict.fromkeys([*titles, *self.text_columns, *further])),
             format=self.format if self.format == other.format else "mixed",
             notes=self.notes + other.notes,
         )
@@ -171,5 +173,5 @@ def quoted(names: Sequence[str], most: int = 30) -> str:
 
 
 def _content(cell: str) -> str:
-    text = cell.strip()
+    text = cell.replace("\xa0", " ").replace("\0", "").strip()
     return "" if len(text) < 40 and _PLACEHOLDER.fullmatch(text) else text

@@ -29,6 +29,7 @@ class Profile:
     rows: int
     filled: int
     distinct: int
+    once: int  # values that occur in one row only
     words: float  # in a filled cell, on average
     worded: float  # share of filled cells that are words, not numbers, codes, links or dates
     dated: float  # share of filled cells that are dates
@@ -40,8 +41,8 @@ class Profile:
 
     @property
     def wording(self) -> float:
-        """About how many words the column holds, with each different cell counted once."""
-        return self.distinct * self.words
+        """About how much there is to read. A repeated value, like a set answer, counts as one."""
+        return self.once * self.words + self.distinct - self.once
 
 
 def is_figure(cell: str) -> bool:
@@ -69,13 +70,15 @@ def _profile(column: pd.Series) -> Profile:
     drawn = np.linspace(0, len(by_length) - 1, min(_SAMPLE, len(by_length))).astype(int)
     sample = [text for cell in column.iloc[by_length[drawn]] if (text := cell.strip())]
     if not sample:
-        return Profile(str(column.name), len(column), 0, 0, 0, 0, 0)
+        return Profile(str(column.name), len(column), 0, 0, 0, 0, 0, 0)
     words = np.array([count_words(cell) for cell in sample])
+    counts = np.bincount(column.factorize()[0][lengths > 0])
     return Profile(
         name=str(column.name),
         rows=len(column),
         filled=len(by_length),
-        distinct=column.nunique() - (len(by_length) < len(column)),
+        distinct=int(np.count_nonzero(counts)),
+        once=int((counts == 1).sum()),
         words=float(words.mean()),
         worded=float((words > 0).mean()),
         dated=sum(bool(_DATE.fullmatch(cell)) for cell in sample) / len(sample),

@@ -58,7 +58,7 @@ def _fit(rows: list[list[str]], separator: str) -> float:
         return 0
     if separator in ",;":
         first = next(row for row in rows if len(row) > 1)
-        if _is_prose(first) and not _is_spaced_header(first, share):
+        if _is_prose(first) and not _is_spaced_header(first, share if first is rows[0] else 0):
             return 0
     known = max(sum(map(is_known, row)) for row in rows[:10] if len(row) > 1 or row is rows[0])
     if len(rows[0]) > 1 and (share >= 0.5 or known):

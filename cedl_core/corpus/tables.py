@@ -1,7 +1,7 @@
 """Tables in which every cell is text."""
 
 import datetime as dt
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import pandas as pd
@@ -108,6 +108,16 @@ def unique_names(names: Iterable[str]) -> list[str]:
     return unique
 
 
+def fresh_names(names: Sequence[str], taken: Iterable[str]) -> dict[str, str]:
+    """For each name, itself or a numbered form of it that is not taken."""
+    unique = unique_names([*taken, *names])
+    return dict(zip(names, unique[len(unique) - len(names) :], strict=True))
+
+
+def holding_values(table: pd.DataFrame, names: Set[str]) -> list[str]:
+    return [name for name in table if name in names and (table[name] != "").any()]
+
+
 def matching_names(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     """For each name, the known name that is another spelling of it, or else itself."""
     names, known = list(names), list(known)
@@ -118,5 +128,7 @@ def matching_names(names: Iterable[str], known: Iterable[str]) -> dict[str, str]
 
 def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """The rows of all the tables, under all their columns."""
+    if len(tables) == 1:
+        return tables[0]
     limits.check_shape(sum(map(len, tables)), len({name for table in tables for name in table}))
     return pd.concat(tables, ignore_index=True).fillna("").astype("str")

@@ -81,6 +81,8 @@ def _symbol(command: str) -> str:
         symbol = LatexNodes2Text().latex_to_text(command.rstrip() + "{}{}")
     except (IndexError, AttributeError, KeyError, TypeError):  # a command that wants arguments
         return ""
+    if len(symbol) > 1 and not symbol.isalpha():
+        return ""  # the frame around an argument, as of \cite or \url
     # In real LaTeX a command swallows the next space, but only letters within a word mean to.
     spaced = command.endswith(" ") and not (symbol.isalpha() and symbol < "\u0370")
     return symbol + " " * spaced

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.column_names import BODY, is_known
+from cedl_core.corpus.column_names import SURELY_BODY, is_known
 from cedl_core.corpus.grid import read_grid
 from cedl_core.corpus.header import ROWS_LOOKED_AT
 from cedl_core.corpus.part import File, Layout, Part, documents
@@ -15,6 +15,7 @@ from cedl_core.corpus.tables import cell_text, table_from_records
 from cedl_core.errors import CedlError
 
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a\x1e]+|(?://|#).*)*+")
+_WRAPPERS = ("data", "records", "results", "documents", "docs", "items", "rows", "hits", "value")
 # Numbers stay as written, so that long ids and 1.10 keep their digits.
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
@@ -83,15 +84,17 @@ def _records(value: Any) -> list[Any]:
 
 def _inner_records(outer: dict[str, Any]) -> list[Any] | None:
     inner = list(outer.values())
-    if not inner or any(isinstance(outer.get(name), str) for name in BODY[:5]):
+    if not inner or any(isinstance(outer.get(name), str) for name in SURELY_BODY):
         return None
     if isinstance(outer.get("columns"), list) and isinstance(outer.get("data"), list):
         return [outer["columns"], *outer["data"]]
     if len(inner) > 1 and (records := _from_columns(outer) or _from_keys(outer)):
         return records
+    if listed := [outer[name] for name in _WRAPPERS if _holds_objects(outer.get(name))]:
+        return listed[0]
     sizes = [len(cell_text(value)) for value in inner]
     largest = inner[sizes.index(max(sizes))]
-    if max(sizes) < sum(sizes) / 2 and not (_holds_objects(largest) and len(largest) > 1):
+    if max(sizes) < sum(sizes) / 2:
         return None
     if isinstance(largest, dict):
         return _inner_records(largest)

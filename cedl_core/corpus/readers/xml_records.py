@@ -12,8 +12,8 @@ from cedl_core.corpus.readers.web_page import INLINE
 from cedl_core.corpus.tables import table_from_records
 from cedl_core.errors import CedlError
 
-_MARKUP = INLINE | {"style", "italic", "bold"}
 _PARAGRAPHS = {"p", "para", "br", "div"}
+_MARKUP = INLINE | _PARAGRAPHS | {"style", "italic", "bold"}
 _ARTICLE = "MedlineCitation.Article"
 _PUBMED = {
     "title": f"{_ARTICLE}.ArticleTitle BookDocument.ArticleTitle BookDocument.Book.BookTitle",
@@ -111,7 +111,7 @@ def _with_kin(parent: Element, main: Sequence[Element]) -> Iterator[Element]:
 def _is_text(element: Element) -> bool:
     """Whether the elements inside, if any, only mark up running text."""
     loose = [element.text, *(child.tail for child in element)]
-    marked_up = all(_name(child.tag) in _MARKUP | _PARAGRAPHS for child in element)
+    marked_up = all(_name(inner.tag) in _MARKUP for inner in element.iterfind(".//*"))
     return marked_up or any(text and text.strip() for text in loose)
 
 
