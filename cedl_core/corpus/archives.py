@@ -72,7 +72,9 @@ class Unpacker:
             yield from self._contents(name, data, depth)
         except PermissionError:
             self.faults.append((name, "it may not be read. Close it in other programs."))
-        except _DAMAGE:
+        except limits.LimitError:
+            raise
+        except (*_DAMAGE, ValueError):
             self.faults.append((name, "it is damaged or cut short. Save or download it again."))
         except RuntimeError:  # how zipfile reports a password, or a method that it lacks
             self.faults.append((name, "it is locked or packed in a rare way. Unpack it first."))

@@ -53,7 +53,10 @@ def assemble(
         field_names={k: v for part in reversed(parts) for k, v in part.field_names.items()},
         questions={k: v for part in reversed(parts) for k, v in part.questions.items()},
     ).with_columns(text=text or guessed, truth=truth or ...)
-    return replace(corpus, notes=_capped([*notes, *_notes(corpus, sources, parts)]))
+    notes = [*notes, *_notes(corpus, sources, parts)]
+    if not text and len(guessed) == 1 and (prose := columns.further_prose(others)):
+        notes.append(f"There is also text in {quoted(prose, 5)}, which you can choose instead.")
+    return replace(corpus, notes=_capped(notes))
 
 
 def _notes(corpus: Corpus, sources: Sequence[Source], parts: Sequence[Part]) -> list[str]:

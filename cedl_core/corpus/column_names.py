@@ -45,6 +45,7 @@ METADATA = frozenset(TRUTH + IDENTIFIER + DATE) | frozenset(
 )
 
 
+_VERSIONS = _names("en de fr es it pt nl ru zh english raw clean cleaned")  # as in `title_en`
 _KNOWN = METADATA | {*BODY, *TITLE}
 _BIBLIOGRAPHIC = {
     "article title": "title",
@@ -80,6 +81,8 @@ def head_word(name: str) -> str:
         return ""
     innermost = name if " " in name else name.rstrip(".").rpartition(".")[2]
     words = name_words(re.sub(r"\(.*?\)", "", innermost))
+    if len(words) > 1 and words[-1] in _VERSIONS:
+        words = words[:-1]
     if not 0 < len(words) <= 3:
         return ""
     return "abstract" if common_name(name) == "abstract" else words[-1]

@@ -74,6 +74,12 @@ def _headline_of_description(profiles: Sequence[Profile]) -> Profile | None:
     return next((p for p in headlines if p.worded >= 0.5 and not p.repeats), None)
 
 
+def further_prose(profiles: Sequence[Profile]) -> list[str]:
+    """The columns that read like answers to open questions."""
+    prose = [p for p in profiles if p.words >= 3 and p.once > max(1, p.filled / 2)]
+    return [p.name for p in prose if _may_be_text(p)]
+
+
 def guess_id(profiles: Sequence[Profile]) -> str | None:
     complete = [p for p in profiles if p.filled == p.rows and p.distinct > p.rows / 2]
     # An author's id is not the record's.

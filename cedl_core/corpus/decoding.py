@@ -12,7 +12,7 @@ def decode(data: bytes) -> str:
         data,
         max_bytes=len(data) or 1,  # the first accent may come late
         prefer_superset=True,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
     )["encoding"]
     if encoding is None:
         raise CedlError("it is a binary file, not text. Save it as CSV, xlsx or plain text.")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from cedl_core.corpus import limits
+from cedl_core.corpus.column_names import is_known
 from cedl_core.corpus.header import ROWS_LOOKED_AT, Row, filled, find_header
 from cedl_core.corpus.model import quoted
 from cedl_core.corpus.part import Layout, Part
@@ -62,6 +63,9 @@ def _header_notes(rows: Sequence[Row], start: int, has_header: bool) -> list[str
         return ["its first row looks like data, not a header. If it is one, set the header row."]
     if any(map(filled, rows[:start])):
         return [f"its header is in row {start + 1}. The title rows above it were skipped."]
+    name, *more = list(filled(rows[start]).values()) or ["?"]
+    if not more and not is_known(name) and not re.search(r"[?:_\d]", name):
+        return [f"“{name[:80]}” was read as its header. If it is data, set the header row to 0."]
     return []
 
 

@@ -28,12 +28,13 @@ MB = 1_000_000
 FILE_SIZE = Limit(1_000, "MB a file")
 UNPACKED_SIZE = Limit(1_000, "MB in all, once unpacked")
 NESTING = Limit(3, "archives inside one another", "Unpack it first.")
-FILES = Limit(200_000, "files")
+FILES = Limit(100_000, "files")
 ROWS = Limit(2_000_000, "rows")
 COLUMNS = Limit(20_000, "columns")
 LINES = Limit(30_000_000, "lines")
 PAGES = Limit(20_000, "pages")
 CELLS = Limit(50_000_000, "cells", "Save it again with only the columns you need.")
+ELEMENTS = Limit(10_000_000, "XML elements or JSON objects")
 FIELD_DEPTH = Limit(50, "levels of fields inside one another", "Export it as a flat table.")
 
 

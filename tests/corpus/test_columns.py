@@ -35,6 +35,7 @@ def table(read):
         ({"reviewerName": PEOPLE, "reviewText": SHORT}, ("reviewText",)),
         ({"name": PEOPLE, "comment": PROSE}, ("comment",)),
         ({"Titel": SHORT, "Résumé": PROSE}, ("Titel", "Résumé")),
+        ({"title_en": SHORT, "abstract_en": PROSE}, ("title_en", "abstract_en")),
         ({"Source title": SHORT, "Abstract": PROSE}, ("Abstract",)),
         ({"title": SHORT, "x": GROUPS}, ("title",)),
         ({"a": IDS, "b": LINKS, "c": DATES, "d": GROUPS, "e": ANSWERS}, ("e",)),
@@ -99,3 +100,9 @@ def test_a_stray_space_makes_no_new_category(table):
     corpus = table({"text": PROSE, "topic": topics})
     assert corpus.table["topic"].unique().tolist() == ["café", "Bar", "bar"]
     assert "“Bar” and “bar” count as two values" in corpus.notes[0]
+
+
+def test_a_second_open_question_is_pointed_out(table):
+    corpus = table({"Name": PEOPLE, "Best?": SHORT, "Worst?": PROSE})
+    assert corpus.text_columns == ("Worst?",)
+    assert corpus.notes == ("There is also text in “Best?”, which you can choose instead.",)

@@ -30,7 +30,7 @@ SAVED = {
     "all quoted": written(ROWS, quoting=csv.QUOTE_ALL),
     "escaped quotes": written(ROWS, doublequote=False, escapechar="\\"),
     "Windows": written(ROWS).replace("\n", "\r\n").encode("cp1252"),
-    "old Mac": written(ROWS).replace("\n", "\r"),
+    "old Mac": written(ROWS).replace("\n", "\r").encode("mac_roman"),
     "doubled line ends": written(ROWS, lineterminator="\r\r\n"),
     "BOM": written(ROWS).encode("utf-8-sig"),
     "UTF-16": written(ROWS, delimiter="\t").encode("utf-16"),
@@ -139,3 +139,8 @@ def test_an_impossible_layout_is_refused(read, options, message):
 @pytest.mark.parametrize("way", ["plain", "UTF-16", "semicolons"])
 def test_a_table_named_txt_is_a_table(read, way):
     assert read("export.txt", SAVED[way]).table["id"].tolist() == [row[0] for row in ROWS[1:]]
+
+
+def test_a_header_that_may_be_an_answer_is_pointed_out(read):
+    assert "“price” was read as its header" in read("a.csv", "price\nstaff\nqueues\n").notes[0]
+    assert read("a.csv", "answer\nstaff\nqueues\n").notes == ()

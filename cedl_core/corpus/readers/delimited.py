@@ -2,6 +2,7 @@
 
 import csv
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -10,6 +11,7 @@ from typing import Any
 from cedl_core.corpus import limits
 from cedl_core.corpus.column_names import BODY, head_word
 from cedl_core.corpus.grid import locate_header, read_grid
+from cedl_core.corpus.header import Row
 from cedl_core.corpus.part import File, Layout, Part
 from cedl_core.corpus.separators import find_separator
 from cedl_core.errors import CedlError
@@ -42,7 +44,7 @@ def _chosen(separator: str | None) -> str | None:
     return separator
 
 
-def _rows(text: str, separator: str) -> tuple[list[list[str]], list[str]]:
+def _rows(text: str, separator: str) -> tuple[list[Row], list[str]]:
     limits.CELLS.check(text.count(separator))
     if '"' not in text:
         limits.ROWS.check(text.count("\n") - text.count("\n\n") - 1)
@@ -58,9 +60,9 @@ def _rows(text: str, separator: str) -> tuple[list[list[str]], list[str]]:
     return rows, [note.format(line) for line in strays[:3]]
 
 
-def _parse(lines: list[str], dialect: dict[str, Any]) -> tuple[list[list[str]], list[int]]:
+def _parse(lines: list[str], dialect: dict[str, Any]) -> tuple[list[Row], list[int]]:
     """The rows, and the lines with a stray quotation mark, which would swallow later rows."""
-    rows: list[list[str]] = []
+    rows: list[Row] = []
     strays: list[int] = []
     done = open_quotes = 0
     while done < len(lines):
@@ -68,7 +70,7 @@ def _parse(lines: list[str], dialect: dict[str, Any]) -> tuple[list[list[str]], 
         reader = csv.reader(_from(lines, start), strict=True, **dialect)
         try:
             for row in islice(reader, limits.ROWS.most + 2):
-                rows.append(row)
+                rows.append(tuple(row))  # which the garbage collector need not walk
                 done = start + reader.line_num
         except csv.Error:
             open_quotes += start + reader.line_num == len(lines)
@@ -87,14 +89,24 @@ def _from(lines: list[str], start: int) -> Iterator[str]:
     return (lines[place] + "\n" for place in range(start, len(lines)))
 
 
-def _split_loosely(line: str, separator: str) -> list[str]:
+def _split_loosely(line: str, separator: str) -> Row:
     """A cell counts as quoted only if it also ends with a quotation mark."""
-    mark = re.escape(separator)
-    cells = re.findall(rf'(?:"(.{{0,100000}}?)" *|([^{mark}]*)){mark}', line + separator)
-    return [quoted.replace('""', '"') or bare for quoted, bare in cells]
+    pieces = line.split(separator)
+    ends = [place for place, piece in enumerate(pieces) if piece.rstrip().endswith('"')]
+    cells, start = [], 0
+    while start < len(pieces):
+        closing = bisect_left(ends, start + (pieces[start].rstrip() == '"'))
+        if pieces[start].startswith('"') and closing < len(ends):
+            quoted = separator.join(pieces[start : ends[closing] + 1])
+            cells.append(quoted.rstrip()[1:-1].replace('""', '"'))
+            start = ends[closing] + 1
+        else:
+            cells.append(pieces[start])
+            start += 1
+    return tuple(cells)
 
 
-def _mend_long_rows(rows: list[list[str]], start: int, separator: str) -> list[str]:
+def _mend_long_rows(rows: list[Row], start: int, separator: str) -> list[str]:
     """Join again, in place, a text that an unquoted separator has cut in pieces."""
     width = len(rows[start])
     long = [r for r in range(start + 1, len(rows)) if len(rows[r]) > width and any(rows[r][width:])]

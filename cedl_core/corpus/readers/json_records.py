@@ -15,6 +15,8 @@ from cedl_core.corpus.tables import cell_text, table_from_records
 from cedl_core.errors import CedlError
 
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a\x1e]+|(?://|#).*)*+")
+_BETWEEN_ITEMS = re.compile(r"[\s,\[\]]*")
+_OBJECT_ARRAY = re.compile(r"\s*\[\s*\{")
 _WRAPPERS = ("data", "records", "results", "documents", "docs", "items", "rows", "hits", "value")
 # Numbers stay as written, so that long ids and 1.10 keep their digits.
 _DECODER = json.JSONDecoder(
@@ -24,10 +26,7 @@ _DECODER = json.JSONDecoder(
 
 def read(file: File, layout: Layout) -> Part:
     try:
-        values = _values(file.text)
-        first = list(islice(values, 2))
-        records = _records(first[0]) if len(first) == 1 else chain(first, values)
-        return _part(iter(records), layout)
+        return _part(_file_records(file.text), layout)
     except json.JSONDecodeError as error:
         raise CedlError(
             f"line {error.lineno:,} is not valid JSON ({error.msg}, at character {error.colno:,}). "
@@ -37,10 +36,21 @@ def read(file: File, layout: Layout) -> Part:
         raise limits.FIELD_DEPTH.refusal() from None
 
 
-def _values(text: str) -> Iterator[Any]:
+def _file_records(text: str) -> Iterator[Any]:
+    limits.ROWS.check(text.count("}\n{") + 1)
+    limits.ELEMENTS.check(text.count("{"))
+    if _OBJECT_ARRAY.match(text) and text[-100:].rstrip().endswith("]"):
+        # Taken one by one, the records of a long array are never all in memory as objects.
+        return _values(text, _BETWEEN_ITEMS)
+    values = _values(text, _BETWEEN_VALUES)
+    first = list(islice(values, 2))
+    return iter(_records(first[0])) if len(first) == 1 else chain(first, values)
+
+
+def _values(text: str, between: re.Pattern[str]) -> Iterator[Any]:
     """The one value of a JSON file, or the many of JSON Lines, however they are wrapped."""
     end = 0
-    while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
+    while (gap := between.match(text, end)) and gap.end() < len(text):
         value, end = _DECODER.raw_decode(text, gap.end())
         yield value
 

@@ -1,13 +1,10 @@
 """Word documents: paragraphs, tables and text boxes, with tracked changes accepted."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
 import docx
-from docx.opc.exceptions import OpcError
 
 from cedl_core.corpus.part import File, Layout, Part, documents
 from cedl_core.errors import CedlError
@@ -20,7 +17,7 @@ _UNREAD = {"pPr", "del", "moveFrom", "Fallback"}
 def read(file: File, layout: Layout) -> Part:
     try:
         body = docx.Document(io.BytesIO(file.data)).element.body
-    except (OpcError, KeyError, ValueError, SyntaxError, zipfile.BadZipFile, zlib.error) as error:
+    except Exception as error:  # python-docx passes on whatever its zip and XML parts raise
         raise CedlError("it is a damaged Word document. Save it again as docx.") from error
     paragraphs = "".join(_pieces(body)).split("\n\n")
     return documents(["\n\n".join(filter(None, map(str.strip, paragraphs)))])

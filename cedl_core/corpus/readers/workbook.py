@@ -40,7 +40,7 @@ def read(file: File, layout: Layout) -> Part:
     except PasswordError as error:
         raise CedlError("it is locked with a password. Save a copy without one.") from error
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        raise CedlError("it is a damaged workbook. Save it again as xlsx.") from error
+        raise CedlError("it is damaged, or too large. Save it again as xlsx or CSV.") from error
     part = read_grid([list(map(cell_text, row)) for row in cells], layout.header_row)
     notes = part.notes
     if not layout.sheet and (others := [name for name in shown if name != sheet.name]):
@@ -69,18 +69,22 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
+def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _named(book: CalamineWorkbook, name: str, names: tuple[str, ...]) -> CalamineSheet:
     match = matching_names([name], names)[name]
     if match not in names:
         raise CedlError(f"it has no sheet “{name}”. Its sheets are {quoted(names)}.")
-    return book.get_sheet_by_name(match)
+    return _load(book, match)
 
 
 def _fullest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     """The sheet with the most to read, and not the notes or the figures before it."""
     if not names:
         raise CedlError("it has no visible sheet of cells.")
-    return max(map(book.get_sheet_by_name, names), key=_wording)
+    return max((_load(book, name) for name in names), key=_wording)
 
 
 def _wording(sheet: CalamineSheet) -> float:

@@ -48,10 +48,13 @@ def read(file: File, layout: Layout) -> Part:
     if root.tag.startswith("{urn:schemas-microsoft-com:office:"):
         raise CedlError("it is in an old XML format of Office. Save it as xlsx or docx.")
     records = _records(root, 1) or [_record(root)]
-    return Part(table_from_records(records))
+    kept = sum(len(value) for record in records for values in record.values() for value in values)
+    notes = ("much of its text lies outside the element that repeats, and was left out.",)
+    return Part(table_from_records(records), notes=notes if kept < 0.7 * _size(root) else ())
 
 
 def _parse(text: str) -> Element:
+    limits.ELEMENTS.check(text.count("</") + text.count("/>"))
     try:
         return ElementTree.fromstring(text.lstrip())
     except DefusedXmlException as error:
@@ -75,19 +78,20 @@ def _size(element: Element) -> int:
 def _records(parent: Element, depth: int) -> list[Record]:
     """Go down along the tag that holds the most text, until it repeats."""
     limits.FIELD_DEPTH.check(depth)
+    limits.ROWS.check(len(parent))
     if _is_text(parent):
         return []
     by_tag: dict[str, list[Element]] = {}
     for child in parent:
         by_tag.setdefault(child.tag, []).append(child)
     main = max(by_tag.values(), key=lambda elements: sum(map(_size, elements)))
-    limits.ROWS.check(len(main))
-    if len(main) == 1:
+    kin = list(_with_kin(parent, main))
+    if len(kin) == 1:
         is_only_record = len(by_tag) == 1 and not _is_text(main[0])
         return _records(main[0], depth + 1) or ([_record(main[0])] if is_only_record else [])
     if all(map(_is_group, main)) and any(len(group) > 1 for group in main):
         return [_labels(group) | _record(member) for group in main for member in group]
-    return list(map(_record, _with_kin(parent, main)))
+    return list(map(_record, kin))
 
 
 def _labels(group: Element) -> Record:
