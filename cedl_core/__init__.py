@@ -7,10 +7,12 @@ if TYPE_CHECKING:
     from cedl_core.clustering import Clustering
     from cedl_core.corpus import Corpus, read_corpus
     from cedl_core.errors import CedlError
+    from cedl_core.estimators import CEDL
     from cedl_core.settings import Settings
 
 # Loaded on first use, so that `cedl --help` does not wait for NumPy.
 _HOMES = {
+    "CEDL": "estimators",
     "CedlError": "errors",
     "Clustering": "clustering",
     "Corpus": "corpus",
@@ -18,7 +20,7 @@ _HOMES = {
     "read_corpus": "corpus",
 }
 
-__all__ = ["CedlError", "Clustering", "Corpus", "Settings", "read_corpus"]
+__all__ = ["CEDL", "CedlError", "Clustering", "Corpus", "Settings", "read_corpus"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,5 +1,6 @@
 """Row-wise operations that dense and sparse matrices share."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,8 +25,18 @@ def cosine(left: Rows, right: Rows) -> Matrix:
     return dense(unit @ (unit if right is left else unit_rows(right)).T)
 
 
+def centred(rows: Matrix) -> Matrix:
+    """Unit rows without what they all share."""
+    return unit_rows(rows - rows.mean(axis=0)) if len(rows) else rows
+
+
 def dense(matrix: Any) -> Matrix:
     return matrix.toarray() if issparse(matrix) else matrix
+
+
+def renumbered(groups: Indices) -> Indices:
+    """The same groups, numbered from 0 without gaps."""
+    return (np.cumsum(np.bincount(groups) > 0) - 1)[groups]
 
 
 def membership(groups: Indices, count: int | None = None) -> csr_array:
@@ -33,3 +44,31 @@ def membership(groups: Indices, count: int | None = None) -> csr_array:
     rows = np.flatnonzero(groups >= 0)
     shape = (int(groups.max()) + 1 if count is None else count, len(groups))
     return csr_array((np.ones(len(rows), np.float32), (groups[rows], rows)), shape=shape)
+
+
+def leading_eigenvectors(
+    times: Callable[[Matrix], Matrix], size: int, count: int, rounds: int = 8
+) -> tuple[Matrix, Matrix]:
+    """The largest positive eigenvalues of a symmetric matrix, falling, and their vectors.
+
+    `times` multiplies the matrix by a block. Subspace iteration works on whole blocks, which
+    is several times faster here than Lanczos.
+    """
+    block = np.random.default_rng(0).standard_normal((size, min(size, count + 20)), np.float32)
+    for _ in range(rounds):
+        block = _orthonormal(times(block))
+    values, vectors = positive_eigenvectors(block.T @ times(block))
+    return values[:count], block @ vectors[:, :count]
+
+
+def positive_eigenvectors(symmetric: Matrix, tolerance: float = 1e-6) -> tuple[Matrix, Matrix]:
+    """Every eigenvalue above rounding error, falling, and its vector."""
+    values, vectors = np.linalg.eigh(symmetric)
+    kept = np.flatnonzero(values > tolerance * np.abs(values).max(initial=0))[::-1]
+    return values[kept], vectors[:, kept]
+
+
+def _orthonormal(block: Matrix) -> Matrix:
+    precise = block.astype(float)
+    values, vectors = positive_eigenvectors(precise.T @ precise, 1e-11)
+    return (precise @ (vectors / np.sqrt(values))).astype(np.float32)

@@ -3,8 +3,11 @@
 import sys
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import Any, TypeVar
+
+from cedl_core.progress import Progress, Step, silent
 
 Result = TypeVar("Result")
 
@@ -14,7 +17,7 @@ _MEASURED_ITEMS = 100
 class StageCache:
     """Keeps the most recently used results that fit in `capacity` bytes, and always the last."""
 
-    def __init__(self, capacity: int = 1_000_000_000) -> None:
+    def __init__(self, capacity: int = 1_500_000_000) -> None:
         self.capacity = capacity
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._lock = Lock()
@@ -35,6 +38,26 @@ class StageCache:
     @property
     def size(self) -> int:
         return sum(size for _, size in self._entries.values())
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A place in a run. Its key holds every setting that the stages up to here depend on."""
+
+    cache: StageCache = field(default_factory=StageCache)
+    progress: Progress = silent
+    key: tuple[Hashable, ...] = ()
+    title: str = ""
+
+    def then(self, title: str, *settings: Hashable) -> "Stage":
+        return replace(self, key=(*self.key, title, *settings), title=title)
+
+    def get(self, compute: Callable[[], Result]) -> Result:
+        def announced() -> Result:
+            self.progress(Step(self.title))
+            return compute()
+
+        return self.cache.get(self.key, announced)
 
 
 def _bytes_in(value: Any, seen: set[int]) -> int:

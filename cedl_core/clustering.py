@@ -28,13 +28,31 @@ class Placement:
     assignments: NDArray[np.int64]
     """The main cluster's number, or `UNPLACED`."""
     scores: NDArray[np.float64]
-    """From 0 to 1: how much better the main cluster fits than the runner-up."""
+    """How surely it belongs: 0.5 is a tie with the runner-up, and 1 leaves no doubt."""
     runners_up: NDArray[np.int64]
     """The next best cluster, or `UNPLACED` where there is none."""
     also_in: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     """Further clusters, for the rows that have any."""
     reasons: Mapping[int, str] = field(default_factory=dict)
     """Why each unplaced row is unplaced."""
+
+    def take(self, rows: NDArray[np.int64]) -> "Placement":
+        def moved(by_row: Mapping[int, Any]) -> dict[int, Any]:
+            places = np.flatnonzero(np.isin(rows, list(by_row)))
+            return {place: by_row[int(rows[place])] for place in places.tolist()}
+
+        arrays = self.assignments[rows], self.scores[rows], self.runners_up[rows]
+        return Placement(*arrays, moved(self.also_in), moved(self.reasons))
+
+    def followed_by(self, more: "Placement") -> "Placement":
+        shift = len(self.assignments)
+        return Placement(
+            np.concatenate([self.assignments, more.assignments]),
+            np.concatenate([self.scores, more.scores]),
+            np.concatenate([self.runners_up, more.runners_up]),
+            {**self.also_in, **{shift + row: each for row, each in more.also_in.items()}},
+            {**self.reasons, **{shift + row: each for row, each in more.reasons.items()}},
+        )
 
 
 class Model(Protocol):

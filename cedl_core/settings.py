@@ -93,6 +93,9 @@ class Settings:
     w2: float = _weight("w2", "phrase–phrase")
     w3: float = _weight("w3", "document–phrase")
 
+    depth: int = setting(
+        "Levels", "With more than one, each cluster is split into labelled subclusters.",
+        int, 1, low=1, high=3, step=1, methods=("cedl",), folded=True)
     m: int | None = setting(
         "Candidate phrases (m)", "How many phrases, by C-value, compete to be labels.",
         int, low=1, high=6000, step=50, folded=True)

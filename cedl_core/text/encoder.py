@@ -15,7 +15,7 @@ from cedl_core.errors import EncoderUnavailableError
 from cedl_core.progress import Progress, Step, silent
 from cedl_core.text.download import MODEL_FILE, TOKENIZER_FILE, encoder_folder
 
-MOST_TOKENS = 128
+MOST_TOKENS = 96
 _TEXTS_PER_REPORT = 128
 _PHRASES_PER_CALL = 64
 

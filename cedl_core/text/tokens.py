@@ -49,6 +49,12 @@ class Tokens:
         letters = np.frombuffer("".join(word.tag for word in self.words).encode(), np.uint8)
         return self.language.in_context(letters[self.ids])
 
+    @cached_property
+    def has_words(self) -> NDArray[np.bool_]:
+        """Whether each document has a word that is counted."""
+        counted = np.array([bool(word.counted) for word in self.words])[self.ids]
+        return np.diff(np.concatenate([[0], np.cumsum(counted)])[self.starts]) > 0
+
     def tagged(self, letters: str) -> NDArray[np.bool_]:
         return np.isin(self.tags, list(letters.encode()), kind="table")
 

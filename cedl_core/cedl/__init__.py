@@ -1,0 +1,1 @@
+"""CEDL: clustering, embedding and discriminant learning. One file a stage."""

@@ -1,0 +1,88 @@
+"""Chooses k, and a few other good values."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, takewhile
+
+import numpy as np
+
+from cedl_core.arrays import Indices, centred
+from cedl_core.cedl.merging import EVEN, UNEVEN, merges
+from cedl_core.cedl.partition import TINY, Landscape, by_meaning, merit
+from cedl_core.cedl.refinement import refine
+from cedl_core.validity import silhouettes
+
+FINE_COUNTS = (3, 5, 8, 12, 18, 27, 40, 60, 90, 135)
+_TRIED = {*range(2, 11), 12, 14, 16, 18, 20, 23, 27, 31, 35, 40, 46, 53, 60, 70, 80, 90}
+_FURTHEST_MERGE = 2.3
+_LANDMARKS_A_FINE_CLUSTER = 6
+_MISFIT_COST, _BROAD_COST, _FINE_COST = 3.0, 1.05, 0.25
+_STEP_BETWEEN_LEVELS = 1.5
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How well each k that was tried suits the corpus. Only the order means anything."""
+
+    scores: dict[int, float]
+
+    @property
+    def levels(self) -> list[int]:
+        """The best k, then the best of those far enough from any already listed."""
+        levels: list[int] = []
+        for k in sorted(self.scores, key=lambda k: -self.scores[k]):
+            if all(max(k, other) >= _STEP_BETWEEN_LEVELS * min(k, other) for other in levels):
+                levels.append(k)
+        return levels or [1]
+
+
+def score_counts(landscape: Landscape, seed: int) -> Counts:
+    partitions = _tiny_partitions(landscape) if len(landscape) < TINY else _best(landscape, seed)
+    spread_out = centred(landscape.meanings)
+    tightness = {
+        k: np.average(silhouettes(spread_out, groups, landscape.weights), weights=landscape.weights)
+        for k, groups in partitions.items()
+    }
+    if len(landscape) < TINY:
+        return Counts({k: float(value) for k, value in tightness.items()})
+    best = max([*tightness.values(), 1e-3])
+    return Counts(
+        {
+            k: float(
+                tightness[k] / best
+                - _MISFIT_COST * (silhouettes(landscape.meanings, groups) < 0).mean()
+                - _BROAD_COST / k
+                - _FINE_COST * k / np.sqrt(len(landscape))
+            )
+            for k, groups in partitions.items()
+        }
+    )
+
+
+def _tiny_partitions(landscape: Landscape) -> dict[int, Indices]:
+    found = (by_meaning(landscape, k) for k in range(2, len(landscape) + 1))
+    return {int(groups.max()) + 1: groups for groups in found if groups.any()}
+
+
+def _best(landscape: Landscape, seed: int) -> dict[int, Indices]:
+    best: dict[int, tuple[float, Indices]] = {}
+    for groups in _proposals(landscape, seed):
+        if (k := int(groups.max()) + 1) in _TRIED:
+            value = merit(landscape, *refine(landscape.discriminant, groups, rounds=0))
+            if k not in best or value > best[k][0]:
+                best[k] = value, groups
+    return {k: groups for k, (_, groups) in best.items()}
+
+
+def _proposals(landscape: Landscape, seed: int) -> Iterator[Indices]:
+    most = max(8, len(landscape) / _LANDMARKS_A_FINE_CLUSTER)
+    for count in takewhile(lambda count: count <= most, FINE_COUNTS):
+        fine, fewest = landscape.fine(count, seed), int(count / _FURTHEST_MERGE)
+        yield fine
+        yield from chain.from_iterable(
+            takewhile(
+                lambda groups, fewest=fewest: groups.max() + 1 >= fewest,  # type: ignore[misc]
+                merges(fine, landscape.meanings, landscape.view(count), cost),
+            )
+            for cost in (EVEN, UNEVEN)
+        )

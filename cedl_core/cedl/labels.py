@@ -1,0 +1,82 @@
+"""Stage 4 as published: from topic phrases to one label a cluster (Eq. 15–16)."""
+
+import numpy as np
+
+from cedl_core.arrays import Indices, Matrix, membership, unit_rows
+from cedl_core.cedl.coembedding import CoEmbedding
+from cedl_core.cedl.funnel import Funnel, rank, scaled
+from cedl_core.cedl.topic_phrases import discriminant_scores
+from cedl_core.cedl.wording import Wording
+from cedl_core.settings import Settings
+
+_COMMON_WORDS_WANTED = 3
+
+
+def describe(
+    space: CoEmbedding, groups: Indices, wording: Wording, settings: Settings, pool: Indices
+) -> list[Funnel]:
+    """Narrow the phrases in `pool` down to one label a cluster (stages 3 and 4)."""
+    confidence = discriminant_scores(space, groups)
+    closeness = closeness_scores(space, groups)
+    return [
+        narrow(
+            closeness[:, c], confidence[:, c], np.flatnonzero(groups == c), wording, settings, pool
+        )
+        for c in range(confidence.shape[1])
+    ]
+
+
+def closeness_scores(space: CoEmbedding, groups: Indices) -> Matrix:
+    """Phrases × clusters: the sum of cosines with the cluster's documents (Eq. 15)."""
+    return unit_rows(space.phrases) @ (membership(groups) @ unit_rows(space.documents)).T
+
+
+def narrow(
+    closeness: Matrix,
+    confidence: Matrix,
+    members: Indices,
+    wording: Wording,
+    settings: Settings,
+    pool: Indices,
+) -> Funnel:
+    topic = pool[confidence[pool] > 0]
+    topic_rule = "Topic phrases lie on the cluster's side of Fisher's discriminant."
+    if not len(topic):
+        topic = pool[np.argsort(-confidence[pool], kind="stable")[: settings.m_star]]
+        topic_rule = (
+            "No phrase lies on the cluster's side of the discriminant; the nearest stand in."
+        )
+    closeness, confidence = scaled(closeness, topic), scaled(confidence, topic)
+    scores, topic = rank(closeness, confidence, topic, settings.a)
+    top = topic[: settings.m_star]
+
+    common = wording.common_words(top.tolist())
+    held = np.array([len(wording.word_sets[phrase] & common) for phrase in top], int)
+    needed = min(_COMMON_WORDS_WANTED, held.max(initial=0))
+    final = top[held >= needed]
+    final = final[np.lexsort((-closeness[final], ~wording.preferred[final]))]
+    chosen = tuple(final[:1].tolist())
+    rules = (
+        topic_rule,
+        f"The {len(top)} with the highest closeness × confidence^{settings.a:g} go on.",
+        _common_word_rule(needed),
+        "The one closest to the cluster's documents is the label.",
+    )
+    dropped = {
+        phrase: f"It is a top phrase, but holds {count} of the {needed} common words needed."
+        for phrase, count in zip(top.tolist(), held.tolist(), strict=True)
+        if count < needed
+    }
+    label = wording.texts[chosen[0]] if chosen else wording.from_words(members)
+    phrases = wording.further_phrases(topic.tolist(), chosen)
+    return Funnel(
+        closeness, confidence, scores, topic, top, wording.spell(common), final, chosen, label,
+        rules, dropped, phrases,
+    )  # fmt: skip
+
+
+def _common_word_rule(needed: int) -> str:
+    if needed == _COMMON_WORDS_WANTED:
+        return "A final candidate holds more than two common words."
+    relaxed = f"relaxed to {needed}" if needed else "dropped"
+    return f"No top phrase holds more than two common words, so the rule was {relaxed}."

@@ -1,0 +1,60 @@
+"""Merges fine clusters, two at a time, into broader ones."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from cedl_core.arrays import Indices, Matrix, membership, renumbered
+
+_WEIGHT_OF_SPACE = 1.25
+
+
+class SizeCost(NamedTuple):
+    """What a merge pays for the logarithms of its two sizes."""
+
+    smaller: float
+    larger: float
+
+
+EVEN = SizeCost(0.8, 0.3)
+"""Tends to clusters of like size."""
+UNEVEN = SizeCost(0.25, -0.15)
+"""Lets a large topic gather its parts while a small, distinct one stays apart."""
+
+
+def merges(
+    fine: Indices, meanings: Matrix, places: Matrix, cost: SizeCost, seeds: Indices | None = None
+) -> Iterator[Indices]:
+    """The groups after each merge. Fine clusters that have different `seeds` (≥ 0) never meet."""
+    members = membership(fine)
+    sizes = np.bincount(fine).astype(float)
+    products = np.array([(sums := members @ rows) @ sums.T for rows in (meanings, places)], float)
+    seeds = np.full(len(sizes), -1) if seeds is None else seeds
+    owners = np.arange(len(sizes))
+    while len(sizes) > 1:
+        appeal = _appeal(products, sizes, cost)
+        appeal[np.outer(seeds >= 0, seeds >= 0) | np.tri(len(sizes), dtype=bool)] = -np.inf
+        kept, gone = np.unravel_index(appeal.argmax(), appeal.shape)
+        if np.isneginf(appeal[kept, gone]):
+            return
+        products[:, kept] += products[:, gone]
+        products[:, :, kept] += products[:, :, gone]
+        sizes[kept] += sizes[gone]
+        seeds = np.where(np.arange(len(seeds)) == kept, max(seeds[kept], seeds[gone]), seeds)
+        others = np.arange(len(sizes)) != gone
+        products, sizes, seeds = products[:, others][:, :, others], sizes[others], seeds[others]
+        owners = renumbered(np.where(owners == gone, kept, owners))
+        yield owners[fine]
+
+
+def _appeal(products: Matrix, sizes: Matrix, cost: SizeCost) -> Matrix:
+    lengths = np.sqrt(np.maximum(np.einsum("aii->ai", products), 1e-9))
+    by_meaning, by_place = products / lengths[:, None] / lengths[:, :, None]
+    logs = np.log(sizes)
+    return (
+        _WEIGHT_OF_SPACE * by_place
+        - np.log(1.001 - by_meaning)
+        - cost.smaller * np.minimum.outer(logs, logs)
+        - cost.larger * np.maximum.outer(logs, logs)
+    )

@@ -1,0 +1,104 @@
+"""The five stages, in order."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cedl_core.arrays import Indices, renumbered
+from cedl_core.cedl.cluster_count import FINE_COUNTS, Counts, score_counts
+from cedl_core.cedl.coembedding import CoEmbedding
+from cedl_core.cedl.funnel import Funnel
+from cedl_core.cedl.labels import closeness_scores, describe
+from cedl_core.cedl.naming import name
+from cedl_core.cedl.partition import Landscape, best_partition, fine_counts
+from cedl_core.cedl.space import Space, space_for
+from cedl_core.cedl.trace import CedlTrace
+from cedl_core.cedl.verification import Verified, dissolve_small, dissolved_note, verify
+from cedl_core.cedl.wording import Wording
+from cedl_core.clustering import Cluster, Clustering
+from cedl_core.kmeans import k_means
+from cedl_core.placement import settle
+from cedl_core.preparation import Prepared
+
+_RUNNERS_UP = 8
+
+
+def cluster(prepared: Prepared) -> Clustering:
+    settings, features = prepared.settings, prepared.features
+    levels = cluster_counts(prepared).levels if prepared.offer_ks or not settings.k else []
+    k = settings.k or levels[0]
+    space = space_for(prepared, k, fine_counts(k)[-1])
+    stage = space.stage.then("Finding clusters", k, settings.seed, settings.seeds)
+    found = stage.get(lambda: _partition(prepared, space, k))
+
+    wording = Wording(prepared.candidates, features, settings.preferred_phrases)
+    embedding = space.embedding if settings.as_published else space.embedding.on_sphere()
+    label = describe if settings.as_published else name
+    labelling = stage.then("Choosing labels", settings.a, settings.m_star)
+    everything = np.arange(len(prepared.candidates))
+    funnels = labelling.get(lambda: label(embedding, found.groups, wording, settings, everything))
+    if settings.as_published:
+        found, stage = verify(embedding, found.groups, funnels, wording), labelling
+
+    settled = stage.then("Placing every document").get(
+        lambda: settle(features, prepared.discriminant, found.groups, found.also_in)
+    )
+    funnels = [funnels[origin] for origin in settled.origins]
+    nearest = _phrase_clusters(embedding, found.groups, settled.origins)
+    trace = CedlTrace(
+        prepared.candidates,
+        space.sharpening,
+        embedding.eigenvalues,
+        dict(enumerate(funnels)),
+        nearest,
+    )
+    clustering = settled.clustering(
+        [_described(number, funnel, wording) for number, funnel in enumerate(funnels)],
+        notes=found.notes,
+        resolved=_resolved(space, k),
+        other_ks=tuple(sorted(set(levels) - {k})),
+        trace=trace,
+    )
+    return replace(clustering, model=None) if prepared.supplied.has_matrices else clustering
+
+
+def cluster_counts(prepared: Prepared) -> Counts:
+    """How well each k suits the corpus."""
+    space = space_for(prepared, None, FINE_COUNTS[-1])
+    stage = space.stage.then("Choosing the number of clusters", prepared.settings.seed)
+    return stage.get(lambda: score_counts(_landscape(prepared, space), prepared.settings.seed))
+
+
+def _landscape(prepared: Prepared, space: Space) -> Landscape:
+    features = prepared.features
+    meanings, copies = features.landmark_vectors.meanings, features.landmark_copies
+    return Landscape(space.embedding.documents, meanings, copies, prepared.discriminant)
+
+
+def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
+    settings, places = prepared.settings, space.embedding.documents
+    if settings.as_published:
+        return Verified(k_means(places, k, settings.seed))
+    if prepared.supplied.has_matrices:  # Refining by the texts would overrule the user's matrices.
+        return Verified(k_means(space.embedding.on_sphere(k).documents, k, settings.seed))
+    groups = best_partition(_landscape(prepared, space), k, settings.seed)
+    scores = prepared.discriminant.held_out(groups)
+    kept = renumbered(dissolve_small(scores, groups, prepared.features.landmark_copies))
+    return Verified(kept, notes=dissolved_note(int(groups.max() - kept.max())))
+
+
+def _described(number: int, funnel: Funnel, wording: Wording) -> Cluster:
+    ranked = dict.fromkeys(wording.texts[phrase] for phrase in [*funnel.final, *funnel.top])
+    others = [text for text in ranked if text != funnel.label]
+    return Cluster(number, funnel.label, funnel.phrases, tuple(others[:_RUNNERS_UP]))
+
+
+def _phrase_clusters(embedding: CoEmbedding, groups: Indices, origins: Indices) -> Indices:
+    closeness = closeness_scores(embedding, groups)[:, origins]
+    return (closeness / np.bincount(groups)[origins]).argmax(axis=1)
+
+
+def _resolved(space: Space, k: int) -> dict[str, float]:
+    h1, h2 = space.shares
+    m, l = space.embedding.phrases.shape
+    return {"k": k, "h1": h1, "h2": h2, "m": m, "l": l}

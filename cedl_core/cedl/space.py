@@ -1,0 +1,93 @@
+"""Stage 1 as cached steps, with its automatic settings resolved."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cedl_core.arrays import Matrix
+from cedl_core.cache import Stage
+from cedl_core.cedl.coembedding import CoEmbedding, coembed
+from cedl_core.cedl.links import Links, meaning_links, word_links
+from cedl_core.cedl.similarity import Sharpening, composite, neighbour_count, steps
+from cedl_core.cedl.trace import CedlTrace
+from cedl_core.discriminant import Discriminant
+from cedl_core.errors import CedlError
+from cedl_core.preparation import Prepared
+from cedl_core.text.candidates import Candidates
+from cedl_core.text.features import Features
+
+_PUBLISHED_SHARE = 0.15
+_SURVEY_SHARE = 0.05
+_WIDEST_SHARE = 0.08
+_SHARE_OF_A_CLUSTER = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    embedding: CoEmbedding
+    sharpening: Sharpening
+    shares: tuple[float, float]
+    """h1 and h2."""
+    stage: Stage
+
+
+def space_for(prepared: Prepared, k: int | None, dimensions: int) -> Space:
+    """The space to look for k clusters in, or with None, to choose k in."""
+    settings = prepared.settings
+    objects = len(prepared.features.landmarks) + len(prepared.candidates)
+    share = _SURVEY_SHARE if k is None else min(_WIDEST_SHARE, _SHARE_OF_A_CLUSTER / k)
+    share = _PUBLISHED_SHARE if settings.as_published else round(share, 4)
+    h1, h2 = (
+        neighbour_count(given or share, objects, automatic=given is None)
+        for given in (settings.h1, settings.h2)
+    )
+    weights = settings.w1, settings.w2, settings.w3
+    how = Sharpening(*weights, h1, h2, settings.mutual, balanced=not settings.as_published)
+    l = settings.l or (None if settings.as_published else dimensions)
+    stage = prepared.phrase_stage.then("Embedding documents and phrases together", how, l)
+    embedding = stage.get(
+        lambda: coembed(composite(_links(prepared), how), len(prepared.features.landmarks), l)
+    )
+    return Space(embedding, how, (settings.h1 or share, settings.h2 or share), stage)
+
+
+def similarity_steps(
+    features: Features, trace: CedlTrace, as_published: bool
+) -> Iterator[tuple[str, Matrix]]:
+    """S0 to S again, for display: they are too large to keep with every run."""
+    kernel = None if as_published else Discriminant(features.landmark_vectors).kernel
+    return steps(_text_links(features, trace.candidates, kernel), trace.sharpening)
+
+
+def _links(prepared: Prepared) -> Links:
+    kernel = None if prepared.settings.as_published else prepared.discriminant.kernel
+    return prepared.phrase_stage.then("Linking documents and phrases").get(
+        lambda: _with_supplied(
+            _text_links(prepared.features, prepared.candidates, kernel), prepared
+        )
+    )
+
+
+def _text_links(features: Features, candidates: Candidates, kernel: Matrix | None) -> Links:
+    if kernel is None:
+        return word_links(features.landmark_vectors, candidates, features.vectoriser.vocabulary.idf)
+    return meaning_links(features.landmark_vectors, candidates, kernel)
+
+
+def _with_supplied(links: Links, prepared: Prepared) -> Links:
+    supplied, rows = prepared.supplied, prepared.features.landmark_rows
+    if supplied.S_dd is not None:
+        links = replace(links, document_document=supplied.S_dd[np.ix_(rows, rows)])
+    if supplied.S_pp is None and supplied.S_dp is None:
+        return links
+    position = {phrase: column for column, phrase in enumerate(prepared.settings.phrases)}
+    texts = prepared.candidates.pool.texts
+    if stranger := next((text for text in texts if text not in position), None):
+        raise CedlError(f"The preferred phrase {stranger!r} has no column in S_pp and S_dp.")
+    columns = [position[text] for text in texts]
+    if supplied.S_pp is not None:
+        links = replace(links, phrase_phrase=supplied.S_pp[np.ix_(columns, columns)])
+    if supplied.S_dp is not None:
+        links = replace(links, document_phrase=supplied.S_dp[np.ix_(rows, columns)])
+    return links

@@ -1,0 +1,102 @@
+"""Stage 5 as published: merge like labels, allow overlap, dissolve and reallocate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from cedl_core.arrays import Indices, Matrix, cosine, membership, unit_rows
+from cedl_core.cedl.coembedding import CoEmbedding
+from cedl_core.cedl.funnel import Funnel
+from cedl_core.cedl.wording import Wording
+
+_ALIKE = 0.9
+_FEWEST_ROWS = 3
+_DOUBTFUL_SHARE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Verified:
+    """Groups keep their numbers, so some may now be empty."""
+
+    groups: Indices
+    also_in: dict[int, tuple[int, ...]] | None = None
+    notes: tuple[str, ...] = ()
+
+
+def verify(
+    space: CoEmbedding, groups: Indices, funnels: Sequence[Funnel], wording: Wording
+) -> Verified:
+    relevance = label_relevance(space, groups, funnels)
+    merged = merge_like_labels(groups, funnels, wording)
+    also_in = overlaps(relevance, merged)
+    kept = dissolve_small(relevance, merged, wording.copies)
+    counts = [len(np.unique(each)) for each in (groups, merged, kept)]
+    notes = (
+        *(
+            [f"Clusters with like labels were merged, leaving {counts[1]}."]
+            * (counts[1] < counts[0])
+        ),
+        *dissolved_note(counts[1] - counts[2]),
+    )
+    return Verified(reallocate(relevance, kept), also_in, notes)
+
+
+def label_relevance(space: CoEmbedding, groups: Indices, funnels: Sequence[Funnel]) -> Matrix:
+    """Documents × clusters: the cosine with the label, or with the centre if it is no phrase."""
+    anchors = membership(groups) @ unit_rows(space.documents)
+    for group, funnel in enumerate(funnels):
+        if funnel.chosen:
+            anchors[group] = space.phrases[funnel.chosen[0]]
+    return cosine(space.documents, anchors)
+
+
+def merge_like_labels(groups: Indices, funnels: Sequence[Funnel], wording: Wording) -> Indices:
+    """Clusters whose labels are the same, or nearly the same words, join the largest of them."""
+    labels = np.array([funnel.label.casefold() for funnel in funnels])
+    alike = labels == labels[:, None]
+    phrased = [group for group, funnel in enumerate(funnels) if funnel.chosen]
+    words = wording.candidates.vectors.words[[funnels[group].chosen[0] for group in phrased]]
+    alike[np.ix_(phrased, phrased)] |= cosine(words, words) >= _ALIKE
+    _, family = connected_components(alike, directed=False)
+    return ((family == family[:, None]) * np.bincount(groups)).argmax(axis=1)[groups]
+
+
+def overlaps(relevance: Matrix, groups: Indices) -> dict[int, tuple[int, ...]]:
+    """A document also joins a cluster if it is as near its label as any member is (Eq. 17)."""
+    is_member = groups[:, None] == np.arange(relevance.shape[1])
+    thresholds = np.where(is_member, relevance, -np.inf).max(axis=0)
+    joins = (relevance >= thresholds) & ~is_member & is_member.any(axis=0)
+    return {
+        document: tuple(np.flatnonzero(joins[document]).tolist())
+        for document in np.flatnonzero(joins.any(axis=1)).tolist()
+    }
+
+
+def dissolve_small(relevance: Matrix, groups: Indices, copies: Indices) -> Indices:
+    """The documents of a trivial cluster go to their best other one, unless most are that small."""
+    rows = np.bincount(groups, copies, minlength=relevance.shape[1])
+    stays = rows >= _FEWEST_ROWS
+    if stays.sum() < max(2, np.count_nonzero(rows) / 2):
+        return groups
+    return np.where(stays[groups], groups, np.where(stays, relevance, -np.inf).argmax(axis=1))
+
+
+def dissolved_note(count: int) -> tuple[str, ...]:
+    clusters = "One cluster was" if count == 1 else f"{count} clusters were"
+    text = f"{clusters} dissolved into the others for having fewer than {_FEWEST_ROWS} documents."
+    return (text,) if count else ()
+
+
+def reallocate(relevance: Matrix, groups: Indices) -> Indices:
+    """Each cluster's least relevant tenth goes to whichever label is nearest."""
+    alive = np.unique(groups)
+    nearest = alive[relevance[:, alive].argmax(axis=1)]
+    moved = groups.copy()
+    for group in alive:
+        members = np.flatnonzero(groups == group)
+        order = np.argsort(relevance[members, group], kind="stable")
+        doubtful = members[order[: int(_DOUBTFUL_SHARE * len(members))]]
+        moved[doubtful] = nearest[doubtful]
+    return moved

@@ -1,0 +1,110 @@
+"""The methods as scikit-learn estimators."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from cedl_core.arrays import Indices, Matrix
+from cedl_core.corpus import Corpus
+from cedl_core.errors import CedlError
+from cedl_core.methods import run
+from cedl_core.preparation import Supplied
+from cedl_core.settings import Seed, Settings
+
+DEFAULTS = Settings()
+
+
+class TextClusterer(ClusterMixin, BaseEstimator):
+    """Each parameter is the setting of its name, and `random_state` is the seed.
+
+    After `fit`: `labels_` (a cluster for each text, -1 if it has no words), `scores_`,
+    `cluster_labels_`, `cluster_phrases_`, the whole `clustering_`, and the value that each
+    automatic setting took, such as `k_`.
+    """
+
+    method: ClassVar[str]
+
+    def fit(self, texts: Iterable[str] | Corpus, y: object = None) -> Self:
+        return self._fit(texts, Supplied())
+
+    def predict(self, texts: Iterable[str] | Corpus) -> Indices:
+        """The cluster of each text, whatever other texts are sent with it."""
+        check_is_fitted(self, "clustering_")
+        if self.clustering_.model is None:
+            raise CedlError("A model fitted on your own S_dd, S_pp or S_dp cannot place new texts.")
+        return self.clustering_.model.place(_strings(texts)).assignments
+
+    def _fit(self, texts: Iterable[str] | Corpus, supplied: Supplied) -> Self:
+        parameters = self.get_params()
+        seed = parameters.pop("random_state")
+        if not isinstance(seed, Integral):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        settings = Settings(method=self.method, seed=seed, **parameters)
+        self.run_ = run(_strings(texts), settings, supplied=supplied)
+        self.clustering_ = clustering = self.run_.clustering
+        self.labels_, self.scores_ = clustering.assignments, clustering.scores
+        self.cluster_labels_ = [cluster.label for cluster in clustering.clusters]
+        self.cluster_phrases_ = [list(cluster.phrases) for cluster in clustering.clusters]
+        for name, value in clustering.resolved.items():
+            setattr(self, f"{name}_", value)
+        return self
+
+
+@dataclass(eq=False, repr=False)
+class CEDL(TextClusterer):
+    """Descriptive clustering by co-embedding documents and phrases.
+
+    >>> model = CEDL(k=8).fit(texts)
+    >>> model.labels_, model.cluster_labels_
+    """
+
+    method: ClassVar[str] = "cedl"
+
+    k: int | None = DEFAULTS.k
+    preset: str = DEFAULTS.preset
+    h1: float | None = DEFAULTS.h1
+    h2: float | None = DEFAULTS.h2
+    a: float = DEFAULTS.a
+    w1: float = DEFAULTS.w1
+    w2: float = DEFAULTS.w2
+    w3: float = DEFAULTS.w3
+    depth: int = DEFAULTS.depth
+    m: int | None = DEFAULTS.m
+    l: int | None = DEFAULTS.l
+    m_star: int = DEFAULTS.m_star
+    mutual: bool = DEFAULTS.mutual
+    landmarks: int | None = DEFAULTS.landmarks
+    language: str | None = DEFAULTS.language
+    words_only: bool = DEFAULTS.words_only
+    encoder: str | None = DEFAULTS.encoder
+    stop_words: Sequence[str] = DEFAULTS.stop_words
+    synonyms: Sequence[str] = DEFAULTS.synonyms
+    phrases: Sequence[str] = DEFAULTS.phrases
+    preferred_phrases: Sequence[str] = DEFAULTS.preferred_phrases
+    seeds: Sequence[Seed] = DEFAULTS.seeds
+    random_state: int | np.random.RandomState | None = DEFAULTS.seed
+
+    def fit(self, texts: Iterable[str] | Corpus, y: object = None, **own: Matrix) -> Self:
+        """`own` may hold `embeddings` (a row a text), or any of `S_dd`, `S_pp` and `S_dp`."""
+        return self._fit(texts, Supplied(**own))
+
+
+def _strings(texts: Iterable[Any] | Corpus) -> list[str]:
+    if isinstance(texts, Corpus):
+        return texts.texts
+    if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
+        raise CedlError("Pass a list of texts, or one column of a table.")
+    return [each if isinstance(each, str) else _blank(each) for each in texts]
+
+
+def _blank(value: Any) -> str:
+    if not pd.api.types.is_scalar(value) or isinstance(value, bytes):
+        raise CedlError(f"Each text must be a string, not {type(value).__name__}.")
+    return "" if pd.isna(value) else str(value)

@@ -1,0 +1,49 @@
+"""The one way in to every clustering method."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+
+from cedl_core.cache import Stage, StageCache
+from cedl_core.clustering import Clustering
+from cedl_core.corpus import Corpus
+from cedl_core.preparation import Supplied, prepare
+from cedl_core.progress import Progress, silent
+from cedl_core.settings import Settings
+from cedl_core.text.features import Features
+
+# Each module has `cluster(prepared: Prepared) -> Clustering`.
+_MODULES = {"cedl": "cedl_core.cedl.pipeline"}
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    settings: Settings
+    features: Features
+    clustering: Clustering
+
+
+def run(
+    source: Corpus | Sequence[str],
+    settings: Settings,
+    cache: StageCache | None = None,
+    progress: Progress = silent,
+    supplied: Supplied | None = None,
+    offer_ks: bool = False,
+) -> Run:
+    """Cluster the texts. With a cache, only the stages that a changed setting touches run.
+
+    `offer_ks` fills `Clustering.other_ks` even where k is given.
+    """
+    stage = Stage(cache or StageCache(), progress)
+    prepared = prepare(source, settings, stage, supplied or Supplied(), offer_ks)
+    clustering = import_module(_MODULES[settings.method]).cluster(prepared)
+    found, wanted = len(clustering.clusters), settings.k or 0
+    if found < wanted:
+        landmarks = len(prepared.features.landmarks)
+        cause = f": only {landmarks} documents differ from each other" if landmarks < wanted else ""
+        if cause or len(clustering.notes) == len(prepared.features.notes):
+            cause = cause or ": the documents are too alike to split further"
+        note = f"You asked for {wanted} clusters and got {found}{cause}."
+        clustering = replace(clustering, notes=(note, *clustering.notes))
+    return Run(settings, prepared.features, clustering)

@@ -1,0 +1,136 @@
+"""From a method's clusters of landmarks to a `Clustering` of every row, and a model for more."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from cedl_core.arrays import Indices, Matrix
+from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
+from cedl_core.discriminant import Classifier, Discriminant, evened
+from cedl_core.text.documents import Documents, distinct_documents
+from cedl_core.text.features import Features
+from cedl_core.text.vectoriser import Vectoriser, Vectors
+
+NO_WORDS = "(no words to cluster on)"
+NO_SPLIT = "No split was found: the texts are all the same, or nearly."
+_ALSO_IN_SCORE = 0.35
+_SCORE_SLOPE = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Placer:
+    """A text that was in the fit keeps its place; any other is classified on its own."""
+
+    vectoriser: Vectoriser
+    classifier: Classifier
+    documents: Documents
+    fitted: Placement
+    """One entry a distinct document."""
+
+    def place(self, texts: Sequence[str]) -> Placement:
+        incoming = distinct_documents(texts)
+        distinct = [texts[row] for row in incoming.rows.tolist()]
+        known = self.documents.find(distinct)
+        new = np.flatnonzero(known < 0)
+        vectors = self.vectoriser.transform([distinct[each] for each in new])
+        scores = self.classifier.scores(vectors)
+        fresh = _decide(scores, self.classifier.shares, _best(self.classifier, scores, vectors))
+        known[new] = len(self.documents) + np.arange(len(new))
+        return self.fitted.followed_by(fresh).take(known[incoming.of_row])
+
+
+@dataclass(frozen=True, eq=False)
+class Settled:
+    """Every document placed, with clusters numbered by falling size."""
+
+    features: Features
+    placer: Placer
+    origins: Indices
+    """For each cluster, the method's own number for it. Empty groups are left out."""
+
+    def clustering(self, clusters: Sequence[Cluster], **more: Any) -> Clustering:
+        """`clusters` follows `origins`. `more` holds other fields: notes, resolved, trace."""
+        more["notes"] = (*self.features.notes, *more.get("notes", ()))
+        if len(self.features.landmarks) == 1:
+            more["notes"] = (*self.features.notes, NO_SPLIT)
+        more["resolved"] = {
+            "k": len(clusters),
+            "language": self.features.vectoriser.language.code,
+            "landmarks": len(self.features.landmarks),
+            **more.get("resolved", {}),
+        }
+        rows = self.placer.fitted.take(self.features.documents.of_row)
+        return Clustering(**vars(rows), clusters=tuple(clusters), model=self.placer, **more)
+
+
+def settle(
+    features: Features,
+    discriminant: Discriminant,
+    groups: Indices,
+    also_in: Mapping[int, tuple[int, ...]] | None = None,
+    others: Indices | None = None,
+) -> Settled:
+    """Place every document, given a group for each landmark.
+
+    `also_in` maps landmarks to further groups, where the method has its own rule. `others` has a
+    group for each document, where the method placed them all; those at -1 are classified.
+    """
+    landmarks, count = features.landmarks, int(groups.max()) + 1
+    count = count if others is None else max(count, int(others.max()) + 1)
+    classifier = discriminant.classifier(groups, count)
+    scores = np.zeros((len(features.vectors), count), np.float32)
+    if len(landmarks) < len(scores):
+        scores = classifier.scores(features.vectors)
+    scores[landmarks] = discriminant.held_out(groups, discriminant.votes(groups, count))
+    assignments = _best(classifier, scores, features.vectors)
+    if others is not None:
+        assignments = np.where(others >= 0, others, assignments)
+    assignments[landmarks] = groups
+
+    placed = assignments != UNPLACED
+    sizes = np.bincount(assignments[placed], features.documents.copies[placed], minlength=count)
+    origins = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    numbers = np.full(count + 1, UNPLACED)
+    numbers[origins] = np.arange(len(origins))
+    classifier = classifier.of_clusters(origins)
+    fitted = _decide(scores[:, origins], classifier.shares, numbers[assignments])
+    if also_in is not None:
+        fitted = replace(fitted, also_in=_further(fitted, landmarks, also_in, numbers))
+    placer = Placer(features.vectoriser, classifier, features.documents, fitted)
+    return Settled(features, placer, origins)
+
+
+def _best(classifier: Classifier, scores: Matrix, vectors: Vectors) -> Indices:
+    has_words = vectors.meanings.any(axis=1) | (np.diff(vectors.counts.indptr) > 0)
+    return np.where(has_words, evened(scores, classifier.shares).argmax(axis=1), UNPLACED)
+
+
+def _decide(scores: Matrix, shares: Matrix, assignments: Indices) -> Placement:
+    rows, placed = np.arange(len(scores)), assignments != UNPLACED
+    rivals = evened(scores, shares)
+    own = rivals[rows, assignments]
+    rivals[rows, assignments] = -np.inf
+    second = rivals.argmax(axis=1)
+    contested = placed & np.isfinite(rivals[rows, second])
+    margins = own - np.where(contested, rivals[rows, second], 0)
+    shared = np.flatnonzero(contested & (scores[rows, second] >= _ALSO_IN_SCORE))
+    return Placement(
+        assignments,
+        np.where(placed, expit(_SCORE_SLOPE * margins.astype(float)), 0).round(4),
+        np.where(contested, second, UNPLACED),
+        {row: (int(second[row]),) for row in shared.tolist()},
+        dict.fromkeys(np.flatnonzero(~placed).tolist(), NO_WORDS),
+    )
+
+
+def _further(
+    fitted: Placement, landmarks: Indices, also_in: Mapping[int, tuple[int, ...]], numbers: Indices
+) -> dict[int, tuple[int, ...]]:
+    further = dict(fitted.also_in)
+    for position, document in enumerate(landmarks.tolist()):
+        groups = numbers[list(also_in.get(position, ()))].tolist()
+        further[document] = tuple(sorted(set(groups) - {UNPLACED, fitted.assignments[document]}))
+    return {document: groups for document, groups in further.items() if groups}

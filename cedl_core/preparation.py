@@ -1,0 +1,101 @@
+"""The cached stages that every method starts from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from hashlib import blake2b
+
+import numpy as np
+
+from cedl_core.arrays import Matrix
+from cedl_core.cache import Stage
+from cedl_core.corpus import Corpus
+from cedl_core.discriminant import Discriminant
+from cedl_core.errors import CedlError
+from cedl_core.settings import Settings
+from cedl_core.text.candidates import Candidates, find_candidates, phrase_settings
+from cedl_core.text.documents import distinct_documents
+from cedl_core.text.features import Features, build_features, text_settings
+
+
+@dataclass(frozen=True, eq=False)
+class Supplied:
+    """A library user's own numbers. Documents are input rows; phrases are the `phrases` setting."""
+
+    embeddings: Matrix | None = None
+    S_dd: Matrix | None = None
+    S_pp: Matrix | None = None
+    S_dp: Matrix | None = None
+
+    @property
+    def has_matrices(self) -> bool:
+        return any(each is not None for each in (self.S_dd, self.S_pp, self.S_dp))
+
+    def checked(self, rows: int, phrases: int) -> "Supplied":
+        if not phrases and not (self.S_pp is None and self.S_dp is None):
+            raise CedlError("S_pp and S_dp need `phrases`, to say which phrase each column is.")
+        shapes = {"S_dd": (rows, rows), "S_pp": (phrases, phrases), "S_dp": (rows, phrases)}
+        given = {}
+        for name in (each.name for each in fields(self) if getattr(self, each.name) is not None):
+            given[name] = matrix = np.ascontiguousarray(getattr(self, name), np.float32)
+            shape = shapes.get(name, (rows, matrix.shape[-1]))
+            if matrix.shape != shape or not np.isfinite(matrix).all():
+                raise CedlError(f"{name} must be {shape[0]} × {shape[1]} finite numbers.")
+            if name in ("S_dd", "S_pp") and not np.allclose(matrix, matrix.T, atol=1e-5):
+                raise CedlError(f"{name} must be symmetric.")
+        return Supplied(**given)
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """`stage` is the one to continue from: its key covers the texts and how they are read."""
+
+    settings: Settings
+    stage: Stage
+    features: Features
+    supplied: Supplied
+    offer_ks: bool = False
+    """Look for other good values of k even though k is given."""
+
+    @property
+    def phrase_stage(self) -> Stage:
+        return self.stage.then("Finding phrases", *phrase_settings(self.settings))
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        return self.phrase_stage.get(lambda: find_candidates(self.features, self.settings))
+
+    @cached_property
+    def discriminant(self) -> Discriminant:
+        stage = self.stage.then("Comparing documents")
+        return stage.get(lambda: Discriminant(self.features.landmark_vectors))
+
+
+def prepare(
+    source: Corpus | Sequence[str],
+    settings: Settings,
+    stage: Stage,
+    supplied: Supplied,
+    offer_ks: bool,
+) -> Prepared:
+    texts = source.texts if isinstance(source, Corpus) else source
+    if not len(texts):
+        raise CedlError("There are no texts to cluster.")
+    if isinstance(source, Corpus):
+        reading = stage.then("Sorting documents", source.fingerprint)
+        documents = reading.get(lambda: distinct_documents(texts))
+    else:
+        documents = distinct_documents(texts)
+    supplied = supplied.checked(len(texts), len(settings.phrases))
+    given = map(_digest, (documents.hashes, documents.of_row, *vars(supplied).values()))
+    stage = stage.then("Reading words", *given, *text_settings(settings))
+    features = stage.get(
+        lambda: build_features(
+            texts, documents, settings, stage.progress, supplied.embeddings, supplied.has_matrices
+        )
+    )
+    return Prepared(settings, stage, features, supplied, offer_ks)
+
+
+def _digest(array: np.ndarray | None) -> bytes | None:
+    return None if array is None else blake2b(array.data, digest_size=16).digest()

@@ -1,0 +1,47 @@
+"""Rows as distinct documents, in an order that their content decides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cedl_core.arrays import Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """Sorted by hash, so row order changes nothing and any first part is a fair sample."""
+
+    hashes: NDArray[np.uint64]
+    rows: Indices
+    """The first row that holds each document."""
+    of_row: Indices
+    """Each row's document."""
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    @cached_property
+    def copies(self) -> Indices:
+        return np.bincount(self.of_row, minlength=len(self))
+
+    def find(self, texts: Sequence[str]) -> Indices:
+        """The document that each text is, or -1."""
+        wanted = _hashes(texts)
+        nearest = np.searchsorted(self.hashes, wanted).clip(max=len(self) - 1)
+        return np.where(self.hashes[nearest] == wanted, nearest, -1)
+
+
+def distinct_documents(texts: Sequence[str]) -> Documents:
+    return Documents(*np.unique(_hashes(texts), return_index=True, return_inverse=True))
+
+
+def _hashes(texts: Sequence[str]) -> NDArray[np.uint64]:
+    composed = (normalize("NFC", text.strip()).encode(errors="ignore") for text in texts)
+    return np.frombuffer(
+        b"".join(blake2b(each, digest_size=8).digest() for each in composed), "<u8"
+    )

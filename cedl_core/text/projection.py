@@ -1,0 +1,25 @@
+"""Linear maps from words to meanings, for texts that no encoder reads."""
+
+import numpy as np
+from scipy.linalg import solve
+from scipy.sparse import csr_array
+
+from cedl_core.arrays import Matrix, dense, leading_eigenvectors
+
+_LATENT_DIMENSIONS = 100
+_RIDGE = 1.0
+
+
+def latent_axes(words: csr_array) -> Matrix:
+    """Words × the strongest directions of the documents (LSA)."""
+    values, documents = leading_eigenvectors(
+        lambda block: words @ (words.T @ block), words.shape[0], _LATENT_DIMENSIONS, rounds=3
+    )
+    return (words.T @ documents) / np.sqrt(values)
+
+
+def imitation(words: csr_array, meanings: Matrix) -> Matrix:
+    """Words × meanings, by ridge regression on the documents that have both."""
+    gram = dense(words @ words.T)
+    gram[np.diag_indices_from(gram)] += _RIDGE
+    return words.T @ solve(gram, meanings, assume_a="pos")

@@ -1,0 +1,99 @@
+"""Turns any text into the vectors of a fitted corpus."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from cedl_core.arrays import Indices, Matrix, unit_rows
+from cedl_core.progress import Progress, Step, silent
+from cedl_core.text.boilerplate import ignore
+from cedl_core.text.cleaning import clean
+from cedl_core.text.encoder import MOST_TOKENS, load_encoder
+from cedl_core.text.languages import Language
+from cedl_core.text.tokens import FULL_STOP, Tokens, tokenise
+from cedl_core.text.vocabulary import Vocabulary
+
+_CHARACTERS_PER_BATCH = 12_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    """Texts as rows. `words` and `meanings` have unit length, or none if no word is known."""
+
+    counts: csr_array
+    words: csr_array
+    """tf-idf."""
+    meanings: Matrix
+    """The sentence encoding, or what the words predict of it; on words only, LSA."""
+
+    def __len__(self) -> int:
+        return len(self.meanings)
+
+    def select(self, rows: Indices | slice) -> "Vectors":
+        return Vectors(self.counts[rows], self.words[rows], self.meanings[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Vectoriser:
+    language: Language
+    ignored: tuple[str, ...]
+    """The stop list and the corpus's boilerplate."""
+    vocabulary: Vocabulary
+    encoded: bool
+    """Whether meanings are in the encoder's space."""
+    encoder: str | None
+    projection: Matrix | None
+    """Words × meanings, where texts are not encoded one by one."""
+
+    def read(self, texts: Sequence[str]) -> Tokens:
+        return ignore(tokenise([clean(text) for text in texts], self.language), self.ignored)
+
+    def transform(self, texts: Sequence[str]) -> Vectors:
+        parts = [self.of_tokens(self.read(batch)) for batch in batches(texts)]
+        return Vectors(
+            vstack([part.counts for part in parts], format="csr"),
+            vstack([part.words for part in parts], format="csr"),
+            np.concatenate([part.meanings for part in parts]),
+        )
+
+    def of_tokens(self, tokens: Tokens, progress: Progress = silent) -> Vectors:
+        counts = self.vocabulary.count(tokens)
+        if self.projection is not None:
+            return self.of_counts(counts)
+        meanings = load_encoder(self.encoder).documents(openings(tokens), progress)
+        return Vectors(counts, self.vocabulary.weigh(counts), meanings * tokens.has_words[:, None])
+
+    def of_counts(self, counts: csr_array) -> Vectors:
+        words = self.vocabulary.weigh(counts)
+        return Vectors(counts, words, unit_rows(words @ self.projection))
+
+    def of_phrases(self, phrases: Sequence[str]) -> Vectors:
+        """For phrases and queries, which are short enough to encode whatever the corpus's size."""
+        counts = self.vocabulary.count(tokenise([clean(each) for each in phrases], self.language))
+        if not self.encoded:
+            return self.of_counts(counts)
+        meanings = load_encoder(self.encoder).phrases(phrases)
+        return Vectors(counts, self.vocabulary.weigh(counts), meanings)
+
+
+def openings(tokens: Tokens) -> list[str]:
+    """As much of each document as the encoder reads, without what is ignored."""
+    follows_stop = np.roll(tokens.ids == FULL_STOP, 1)
+    kept = np.flatnonzero(~(follows_stop & (tokens.ids == FULL_STOP)))
+    bounds = np.searchsorted(kept, tokens.starts).tolist()
+    return [
+        tokens.language.join(tokens.spell(kept[start:end][:MOST_TOKENS])).removesuffix(" .")
+        for start, end in pairwise(bounds)
+    ]
+
+
+def batches(texts: Sequence[str], progress: Progress = silent) -> Iterator[Sequence[str]]:
+    """Parts small enough to tokenise at once. No texts make one empty part."""
+    batch_of = np.cumsum([len(text) + 50 for text in texts]) // _CHARACTERS_PER_BATCH
+    starts = [0, *(np.flatnonzero(np.diff(batch_of)) + 1).tolist()]
+    for start, end in zip(starts, [*starts[1:], len(texts)], strict=True):
+        progress(Step("Reading the other documents", start / max(len(texts), 1)))
+        yield texts[start:end]
