@@ -154,6 +154,11 @@ class Settings:
     def as_published(self) -> bool:
         return self.preset == "paper"
 
+    @property
+    def uses_encoder(self) -> bool:
+        """The papers' methods work on words alone."""
+        return self.method == "cedl" and not (self.as_published or self.words_only)
+
 
 DECLARATIONS: dict[str, Declaration] = {
     each.name: each.metadata["declaration"] for each in fields(Settings) if each.metadata

@@ -85,7 +85,7 @@ def _with_supplied(links: Links, prepared: Prepared) -> Links:
     texts = prepared.candidates.pool.texts
     if stranger := next((text for text in texts if text not in position), None):
         raise CedlError(f"The preferred phrase {stranger!r} has no column in S_pp and S_dp.")
-    columns = [position[text] for text in texts]
+    columns = np.array([position[text] for text in texts], np.int64)
     if supplied.S_pp is not None:
         links = replace(links, phrase_phrase=supplied.S_pp[np.ix_(columns, columns)])
     if supplied.S_dp is not None:

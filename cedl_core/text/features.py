@@ -57,7 +57,7 @@ class Features:
 def text_settings(settings: Settings) -> tuple[object, ...]:
     """The settings that `build_features` depends on."""
     examples = tuple(seed.examples for seed in settings.seeds if seed.examples)
-    reading = (settings.language, settings.stop_words, settings.words_only, settings.encoder)
+    reading = (settings.language, settings.stop_words, settings.uses_encoder, settings.encoder)
     return (settings.preset, settings.landmarks, *reading, examples)
 
 
@@ -87,7 +87,7 @@ def build_features(
     chosen = wordy if all_landmarks else wordy[choose_landmarks(words[wordy], most)]
     chosen = np.union1d(chosen, wordy[np.isin(surveyed[wordy], examples)])
 
-    wanted = not (settings.words_only or settings.as_published) and embeddings is None
+    wanted = settings.uses_encoder and embeddings is None
     encoded = wanted and (tokens.language.is_english or settings.encoder is not None)
     vectoriser = Vectoriser(tokens.language, ignored, vocabulary, encoded, settings.encoder, None)
     if encoded:

@@ -1,0 +1,57 @@
+"""The public labelled corpora that the benchmarks read. They are not part of the project."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from cedl_core import read_corpus
+
+FOLDER = Path(os.environ.get("CEDL_CORPORA", Path(__file__).parents[2] / "shared" / "corpora"))
+SEEDS = (0, 1, 2)
+
+ELEVEN = (
+    *("reuters1", "reuters2", "reuters3", "ct1", "ct2", "newsgroups_2k", "bbc_2k", "agnews_2k"),
+    *("searchsnippets_2k", "stackoverflow_2k", "banking77_2k"),
+)
+SKEWED = tuple(
+    f"{name}_skewed" for name in ("reuters", "trials", "newsgroups", "stackoverflow", "banking77")
+)
+FIVE = ("newsgroups", "agnews", "searchsnippets", "stackoverflow", "banking77")
+
+
+class Labelled(NamedTuple):
+    texts: list[str]
+    topics: np.ndarray
+
+    @property
+    def k(self) -> int:
+        return len(set(self.topics))
+
+    def select(self, rows: Iterable[int]) -> "Labelled":
+        rows = list(rows)
+        return Labelled([self.texts[row] for row in rows], self.topics[rows])
+
+
+def path_of(name: str) -> Path:
+    path = FOLDER / f"{name}.jsonl.gz"
+    if not path.is_file():
+        raise SystemExit(f"{path} is missing. Set CEDL_CORPORA to the folder that holds it.")
+    return path
+
+
+def load(name: str) -> Labelled:
+    corpus = read_corpus(path_of(name), text=["title", "text"])
+    return Labelled(corpus.texts, np.array(corpus.table["topic"].tolist()))
+
+
+def print_row(cells: Sequence[object], header: bool = False) -> None:
+    """One line of a Markdown table, printed as soon as it is known."""
+    shown = (
+        f"{cell:.3f}" if isinstance(cell, float | np.floating) else str(cell) for cell in cells
+    )
+    print("| " + " | ".join(shown) + " |", flush=True)
+    if header:
+        print("|---" + "|--:" * (len(cells) - 1) + "|", flush=True)

@@ -1,0 +1,49 @@
+"""BERTopic, on the same encoder as ours and its usual 256 tokens."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cedl_core.progress import silent
+from cedl_core.text.download import encoder_folder
+from cedl_core.text.encoder import EnglishEncoder
+
+_TOKENS = 256
+
+
+class Topics(NamedTuple):
+    assignments: np.ndarray
+    keywords: dict[int, list[str]]
+
+
+@cache
+def _encoder() -> EnglishEncoder:
+    return EnglishEncoder(encoder_folder(silent), _TOKENS)
+
+
+def encode(texts: Sequence[str]) -> np.ndarray:
+    return _encoder().documents([text[: 20 * _TOKENS] for text in texts])
+
+
+def bertopic(
+    texts: Sequence[str], encodings: np.ndarray, k: int | None = None, seed: int | None = None
+) -> Topics:
+    """Its defaults, or k-means where k is given. A seed makes UMAP use one core, so time none."""
+    from bertopic import BERTopic
+    from sklearn.cluster import KMeans
+    from sklearn.feature_extraction.text import CountVectorizer
+    from umap import UMAP
+
+    parts: dict[str, Any] = {"vectorizer_model": CountVectorizer(stop_words="english")}
+    if seed is not None:
+        defaults = {"n_neighbors": 15, "n_components": 5, "min_dist": 0.0, "metric": "cosine"}
+        parts["umap_model"] = UMAP(**defaults, random_state=seed, n_jobs=1)
+    if k is not None:
+        parts["hdbscan_model"] = KMeans(k, n_init=10, random_state=seed)
+    # With any other language it would drop every letter outside ASCII.
+    model = BERTopic(language="multilingual", **parts)
+    assignments, _ = model.fit_transform(list(texts), encodings)
+    keywords = {topic: [word for word, _ in words] for topic, words in model.get_topics().items()}
+    return Topics(np.array(assignments), keywords)
