@@ -1,0 +1,39 @@
+"""The `cedl` command. Nothing heavy is imported until a command needs it."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from cedl_core.commands.arguments import build_parser
+from cedl_core.commands.console import say
+from cedl_core.errors import CedlError, EncoderUnavailableError
+
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A console may lack a label's letters.
+    try:
+        arguments = build_parser().parse_args(argv)
+        import_module(f"cedl_core.commands.{arguments.command or 'dashboard'}").run(arguments)
+        sys.stdout.flush()
+    except CedlError as error:
+        can_do_without = isinstance(error, EncoderUnavailableError)
+        hint = " To do without the encoder, run `cedl cluster` with --words-only."
+        say(f"cedl: {error}{hint if can_do_without else ''}")
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        say("cedl: stopped.")
+        return _INTERRUPTED
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

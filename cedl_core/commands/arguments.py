@@ -1,0 +1,67 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser, BooleanOptionalAction
+from pathlib import Path
+from typing import NoReturn
+
+from cedl_core.commands.flags import add_setting_flags
+from cedl_core.errors import CedlError
+from cedl_core.export.formats import FORMATS
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise CedlError(f"{message}. See `{self.prog} --help`.")
+
+
+def build_parser() -> ArgumentParser:
+    parser = _Parser(
+        prog="cedl",
+        description="Turn documents into clusters with readable labels. "
+        "Without a command, open the dashboard.",
+        allow_abbrev=False,
+    )
+    _add_dashboard_options(parser)
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="[COMMAND]")
+
+    def command(name: str, help: str) -> ArgumentParser:
+        return commands.add_parser(name, help=help, description=help, allow_abbrev=False)
+
+    inspect = command("inspect", "Say what the files hold, without clustering them.")
+    _add_input(inspect)
+    inspect.add_argument("--json", action="store_true", help="Print one JSON object.")
+
+    cluster = command("cluster", "Cluster the files and write every row with its cluster.")
+    _add_input(cluster)
+    _add_output(cluster)
+    cluster.add_argument(
+        "--truth", metavar="COLUMN", help="Print how well the clusters match this column."
+    )
+    add_setting_flags(cluster)
+    return parser
+
+
+def _add_dashboard_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("dashboard").add_argument
+    add("--port", type=int, metavar="N", help="The port to listen on. Default: a free one.")
+    add("--samples", type=Path, metavar="FOLDER", help="Offer this folder's files as samples.")
+
+
+def _add_input(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="Files or folders.")
+    add = parser.add_argument_group("reading (found from the files unless given)").add_argument
+    add("--text", action="append", metavar="COLUMN", help="A column of text. May be repeated.")
+    add("--sheet", metavar="NAME", help="The sheet of a workbook.")
+    add("--header-row", type=int, metavar="N", help="The row with the column names; 0 for none.")
+    add("--separator", metavar="CHARACTER", help="What stands between cells, such as ; or tab.")
+    add("--lines", action=BooleanOptionalAction, help="Each line of a text file is a document.")
+
+
+def _add_output(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add(
+        "--out", "-o", action="append", required=True, type=Path, metavar="OUT",
+        help=f"The file to write: {', '.join(FORMATS)}. May be repeated.",
+    )  # fmt: skip
+    add("--drop-duplicates", action="store_true", help="Leave out rows that repeat an earlier one.")
+    add("--quiet", "-q", action="store_true", help="Show no progress and no list of clusters.")

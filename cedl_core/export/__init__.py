@@ -1,0 +1,1 @@
+"""What an analyst hands in: tables, a workbook, references and a report."""

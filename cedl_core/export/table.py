@@ -1,0 +1,62 @@
+"""The table that comes out: every input row and column, and each row's cluster."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+
+from cedl_core.clustering import UNPLACED, Clustering
+from cedl_core.corpus.tables import JOINER, fresh_names, text_column
+from cedl_core.export.findings import Findings
+
+PATH_JOINER = " > "
+_ADDED = ("cluster", "cluster_label", "cluster_phrases", "cluster_score", "also_in")
+_BATCH = 50_000
+
+
+def result_table(findings: Findings) -> pd.DataFrame:
+    clustering = findings.clustering
+    labels = clustering.row_labels()
+    phrases = {cluster.number: JOINER.join(cluster.phrases) for cluster in clustering.clusters}
+    further = {row: JOINER.join(map(str, also)) for row, also in clustering.also_in.items()}
+    columns = {
+        "cluster": clustering.assignments,
+        "cluster_label": text_column(labels),
+        "cluster_phrases": pd.Series(clustering.assignments).map({**phrases, UNPLACED: ""}),
+        "cluster_score": np.round(clustering.scores, 4),
+        "also_in": _sparse(further, len(labels)),
+    }
+    if clustering.subtopics:
+        columns["cluster_path"] = _paths(clustering, labels)
+    added = pd.DataFrame(columns).rename(columns=added_names(findings))
+    return pd.concat([findings.corpus.table.reset_index(drop=True), added], axis=1)
+
+
+def added_names(findings: Findings) -> dict[str, str]:
+    """What each added column is called. An input column keeps its name, and ours is numbered."""
+    wanted = (*_ADDED, "cluster_path") if findings.clustering.subtopics else _ADDED
+    return fresh_names(wanted, findings.corpus.table)
+
+
+def renaming_notes(findings: Findings) -> list[str]:
+    return [
+        f"The input has its own column “{name}”, so the new one is called “{taken}”."
+        for name, taken in added_names(findings).items()
+        if name != taken
+    ]
+
+
+def batches(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """The table in pieces, so that writing it takes little memory."""
+    return (table.iloc[start : start + _BATCH] for start in range(0, len(table), _BATCH))
+
+
+def _sparse(by_row: Mapping[int, str], rows: int) -> pd.Series:
+    return text_column([by_row.get(row, "") for row in range(rows)])
+
+
+def _paths(clustering: Clustering, labels: list[str]) -> pd.Series:
+    below = clustering.subtopics
+    return text_column(
+        [PATH_JOINER.join((label, *below.get(row, ()))) for row, label in enumerate(labels)]
+    )
