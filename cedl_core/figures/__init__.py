@@ -1,0 +1,1 @@
+"""Results in, Plotly figures out. They work in a notebook too."""

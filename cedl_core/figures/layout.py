@@ -1,0 +1,43 @@
+"""What every figure shares: its frame, its toolbar, and users' text made inert."""
+
+import html
+import textwrap
+from typing import Any
+
+import plotly.graph_objects as go
+
+CHART_CONFIG: dict[str, Any] = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "toImageButtonOptions": {"format": "png", "scale": 2},
+}
+
+
+def plain(text: object) -> str:
+    """Text that Plotly shows as typed. Templates take it through `text` or `customdata` only."""
+    return html.escape(str(text), quote=False)
+
+
+def wrapped(text: object, width: int = 32, most_lines: int | None = None) -> str:
+    """As `plain`, broken into lines."""
+    lines = textwrap.wrap(str(text), width, max_lines=most_lines, placeholder=" …")
+    return "<br>".join(map(plain, lines))
+
+
+def height_for(rows: int, row_height: int = 26) -> int:
+    """Room for one legible label a row."""
+    return max(180, 90 + rows * row_height)
+
+
+def styled(figure: go.Figure, height: int = 380, **layout: Any) -> go.Figure:
+    """Transparent, and with no text colour of its own, so that it suits either theme."""
+    figure.update_layout(
+        height=height,
+        margin={"l": 8, "r": 8, "t": 32, "b": 8},
+        paper_bgcolor="rgba(0,0,0,0)",
+        plot_bgcolor="rgba(0,0,0,0)",
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        hoverlabel={"align": "left", "namelength": -1},
+    )
+    figure.update_xaxes(automargin=True).update_yaxes(automargin=True)
+    return figure.update_layout(**layout)

@@ -1,0 +1,39 @@
+"""One colour a cluster, the same everywhere and legible on light and dark."""
+
+import colorsys
+
+# After Okabe and Ito, and Paul Tol: told apart with every common kind of colour blindness.
+_BASE = (
+    "#2F7FC1", "#E69F00", "#009E73", "#CC79A7", "#56B4E9",
+    "#D55E00", "#7B61C9", "#B5B033", "#A8466B", "#5FC4B0",
+)  # fmt: skip
+_LIGHTNESS_SHIFTS = (0.0, 0.17, -0.11)
+_HUE_SHIFT = 0.023
+
+ACCENT = _BASE[0]
+SECOND = _BASE[1]
+"""For the series that is set against the accent."""
+MUTED = "#8A919C"
+"""For unplaced rows, guide lines and whatever is in the background."""
+SEQUENTIAL = "Viridis"
+DIVERGING = ((0.0, "#D55E00"), (0.5, "rgba(138,145,156,0.12)"), (1.0, ACCENT))
+
+
+def cluster_colour(number: int) -> str:
+    """`#RRGGBB`, from the number alone, so that edits leave it. Also for the nth category."""
+    if number < 0:
+        return MUTED
+    lap, place = divmod(int(number), len(_BASE))
+    hue, lightness, saturation = colorsys.rgb_to_hls(*(c / 255 for c in channels(_BASE[place])))
+    lightness += _LIGHTNESS_SHIFTS[lap % len(_LIGHTNESS_SHIFTS)]
+    shifted = colorsys.hls_to_rgb((hue + lap * _HUE_SHIFT) % 1, lightness, saturation * 0.93**lap)
+    return "#" + "".join(f"{round(channel * 255):02X}" for channel in shifted)
+
+
+def channels(colour: str) -> tuple[int, ...]:
+    return tuple(bytes.fromhex(colour.removeprefix("#")))
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = channels(colour)
+    return f"rgba({red},{green},{blue},{opacity})"
