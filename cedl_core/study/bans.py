@@ -1,0 +1,76 @@
+"""Keeps banned words, and labels that are already taken, out of labels and phrases."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from cedl_core.clustering import Cluster
+from cedl_core.text import tags
+from cedl_core.text.cleaning import clean
+from cedl_core.text.languages import Language
+from cedl_core.text.tokens import tokenise
+
+_OTHER_SUBTOPIC = "other"
+
+
+@dataclass(frozen=True, eq=False)
+class Bans:
+    """A ban covers whole words in any case and inflection: "card" bans "Cards", not "cardiac"."""
+
+    language: Language
+    phrases: tuple[str, ...] = ()
+
+    def forbid(self, text: str) -> bool:
+        code = self.language.code
+        return any(_lemmas(banned, code) in _lemmas(text, code) for banned in self.phrases)
+
+    def reworded(self, clusters: Sequence[Cluster], named: Collection[int]) -> tuple[Cluster, ...]:
+        """Labels that the user chose stand. Of two equal labels, the older stands."""
+        holders: dict[str, int] = {}
+        for each in sorted(clusters, key=lambda each: each.number not in named):
+            if each.number in named or not self.forbid(each.label):
+                holders.setdefault(each.label.casefold(), each.number)
+        reworded = []
+        for each in clusters:
+            label = each.label
+            if holders.get(label.casefold()) != each.number:
+                free = self._allowed((*each.runners_up, *each.phrases), holders)
+                label = free[0] if free else f"cluster {each.number}"
+                holders[label.casefold()] = each.number
+            own = [label.casefold()]
+            phrases = self._allowed(each.phrases, own)
+            if len(phrases) < len(each.phrases):
+                phrases = self._allowed((*phrases, *each.runners_up), own)[: len(each.phrases)]
+            reworded.append(
+                Cluster(each.number, label, phrases, self._allowed(each.runners_up, own))
+            )
+        return tuple(reworded)
+
+    def pruned(self, subtopics: Mapping[int, tuple[str, ...]]) -> Mapping[int, tuple[str, ...]]:
+        """A subtopic has no runners-up, so it keeps the rest of its words."""
+        paths = set(subtopics.values()) if self.phrases else set()
+        changed = {path: tuple(map(self._rest, path)) for path in paths}
+        if all(old == new for old, new in changed.items()):
+            return subtopics
+        return dict(zip(subtopics, map(changed.__getitem__, subtopics.values()), strict=True))
+
+    def _rest(self, label: str) -> str:
+        if not self.forbid(label):
+            return label
+        code = self.language.code
+        banned = "".join(_lemmas(phrase, code) for phrase in self.phrases)
+        rest = " ".join(word for word in label.split() if _lemmas(word, code) not in banned)
+        return rest if rest and not self.forbid(rest) else _OTHER_SUBTOPIC
+
+    def _allowed(self, texts: Sequence[str], taken: Collection[str]) -> tuple[str, ...]:
+        fresh = (each for each in dict.fromkeys(texts) if each.casefold() not in taken)
+        return tuple(each for each in fresh if not self.forbid(each))
+
+
+@lru_cache(maxsize=20_000)
+def _lemmas(text: str, language: str) -> str:
+    """With a space on each side of each, so that `in` finds whole words."""
+    tokens = tokenise([clean(text.lower())], Language(language))
+    words = [tokens.words[each] for each in tokens.ids.tolist()]
+    parts = [part for word in words if word.tag != tags.BREAK for part in word.parts]
+    return f" {' '.join(parts or text.lower().split())} "

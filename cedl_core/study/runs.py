@@ -1,0 +1,97 @@
+"""What a study holds at one moment. Every change makes a new value."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+from uuid import uuid4
+
+from cedl_core.arrays import Matrix
+from cedl_core.corpus import Corpus
+from cedl_core.errors import CedlError
+from cedl_core.methods import Run
+from cedl_core.study.edited import Edited
+from cedl_core.study.edits import Edit
+
+
+def new_id() -> str:
+    return uuid4().hex
+
+
+@dataclass(frozen=True, eq=False)
+class StudyRun:
+    """A run and its edits. `id` stays the same as it is edited and renamed."""
+
+    run: Run = field(repr=False)
+    seconds: float = 0.0
+    name: str | None = None
+    edits: tuple[Edit, ...] = ()
+    undone: tuple[Edit, ...] = ()
+    """What redo would bring back, next first."""
+    number: int = 1
+    id: str = field(default_factory=new_id)
+
+    @cached_property
+    def clustering(self) -> Edited:
+        """The run's result with the edits applied."""
+        edited = Edited.of(self.run)
+        for edit in self.edits:
+            edited = edit.applied(edited)
+        return edited
+
+    @property
+    def title(self) -> str:
+        return self.name or f"Run {self.number}"
+
+    @property
+    def is_draft(self) -> bool:
+        """Nothing of the user's would be lost with it."""
+        return not (self.name or self.edits or self.undone)
+
+    def after(self, edit: Edit, undone: Sequence[Edit] = ()) -> Self:
+        result = edit.applied(self.clustering)
+        edited = replace(self, edits=(*self.edits, edit), undone=tuple(undone))
+        vars(edited)["clustering"] = result  # Spares a replay of the earlier edits.
+        return edited
+
+    def with_undo(self) -> Self:
+        return replace(self, edits=self.edits[:-1], undone=(*self.edits[-1:], *self.undone))
+
+    def with_redo(self) -> Self:
+        return self.after(self.undone[0], self.undone[1:]) if self.undone else self
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    name: str
+    corpus: Corpus
+    runs: tuple[StudyRun, ...] = ()
+    current: str | None = None
+    """A run's id."""
+    revision: int = 0
+    maps: Mapping[str, Matrix] = field(default_factory=dict)
+
+    def find(self, id: str | None) -> StudyRun | None:
+        return next((each for each in self.runs if each.id == id), None)
+
+    def holding(self, run: StudyRun) -> Self:
+        """With this run in place of its earlier self, or after the others."""
+        rows = len(run.run.clustering.assignments)
+        if rows != len(self.corpus):
+            raise CedlError(
+                f"The run has {rows:,} rows, but the study “{self.name}” has "
+                f"{len(self.corpus):,}. Cluster the study's corpus again."
+            )
+        runs = {each.id: each for each in (*self.runs, run)}
+        return replace(self, runs=tuple(runs.values()))
+
+    def beside(self, run: StudyRun) -> Self:
+        """With a further run, which becomes the current one."""
+        number = max((each.number for each in self.runs), default=0) + 1
+        added = replace(run, number=number, id=new_id())
+        return replace(self.holding(added), current=added.id)
+
+    def without(self, id: str) -> Self:
+        runs = tuple(each for each in self.runs if each.id != id)
+        last = runs[-1].id if runs else None
+        return replace(self, runs=runs, current=last if self.current == id else self.current)
