@@ -7,13 +7,17 @@ from importlib import import_module
 from cedl_core.cache import Stage, StageCache
 from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
-from cedl_core.preparation import Supplied, prepare
+from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.progress import Progress, silent
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
 
 # Each module has `cluster(prepared: Prepared) -> Clustering`.
-_MODULES = {"cedl": "cedl_core.cedl.pipeline"}
+_MODULES = {
+    "cedl": "cedl_core.cedl.pipeline",
+    "dkm": "cedl_core.baselines.dkm",
+    "lingo": "cedl_core.baselines.lingo",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +41,7 @@ def run(
     """
     stage = Stage(cache or StageCache(), progress)
     prepared = prepare(source, settings, stage, supplied or Supplied(), offer_ks)
-    clustering = import_module(_MODULES[settings.method]).cluster(prepared)
+    clustering = cluster(prepared)
     found, wanted = len(clustering.clusters), settings.k or 0
     if found < wanted:
         landmarks = len(prepared.features.landmarks)
@@ -47,3 +51,8 @@ def run(
         note = f"You asked for {wanted} clusters and got {found}{cause}."
         clustering = replace(clustering, notes=(note, *clustering.notes))
     return Run(settings, prepared.features, clustering)
+
+
+def cluster(prepared: Prepared) -> Clustering:
+    """Run the method on features that are already made."""
+    return import_module(_MODULES[prepared.settings.method]).cluster(prepared)

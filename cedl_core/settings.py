@@ -6,7 +6,7 @@ from typing import Any
 
 from cedl_core.errors import CedlError
 
-METHODS = ("cedl",)
+METHODS = ("cedl", "dkm", "lingo")
 
 
 @dataclass(frozen=True)
@@ -114,6 +114,16 @@ class Settings:
     seed: int = setting(
         "Random seed", "The same seed gives the same result.",
         int, 0, low=0, high=2**31 - 1, step=1, folded=True)
+
+    top_words: int = setting(
+        "Top words (b)", "How many of a centroid's heaviest words make the query for its label.",
+        int, 100, low=1, high=1000, step=5, methods=("dkm",))
+    label_length: int | None = setting(
+        "Label length", "The number of words that labels should have. Any, unless given.",
+        int, low=1, high=6, step=1, methods=("dkm",))
+    snippet_threshold: float = setting(
+        "Assignment threshold", "A document matches a label if their cosine is above this.",
+        float, 0.2, low=0.0, high=1.0, step=0.01, methods=("lingo",))
 
     language: str | None = setting(
         "Language", "A two-letter code, or several joined by +. Found from the text unless given.",

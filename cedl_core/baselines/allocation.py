@@ -1,0 +1,87 @@
+"""From labels, and the documents that match each, to a `Clustering`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cedl_core.arrays import Indices, Matrix
+from cedl_core.baselines.terms import OTHER, Terms
+from cedl_core.clustering import Clustering
+from cedl_core.placement import settle
+from cedl_core.preparation import Prepared
+from cedl_core.progress import Step
+
+_FEWEST_DOCUMENTS = 3
+_UNMATCHED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    """What a baseline found."""
+
+    scores: Matrix
+    """Topics × terms: how well each term would label each topic."""
+    labels: Indices
+    """A term for each topic."""
+    matches: NDArray[np.bool_]
+    """Landmarks × topics: whether the document matches the label."""
+    closeness: Matrix
+    """Landmarks × topics. Of the labels that a document matches, the closest is its main one."""
+
+
+def allocate(
+    prepared: Prepared, terms: Terms, topics: Topics, k: int, other_ks: tuple[int, ...]
+) -> Clustering:
+    features = prepared.features
+    first = np.sort(np.unique(topics.labels, return_index=True)[1])
+    kept = _well_matched(topics, first, features.landmark_copies)
+    matches = _pooled(topics.matches, topics.labels, kept)
+    closeness = _pooled(topics.closeness, topics.labels, kept)
+    groups = main_clusters(matches, closeness, leave_unmatched=prepared.settings.as_published)
+    unmatched = groups == _UNMATCHED
+    groups[unmatched] = len(kept)
+    also_in = {row: tuple(np.flatnonzero(each).tolist()) for row, each in enumerate(matches)}
+
+    prepared.stage.progress(Step("Placing every document"))
+    settled = settle(features, prepared.discriminant, groups, also_in)
+    clusters = [
+        terms.described(number, topics.labels[kept[origin]], topics.scores[kept[origin]])
+        if origin < len(kept)
+        else terms.described(
+            number, None, terms.words @ features.landmark_vectors.words[unmatched].sum(axis=0)
+        )
+        for number, origin in enumerate(settled.origins.tolist())
+    ]
+    labelled = int((settled.origins < len(kept)).sum())
+    notes = _notes(len(topics.labels) - len(first), len(first) - labelled, unmatched.any())
+    resolved = {"k": k, "m": len(prepared.candidates)}
+    return settled.clustering(clusters, notes=notes, resolved=resolved, other_ks=other_ks)
+
+
+def main_clusters(matches: NDArray[np.bool_], closeness: Matrix, leave_unmatched: bool) -> Indices:
+    """The closest label that each document matches; with no match, -1 or the closest of all."""
+    matched = matches.any(axis=1)
+    groups = np.where(matches | ~matched[:, None], closeness, -np.inf).argmax(axis=1)
+    return np.where(matched | (not leave_unmatched), groups, _UNMATCHED)
+
+
+def _pooled(by_topic: NDArray, labels: Indices, kept: Indices) -> NDArray:
+    """Topics that chose the same label are one cluster."""
+    return np.column_stack([by_topic[:, labels == labels[each]].max(axis=1) for each in kept])
+
+
+def _well_matched(topics: Topics, among: Indices, copies: Indices) -> Indices:
+    """The topics whose label collects enough documents. In a tiny corpus, one is enough."""
+    sizes = copies @ topics.matches[:, among]
+    fewest = np.clip(copies.sum() // (_FEWEST_DOCUMENTS * len(topics.labels)), 1, _FEWEST_DOCUMENTS)
+    return among[sizes >= min(fewest, sizes.max())]
+
+
+def _notes(shared: int, dropped: int, has_other: bool) -> tuple[str, ...]:
+    notes = {
+        f"Topics that chose the same label were joined, which leaves {shared} fewer.": shared,
+        f"Labels that collected too few documents were dropped: {dropped} of them.": dropped,
+        f"Documents that match no label are in the cluster “{OTHER}”.": has_other,
+    }
+    return tuple(note for note, applies in notes.items() if applies)

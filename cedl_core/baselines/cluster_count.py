@@ -1,0 +1,37 @@
+"""A number of clusters for the baselines, where the user gives none."""
+
+import numpy as np
+
+from cedl_core.arrays import Matrix, centred
+from cedl_core.kmeans import k_means
+from cedl_core.preparation import Prepared
+from cedl_core.progress import Progress, Step
+from cedl_core.validity import silhouettes
+
+_TRIED = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 26, 33, 42, 54)
+_CHOOSING = "Choosing k by silhouette"
+_DIMENSIONS = 30
+
+
+def cluster_count(prepared: Prepared) -> tuple[int, tuple[int, ...]]:
+    """k, and the best broader and finer values."""
+    settings, meanings = prepared.settings, prepared.features.landmark_vectors.meanings
+    if settings.k and not prepared.offer_ks:
+        return settings.k, ()
+    stage = prepared.stage.then(_CHOOSING, settings.seed)
+    ranked = stage.get(lambda: _ranked(meanings, settings.seed, stage.progress))
+    k = settings.k or next(iter(ranked), 1)
+    broader = [other for other in ranked if 1.5 * other <= k][:1]
+    finer = [other for other in ranked if other >= 1.5 * k][:1]
+    return k, (*broader, *finer)
+
+
+def _ranked(meanings: Matrix, seed: int, progress: Progress) -> list[int]:
+    """Best first, by the silhouette of k-means in the latent space."""
+    points = centred(meanings[:, :_DIMENSIONS])
+    tried = [k for k in _TRIED if k <= min(len(points), max(4, 1.2 * np.sqrt(len(points))))]
+    scores = {}
+    for k in tried:
+        progress(Step(_CHOOSING, tried.index(k) / len(tried)))
+        scores[k] = silhouettes(points, k_means(points, k, seed, starts=2)).mean()
+    return sorted(scores, key=lambda k: -scores[k])

@@ -1,0 +1,56 @@
+"""Descriptive k-means (Weiss, 2006): k-means finds the labels, and the labels find the members."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from cedl_core.arrays import Matrix, dense, membership, unit_rows
+from cedl_core.baselines.allocation import Topics, allocate
+from cedl_core.baselines.cluster_count import cluster_count
+from cedl_core.baselines.terms import Terms, best_labels, terms_for
+from cedl_core.clustering import Clustering
+from cedl_core.kmeans import k_means
+from cedl_core.preparation import Prepared
+from cedl_core.settings import Settings
+
+_LENGTH_TOLERANCE = 2.0
+_LAST_RESORT = 1e-3
+
+
+def cluster(prepared: Prepared) -> Clustering:
+    settings, vectors = prepared.settings, prepared.features.landmark_vectors
+    k, other_ks = cluster_count(prepared)
+    points = vectors.words if settings.as_published else vectors.meanings
+    stage = prepared.stage.then("Finding clusters by k-means", k, settings.seed)
+    groups = stage.get(lambda: k_means(points, k, settings.seed))
+    centroids = unit_rows(dense(membership(groups) @ vectors.words))
+
+    terms = terms_for(prepared)
+    scores = descriptive_scores(centroids, terms, settings)
+    if not settings.as_published:
+        # A label that few of the cluster's documents hold would gather few of them back.
+        scores *= np.sqrt(dense(membership(groups) @ terms.uses.sign()))
+    labels = best_labels(scores, distinct=not settings.as_published)
+    matches = holders(terms, labels, vectors.words)
+    return allocate(
+        prepared, terms, Topics(scores, labels, matches, vectors.words @ centroids.T), k, other_ks
+    )
+
+
+def descriptive_scores(centroids: Matrix, terms: Terms, settings: Settings) -> Matrix:
+    """Clusters × terms: each term's relevance to a query of the centroid's top b words."""
+    queries = centroids.copy()
+    np.put_along_axis(
+        queries, np.argsort(-centroids, kind="stable")[:, settings.top_words :], 0, axis=1
+    )
+    scores = (terms.words @ queries.T).T
+    if settings.label_length:
+        scores *= np.exp(-(((terms.lengths - settings.label_length) / _LENGTH_TOLERANCE) ** 2))
+    # A word outside the pool labels only a cluster that no phrase answers.
+    return scores * np.where(terms.is_phrase, 1, _LAST_RESORT).astype(np.float32)
+
+
+def holders(terms: Terms, labels: NDArray[np.int64], words: csr_array) -> NDArray[np.bool_]:
+    """Documents × labels: it holds the label, a variant, or all its words in any order."""
+    held = dense(words.sign() @ terms.words[labels].sign().T)
+    return (held == terms.lengths[labels]) | (dense(terms.uses[:, labels]) > 0)

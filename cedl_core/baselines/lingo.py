@@ -1,0 +1,51 @@
+"""Lingo (Osiński, Stefanowski and Weiss, 2004): latent topics choose labels, and labels members."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cedl_core.arrays import Matrix, dense, leading_eigenvectors, unit_rows
+from cedl_core.baselines.allocation import Topics, allocate
+from cedl_core.baselines.cluster_count import cluster_count
+from cedl_core.baselines.terms import best_labels, terms_for
+from cedl_core.clustering import Clustering
+from cedl_core.preparation import Prepared
+
+_ROTATIONS = 50
+
+
+def cluster(prepared: Prepared) -> Clustering:
+    settings, words = prepared.settings, prepared.features.landmark_vectors.words
+    k, other_ks = cluster_count(prepared)
+    stage = prepared.stage.then("Finding latent topics", k)
+    topics = stage.get(lambda: latent_topics(words, k, rotated=not settings.as_published))
+
+    terms = terms_for(prepared)
+    scores = (terms.words @ topics.T).T  # S_tc
+    # A singular vector's sign is arbitrary, and both of its ends are topics.
+    scores = np.abs(scores) if settings.as_published else scores
+    if settings.phrases and terms.is_phrase.any():
+        scores = scores * terms.is_phrase
+    labels = best_labels(scores, distinct=not settings.as_published)
+    memberships = dense(words @ terms.words[labels].T)  # M
+    closeness = memberships if settings.as_published else words @ topics.T
+    matches = memberships > settings.snippet_threshold
+    return allocate(prepared, terms, Topics(scores, labels, matches, closeness), k, other_ks)
+
+
+def latent_topics(words: csr_array, k: int, rotated: bool) -> Matrix:
+    """Topics × words: V_kᵀ. Rotated, each is one topic rather than a contrast between two."""
+    _, documents = leading_eigenvectors(lambda block: words @ (words.T @ block), words.shape[0], k)
+    topics = unit_rows((words.T @ documents).T)
+    if rotated:
+        topics = _varimax(documents).T @ topics
+    return topics * np.where((topics**3).sum(axis=1, keepdims=True) < 0, -1, 1).astype(np.float32)
+
+
+def _varimax(loadings: Matrix) -> Matrix:
+    """The rotation that puts each row on as few axes as it can."""
+    rotation = np.eye(loadings.shape[1], dtype=loadings.dtype)
+    for _ in range(_ROTATIONS):
+        turned = loadings @ rotation
+        left, _, right = np.linalg.svd(loadings.T @ (turned * (turned**2 - (turned**2).mean(0))))
+        rotation = left @ right
+    return rotation
