@@ -1,0 +1,90 @@
+"""Which columns the clusters can be broken down by."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cedl_core.corpus import Corpus
+from cedl_core.corpus.profiles import profiles_of
+from cedl_core.evaluation.breakdowns.dates import read_dates
+from cedl_core.evaluation.breakdowns.groups import Groups, groups_of, guess_separator
+from cedl_core.evaluation.breakdowns.periods import periods_of
+
+_SURVEYED_ROWS = 2_000
+_TIME_WORD = re.compile(r"date|datum|fecha|time|day|created|updated|submitted|opened|closed", re.I)
+
+
+@dataclass(frozen=True)
+class Choices:
+    dates: tuple[str, ...]
+    """Columns that plainly hold dates."""
+    groups: tuple[str, ...]
+    """Columns that plainly hold groups, those with the fewest first."""
+    others: tuple[str, ...]
+
+    @property
+    def all(self) -> tuple[str, ...]:
+        return (*self.dates[:1], *self.groups, *self.dates[1:], *self.others)
+
+
+def choices_in(corpus: Corpus) -> Choices:
+    table = corpus.table.drop(columns=list(corpus.text_columns))
+    dates, groups, others = [], {}, []
+    for name, column in table.items():
+        cells = _sample(column)
+        if cells.empty:
+            continue
+        if _holds_dates(cells, named=name == corpus.date_column):
+            dates.append(str(name))
+        elif name != corpus.id_column and (count := _group_count(cells)):
+            groups[str(name)] = count
+        else:
+            others.append(str(name))
+    dates.sort(key=lambda name: name != corpus.date_column)
+    return Choices(tuple(dates), tuple(sorted(groups, key=groups.__getitem__)), tuple(others))
+
+
+def may_be_dates(column: pd.Series) -> bool:
+    cells = _sample(column)
+    return not cells.empty and _holds_dates(cells, named=True)
+
+
+def usual_groups(corpus: Corpus, most: int) -> list[Groups]:
+    """The breakdowns that a report has without being asked: by date, and by plain groups."""
+    choices = choices_in(corpus)
+    periods = [periods_of(read_dates(corpus.table[name])) for name in choices.dates[:1]]
+    periods = [each for each in periods if each.known > 1]
+    return periods + [
+        groups_of(corpus.table[name]) for name in choices.groups[: most - len(periods)]
+    ]
+
+
+def _sample(column: pd.Series) -> pd.Series:
+    filled = column[column.str.strip() != ""]
+    return filled.iloc[:: len(filled) // _SURVEYED_ROWS + 1]
+
+
+def _holds_dates(cells: pd.Series, named: bool) -> bool:
+    dates = read_dates(cells)
+    read = dates.precision > 0
+    if named or _TIME_WORD.search(str(cells.name)):
+        return bool(read.mean() >= 0.5)
+    # Prices, postcodes and names such as "Report 2019" can be read as dates too.
+    is_year = cells.str.fullmatch(r"\s*(?:1[6-9]|20)[0-9]{2}\s*").mean() >= 0.9
+    return bool(read.mean() >= 0.9 and not dates.counted) and (is_year or _typed_as_dates(cells))
+
+
+def _typed_as_dates(cells: pd.Series) -> bool:
+    return profiles_of(cells.to_frame())[0].dated >= 0.8
+
+
+def _group_count(cells: pd.Series) -> int:
+    """How many values there are, or 0 unless short ones recur."""
+    if separator := guess_separator(cells):
+        cells = cells.str.split(separator, regex=False).explode().str.strip()
+    counts = cells.value_counts().to_numpy()
+    recurs = counts[counts > 1].sum() >= len(cells) * (0.25 if separator else 0.75)
+    is_short = np.median(cells.str.len()) <= 80
+    return len(counts) if len(counts) > 1 and recurs and is_short else 0

@@ -1,0 +1,106 @@
+"""Clusters against groups: counts, shares and what stands out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from cedl_core.arrays import Indices
+from cedl_core.clustering import UNPLACED, Cluster, Clustering
+from cedl_core.evaluation.breakdowns.groups import Groups, membership
+from cedl_core.evaluation.breakdowns.significance import Significance, significance_of
+
+COUNT, OF_GROUP, OF_CLUSTER = "Documents", "% of group", "% of cluster"
+MEASURES = (OF_GROUP, COUNT, OF_CLUSTER)
+
+
+@dataclass(frozen=True, eq=False)
+class Breakdown:
+    """Arrays are clusters × groups. Rows that are in no cluster count nowhere."""
+
+    clustering: Clustering
+    groups: Groups
+    further: bool = False
+    """Whether a document counts in its further clusters as well as its main one."""
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        return [each for each in self.clustering.clusters if self._members[:, [each.number]].nnz]
+
+    @cached_property
+    def counts(self) -> Indices:
+        return (self._members.T @ self.groups.members).toarray()[self._numbers]
+
+    @cached_property
+    def sizes(self) -> Indices:
+        """Documents in each cluster."""
+        return self._members.sum(axis=0)[self._numbers]
+
+    @cached_property
+    def bases(self) -> Indices:
+        """Documents in each group."""
+        return self._placed @ self.groups.members
+
+    @property
+    def total(self) -> int:
+        return int(self._placed.sum())
+
+    @cached_property
+    def significance(self) -> Significance:
+        """Rows whose value is missing take no part: they are not a group like the others."""
+        known = np.arange(len(self.groups.names)) < self.groups.known
+        rows = self._placed * np.minimum(self.groups.members @ known.astype(np.int64), 1)
+        sizes = (rows @ self._members)[self._numbers]
+        return significance_of(self.counts * known, sizes, self.bases * known, int(rows.sum()))
+
+    def values(self, measure: str) -> np.ndarray:
+        """Counts, or shares from 0 to 1. A share of no documents is NaN."""
+        if measure == COUNT:
+            return self.counts
+        bases = self.bases if measure == OF_GROUP else self.sizes[:, None]
+        return self.counts / np.where(bases > 0, bases, np.nan)
+
+    def rows_in(self, cluster: int, group: int) -> Indices:
+        """The rows of a cell, given by its place in the table, most typical first."""
+        own = self._members[:, [self._numbers[cluster]]]
+        rows = own.multiply(self.groups.members[:, [group]]).nonzero()[0]
+        return rows[np.lexsort((rows, -self.clustering.scores[rows]))].astype(np.int64)
+
+    def cells(self) -> pd.DataFrame:
+        """One row a cell, with every figure."""
+        clusters, groups = np.indices(self.counts.shape).reshape(2, -1)
+        tests = self.significance
+        figures = {"expected": tests.expected, "residual": tests.residuals, "p": tests.p}
+        return pd.DataFrame(
+            {
+                "cluster": self._numbers[clusters],
+                "cluster_label": [self.clusters[each].label for each in clusters],
+                "group": [self.groups.names[each] for each in groups],
+                "documents": self.counts.ravel(),
+                "share_of_group": self.values(OF_GROUP).ravel(),
+                "share_of_cluster": self.values(OF_CLUSTER).ravel(),
+                **{name: np.where(tests.tested, x, np.nan).ravel() for name, x in figures.items()},
+                "stands_out": np.array(["", "more", "fewer"])[tests.marks.ravel()],
+            }
+        )
+
+    @cached_property
+    def _placed(self) -> Indices:
+        return (self.clustering.assignments != UNPLACED).astype(np.int64)
+
+    @cached_property
+    def _numbers(self) -> Indices:
+        return np.array([each.number for each in self.clusters], np.int64)
+
+    @cached_property
+    def _members(self) -> csr_array:
+        """Rows × cluster numbers."""
+        rows = np.flatnonzero(self._placed)
+        pairs = np.column_stack([rows, self.clustering.assignments[rows]])
+        also_in = self.clustering.also_in if self.further else {}
+        more = [(row, each) for row, own in also_in.items() if self._placed[row] for each in own]
+        rows, numbers = np.vstack([pairs, np.array(more, np.int64).reshape(-1, 2)]).T
+        shape = len(self._placed), max(self.clustering.labels, default=0) + 1
+        return membership(rows, numbers, shape).tocsc()

@@ -1,0 +1,118 @@
+"""Reads one date as people type it."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal
+
+Order = Literal["day first", "month first"]
+YEAR, QUARTER, MONTH, DAY = 1, 2, 3, 4
+"""How exactly a date is known. 0 is not at all."""
+
+# English, French, German, Spanish, Italian, Portuguese and Dutch, without accents.
+_MONTH_NAMES = (
+    "january janvier januar janner enero gennaio janeiro januari",
+    "february fevrier februar febrero febbraio fevereiro februari",
+    "march mars marz marzo marco maart mrz mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juin juni junio giugno junho",
+    "july juillet juli julio luglio julho",
+    "august aout agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october octobre oktober octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december decembre dezember diciembre dicembre dezembro",
+)
+_MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+}
+_NUMBER = re.compile(r"([0-9]+)(?:\.[0-9]+)?")
+_QUARTER = re.compile(r"(?<![a-z])q([1-4])(?![0-9])")
+LONGEST_DATE = 40
+_YEARS = range(1000, 2200)
+_SERIALS = range(10_000, 80_000)
+_SERIAL_ZERO, _UNIX_ZERO = date(1899, 12, 30), date(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class Reading:
+    day: date = _UNIX_ZERO
+    precision: int = 0
+    kind: str = ""
+    """What the cell says of its column: an `Order`, "either", "serial" or "unix"."""
+
+
+def read_date(text: str, order: Order | None) -> Reading:
+    if len(text) > LONGEST_DATE:
+        return Reading()
+    text = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    if (number := _NUMBER.fullmatch(text)) and not re.fullmatch(r"\d\d?\.\d{4}|\d{4}\.\d\d", text):
+        return _of_number(int(number[1]))
+    quarter = _QUARTER.search(text)
+    numbers = re.findall(r"[0-9]+", _QUARTER.sub(" ", text))
+    month = next((_MONTHS[word] for word in re.findall(r"[a-z]+", text) if word in _MONTHS), 0)
+    years = [at for at, digits in enumerate(numbers) if len(digits) == 4]
+    if years:
+        year = int(numbers.pop(years[0]))
+    elif numbers and len(numbers[-1]) == 2 and _ends_in_year(text, month, len(numbers)):
+        year = int(numbers.pop())
+        year += 2000 if year < 50 else 1900
+    else:
+        return Reading()
+    rest = [int(digits) for digits in numbers]
+    if quarter:
+        first = _dated(year, int(quarter[1]) * 3 - 2)
+        return Reading(first.day, min(first.precision, QUARTER))
+    if month:
+        return _dated(year, month, *rest[:1])
+    if len(rest) == 1 and rest[0] > 12 and rest[0] in (year + 1, (year + 1) % 100):
+        return _dated(year)  # A school or tax year, such as 2019/20.
+    if len(rest) == 2 and years[:1] != [0]:
+        dotted = re.search(r"\d\. ?\d", text)  # No country writes month.day.year.
+        return _in_either_order(year, rest[0], rest[1], "day first" if dotted else order)
+    return _dated(year, *rest) if len(rest) <= 2 else Reading()
+
+
+def _ends_in_year(text: str, month: int, numbers: int) -> bool:
+    """As in 3/4/20, 3 Apr 20 and Apr-20; but “April 20” is a day."""
+    return numbers == (2 if month else 3) or (bool(month) and numbers == 1 and "-" in text)
+
+
+def _of_number(number: int) -> Reading:
+    digits = len(str(number))
+    if number in _SERIALS:
+        return Reading(_SERIAL_ZERO + timedelta(number), DAY, "serial")
+    if digits in (10, 13):
+        seconds = number // 10 ** (digits - 10)
+        day = _UNIX_ZERO + timedelta(seconds=seconds)
+        return Reading(day, DAY, "unix") if day.year < 2100 else Reading()
+    if digits in (4, 6, 8):
+        packed = str(number)
+        return _dated(int(packed[:4]), int(packed[4:6] or 0), int(packed[6:] or 0))
+    return Reading()
+
+
+def _in_either_order(year: int, first: int, second: int, order: Order | None) -> Reading:
+    if first > 12 or second > 12:
+        kind = "day first" if first > 12 else "month first"
+        return _dated(year, min(first, second), max(first, second), kind)
+    if first == second:
+        return _dated(year, first, second)
+    if order is None:
+        return _dated(year, kind="either")
+    month, day = (second, first) if order == "day first" else (first, second)
+    return _dated(year, month, day)
+
+
+def _dated(year: int, month: int = 0, day: int = 0, kind: str = "") -> Reading:
+    try:
+        first = date(year, month or 1, day or 1)
+    except (ValueError, OverflowError):
+        return Reading()
+    precision = DAY if month and day else MONTH if month else YEAR
+    return Reading(first, precision, kind) if year in _YEARS else Reading()

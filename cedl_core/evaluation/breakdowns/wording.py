@@ -1,0 +1,78 @@
+"""What a breakdown shows, in plain sentences."""
+
+import numpy as np
+
+from cedl_core.evaluation.breakdowns.crosstab import OF_GROUP, Breakdown
+from cedl_core.evaluation.breakdowns.significance import LEVEL, SMALL_COUNT
+
+MARKS = {1: "▲", -1: "▼", 0: ""}
+MARKS_KEY = (
+    f"▲ more and ▼ fewer than chance would give (p < {LEVEL}, corrected for the number of cells)."
+)
+
+
+def base_statement(breakdown: Breakdown) -> str:
+    left_out = len(breakdown.clustering.assignments) - breakdown.total
+    base = f"Base: the {breakdown.total:,} documents that are in a cluster"
+    base += f" ({left_out:,} in none left out)." if left_out else "."
+    if breakdown.further:
+        return f"{base} Further clusters count too, so shares can add up to more than 100%."
+    return f"{base} Each counts in its main cluster only; further clusters do not count."
+
+
+def verdict(breakdown: Breakdown) -> str:
+    tests = breakdown.significance
+    if not tests.tested.any():
+        return "There is nothing to test: that takes two clusters and two groups with documents."
+    marked = np.count_nonzero(tests.marks)
+    cells = {0: "No cell stands out.", 1: "One cell stands out."}.get(
+        int(marked), f"{marked:,} cells stand out."
+    )
+    if tests.overall is None:
+        return f"{cells} There is no overall χ², because a document can count in several cells."
+    test = tests.overall
+    p = "p < 0.001" if test.p < 0.001 else f"p = {test.p:.3f}"
+    figures = f"χ²({test.freedom}) = {test.statistic:,.1f}, {p}, Cramér’s V = {test.cramers_v:.2f}"
+    how = "between the groups" if breakdown.groups.starts is None else "over time"
+    if tests.too_small and not marked:
+        finding = f"There are too few documents to tell whether the clusters differ {how}"
+    elif test.p < LEVEL or marked:
+        finding = f"The mix of clusters differs {how}"
+    else:
+        finding = f"The mix of clusters differs no more {how} than chance would give"
+    return f"{finding} ({figures}). {cells}"
+
+
+def small_count_warning(breakdown: Breakdown) -> str | None:
+    tests = breakdown.significance
+    if not tests.too_small:
+        return None
+    rough = "χ² is only rough and " if tests.overall else ""
+    fewer = "fewer groups" if breakdown.groups.starts is None else "longer periods"
+    return (
+        f"Counts are small: {tests.small_cells:,} of {tests.tested.sum():,} cells expect fewer "
+        f"than {SMALL_COUNT} documents, so {rough}real differences can go unmarked. The marks "
+        f"themselves hold. Fewer clusters or {fewer} would help."
+    )
+
+
+def reading_notes(breakdown: Breakdown) -> list[str]:
+    groups = breakdown.groups
+    missing = " and ".join(groups.names[groups.known :])
+    return [*groups.notes, *[f"Rows under {missing} are counted but not tested."] * bool(missing)]
+
+
+def cell_statement(breakdown: Breakdown, cluster: int, group: int) -> str:
+    count, base = breakdown.counts[cluster, group], breakdown.bases[group]
+    if not base:
+        return "The group has no documents."
+    share = breakdown.values(OF_GROUP)[cluster, group]
+    said = f"{count:,} of the group’s {base:,} documents ({share:.1%})."
+    tests = breakdown.significance
+    if not tests.tested[cluster, group]:
+        return said
+    how = {1: "More than", -1: "Fewer than", 0: "Not clearly different from"}
+    return (
+        f"{said} {how[tests.marks[cluster, group]]} the {tests.expected[cluster, group]:,.1f} "
+        f"that chance would give (adjusted residual {tests.residuals[cluster, group]:+.1f})."
+    )
