@@ -15,3 +15,9 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the corpora and user files in ../shared")
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def _own_studies_folder(tmp_path_factory, monkeypatch):
+    """No test may touch the user's studies."""
+    monkeypatch.setenv("CEDL_HOME", str(tmp_path_factory.mktemp("cedl-home")))
