@@ -1,0 +1,36 @@
+"""The dashboard's pages. Run it with `cedl` or `streamlit run app.py`."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from cedl_core.app_folder import APP_FOLDER
+from cedl_core.dashboard.frame import run_app, show_error
+from cedl_core.dashboard.security import PrivacyMiddleware
+
+PAGES = {
+    "Work": {"corpus": "Corpus", "explore": "Explore", "trends": "Trends"},
+    "Tune": {
+        "similarity": "Similarity",
+        "labels": "Labels",
+        "quality": "Quality",
+        "coclustering": "Co-clustering",
+        "compare": "Compare",
+    },
+    "Learn": {"how_it_works": "How it works"},
+}
+
+
+def main() -> None:
+    run_app(
+        {
+            group: [
+                st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title)
+                for name, title in pages.items()
+                if (APP_FOLDER / "pages" / f"{name}.py").exists()
+            ]
+            for group, pages in PAGES.items()
+        }
+    )
+
+
+app = st.App(main, middleware=[Middleware(PrivacyMiddleware)], on_script_error=show_error)

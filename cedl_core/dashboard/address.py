@@ -1,0 +1,70 @@
+"""Keeps the browser's address true, so that a refresh or a link brings back the same view."""
+
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from cedl_core.dashboard.desk import Desk
+from cedl_core.dashboard.desks import DESKS
+from cedl_core.dashboard.hosting import offered_samples
+from cedl_core.dashboard.links import NAMES, SAMPLE, STUDY, query_of, settings_of
+from cedl_core.dashboard.runs import sample_corpus
+from cedl_core.dashboard.state import find_desk, open_corpus, sit_at, visitor
+from cedl_core.errors import CedlError
+
+_LONGEST_QUERY = 6000  # Servers and proxies refuse an address of more than about 8,000.
+
+
+def follow_address() -> None:
+    """Seat a tab that has just come: at its study, at the linked sample, or where it last was."""
+    query = _query()
+    study, sample = (query.get(name, [""])[-1] for name in (STUDY, SAMPLE))
+    last = DESKS.last_of(visitor())
+    if desk := find_desk(study):
+        sit_at(desk)
+    elif sample:
+        _follow_link(sample, query, last)
+    elif study:
+        raise CedlError(
+            "The study in this address is not here. It was deleted, or is someone else's."
+        )
+    elif last:
+        sit_at(last)
+
+
+def update_address(desk: Desk) -> None:
+    wanted = _sample_query(desk)
+    if desk.opened and (desk.opened.keeper or not wanted):
+        wanted[STUDY] = [desk.id]
+    query = _query()
+    others = {name: values for name, values in query.items() if name not in NAMES}
+    if query != wanted | others:
+        st.query_params.from_dict(wanted | others)
+
+
+def link_to(desk: Desk) -> str | None:
+    """This page, on this sample, with these settings; never with edits or uploads."""
+    query = _sample_query(desk)
+    others = {name: values for name, values in _query().items() if name not in NAMES}
+    return f"{st.context.url}?{urlencode(query | others, doseq=True)}" if query else None
+
+
+def _follow_link(key: str, query: dict[str, list[str]], last: Desk | None) -> None:
+    sample = offered_samples().get(key)
+    if sample is None:
+        raise CedlError(f"The link asks for the sample “{key}”, which this server does not have.")
+    settings = settings_of(query)
+    if last and last.sample == key and last.settings == settings:
+        sit_at(last)
+    else:
+        open_corpus(sample_corpus(sample), settings, key)
+
+
+def _sample_query(desk: Desk) -> dict[str, list[str]]:
+    query = query_of(desk.sample, desk.settings) if desk.sample else {}
+    fits = len(urlencode(query, doseq=True)) <= _LONGEST_QUERY
+    return query if fits and not desk.settings.encoder else {}
+
+
+def _query() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}

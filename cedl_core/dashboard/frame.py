@@ -1,0 +1,56 @@
+"""What surrounds every page: the bar of pages, the sidebar and the state of the run."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import streamlit as st
+
+from cedl_core.dashboard.address import follow_address, update_address
+from cedl_core.dashboard.background import MOMENT
+from cedl_core.dashboard.jobs import for_the_user
+from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.sidebar import show_sidebar
+from cedl_core.dashboard.state import current_desk, has_desk, hold_seat
+from cedl_core.dashboard.status import show_status
+from cedl_core.errors import CedlError
+
+_HERE = Path(__file__).parent
+
+
+def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
+    st.set_page_config(page_icon=_HERE / "icon.svg", layout="wide", initial_sidebar_state=310)
+    page = st.navigation(groups, position="hidden")
+    st.set_page_config(page_title=f"{page.title} · CEDL")
+    st.html(_HERE / "style.css")
+    st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg")
+    _show_pages(groups)
+    with st.container(key="status"):
+        try:
+            if not has_desk():
+                follow_address()
+        except CedlError as error:
+            show_error(error)
+        desk = current_desk()
+        hold_seat(desk)
+        desk.advance(MOMENT)
+        show_status(desk)
+    update_address(desk)
+    show_sidebar(desk)
+    try:
+        page.run()
+    except CedlError as error:
+        show_error(error)
+
+
+def show_error(error: Exception) -> bool:
+    """Stands in for a traceback."""
+    st.error(md(for_the_user(error)), icon=":material/error:")
+    return True
+
+
+def _show_pages(groups: Mapping[str, Sequence[st.Page]]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="pages"):
+        for group, pages in groups.items():
+            st.html(f'<span class="cedl-group">{group}</span>', width="content")
+            for page in pages:
+                st.page_link(page)

@@ -1,0 +1,128 @@
+"""One widget for one declared setting. The desk holds the value; the widget only shows it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.state import change_settings, current_desk
+from cedl_core.errors import CedlError
+from cedl_core.settings import DECLARATIONS
+
+_NAMES = {"cedl": "CEDL", "dkm": "DKM"}
+_MOST_SLIDER_STEPS = 200
+_NEIGHBOUR_SHARES = (
+    *(each / 1000 for each in range(5, 50, 5)),
+    *(each / 100 for each in (*range(5, 20), *range(20, 50, 5), *range(50, 101, 10))),
+)
+_NEIGHBOURS = ("h1", "h2")
+
+
+def setting_widget(name: str, resolved: dict[str, Any]) -> None:
+    """`resolved` has the values that automatic settings took in the result on show."""
+    declared = DECLARATIONS[name]
+    given = getattr(current_desk().settings, name)
+    value = resolved.get(name) if given is None else given
+    automatic = given is None and name != "encoder"
+    label = declared.title + (" :gray-badge[auto]" if automatic else "")
+    if declared.kind is tuple:
+        _list(name, label, given)
+    elif name == "language":
+        _language(label, given, value)
+    elif name in _NEIGHBOURS:
+        _neighbours(name, label, value, resolved)
+    elif declared.choices:
+        st.selectbox(label, declared.choices, format_func=_choice_name, **_bound(name, value))
+    elif declared.kind is bool:
+        st.toggle(label, **_bound(name, value))
+    elif declared.kind is str:
+        st.text_input(label, **_bound(name, given or "", lambda text: text.strip() or None))
+    else:
+        _number(name, label, value)
+
+
+def _bound(name: str, value: Any, parse: Callable[[Any], Any] = lambda v: v) -> dict[str, Any]:
+    key = f"setting-{name}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {
+        "key": key,
+        "help": DECLARATIONS[name].help,
+        "on_change": lambda: _set(name, lambda: parse(st.session_state[key])),
+    }
+
+
+def _set(name: str, value: Callable[[], Any]) -> None:
+    try:
+        change_settings(**{name: value()})
+    except CedlError as error:
+        st.toast(md(error), icon=":material/error:", duration="long")
+
+
+def _choice_name(choice: str) -> str:
+    return _NAMES.get(choice, choice.replace("_", " ").capitalize())
+
+
+def _number(name: str, label: str, value: float | None) -> None:
+    declared = DECLARATIONS[name]
+    number = declared.kind
+    low, high, step = (number(each) for each in (declared.low, declared.high, declared.step or 1))
+    shown = None if value is None else min(max(number(value), low), high)
+    style = "%g" if number is float else None
+    if declared.default is not None and (high - low) / step <= _MOST_SLIDER_STEPS:
+        st.slider(label, low, high, step=step, format=style, **_bound(name, shown))
+    else:
+        bound = _bound(name, shown, lambda typed: declared.default if typed is None else typed)
+        st.number_input(label, low, high, None, step, style, placeholder="Automatic", **bound)
+
+
+def _neighbours(name: str, label: str, share: float | None, resolved: dict[str, Any]) -> None:
+    """Small shares matter most, so the steps widen as they rise."""
+    objects = resolved.get("landmarks", 0) + resolved.get("m", 0)
+    if share and objects:
+        from cedl_core.cedl.similarity import neighbour_count
+
+        automatic = getattr(current_desk().settings, name) is None
+        count = neighbour_count(share, objects, automatic=automatic)
+        suffix = f" · {count:,} of {objects:,}"
+    else:
+        suffix = ""
+    shown = share or _NEIGHBOUR_SHARES[9]
+    st.select_slider(
+        label,
+        sorted({*_NEIGHBOUR_SHARES, shown}),
+        format_func=lambda each: f"{each * 100:.3g}%" + (suffix if each == share else ""),
+        **_bound(name, shown),
+    )
+
+
+def _language(label: str, given: str | None, found: str | None) -> None:
+    import stopwordsiso
+
+    codes = given.split("+") if given else []
+    st.multiselect(
+        label,
+        sorted({*stopwordsiso.langs(), *codes}),
+        placeholder=f"Found: {found}" if found else "Found from the text",
+        **_bound("language", codes, lambda chosen: "+".join(chosen) or None),
+    )
+
+
+def _list(name: str, label: str, entries: tuple[str, ...]) -> None:
+    from cedl_core.corpus import read_list
+
+    def add_file() -> tuple[str, ...]:
+        file = st.session_state[f"file-{name}"]
+        return tuple(dict.fromkeys([*entries, *(read_list(file.getvalue()) if file else ())]))
+
+    bound = _bound(name, "\n".join(entries), lambda text: read_list(text.encode()))
+    st.text_area(label, placeholder="One a line", height=80, **bound)
+    st.file_uploader(
+        f"Add a file to {label.lower()}",
+        key=f"file-{name}",
+        on_change=_set,
+        args=(name, add_file),
+        max_upload_size=5,
+        label_visibility="collapsed",
+    )

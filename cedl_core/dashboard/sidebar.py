@@ -1,0 +1,60 @@
+"""The settings, at hand on every page."""
+
+from typing import Any
+
+import streamlit as st
+
+from cedl_core.dashboard.desk import Desk
+from cedl_core.dashboard.hosting import serves_others
+from cedl_core.dashboard.setting_widgets import setting_widget
+from cedl_core.dashboard.state import change_settings, use_settings
+from cedl_core.settings import DECLARATIONS, Settings
+
+_SIDE_BY_SIDE = ("method", "preset")
+
+
+def show_sidebar(desk: Desk) -> None:
+    settings = desk.settings
+    resolved = dict(desk.study.clustering.resolved) if desk.study else {}
+    names = [
+        name
+        for name, declared in DECLARATIONS.items()
+        if settings.method in (declared.methods or (settings.method,))
+        and not (name == "encoder" and serves_others())
+    ]
+    lists = [name for name in names if DECLARATIONS[name].kind is tuple]
+    folded = [name for name in names if DECLARATIONS[name].folded and name not in lists]
+    at_hand = [name for name in names if name not in (*_SIDE_BY_SIDE, *lists, *folded)]
+    with st.sidebar, st.container(gap="xsmall", key="settings"):
+        for column, name in zip(st.columns(2, gap="xsmall"), _SIDE_BY_SIDE, strict=True):
+            with column:
+                setting_widget(name, resolved)
+        for name in at_hand:
+            setting_widget(name, resolved)
+        _resets(settings, names)
+        _fold("More settings", folded, resolved)
+        _fold("Word lists", lists, resolved)
+
+
+def _fold(title: str, names: list[str], resolved: dict[str, Any]) -> None:
+    """Drawn only while open, so that it costs nothing on the way to the first paint."""
+    fold = st.expander(title, key=f"fold-{title}", on_change="rerun")
+    if fold.open:
+        with fold:
+            for name in names:
+                setting_widget(name, resolved)
+
+
+def _resets(settings: Settings, names: list[str]) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button(
+            "Reset",
+            icon=":material/restart_alt:",
+            help="Put every setting back to its default.",
+            disabled=settings == Settings(),
+            on_click=use_settings,
+            args=(Settings(),),
+        )
+        for name in names:
+            if DECLARATIONS[name].default is None and getattr(settings, name) is not None:
+                st.button(f"Auto {name}", on_click=change_settings, kwargs={name: None})

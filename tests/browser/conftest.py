@@ -1,0 +1,30 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driving import CHROMIUM, Server, new_page
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("needs Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    """Shared by the tests. One that kills its server makes a `Server` of its own."""
+    running = Server(tmp_path_factory.mktemp("home")).start()
+    yield running
+    running.kill()
+
+
+@pytest.fixture
+def page(browser, server):
+    """A new visitor, who has not yet loaded a page. A surprise in the server's log fails."""
+    logged = len(server.log.read_bytes())
+    visitor = new_page(browser)
+    yield visitor
+    visitor.context.close()
+    assert "Traceback" not in server.log.read_bytes()[logged:].decode(errors="replace")

@@ -1,0 +1,85 @@
+"""A dashboard server on loopback, and what a user does to it in Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+
+from playwright.sync_api import expect
+
+from cedl_core.app_folder import APP_FOLDER
+
+PATIENCE = 180_000
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
+
+expect.set_options(timeout=PATIENCE)
+
+
+class Server:
+    """`home` is a folder for its studies and log. After `kill`, `start` brings the same address."""
+
+    def __init__(self, home, **environment):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = home / "server.log"
+        self._environment = os.environ | {"CEDL_HOME": str(home), **environment}
+
+    def start(self):
+        command = [sys.executable, "-m", "streamlit", "run", str(APP_FOLDER / "app.py")]
+        options = [f"--server.port={self.port}", "--server.headless=true"]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [*command, *options], env=self._environment, stdout=log, stderr=log
+            )
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        while self.process.poll() is None:
+            try:
+                direct.open(f"{self.url}/_stcore/health", timeout=30).close()
+                return self
+            except OSError:
+                time.sleep(0.1)
+        raise RuntimeError(self.log.read_text(encoding="utf-8"))
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+def new_page(browser, theme="light"):
+    """A new visitor, with cookies of their own."""
+    context = browser.new_context(viewport={"width": 1440, "height": 900}, color_scheme=theme)
+    context.set_default_timeout(PATIENCE)
+    return context.new_page()
+
+
+def settle(page, jobs=True):
+    """Wait until the page is drawn and, with `jobs`, until no progress bar is left."""
+    page.wait_for_function(_QUIET, arg=["[data-stale=true]", "[data-testid=stSkeleton]"]
+                           + ["[class*=st-key-cancel-]"] * jobs, polling=50)  # fmt: skip
+
+
+# A click is followed by a moment in which nothing has begun, so the quiet has to last.
+_QUIET = """busy => {
+    const quiet = document.querySelector('[data-test-script-state=notRunning] h1')
+        && !document.querySelector(busy.join());
+    window.quietPolls = quiet ? (window.quietPolls || 0) + 1 : 0;
+    return window.quietPolls > 8 && !(window.quietPolls = 0);
+}"""
+
+
+def go_to(page, title, jobs=True):
+    page.locator(".st-key-pages").get_by_role("link", name=title, exact=True).click()
+    expect(page).to_have_title(f"{title} · CEDL")
+    settle(page, jobs)
+
+
+def upload(page, *paths, jobs=True):
+    """From the Corpus page. It ends on Explore."""
+    page.get_by_test_id("stMain").locator("input[type=file]").first.set_input_files(paths)
+    expect(page).to_have_title("Explore · CEDL")
+    settle(page, jobs)

@@ -1,0 +1,61 @@
+"""Drives the real app through AppTest."""
+
+from streamlit.testing.v1 import AppTest
+
+from cedl_core.app_folder import APP_FOLDER
+from cedl_core.corpus import corpus_from_texts
+from cedl_core.dashboard.desk import Desk
+from cedl_core.dashboard.desks import DESKS
+from cedl_core.settings import Settings
+from cedl_core.study import Study
+
+PATIENCE = 300
+
+
+def _script():
+    import app
+
+    app.main()
+
+
+def new_tab(**query):
+    """A visitor who has not yet loaded the page."""
+    tab = AppTest.from_function(_script, default_timeout=PATIENCE)
+    tab.query_params.update(query)
+    return tab
+
+
+def open_page(page, source=None, settings=None):
+    """`page` is a file's stem. `source` is a Study, a Corpus or texts, clustered if need be."""
+    tab = new_tab()
+    if source is not None:
+        corpus = corpus_from_texts(source) if isinstance(source, list) else source
+        study = source if isinstance(source, Study) else Study(corpus)
+        desk = DESKS.put(None, Desk(study, settings or Settings(words_only=True)))
+        tab.session_state["desk-id"] = desk.id
+    return go_to(settle(tab), page)
+
+
+def go_to(tab, page):
+    return settle(tab.switch_page(str(APP_FOLDER / "pages" / f"{page}.py")))
+
+
+def desk_of(tab):
+    id = tab.session_state["desk-id"]
+    return DESKS.find((None, id)) or DESKS.find((tab.session_state["visitor"], id))
+
+
+def settle(tab):
+    """Rerun until no job is left, as the progress bars do in a browser."""
+    while True:
+        earlier = _jobs(tab) if "desk-id" in tab.session_state else []
+        assert all(job.wait(PATIENCE) for job in earlier)
+        tab.run()
+        assert not tab.exception, tab.exception
+        if set(_jobs(tab)) <= set(earlier):
+            return tab
+
+
+def _jobs(tab):
+    desk = desk_of(tab)
+    return [job for job in (desk.job, *desk.jobs.values()) if job] if desk else []
