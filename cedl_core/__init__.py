@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from cedl_core.clustering import Clustering
     from cedl_core.corpus import Corpus, read_corpus
     from cedl_core.errors import CedlError
-    from cedl_core.estimators import CEDL
+    from cedl_core.estimators import CEDL, GeneticCoclustering
     from cedl_core.settings import Settings
 
 # Loaded on first use, so that `cedl --help` does not wait for NumPy.
@@ -16,11 +16,20 @@ _HOMES = {
     "CedlError": "errors",
     "Clustering": "clustering",
     "Corpus": "corpus",
+    "GeneticCoclustering": "estimators",
     "Settings": "settings",
     "read_corpus": "corpus",
 }
 
-__all__ = ["CEDL", "CedlError", "Clustering", "Corpus", "Settings", "read_corpus"]
+__all__ = [
+    "CEDL",
+    "CedlError",
+    "Clustering",
+    "Corpus",
+    "GeneticCoclustering",
+    "Settings",
+    "read_corpus",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -96,6 +96,48 @@ class CEDL(TextClusterer):
         return self._fit(texts, Supplied(**own))
 
 
+@dataclass(eq=False, repr=False)
+class GeneticCoclustering(TextClusterer):
+    """Clusters documents and words together, by a genetic search for the highest τ_b.
+
+    >>> model = GeneticCoclustering(k=3).fit(texts)
+    >>> model.labels_, model.cluster_labels_, model.word_labels_
+    """
+
+    method: ClassVar[str] = "genetic"
+
+    k: int | None = DEFAULTS.k
+    preset: str = DEFAULTS.preset
+    population: int | None = DEFAULTS.population
+    crossover: float = DEFAULTS.crossover
+    mutation: float | None = DEFAULTS.mutation
+    tournament: int | None = DEFAULTS.tournament
+    generations: int | None = DEFAULTS.generations
+    patience: int | None = DEFAULTS.patience
+    epsilon: float = DEFAULTS.epsilon
+    overlap: float = DEFAULTS.overlap
+    direction: str = DEFAULTS.direction
+    weighting: str | None = DEFAULTS.weighting
+    min_count: int | None = DEFAULTS.min_count
+    max_count: int | None = DEFAULTS.max_count
+    min_length: int | None = DEFAULTS.min_length
+    max_words: int = DEFAULTS.max_words
+    m: int | None = DEFAULTS.m
+    landmarks: int | None = DEFAULTS.landmarks
+    language: str | None = DEFAULTS.language
+    stop_words: Sequence[str] = DEFAULTS.stop_words
+    synonyms: Sequence[str] = DEFAULTS.synonyms
+    phrases: Sequence[str] = DEFAULTS.phrases
+    random_state: int | np.random.RandomState | None = DEFAULTS.seed
+
+    @property
+    def word_labels_(self) -> dict[str, int]:
+        """The cluster of each word in the lexical table."""
+        trace, vocabulary = self.clustering_.trace, self.run_.features.vectoriser.vocabulary
+        words = (vocabulary.spellings[word] for word in trace.table.words)
+        return dict(zip(words, trace.blocks.words.tolist(), strict=True))
+
+
 def _strings(texts: Iterable[Any] | Corpus) -> list[str]:
     if isinstance(texts, Corpus):
         return texts.texts

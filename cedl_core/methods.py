@@ -15,6 +15,7 @@ from cedl_core.text.features import Features
 # Each module has `cluster(prepared: Prepared) -> Clustering`.
 _MODULES = {
     "cedl": "cedl_core.cedl.pipeline",
+    "genetic": "cedl_core.cocluster.pipeline",
     "dkm": "cedl_core.baselines.dkm",
     "lingo": "cedl_core.baselines.lingo",
 }

@@ -6,7 +6,7 @@ from typing import Any
 
 from cedl_core.errors import CedlError
 
-METHODS = ("cedl", "dkm", "lingo")
+METHODS = ("cedl", "genetic", "dkm", "lingo")
 
 
 @dataclass(frozen=True)
@@ -114,6 +114,53 @@ class Settings:
     seed: int = setting(
         "Random seed", "The same seed gives the same result.",
         int, 0, low=0, high=2**31 - 1, step=1, folded=True)
+
+    population: int | None = setting(
+        "Population", "How many candidates evolve together: 16, or 400 in the paper preset.",
+        int, low=4, high=1000, step=2, methods=("genetic",))
+    crossover: float = setting(
+        "Crossover rate", "The share of children that are spliced from two parents.",
+        float, 0.6, low=0.0, high=1.0, step=0.05, methods=("genetic",))
+    mutation: float | None = setting(
+        "Mutation rate", "The chance that each gene changes: 0.1, or in the paper preset, "
+        "enough for two flips a chromosome.",
+        float, low=0.0, high=0.5, step=0.0005, methods=("genetic",))
+    tournament: int | None = setting(
+        "Tournament size", "How many candidates compete to be each parent. More is greedier.",
+        int, low=1, high=32, step=1, methods=("genetic",), folded=True)
+    generations: int | None = setting(
+        "Most generations", "A search ends here even if it is still improving.",
+        int, low=1, high=20_000, step=10, methods=("genetic",), folded=True)
+    patience: int | None = setting(
+        "Patience", "A search ends once this many generations together gain no more than ε.",
+        int, low=1, high=2000, step=1, methods=("genetic",), folded=True)
+    epsilon: float = setting(
+        "Precision (ε)", "The gain in τ_b that is too small to go on for.",
+        float, 0.0005, low=0.0, high=0.05, step=0.0005, methods=("genetic",), folded=True)
+    overlap: float = setting(
+        "Overlap", "In the paper preset, the share of its documents or words that a co-cluster "
+        "may have in common with another. At 0 they have none.",
+        float, 0.0, low=0.0, high=0.9, step=0.05, methods=("genetic",), folded=True)
+    direction: str = setting(
+        "τ_b predicts", "`documents` guesses a document's group from a word's, as the paper "
+        "does. `words` is the reverse.",
+        str, "documents", choices=("documents", "words"), methods=("genetic",), folded=True)
+    weighting: str | None = setting(
+        "Term weighting", "What the lexical table holds: `log` is 1 + log(count). The paper "
+        "preset has `counts`.",
+        str, choices=("counts", "log", "tf-idf"), methods=("genetic",), folded=True)
+    min_count: int | None = setting(
+        "Fewest uses of a word", "Rarer words are left out of the lexical table. 2 drops hapaxes.",
+        int, low=1, high=1000, step=1, methods=("genetic",), folded=True)
+    max_count: int | None = setting(
+        "Most uses of a word", "Commoner words are left out of the lexical table. The paper "
+        "used 400.", int, low=1, high=100_000, step=50, methods=("genetic",), folded=True)
+    min_length: int | None = setting(
+        "Shortest word", "Words of fewer letters are left out of the lexical table. The paper "
+        "used 3.", int, low=1, high=12, step=1, methods=("genetic",), folded=True)
+    max_words: int = setting(
+        "Words in the table", "The lexical table keeps at most this many, the most widely used.",
+        int, 5000, low=2, high=30_000, step=100, methods=("genetic",), folded=True)
 
     top_words: int = setting(
         "Top words (b)", "How many of a centroid's heaviest words make the query for its label.",

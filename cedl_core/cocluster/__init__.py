@@ -1,0 +1,1 @@
+"""Genetic co-clustering of documents and words (Balbi, Miele and Scepi)."""

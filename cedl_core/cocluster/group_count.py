@@ -1,0 +1,56 @@
+"""An internal validity index for co-clusterings, and the k that it suggests."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cedl_core.cocluster.association import excess
+from cedl_core.cocluster.evolution import Log
+from cedl_core.cocluster.local_search import search_all
+from cedl_core.cocluster.operators import Breeding
+from cedl_core.cocluster.table import Cells
+from cedl_core.progress import Progress, Step
+
+CHOOSING = "Choosing the number of co-clusters"
+_TRIED = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 65, 80)
+_BRIEF_SEARCH = Breeding(
+    population=6, crossover=0.6, mutation=0.1, tournament=2, generations=4, patience=2,
+    epsilon=1e-3, direction="documents",
+)  # fmt: skip
+_TRIED_PAST_THE_BEST = 5
+
+
+def validity_by_k(cells: Cells, seed: int, progress: Progress) -> dict[int, float]:
+    """The diagonal's excess share, less what the same search finds once the words are shuffled.
+
+    τ_b itself falls as k rises, so it would always choose 2; and a sparse table yields blocks by
+    chance, the more so the more groups there are.
+    """
+    shuffled, scores = _shuffled(cells, seed), dict[int, float]()
+    for place, k in enumerate(k for k in _TRIED if k <= min(cells.by_document.shape)):
+        progress(Step(CHOOSING, place / len(_TRIED)))
+        scores[k] = _diagonal_excess(cells, k, seed) - _diagonal_excess(shuffled, k, seed)
+        if place - _TRIED.index(suggested(scores)[0]) >= _TRIED_PAST_THE_BEST:
+            break
+    return scores
+
+
+def suggested(scores: dict[int, float]) -> list[int]:
+    """The best k, then the best below it and the best well above it."""
+    ranked = sorted(scores, key=lambda k: -round(scores[k], 6))
+    if not ranked:
+        return [1]
+    broader = [k for k in ranked if k < ranked[0]]
+    finer = [k for k in ranked if k >= 1.5 * ranked[0]]
+    return [ranked[0], *broader[:1], *finer[:1]]
+
+
+def _diagonal_excess(cells: Cells, k: int, seed: int) -> float:
+    blocks = search_all(cells, k, _BRIEF_SEARCH, np.random.default_rng(seed), Log())
+    return float(excess(blocks.table(cells.by_document)).trace())
+
+
+def _shuffled(cells: Cells, seed: int) -> Cells:
+    """Documents as long and words as widespread, but nothing to link them."""
+    table = cells.by_document.tocoo()
+    columns = np.random.default_rng(seed).permutation(table.col)
+    return Cells(csr_array((table.data, (table.row, columns)), shape=table.shape))

@@ -1,0 +1,102 @@
+"""The default preset: all k co-clusters at once, with every child improved by local search."""
+
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
+
+from cedl_core.arrays import Matrix
+from cedl_core.cocluster.evolution import Log, evolve
+from cedl_core.cocluster.fitness import Blocks, Genes, Population, fitness, group_sums
+from cedl_core.cocluster.operators import Breeding, random_population
+from cedl_core.cocluster.table import Cells
+
+_FIRST_SOFT_ROUNDS = 6
+_RARE_WORD_DOUBT = 0.2
+"""A word this share as frequent as the average has half a say in a soft round."""
+
+
+def search_all(cells: Cells, k: int, how: Breeding, chance: Generator, log: Log) -> Blocks:
+    first = random_population(cells.by_document.shape, how.population, np.full(k, 1 / k), chance)
+    first = _joined([_improved(cells, part, _FIRST_SOFT_ROUNDS) for part in first.batches()])
+    best, _ = evolve(first, partial(_assess, cells, how.direction), how, chance, log)
+    # No group is refilled this time, so documents with the same words end up together.
+    documents = excesses(cells.by_document, best.words, k).argmax(axis=2)[:, 0]
+    return Blocks(documents, best.words[0].astype(np.int64))
+
+
+def excesses(table: csr_array, genes: Genes, groups: int) -> Matrix:
+    """Rows × candidates × groups: how far a row's count in each group exceeds what is expected.
+
+    It is in units of the expected count's square root, so that a large group has no advantage.
+    """
+    sums, shares = _surplus(table, genes, groups)
+    sums /= np.sqrt(shares + 1e-9)
+    return sums
+
+
+def aligned(population: Population, leader: int) -> Population:
+    """The same candidates, each with its groups numbered most like the leader's.
+
+    Crossover would otherwise splice one parent's first topic onto the other's second.
+    """
+    groups, target = population.groups, population.documents[leader]
+    documents, words = population.documents.copy(), population.words.copy()
+    for own_documents, own_words in zip(documents, words, strict=True):
+        pairs = np.bincount(own_documents.astype(int) * groups + target, minlength=groups**2)
+        _, numbers = linear_sum_assignment(pairs.reshape(groups, groups), maximize=True)
+        own_documents[:], own_words[:] = numbers[own_documents], numbers[own_words]
+    return Population(documents, words, groups)
+
+
+def _assess(cells: Cells, direction: str, population: Population) -> tuple[Population, Matrix]:
+    population = _joined([_improved(cells, part, 1) for part in population.batches()])
+    scores = fitness(cells, population, direction)
+    return aligned(population, int(scores.argmax())), scores
+
+
+def _improved(cells: Cells, population: Population, soft_rounds: int) -> Population:
+    """Each word goes to the documents that most overuse it, then each document likewise."""
+    documents, groups = population.documents, population.groups
+    for _ in range(soft_rounds):
+        documents = _best_groups(_soft_scores(cells, documents, groups))
+    words = _best_groups(excesses(cells.by_word, documents, groups))
+    return Population(_best_groups(excesses(cells.by_document, words, groups)), words, groups)
+
+
+def _soft_scores(cells: Cells, documents: Genes, groups: int) -> Matrix:
+    """Words vote by how far they lean to each group.
+
+    Given whole to one group, a rare word only holds its own document where it already is.
+    """
+    totals = cells.word_totals
+    leanings, _ = _surplus(cells.by_word, documents, groups)
+    leanings /= (totals + _RARE_WORD_DOUBT * totals.mean())[:, None, None]
+    votes = leanings.reshape(len(totals), -1)
+    votes /= np.sqrt(totals @ np.square(votes)) + 1e-9
+    return (cells.by_document @ votes).reshape(-1, len(documents), groups)
+
+
+def _surplus(table: csr_array, genes: Genes, groups: int) -> tuple[Matrix, Matrix]:
+    """Counts less expected counts, and each group's share of the table."""
+    sums = group_sums(table, genes, groups)
+    shares = sums.sum(axis=0) / table.data.sum()
+    sums -= sums[:, :1].sum(axis=2, keepdims=True) * shares
+    return sums, shares
+
+
+def _best_groups(scores: Matrix) -> Genes:
+    """Each row's best group. A group left empty takes a row that has little to lose by moving."""
+    genes = np.ascontiguousarray(scores.argmax(axis=2).T, np.int16)
+    for own, candidate in zip(genes, scores.swapaxes(0, 1), strict=True):
+        for group in np.flatnonzero(np.bincount(own, minlength=scores.shape[2]) == 0):
+            loss = candidate[np.arange(len(own)), own] - candidate[:, group]
+            own[np.where(np.bincount(own)[own] > 1, loss, np.inf).argmin()] = group
+    return genes
+
+
+def _joined(parts: list[Population]) -> Population:
+    documents, words = (np.concatenate([part.strings[each] for part in parts]) for each in (0, 1))
+    return Population(documents, words, parts[0].groups)

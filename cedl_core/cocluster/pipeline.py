@@ -1,0 +1,106 @@
+"""Table, search, placement and labels, in order."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from cedl_core.arrays import Indices, membership, unit_rows
+from cedl_core.cache import Stage
+from cedl_core.clustering import Clustering
+from cedl_core.cocluster.breeding import breeding_for
+from cedl_core.cocluster.evolution import EVOLVING
+from cedl_core.cocluster.fitness import Blocks
+from cedl_core.cocluster.group_count import CHOOSING, suggested, validity_by_k
+from cedl_core.cocluster.labels import name_clusters
+from cedl_core.cocluster.local_search import excesses
+from cedl_core.cocluster.operators import Breeding
+from cedl_core.cocluster.search import Outcome, search
+from cedl_core.cocluster.table import Cells, LexicalTable, lexical_table, table_settings, weighted
+from cedl_core.cocluster.trace import GeneticTrace
+from cedl_core.placement import Settled, settle
+from cedl_core.preparation import Prepared
+from cedl_core.settings import Settings
+from cedl_core.text.features import Features
+
+
+def cluster(prepared: Prepared) -> Clustering:
+    settings, features = prepared.settings, prepared.features
+    stage = prepared.stage.then("Building the lexical table", *table_settings(settings))
+    table = stage.get(lambda: lexical_table(features, settings))
+    validity = _validity(stage, table, settings) if prepared.offer_ks or not settings.k else {}
+    k = settings.k or suggested(validity)[0]
+    how = breeding_for(settings, table.cells, k)
+    outcome = _outcome(stage, table, k, how, settings)
+
+    settled = _placed(prepared, table, outcome)
+    numbers = np.zeros(outcome.blocks.count, np.int64)
+    numbers[settled.origins] = np.arange(len(settled.origins))
+    blocks = Blocks(numbers[outcome.blocks.documents], numbers[outcome.blocks.words])
+    word_groups = np.full(len(features.vectoriser.vocabulary.lemmas), -1)
+    word_groups[table.words] = blocks.words
+    groups = settled.placer.fitted.assignments[features.landmarks]
+    return settled.clustering(
+        name_clusters(features, prepared.candidates, groups, word_groups, bool(settings.phrases)),
+        notes=_notes(outcome, how),
+        resolved={**table.filters, **asdict(how), "k": settings.k or blocks.count},
+        other_ks=tuple(sorted(set(suggested(validity)) - {1, k, blocks.count})),
+        trace=GeneticTrace(table, blocks, outcome.curves, validity, outcome.stopped),
+    )
+
+
+def _validity(stage: Stage, table: LexicalTable, settings: Settings) -> dict[int, float]:
+    return stage.then(CHOOSING, settings.seed).get(
+        lambda: validity_by_k(Cells(table.cells), settings.seed, stage.progress)
+    )
+
+
+class _CutShort(Exception):
+    """Carries a stopped search past the cache, which must hold only what settings decide."""
+
+
+def _outcome(
+    stage: Stage, table: LexicalTable, k: int, how: Breeding, settings: Settings
+) -> Outcome:
+    def whole() -> Outcome:
+        outcome = search(table.cells, k, how, settings, stage.progress)
+        if outcome.stopped:
+            raise _CutShort(outcome)
+        return outcome
+
+    try:
+        return stage.then(EVOLVING, k, how, settings.overlap, settings.seed).get(whole)
+    except _CutShort as cut:
+        return cut.args[0]
+
+
+def _placed(prepared: Prepared, table: LexicalTable, outcome: Outcome) -> Settled:
+    features, found = prepared.features, outcome.blocks.documents
+    # A landmark whose words were all filtered out joins the co-cluster nearest in meaning.
+    meanings = features.landmark_vectors.meanings
+    nearness = meanings @ unit_rows(membership(found) @ meanings[table.documents]).T
+    groups = np.where(np.bincount(found) > 0, nearness, -np.inf).argmax(axis=1)
+    groups[table.documents] = found
+    also_in = outcome.also_in and {
+        int(table.documents[row]): further for row, further in outcome.also_in.items()
+    }
+    others = _by_word_groups(features, table, outcome.blocks)
+    return settle(features, prepared.discriminant, groups, also_in, others)
+
+
+def _by_word_groups(features: Features, table: LexicalTable, blocks: Blocks) -> Indices:
+    """Each document's co-cluster by the rule of the local search, or -1 with no word in it."""
+    idf = features.vectoriser.vocabulary.idf[table.words]
+    cells = weighted(features.vectors.counts[:, table.words], str(table.filters["weighting"]), idf)
+    suits = excesses(cells, blocks.words[None], blocks.count)[:, 0]
+    best = np.where(np.bincount(blocks.words) > 0, suits, -np.inf).argmax(axis=1)
+    return np.where(np.diff(cells.indptr) > 0, best, -1)
+
+
+def _notes(outcome: Outcome, how: Breeding) -> tuple[str, ...]:
+    if outcome.stopped:
+        generation = len(outcome.curves.best) - 1
+        return (f"The search was stopped at generation {generation:,}. This is its best so far.",)
+    if outcome.unfinished:
+        limit = f"its limit of {how.generations:,} generations"
+        return (f"The search was still improving at {limit}. Raise the limit to let it finish.",)
+    return ()
