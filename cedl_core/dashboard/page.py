@@ -25,15 +25,13 @@ def begin_page(title: str, answers: str = "") -> "Study":
     """Draw the heading and give the study. Without one, say what to do and end the page."""
     heading(title, answers)
     desk = current_desk()
-    if desk.study:
-        return desk.study
     if desk.corpus is None:
         empty_state("No documents yet", "Upload a file, paste some lines or pick a sample.")
         st.page_link(CORPUS_PAGE, label="Choose a corpus", icon=":material/upload_file:")
-    elif desk.job:
+    elif desk.job and not desk.study:
         st.caption(f"Clustering {len(desk.corpus):,} documents. The result will appear here.")
         st.skeleton(height=320)
-    st.stop()
+    return desk.study or st.stop()
 
 
 def empty_state(title: str, advice: str) -> None:

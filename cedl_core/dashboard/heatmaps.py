@@ -1,0 +1,91 @@
+"""The heatmaps of the Similarity page."""
+
+from functools import partial
+
+import streamlit as st
+
+from cedl_core.dashboard.background import computed
+from cedl_core.dashboard.charts import show_chart
+from cedl_core.dashboard.safe_text import cluster_html
+from cedl_core.figures.arrangement import Arrangement, by_cluster, by_topic
+from cedl_core.figures.similarity import MOST_PIXELS, heatmap, similarity_pictures
+from cedl_core.methods import Run
+from cedl_core.study import Study
+
+_STEPS = {
+    "S0": ("the raw similarities", "Documents and phrases linked with the weights w1–w3 (Eq. 5)."),
+    "S0 ∘ N": ("nearest neighbours", "Each keeps its {h1:,} strongest links (h1, Eq. 6)."),
+    "S1": ("shared neighbours", "Two are alike if their neighbours are (Eq. 7)."),
+    "S": (
+        "what is clustered",
+        "Each keeps its {h2:,} strongest shared-neighbour links (h2, Eq. 8).",
+    ),
+}
+_MOST_IN_LEGEND = 100
+_LIGHT_OBJECTS = 2500
+
+
+def choose_arrangement(study: Study) -> Arrangement:
+    truth = study.corpus.truth_column
+    order = st.segmented_control(
+        "Order by",
+        ["Cluster", "True topic"],
+        default="Cluster",
+        required=True,
+        disabled=not truth,
+        help=None if truth else "Choose a true-topic column on the Corpus page to order by it.",
+        key="heatmap-order",
+        persist_state="session",
+    )
+    if truth and order == "True topic":
+        return by_topic(study.current.run, study.corpus.table[truth])
+    return by_cluster(study.current.run, study.clustering)
+
+
+def show_heatmaps(run: Run, arrangement: Arrangement, every_step: bool) -> None:
+    trace = run.clustering.trace
+    key = (
+        trace.candidates,
+        trace.sharpening,
+        arrangement.order.tobytes(),
+        arrangement.groups.tobytes(),
+    )
+    work = partial(similarity_pictures, run, arrangement)
+    pictures = computed("similarity", key, work, heavy=len(arrangement.order) > _LIGHT_OBJECTS)
+    if pictures is None:
+        return
+    names = list(pictures) if every_step else ["S0", "S"]
+    for first in range(0, len(names), 2):
+        for column, name in zip(st.columns(2), names[first : first + 2], strict=True):
+            picture, (title, meaning) = pictures[name], _STEPS[name]
+            caption = (
+                f"{meaning.format(**vars(trace.sharpening))} **{picture.linked:.0%}** of pairs are "
+                f"linked; **{picture.within:.0%}** of the documents' similarity is within a group."
+            )
+            with column:
+                st.subheader(f"{name}: {title}", anchor=False)
+                show_chart(heatmap(picture, arrangement), caption, key=f"similarity-{name}")
+    _show_legend(arrangement)
+    st.caption(_how_to_read(run, arrangement))
+
+
+def _show_legend(arrangement: Arrangement) -> None:
+    named = list(arrangement.names.items())
+    entries = [cluster_html(group, name[:80]) for group, name in named[:_MOST_IN_LEGEND]]
+    if len(named) > _MOST_IN_LEGEND:
+        entries.append(f"and {len(named) - _MOST_IN_LEGEND:,} more")
+    spans = "".join(f"<span>{entry}</span>" for entry in entries)
+    st.html(f'<div class="cedl-legend">{spans}</div>')
+
+
+def _how_to_read(run: Run, arrangement: Arrangement) -> str:
+    shown, size = arrangement.documents, len(arrangement.order)
+    rows = len(run.clustering.assignments)
+    documents = f"all {rows:,} documents"
+    if shown < rows:
+        documents = f"the {shown:,} landmarks that stand for the {rows:,} documents"
+    pooled = " Neighbouring cells are averaged." if size > MOST_PIXELS else ""
+    return (
+        "Brighter is more alike, and a bright square on the diagonal is a group that holds "
+        f"together. Shown are {documents}, then {size - shown:,} phrases.{pooled}"
+    )

@@ -1,0 +1,111 @@
+"""How a cluster's label was narrowed down, as charts and tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from cedl_core.cedl.funnel import Funnel, rank
+from cedl_core.figures.layout import plain, styled, wrapped
+from cedl_core.figures.palette import MUTED, translucent
+
+_WEIGHTS = (0.0, 0.5, 1.0, 2.0, 5.0)
+
+
+def funnel_chart(funnel: Funnel, colour: str) -> go.Figure:
+    levels = funnel.levels()
+    counts = np.array([len(passed) for passed in levels.values()])
+    widths = np.log1p(counts)
+    shades = [translucent(colour, opacity) for opacity in np.linspace(0.3, 1, len(levels))]
+    bars = go.Bar(
+        y=list(levels),
+        x=widths,
+        base=-widths / 2,
+        orientation="h",
+        marker_color=shades,
+        text=[f"<b>{count:,}</b>" for count in counts],
+        textposition="outside",
+        cliponaxis=False,
+        hovertext=["Every candidate phrase.", *(wrapped(rule, 50) for rule in funnel.rules)],
+        hoverinfo="text",
+    )
+    reach = max(widths.max(), 1) / 2
+    figure = go.Figure(bars).update_xaxes(visible=False, range=[-reach, reach * 1.3])
+    figure.update_yaxes(autorange="reversed", showgrid=False)
+    return styled(figure, 230, bargap=0.15, margin_t=4)
+
+
+def score_chart(
+    funnel: Funnel, texts: Sequence[str], colour: str, a: float, asked: int | None = None
+) -> go.Figure:
+    """Each topic phrase by its two scores. `asked` is a phrase to point out."""
+    styles = {
+        "Topic phrases": {"color": translucent(MUTED, 0.55), "size": 6},
+        "Top phrases": {"color": colour, "size": 9, "symbol": "circle-open", "line_width": 2},
+        "Final candidates": {"color": colour, "size": 10},
+        "Label": {"color": colour, "size": 19, "symbol": "star"},
+    }
+    figure = go.Figure(_cut_off(funnel, a))
+    levels = [np.asarray(funnel.levels()[name], int) for name in styles]
+    for place, (name, marker) in enumerate(styles.items()):
+        further = np.concatenate([np.zeros(0, int), *levels[place + 1 :]])
+        phrases = np.setdiff1d(levels[place], further)
+        figure.add_scatter(
+            x=funnel.closeness[phrases],
+            y=funnel.confidence[phrases],
+            text=[plain(texts[phrase]) for phrase in phrases],
+            name=name,
+            mode="markers",
+            marker=marker,
+            hovertemplate="%{text}<br>closeness %{x:.2f}, confidence %{y:.2f}<extra></extra>",
+        )
+    if asked is not None:
+        x, y = funnel.closeness[asked], funnel.confidence[asked]
+        pointer = {"arrowcolor": MUTED, "ax": -40 if x > 0.5 else 40, "ay": 40 if y > 0.5 else -40}
+        figure.add_annotation(x=x, y=y, text=wrapped(texts[asked]), **pointer)
+    figure.update_xaxes(title="Closeness to the cluster (score1)", range=[-0.03, 1.06])
+    figure.update_yaxes(title="Confidence (score2)", range=[-0.03, 1.06])
+    return styled(figure, 400)
+
+
+def phrase_table(funnel: Funnel, texts: Sequence[str], phrases: Sequence[int]) -> pd.DataFrame:
+    return pd.DataFrame({
+        "Phrase": [texts[phrase] for phrase in phrases],
+        "Closeness": funnel.closeness[list(phrases)],
+        "Confidence": funnel.confidence[list(phrases)],
+        "Score": funnel.scores[list(phrases)],
+        "Reached": [funnel.reached(phrase) for phrase in phrases],
+        "Why": [funnel.fate(phrase) for phrase in phrases],
+    })  # fmt: skip
+
+
+def contenders(funnel: Funnel, most: int) -> list[int]:
+    """The topic phrases, those that went furthest first."""
+    furthest_first = [*funnel.chosen, *funnel.final, *funnel.top, *funnel.topic[:most]]
+    return list(dict.fromkeys(map(int, furthest_first)))[:most]
+
+
+def ranking_by_weight(
+    funnel: Funnel, texts: Sequence[str], a: float, most: int = 6
+) -> pd.DataFrame:
+    """The best topic phrases by Eq. 16, with a column for each of several values of a."""
+    columns = {}
+    for weight in sorted({*_WEIGHTS, a}):
+        _, ranked = rank(funnel.closeness, funnel.confidence, funnel.topic, weight)
+        title = f"a = {weight:g}" + (" (now)" if weight == a else "")
+        columns[title] = [texts[phrase] for phrase in ranked[:most]]
+    return pd.DataFrame(columns)
+
+
+def _cut_off(funnel: Funnel, a: float) -> go.Scatter:
+    """Where closeness × confidence^a equals the score of the weakest top phrase."""
+    least = funnel.scores[funnel.top].min() if len(funnel.top) else np.nan
+    confidence = np.linspace(0.01, 1.06, 100)
+    closeness = least / confidence**a
+    seen = closeness <= 1.2
+    line = {"color": MUTED, "dash": "dot", "width": 1.5}
+    return go.Scatter(
+        x=closeness[seen], y=confidence[seen], mode="lines", line=line, hoverinfo="skip",
+        showlegend=False,
+    )  # fmt: skip

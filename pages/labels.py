@@ -1,0 +1,54 @@
+"""Why this label, and what does `a` do? The funnel."""
+
+import streamlit as st
+
+from cedl_core.dashboard import funnel_view
+from cedl_core.dashboard.cedl_only import cedl_trace
+from cedl_core.dashboard.charts import show_chart
+from cedl_core.dashboard.page import begin_page, empty_state
+from cedl_core.figures.funnel import funnel_chart, ranking_by_weight, score_chart
+from cedl_core.figures.palette import cluster_colour
+
+study = begin_page("Labels", "Why this label, and what does *a* do?")
+trace = cedl_trace(study, "Only CEDL picks labels through a funnel. This run's are on Explore.")
+if not study.clustering.clusters:
+    empty_state("No cluster is left", "Undo an edit on Explore to bring one back.")
+    st.stop()
+
+left, right = st.columns(2, gap="medium")
+with left:
+    number = funnel_view.choose_cluster(study)
+typed = right.text_input(
+    "Why not this phrase?", placeholder="Type any phrase", key="why-not"
+).strip()
+funnel_view.show_label(study, number)
+origin = funnel_view.fitted_origin(study, number)
+if origin is None or origin not in trace.funnels:
+    st.stop()
+funnel, colour, a = trace.funnels[origin], cluster_colour(origin), study.current.run.settings.a
+with st.container():
+    asked = funnel_view.show_fate(trace, funnel, typed) if typed else None
+
+left, right = st.columns(2, gap="medium")
+with left:
+    st.subheader("The funnel", anchor=False)
+    caption = "How many phrases passed each step. Widths are on a logarithmic scale."
+    show_chart(funnel_chart(funnel, colour), caption, key="funnel")
+    funnel_view.show_rules(funnel)
+with right:
+    st.subheader("The two scores", anchor=False)
+    caption = (
+        f"Each point is a phrase. The dotted line is the score of the weakest top phrase at "
+        f"*a* = {a:g}; a higher *a* tilts it towards confidence."
+    )
+    show_chart(score_chart(funnel, trace.phrases, colour, a, asked), caption, key="scores")
+
+st.subheader("The phrases that competed", anchor=False)
+funnel_view.show_contenders(trace, funnel)
+
+st.subheader("What *a* does", anchor=False)
+st.dataframe(ranking_by_weight(funnel, trace.phrases, a), hide_index=True)
+st.caption(
+    "The best topic phrases by closeness × confidence^*a* (Eq. 16), before the later steps. At 0, "
+    "what is most typical leads; higher, what sets the cluster apart."
+)

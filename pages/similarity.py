@@ -1,0 +1,27 @@
+"""What do h1, h2 and w1–w3 do? S0 beside S."""
+
+import streamlit as st
+
+from cedl_core.dashboard.cedl_only import cedl_trace
+from cedl_core.dashboard.charts import show_chart
+from cedl_core.dashboard.heatmaps import choose_arrangement, show_heatmaps
+from cedl_core.dashboard.page import begin_page
+from cedl_core.figures.similarity import eigenvalue_chart
+
+study = begin_page("Similarity", "What do h1, h2 and w1–w3 do? Move them, and watch S sharpen.")
+trace = cedl_trace(study, "Only CEDL builds the similarity matrices S0 and S.")
+
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    arrangement = choose_arrangement(study)
+    every_step = st.toggle("Show the steps between", key="every-step", persist_state="session")
+with st.container():
+    show_heatmaps(study.current.run, arrangement, every_step)
+
+st.subheader("Eigenvalues of S", anchor=False)
+clusters = len(study.current.run.clustering.clusters)
+show_chart(
+    eigenvalue_chart(trace.eigenvalues, clusters),
+    f"Each is the weight of one dimension of the shared space (Eq. 9–10); the first {clusters}, "
+    "one for each cluster found, are blue. A sudden drop suggests a natural number of clusters.",
+    key="eigenvalues",
+)
