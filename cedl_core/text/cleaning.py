@@ -10,11 +10,14 @@ _ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.
 _NOTICE = re.compile(r"(?:Copyright\s*)?(?:©|\([cC]\) (?=(?:19|20)\d\d))[^\n]{0,250}$", re.M)
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
 _SHOUTED_WORDS = 3
+_INVISIBLE = re.compile(r"[\u00ad\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+# NFKC takes these Thai and Lao letters apart, and no dictionary or reader spells them so.
+_KEPT_WHOLE = {each: unicodedata.normalize("NFKC", each) for each in "\u0e33\u0eb3\u0edc\u0edd"}
 
 
 def clean(text: str) -> str:
     """Paragraph ends become full stops, so that no phrase runs from a title into its body."""
-    text = unicodedata.normalize("NFKC", text.encode(errors="ignore").decode())
+    text = normalise(text.encode(errors="ignore").decode())
     # Each pattern runs only where it could match: a scan costs more than a substring test.
     if "&" in text:
         text = html.unescape(text)
@@ -25,6 +28,16 @@ def clean(text: str) -> str:
     if "©" in text or "(c) " in text or "(C) " in text:
         text = _NOTICE.sub("", text)
     return " . ".join(map(_calm, _PARAGRAPH_END.split(text))).replace("’", "'")
+
+
+def normalise(text: str) -> str:
+    """One spelling for letters that look the same (NFKC), less the marks that cannot be seen."""
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text.replace("´", "'")))
+    for letter, pieces in _KEPT_WHOLE.items():
+        text = text.replace(pieces, letter)
+    return text
 
 
 def _calm(paragraph: str) -> str:

@@ -2,5 +2,6 @@
 
 from cedl_core.text.languages.detection import detect_language
 from cedl_core.text.languages.language import Language
+from cedl_core.text.languages.names import LANGUAGES
 
-__all__ = ["Language", "detect_language"]
+__all__ = ["LANGUAGES", "Language", "detect_language"]

@@ -1,13 +1,142 @@
-"""Finds the language of a corpus."""
+"""Finds the language of a corpus, or its mix of languages, from a sample of its texts.
 
-from collections.abc import Sequence
+English is told by its words, which is quick and holds for jargon and one-word answers. Only when
+many texts are in doubt is a model of character n-grams loaded, to name their language.
+"""
 
+import heapq
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+import regex
 import stopwordsiso
 
+from cedl_core.text.languages import dictionaries, english
 from cedl_core.text.languages.language import Language
+from cedl_core.text.languages.names import LANGUAGES, UNKNOWN
+
+_SAMPLED_TEXTS = 300
+_SAMPLED_CHARACTERS = 75_000
+_ENGLISH_SHARE = 0.6
+"""A text with this share of English words is English."""
+_LEAST_SHARE = 0.1
+_A_FEW_TEXTS = 3
+_MARGIN = 12.0
+"""A text is taken to be in a language whose log-likelihood is this near the best."""
+_PROSE_WORDS = 8
+
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+|\p{Lo}")
+_CODE = regex.compile(r"(?<![!-~])[!-~]*?(?:[_/\\=@]|\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z])[!-~]*")
+_NOT_LATIN = regex.compile(r"\P{Latin}")
+_UNSPACED_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\p{lb=SA}{1,4}")
+# English prose borrows these often enough for its lexicon to list them.
+_BORROWED = """al da das de dei del della den der des di die du el en er es est et het il la las le
+    les los mit na ne op par pas per pour que qui se si su sur te un una und une van von zu"""
+_NOT_ENGLISH = frozenset(_BORROWED.split()) - {"na"}
 
 
 def detect_language(texts: Sequence[str]) -> Language:
-    words = [word for text in texts[:500] for word in text[:1000].lower().split()]
-    lists = {code: stopwordsiso.stopwords(code) for code in ["en", *sorted(stopwordsiso.langs())]}
-    return Language(max(lists, key=lambda code: sum(word in lists[code] for word in words)))
+    """The same for any order of the texts. With no evidence either way, English."""
+    sample = [words for words in map(_words, _sample(texts)) if words]
+    plain = [words for words in sample if _looks_english(words)]
+    doubtful = [words for words in sample if not _looks_english(words)]
+    if len(plain) > len(doubtful):
+        # Among English texts, unknown words alone are jargon.
+        doubtful = [words for words in doubtful if any(map(_looks_foreign, words))]
+    counts: Counter[str] = Counter()
+    for code, members in _groups(doubtful, len(sample)):
+        counts[_confirmed(code, members, len(members) >= len(plain))] += len(members)
+    counts["en"] += len(sample) - len(plain) - len(doubtful)
+    main = min(counts, key=lambda code: (-counts[code], code))
+    for words in plain:
+        # "Service" and "prix" are no sign of English among French answers.
+        is_shared = main != "en" and all(dictionaries.knows(word, main) for word in words)
+        counts[main if is_shared else "en"] += 1
+    first, *rest = sorted(counts, key=lambda code: (-counts[code], code))
+    return Language("+".join([first, *(c for c in rest if _is_many(counts[c], len(sample)))]))
+
+
+def _sample(texts: Sequence[str]) -> list[str]:
+    """Stretches from the middle, since titles and front matter are often in another language."""
+    width = _SAMPLED_CHARACTERS // int(np.clip(len(texts), 20, _SAMPLED_TEXTS))
+    starts = (max(len(text) - width, 0) // 2 for text in texts)
+    middles = {text[start : start + width] for text, start in zip(texts, starts, strict=True)}
+    return heapq.nsmallest(
+        _SAMPLED_TEXTS, middles, key=lambda text: (crc32(text.encode(errors="ignore")), text)
+    )
+
+
+def _words(text: str) -> list[str]:
+    """Less identifiers and acronyms, which belong to no language."""
+    words = _WORD.findall(_UNSPACED_WORD.sub(r" \g<0> ", _CODE.sub(" ", text)))
+    return words if text.isupper() else [word for word in words if not word.isupper()]
+
+
+def _looks_english(words: list[str]) -> bool:
+    return sum(map(_is_english, words)) >= _ENGLISH_SHARE * len(words)
+
+
+def _looks_foreign(word: str) -> bool:
+    return not word.isascii() or (word.lower() in _any_stop_word() and not _is_english(word))
+
+
+def _is_english(word: str) -> bool:
+    lower = word.lower()
+    known = english.knows(lower) or english.knows(lower.title())
+    return known and lower not in _NOT_ENGLISH
+
+
+def _is_many(count: int, total: int) -> bool:
+    least = _LEAST_SHARE if count > _A_FEW_TEXTS else 1 / 3
+    return count > 0 and count >= least * total
+
+
+def _groups(texts: list[list[str]], total: int) -> Iterator[tuple[str, list[list[str]]]]:
+    """The fewest languages that explain the texts, so that a close relative makes no mix."""
+    if not _is_many(len(texts), total):
+        return
+    ranks = [dict(_identifier().rank(" ".join(words).lower())) for words in texts]
+    codes = sorted(ranks[0])
+    scores = np.array([[rank[code] for code in codes] for rank in ranks])
+    losses = np.minimum(scores.max(axis=1, keepdims=True) - scores, _MARGIN)
+    left = np.arange(len(texts))
+    while _is_many(len(left), total):
+        best = int(losses[left].sum(axis=0).argmin())
+        fits = losses[left, best] < _MARGIN
+        yield codes[best], [texts[each] for each in left[fits]]
+        left = left[~fits]
+
+
+def _confirmed(code: str, texts: list[list[str]], prevails: bool) -> str:
+    """The model names some language even for brands and misspellings. The words must agree."""
+    words = [word for text in texts for word in text]
+    strange = [word.lower() for word in words if not _is_english(word)]
+    if code == "en" or sum(bool(_NOT_LATIN.search(word)) for word in strange) > len(strange) / 2:
+        return code
+    stop_words = dictionaries.published_stop_words(code)
+    if sum(word in stop_words or not word.isascii() for word in strange) >= 0.2 * len(words):
+        return code
+    if prevails and sum(dictionaries.knows(word, code) for word in strange) >= 0.6 * len(strange):
+        return code
+    is_prose = len(words) >= _PROSE_WORDS * len(texts) and len(strange) >= 0.6 * len(words)
+    if not is_prose:
+        return "en"
+    return UNKNOWN if stop_words or dictionaries.has_dictionary(code) else code
+
+
+@cache
+def _any_stop_word() -> set[str]:
+    return stopwordsiso.stopwords(LANGUAGES.keys() - {"en"})
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages([code for code in LANGUAGES if code != UNKNOWN])
+    return identifier

@@ -13,6 +13,7 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 from cedl_core.errors import CedlError
 from cedl_core.text import tags
 from cedl_core.text.languages import english
+from cedl_core.text.languages.names import LANGUAGES
 from cedl_core.text.tags import Word
 
 _LETTER = regex.compile(r"\p{L}")
@@ -27,8 +28,8 @@ class Language:
 
     def __post_init__(self) -> None:
         for code in self.codes:
-            if not stopwordsiso.has_lang(code):
-                known = ", ".join(sorted(stopwordsiso.langs()))
+            if code not in LANGUAGES:
+                known = ", ".join(sorted(LANGUAGES))
                 raise CedlError(f"The language {code!r} is not known. Choose from: {known}.")
 
     @property
