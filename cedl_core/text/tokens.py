@@ -19,7 +19,7 @@ _RUN = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*"
 _ELIDED = r"(?i:[ldjmnstc]|qu|jusqu|lorsqu|puisqu|un|quest|(?:a|da|de|ne|su)ll)['’](?=\p{L}{2})"
 TOKEN = regex.compile(
     rf"{_ELIDED}|(?:\p{{L}}\.){{2,}}|(?:(?<!\S)\.(?=\p{{Lu}}{{2}}))?"
-    rf"{_RUN}(?:(?:[-'’&]|\.(?!\p{{Lu}}\p{{Ll}})|(?<=\d),(?=\d)){_RUN})*(?:\+\+|#)?|\S"
+    rf"{_RUN}(?:(?:[-'’&·״]|\.(?!\p{{Lu}}\p{{Ll}})|(?<=\d),(?=\d)){_RUN})*(?:\+\+|#)?|\S"
 )
 FULL_STOP = 0
 """The id that ends every document."""

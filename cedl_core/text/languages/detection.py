@@ -15,7 +15,7 @@ import numpy as np
 import regex
 import stopwordsiso
 
-from cedl_core.text.languages import dictionaries, english
+from cedl_core.text.languages import dictionaries, english, unspaced
 from cedl_core.text.languages.language import Language
 from cedl_core.text.languages.names import LANGUAGES, UNKNOWN
 
@@ -32,7 +32,7 @@ _PROSE_WORDS = 8
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+|\p{Lo}")
 _CODE = regex.compile(r"(?<![!-~])[!-~]*?(?:[_/\\=@]|\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z])[!-~]*")
 _NOT_LATIN = regex.compile(r"\P{Latin}")
-_UNSPACED_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\p{lb=SA}{1,4}")
+_UNSPACED_WORD = regex.compile(f"{unspaced.LETTER}{{1,3}}")
 # English prose borrows these often enough for its lexicon to list them.
 _BORROWED = """al da das de dei del della den der des di die du el en er es est et het il la las le
     les los mit na ne op par pas per pour que qui se si su sur te un una und une van von zu"""

@@ -28,3 +28,8 @@ def lemma_of(word: str, code: str) -> str:
 @cache
 def published_stop_words(code: str) -> frozenset[str]:
     return frozenset(map(normalise, stopwordsiso.stopwords(code)))
+
+
+def is_inflected(word: str, code: str) -> bool:
+    """Whether the dictionary has it as a form of another word."""
+    return knows(word, code) and lemma_of(word, code).lower() != word.lower()
