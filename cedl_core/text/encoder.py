@@ -1,23 +1,27 @@
 """The sentence encoder: a text's meaning as a vector."""
 
 import os
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from cedl_core.arrays import Matrix, unit_rows
 from cedl_core.errors import EncoderUnavailableError
 from cedl_core.progress import Progress, Step, silent
-from cedl_core.text.download import MODEL_FILE, TOKENIZER_FILE, encoder_folder
+from cedl_core.text.download import MODEL_FILE, REPOSITORY, TOKENIZER_FILE, encoder_folder
+from cedl_core.text.multilingual import transformer_encoder
 
 MOST_TOKENS = 96
 _TEXTS_PER_REPORT = 128
 _PHRASES_PER_CALL = 64
+_MODEL_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
+_TRANSFORMER_FILES = ("modules.json", "*.safetensors", "pytorch_model.bin")
 
 
 class Encoder(Protocol):
@@ -31,8 +35,28 @@ class Encoder(Protocol):
 
 
 def load_encoder(source: str | None, progress: Progress = silent) -> Encoder:
-    """`source` is a folder, or None for the English encoder from Hugging Face."""
-    return _english_encoder(encoder_folder(progress) if source is None else Path(source))
+    """`source` is None for the English encoder from Hugging Face, a folder that holds a copy of
+    it, or the name or folder of a sentence-transformers model."""
+    if not source or source == REPOSITORY:
+        return _english_encoder(encoder_folder(progress))
+    folder = Path(source).expanduser()
+    if is_english_encoder(source):
+        return _english_encoder(folder)
+    if not folder.is_dir() and not _MODEL_NAME.fullmatch(source):
+        raise EncoderUnavailableError(
+            f"The encoder folder {source} does not exist. Correct the encoder setting, or cluster "
+            "on words only."
+        )
+    progress(Step("Loading the sentence encoder (downloaded once)"))
+    return transformer_encoder(str(folder) if folder.is_dir() else source)
+
+
+def is_english_encoder(source: str | None) -> bool:
+    """Whether the `encoder` setting means the built-in encoder, which reads only English."""
+    if not source or source == REPOSITORY:
+        return True
+    folder = Path(source).expanduser()
+    return folder.is_dir() and not any(any(folder.glob(name)) for name in _TRANSFORMER_FILES)
 
 
 class EnglishEncoder:
@@ -43,8 +67,14 @@ class EnglishEncoder:
         from tokenizers import Tokenizer
 
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-        tokenizer.padding = tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
+        if hasattr(tokenizer, "compile"):
+            tokenizer.padding = tokenizer.truncation = None
+            self._tokenizer = tokenizer.compile()
+        else:  # The multilingual extra holds tokenizers below 1.0.
+            older: Any = tokenizer
+            older.no_padding()
+            older.no_truncation()
+            self._tokenizer = older
         self._most_tokens = most_tokens
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
