@@ -9,6 +9,10 @@ from cedl_core.errors import CedlError
 METHODS = ("cedl", "genetic", "dkm", "lingo")
 
 
+def method_name(method: str) -> str:
+    return method.upper() if method in ("cedl", "dkm") else method.capitalize()
+
+
 @dataclass(frozen=True)
 class Declaration:
     """`kind` is int, float, bool, str, or tuple for a list with one entry a line."""
@@ -206,6 +210,10 @@ class Settings:
                     raise CedlError(f"{name} must be a list of strings, not one string.")
                 object.__setattr__(self, name, tuple(() if value is None else value))
         object.__setattr__(self, "seeds", tuple(self.seeds or ()))
+
+    def uses(self, name: str) -> bool:
+        """Whether the method has this setting."""
+        return self.method in (DECLARATIONS[name].methods or METHODS)
 
     @property
     def as_published(self) -> bool:
