@@ -1,0 +1,77 @@
+"""Makes the changes that the user asks for, and says what came of them."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from cedl_core.dashboard.background import MOMENT, find_job, follow, start_job
+from cedl_core.dashboard.explore.view import current_view
+from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.state import current_desk
+from cedl_core.errors import CedlError
+from cedl_core.progress import Progress, Step
+from cedl_core.study import Edit, Study
+
+_JOB = "edit"
+
+
+def confirm(study: Study, edit: Edit, with_repeats: bool = True) -> None:
+    """In a dialog: close it once the edit is made, or else say what is wrong."""
+    view = current_view()
+    try:
+        _require_run(study, view.run)
+        view.messages.append(study.apply(edit, with_repeats).description)
+    except CedlError as error:
+        st.error(md(error), icon=":material/error:")
+    else:
+        close_dialog()
+
+
+def confirm_slowly(study: Study, make: Callable[[Progress], Edit]) -> None:
+    """For an edit that has to be worked out first."""
+    seen = current_view().run
+
+    def work(progress: Progress) -> str:
+        _require_run(study, seen)
+        edit = make(progress)
+        progress(Step("Saving", 1))
+        _require_run(study, seen)
+        return study.apply(edit).description
+
+    start_change(work)
+
+
+def start_change(work: Callable[[Progress], str]) -> None:
+    """`work` changes the study, and says how."""
+    if (earlier := find_job(_JOB)) and earlier.running:
+        st.error("The last change is still being made. Wait for it, or cancel it.")
+        return
+    start_job(_JOB, work).wait(MOMENT)
+    close_dialog()
+
+
+def close_dialog() -> None:
+    current_view().ask(None)
+    st.rerun()
+
+
+def step_through_edits(step: Callable[[], Edit | None], said: str) -> None:
+    if edit := step():
+        current_view().messages.append(f"{said}: {edit.description}")
+
+
+def show_changes() -> None:
+    messages = current_view().messages
+    if job := find_job(_JOB):
+        over = not job.running
+        said = follow(_JOB, job)
+        if over:
+            messages += [said] if said else []
+            current_desk().jobs.pop(_JOB, None)
+    while messages:
+        st.toast(md(messages.pop(0)), icon=":material/check:")
+
+
+def _require_run(study: Study, seen: str) -> None:
+    if study.current.id != seen:
+        raise CedlError("Another run has taken the place of this one, so nothing was changed.")

@@ -1,0 +1,82 @@
+"""The dialogs that edit a whole cluster."""
+
+from functools import partial
+
+import streamlit as st
+
+from cedl_core.dashboard.explore.changes import confirm, confirm_slowly
+from cedl_core.dashboard.explore.dialogs import (
+    action_menu,
+    cluster_options,
+    confirmed,
+    dialog,
+    name_input,
+    parts_input,
+)
+from cedl_core.dashboard.explore.steering import steer
+from cedl_core.dashboard.safe_text import cluster_html
+from cedl_core.study import Ban, Define, Merge, Rename, Study
+from cedl_core.study.splitting import split
+
+
+def cluster_buttons(study: Study, number: int) -> None:
+    for label, opener in {"Rename": _rename, "Merge": _merge, "Split": _split}.items():
+        st.button(label, on_click=opener, args=(study, number), size="small", key=label.lower())
+    actions = {
+        "Write a definition": partial(_define, study, number),
+        "Ban a word or phrase": partial(_ban, study, number),
+        "Pin it and refit the rest": partial(steer, study, [number]),
+    }
+    action_menu("More", actions, "cluster-menu", size="small")
+
+
+@dialog("Rename the cluster")
+def _rename(study: Study, number: int) -> None:
+    cluster = study.clustering.cluster(number)
+    name = name_input(cluster.label, cluster.runners_up, "new-name")
+    if confirmed("Rename"):
+        confirm(study, Rename(number, name))
+
+
+@dialog("Define the cluster")
+def _define(study: Study, number: int) -> None:
+    _name_it(study, number)
+    known = study.definitions.get(number, "")
+    text = st.text_area("What belongs here, and what does not?", known, key="definition")
+    st.caption("The definition goes into the codebook and the report.")
+    if confirmed("Save"):
+        confirm(study, Define(number, text))
+
+
+@dialog("Merge clusters")
+def _merge(study: Study, number: int) -> None:
+    _name_it(study, number)
+    others = st.multiselect("Merge with", **cluster_options(study, [number]), key="merge-with")
+    name = st.text_input("Name", placeholder="Keep the best of the names", key="merged-name")
+    if confirmed("Merge"):
+        confirm(study, Merge([number, *others], name))
+
+
+@dialog("Split the cluster")
+def _split(study: Study, number: int) -> None:
+    _name_it(study, number)
+    parts = parts_input("Parts")
+    st.caption("Its documents are clustered on their own. No other document moves.")
+    if confirmed("Split"):
+        confirm_slowly(study, lambda progress: split(study, number, parts, progress=progress))
+
+
+@dialog("Ban a word or phrase")
+def _ban(study: Study, number: int) -> None:
+    cluster = study.clustering.cluster(number)
+    phrase = name_input("", (cluster.label, *cluster.phrases), "banned", "Word or phrase")
+    st.caption(
+        "It leaves every label and phrase, and no document moves. To cluster without it, add it "
+        "to the stop list under Word lists."
+    )
+    if confirmed("Ban"):
+        confirm(study, Ban(phrase))
+
+
+def _name_it(study: Study, number: int) -> None:
+    st.html(f"<b>{cluster_html(number, study.clustering.cluster(number).label)}</b>")

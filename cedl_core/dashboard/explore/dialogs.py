@@ -1,0 +1,58 @@
+"""What the dialogs of the Explore page share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from cedl_core.dashboard.explore.view import current_view
+from cedl_core.dashboard.safe_text import md
+from cedl_core.study import Study
+
+_MOST_PARTS = 50
+
+
+def dialog(title: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Turns a dialog's body into a callback that opens it."""
+
+    def opener(body: Callable[..., None]) -> Callable[..., None]:
+        framed = st.dialog(title, on_dismiss=lambda: current_view().ask(None))(body)
+        return lambda *args: current_view().ask(partial(framed, *args))
+
+    return opener
+
+
+def cluster_options(study: Study, leaving_out: Iterable[int] = ()) -> dict[str, Any]:
+    """The arguments of a selectbox or multiselect of clusters."""
+    labels = study.clustering.labels
+    names = {number: f"{number} {label}" for number, label in labels.items()}
+    return {"options": sorted(set(labels) - set(leaving_out)), "format_func": names.get}
+
+
+def name_input(first: str, suggestions: Sequence[str], key: str, label: str = "Name") -> str:
+    """A text box, with suggestions that fill it."""
+
+    def adopt() -> None:
+        st.session_state[key] = st.session_state[f"{key}-pick"] or st.session_state[key]
+
+    st.session_state.setdefault(key, first)
+    name = st.text_input(label, key=key)
+    if suggestions:
+        st.pills("Or pick one", suggestions, format_func=md, key=f"{key}-pick", on_change=adopt)
+    return name
+
+
+def parts_input(label: str) -> int | None:
+    return st.number_input(label, 2, _MOST_PARTS, None, placeholder="As many as fit", key="parts")
+
+
+def confirmed(label: str) -> bool:
+    """Never disabled: a click must also take in text that is still being typed."""
+    return st.button(label, type="primary", key="confirm")
+
+
+def action_menu(label: str, actions: dict[str, Callable[[], None]], key: str, **more: Any) -> None:
+    st.menu_button(
+        label, list(actions), key=key, on_click=lambda: actions[st.session_state[key]](), **more
+    )

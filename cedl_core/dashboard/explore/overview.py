@@ -1,0 +1,68 @@
+"""The picture of the whole: the map, the hierarchy, or each long document's mix."""
+
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cedl_core.arrays import Indices
+from cedl_core.dashboard.charts import show_chart
+from cedl_core.dashboard.explore.map_panel import map_panel
+from cedl_core.dashboard.explore.mix_panel import mix_panel
+from cedl_core.dashboard.explore.view import View
+from cedl_core.dashboard.state import change_settings
+from cedl_core.figures.treemap import treemap
+from cedl_core.settings import DECLARATIONS
+from cedl_core.study import Study
+from cedl_core.study.hierarchy import Branch, branches
+from cedl_core.study.listing import ALL
+from cedl_core.study.passages import is_passages
+
+
+def show_overview(study: Study, view: View, focus: Indices | None) -> None:
+    tools = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    kinds = ["Map", "Hierarchy"] + ["Mix"] * is_passages(study.corpus)
+    kind = tools.segmented_control(
+        "Picture", kinds, default="Map", required=True, key="picture",
+        label_visibility="collapsed", persist_state="session",
+    )  # fmt: skip
+    tools.space("stretch")
+    if kind == "Hierarchy":
+        _hierarchy(study, view, tools)
+    elif kind == "Mix":
+        mix_panel(study, view, tools)
+    else:
+        map_panel(study, view, focus, tools)
+
+
+def _hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
+    settings, tree = study.current.run.settings, branches(study.clustering)
+    levels = DECLARATIONS["depth"]
+    if settings.method in levels.methods:
+        for label, depth in (
+            ("Fewer levels", settings.depth - 1),
+            ("Find subtopics", settings.depth + 1),
+        ):
+            if 1 <= depth <= (levels.high or depth):
+                tools.button(
+                    label, on_click=change_settings, kwargs={"depth": depth}, size="medium"
+                )
+    key = f"hierarchy-{study.revision}"
+    show_chart(
+        treemap(tree, study.clustering.labels).update_layout(uirevision=key),
+        "A tile's area is its number of documents. Click one to look inside and list them.",
+        key,
+        on_select=partial(_picked, view, tree, key),
+        selection_mode="points",
+        alt="The clusters and their subtopics, by size",
+    )
+
+
+def _picked(view: View, tree: list[Branch], key: str) -> None:
+    points = st.session_state[key]["selection"]["points"]
+    tile = str(points[0].get("id")) if points else ""
+    if tile.isdigit():
+        branch = tree[int(tile)]
+        view.show(branch.cluster, branch if branch.path else None)
+    else:
+        view.show(ALL)

@@ -1,0 +1,109 @@
+"""The dialogs that edit some documents: those ticked, found, lassoed or open."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from cedl_core.arrays import Indices
+from cedl_core.dashboard.background import computed
+from cedl_core.dashboard.explore.changes import confirm, confirm_slowly
+from cedl_core.dashboard.explore.dialogs import (
+    action_menu,
+    cluster_options,
+    confirmed,
+    dialog,
+    name_input,
+    parts_input,
+)
+from cedl_core.dashboard.explore.steering import steer
+from cedl_core.dashboard.explore.view import current_view
+from cedl_core.dashboard.state import open_study
+from cedl_core.study import AlsoIn, Move, SetAside, Study
+from cedl_core.study.row_edits import counted
+from cedl_core.study.splitting import cluster_rows
+from cedl_core.study.steering import study_of
+from cedl_core.study.suggestion import suggest_cluster
+
+
+def rows_menu(study: Study, rows: Indices, label: str) -> None:
+    actions = {
+        "Move to a cluster": partial(_move, study, rows),
+        "Give a second cluster": partial(_share, study, rows),
+        "Make a new cluster": partial(_make, study, rows),
+        "Set aside as junk": partial(_set_aside, study, rows),
+        "Seed a cluster and refit": partial(steer, study, [], rows),
+    }
+    if len(rows) > 1:
+        actions["Cluster only these"] = partial(cluster_only, study, rows)
+    action_menu(label, actions, "rows-menu", size="small", disabled=not len(rows))
+
+
+@dialog("Move to a cluster")
+def _move(study: Study, rows: Indices) -> None:
+    target = _target(study, rows, f"Move {counted(rows)} to")
+    together = _with_repeats(study, rows)
+    if confirmed("Move") and target is not None:
+        confirm(study, Move(rows, target), together)
+
+
+@dialog("Give a second cluster")
+def _share(study: Study, rows: Indices) -> None:
+    target = _target(study, rows, f"Also count {counted(rows)} in")
+    together = _with_repeats(study, rows)
+    with st.container(horizontal=True):
+        add, remove = confirmed("Add"), st.button("Take it away", key="unshare")
+    if (add or remove) and target is not None:
+        confirm(study, AlsoIn(rows, target, member=add), together)
+
+
+@dialog("Make a new cluster")
+def _make(study: Study, rows: Indices) -> None:
+    key = study.revision, rows.tobytes()
+    made = computed("suggestion", key, lambda _: suggest_cluster(study, rows), heavy=False)
+    if made is None:
+        return
+    st.caption(f"From {counted(rows)}, which leave the clusters that they are in.")
+    name = name_input(made.label, made.runners_up, "new-name")
+    together = _with_repeats(study, rows)
+    if confirmed("Make the cluster"):
+        confirm(study, replace(made, label=name), together)
+
+
+@dialog("Set aside as junk")
+def _set_aside(study: Study, rows: Indices) -> None:
+    st.caption(f"{counted(rows)} will be in no cluster, but stay in the table and the exports.")
+    together = _with_repeats(study, rows)
+    if confirmed("Set aside"):
+        confirm(study, SetAside(rows), together)
+
+
+@dialog("Cluster only these")
+def cluster_only(study: Study, rows: Indices) -> None:
+    here, apart = "As new clusters in this study", "As a study of their own"
+    where = st.radio(f"Cluster {counted(rows)}", [here, apart], key="where")
+    parts = parts_input("Clusters")
+    st.caption("No other document moves." if where == here else "This study stays as it is.")
+    if not confirmed("Cluster"):
+        return
+    if where == here:
+        confirm_slowly(study, lambda progress: cluster_rows(study, rows, parts, progress=progress))
+    else:
+        settings = replace(study.current.run.settings, k=parts, seeds=())
+        current_view().ask(None)
+        open_study(study_of(study, rows), settings)
+        st.rerun()
+
+
+def _target(study: Study, rows: Indices, label: str) -> int | None:
+    """For one document, its runner-up is offered first."""
+    options = cluster_options(study)
+    second = int(study.clustering.runners_up[rows[0]])
+    offered = len(rows) == 1 and second in options["options"]
+    index = options["options"].index(second) if offered else None
+    return st.selectbox(label, **options, index=index, placeholder="Choose a cluster", key="target")
+
+
+def _with_repeats(study: Study, rows: Indices) -> bool:
+    more = len(study.repeats.including(rows)) - len(rows)
+    return not more or st.checkbox(f"Also the {more:,} more with the same text", True, "together")

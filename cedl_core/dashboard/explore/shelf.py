@@ -1,0 +1,78 @@
+"""The chosen cluster or list: its heading, what can be done to it, and its documents."""
+
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from cedl_core.arrays import Indices
+from cedl_core.dashboard.explore.cluster_edits import cluster_buttons
+from cedl_core.dashboard.explore.documents import document_list
+from cedl_core.dashboard.explore.row_edits import cluster_only, rows_menu
+from cedl_core.dashboard.explore.view import View
+from cedl_core.dashboard.page import empty_state
+from cedl_core.dashboard.safe_text import swatch
+from cedl_core.study import NEW, Study
+from cedl_core.study.listing import ALL, UNCERTAIN, Entry, Shelf, also_members, listed
+from cedl_core.study.row_edits import counted
+from cedl_core.study.search import Hits
+
+_ORDERS: dict[Shelf, str] = {
+    ALL: "the most typical of each cluster first",
+    UNCERTAIN: "the least certain first",
+}
+
+
+def rows_in_view(study: Study, view: View, hits: Hits | None) -> Indices:
+    rows = listed(study.clustering, view.shelf, hits)
+    return rows if view.subtopic is None else rows[np.isin(rows, view.subtopic.rows)]
+
+
+def show_shelf(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits | None) -> None:
+    _heading(study, view, entry, rows, hits)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        order = _ORDERS.get(
+            view.shelf, "the most typical first" if isinstance(view.shelf, int) else ""
+        )
+        order = "the closest first" if hits and hits.ranked else order
+        st.caption(", ".join(filter(None, [counted(rows), order])), width="stretch")
+        if isinstance(view.shelf, int) and not view.subtopic:
+            rows = _with_further(study, view.shelf, rows, hits)
+        menu = st.container(width="content")
+    if not len(rows):
+        empty_state(
+            "Nothing found here", "Try fewer words, search by meaning, or clear the search."
+        )
+        return
+    ticked = document_list(study, rows, "explore", hits.words if hits else (), view.read)
+    with menu:
+        label = f"Edit the {len(ticked):,} ticked" if len(ticked) else f"Edit all {len(rows):,}"
+        rows_menu(study, ticked if len(ticked) else rows, label)
+
+
+def _heading(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits | None) -> None:
+    title = " › ".join([entry.title, *(view.subtopic.path if view.subtopic else ())])
+    title = "Found documents" if hits and view.shelf == ALL else title
+    mark = swatch(view.shelf) if isinstance(view.shelf, int) else ""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html(f'<h3 class="cedl-title">{mark}{escape(title)}</h3>')
+        if isinstance(view.shelf, int):
+            cluster_buttons(study, view.shelf)
+        elif len(rows) > 1 and (view.shelf == NEW or hits):
+            st.button(
+                "Cluster only these",
+                "only",
+                on_click=cluster_only,
+                args=(study, rows),
+                size="small",
+            )
+    if isinstance(view.shelf, int) and view.shelf in study.definitions:
+        st.text(study.definitions[view.shelf])
+
+
+def _with_further(study: Study, number: int, rows: Indices, hits: Hits | None) -> Indices:
+    further = also_members(study.clustering, number)
+    further = further if hits is None else further[np.isin(further, hits.rows)]
+    label = f"With {len(further):,} that have it as a further cluster"
+    wanted = len(further) and st.toggle(label, key=f"further-{number}")
+    return np.concatenate([rows, further]) if wanted else rows

@@ -1,0 +1,58 @@
+"""The dialog that pins and seeds clusters, and refits the rest."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from cedl_core.arrays import Indices
+from cedl_core.dashboard.explore.changes import start_change
+from cedl_core.dashboard.explore.dialogs import cluster_options, confirmed, dialog
+from cedl_core.progress import Progress
+from cedl_core.settings import Seed, Settings
+from cedl_core.study import Study
+from cedl_core.study.row_edits import counted
+from cedl_core.study.steering import refit, seed_examples, seeded
+
+
+@dialog("Steer and refit")
+def steer(study: Study, pinned: Sequence[int] = (), examples: Indices | None = None) -> None:
+    pins = st.multiselect(
+        "Pin clusters",
+        **cluster_options(study),
+        default=sorted({*pinned, *study.clustering.named}),
+        placeholder="None",
+        help="A pinned cluster keeps its name and its documents.",
+        key="pins",
+    )
+    settings = study.current.run.settings
+    if settings.method == "cedl":
+        settings = _with_seeds(study, settings, examples)
+    else:
+        st.caption("Seeds work with the CEDL method only.")
+    st.caption("The result is a new run. A run that you have edited is kept, under Compare.")
+
+    def work(progress: Progress) -> str:
+        return f"Refitted as {refit(study, pins, settings, progress=progress).title}"
+
+    if confirmed("Refit"):
+        start_change(work)
+
+
+def _with_seeds(study: Study, settings: Settings, examples: Indices | None) -> Settings:
+    if seeds := settings.seeds:
+        places = range(len(seeds))
+        kept = st.multiselect("Keep these seeds", places, places, lambda n: _title(seeds[n]))
+        settings = replace(settings, seeds=tuple(seeds[place] for place in kept))
+    if examples is not None:
+        label = f"Seed a cluster with {counted(examples)}, and call it"
+        phrase = st.text_input(label, placeholder="Optional", key="seed-name")
+        return seeded(settings, phrase.strip(), seed_examples(study, examples))
+    typed = st.text_area("Seed clusters with phrases, one a line", key="seed-phrases")
+    for phrase in filter(None, map(str.strip, typed.splitlines())):
+        settings = seeded(settings, phrase)
+    return settings
+
+
+def _title(seed: Seed) -> str:
+    return seed.phrase or f"Like “{seed.examples[0][:40]}”"

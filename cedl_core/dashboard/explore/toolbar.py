@@ -1,0 +1,49 @@
+"""The result in a line, and what applies to all of it: broader, finer, undo, steer, download."""
+
+import streamlit as st
+
+from cedl_core.dashboard.downloads import download_menu
+from cedl_core.dashboard.explore.changes import step_through_edits
+from cedl_core.dashboard.explore.steering import steer
+from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.state import change_settings
+from cedl_core.study import Study
+
+
+def show_toolbar(study: Study) -> None:
+    clustering, run = study.clustering, study.current
+    count = len(clustering.clusters)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(f"**{count} cluster{'s' * (count != 1)}**", width="content")
+        _level("Broader", ":material/zoom_out:", clustering.broader_k)
+        _level("Finer", ":material/zoom_in:", clustering.finer_k)
+        st.space("stretch")
+        for name, step, edits, said in (
+            ("Undo", study.undo, run.edits[-1:], "Undone"),
+            ("Redo", study.redo, run.undone[:1], "Done again"),
+        ):
+            st.button(
+                name,
+                name.lower(),
+                help=md(edits[0].description) if edits else None,
+                on_click=step_through_edits,
+                args=(step, said),
+                icon=f":material/{name.lower()}:",
+                disabled=not edits,
+            )
+        st.button("Steer", "steer", on_click=steer, args=(study,), icon=":material/push_pin:")
+        download_menu(study)
+    for note in clustering.notes:
+        st.caption(f":material/info: {md(note)}")
+
+
+def _level(name: str, icon: str, k: int | None) -> None:
+    st.button(
+        f"{name}: {k}" if k else name,
+        name.lower(),
+        help=f"Cluster again with k = {k}." if k else f"No {name.lower()} level stands out.",
+        on_click=change_settings,
+        kwargs={"k": k},
+        icon=icon,
+        disabled=not k,
+    )

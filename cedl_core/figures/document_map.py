@@ -1,0 +1,147 @@
+"""The map: a dot a document, and a label a cluster."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cedl_core.arrays import Indices
+from cedl_core.clustering import UNPLACED, Clustering
+from cedl_core.figures.label_placing import Tag, heart, place_labels
+from cedl_core.figures.layout import plain, styled, wrapped
+from cedl_core.figures.palette import MUTED, SEQUENTIAL, cluster_colour, translucent
+from cedl_core.study.facets import Facet, day_of
+from cedl_core.study.layout import Points
+
+MOST_POINTS = 50_000
+_MOST_COLOURS = 10
+_INVITATION = "Click to read"
+_EDGE = 0.04
+_FEW_LABELS = 12
+_FEW_DOTS = 600
+"""Among so few, labels step aside for the dots."""
+_RING = "#E5383B"
+_INK, _PAPER = "#1B2330", "rgba(255,255,255,0.88)"
+
+
+@dataclass(frozen=True, eq=False)
+class MapView:
+    colour_by: Facet | None = None
+    """None for the clusters."""
+    focus: Indices | None = None
+    """The rows that stand out."""
+    ringed: int | None = None
+    """The row that is being read."""
+    first: int | None = None
+    """The cluster whose label is placed before the others."""
+    frame: tuple[int, int] = (620, 360)
+    """The least width at which labels must not overlap, and the height, in pixels."""
+
+
+def drawn_rows(points: Points, focus: Indices | None = None) -> Indices:
+    """Every row on the map or, of very many, a fixed sample. A small focus is drawn whole."""
+    order = np.random.default_rng(0).permutation(len(points))
+    order = order[np.isfinite(points[order, 0])]
+    if focus is not None and len(focus) <= MOST_POINTS // 5:
+        order = order[np.argsort(~np.isin(order, focus), kind="stable")]
+    return np.sort(order[:MOST_POINTS])
+
+
+def document_map(points: Points, clustering: Clustering, view: MapView | None = None) -> go.Figure:
+    """Each dot's `customdata` is its row."""
+    view = view or MapView()
+    rows = drawn_rows(points, view.focus)
+    lit = rows if view.focus is None else rows[np.isin(rows, view.focus)]
+    size = float(np.interp(np.log10(max(len(rows), 1)), [2, 3, 4.7], [9, 6, 2.5]))
+    rest = np.setdiff1d(rows, lit, assume_unique=True)
+    dots = [_dots(points, rest, _INVITATION, color=MUTED, size=size, opacity=0.22)]
+    size = max(size, 7) if len(lit) < 200 else size
+    dots += _coloured(points, lit, clustering, view.colour_by, size)
+    if view.ringed is not None:
+        ring = {"symbol": "circle-open", "size": 20, "line": {"width": 3}, "opacity": 1}
+        dots.append(_dots(points, np.array([view.ringed]), "Open below", color=_RING, **ring))
+    font = 13 if len(clustering.clusters) <= _FEW_LABELS else 11
+    tags = _tags(points[rows], clustering.assignments[rows], clustering, view, font)
+    axis = {"visible": False, "range": [-_EDGE, 1 + _EDGE]}
+    return styled(
+        go.Figure([each for each in dots if len(each["x"])]),
+        view.frame[1],
+        xaxis=axis,
+        yaxis=axis,
+        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+        legend={"y": 0, "yanchor": "top", "itemsizing": "constant"},
+        annotations=[_annotation(tag, view.frame, font) for tag in tags],
+        showlegend=view.colour_by is not None,
+        dragmode="pan",
+        hovermode="closest",
+    )
+
+
+def _coloured(
+    points: Points, rows: Indices, clustering: Clustering, facet: Facet | None, size: float
+) -> list[dict]:
+    style: dict = {"size": size, "opacity": 0.85}
+    if facet is not None and facet.numbers is not None and len(facet.values) > _MOST_COLOURS:
+        return _shaded(points, rows, facet, style)
+    if facet is None:
+        groups, names = clustering.assignments[rows], {UNPLACED: "In no cluster"}
+        names |= {number: f"{number} {label}" for number, label in clustering.labels.items()}
+    else:
+        groups = np.where(facet.codes[rows] < _MOST_COLOURS, facet.codes[rows], UNPLACED)
+        names = {**dict(enumerate(facet.values[:_MOST_COLOURS])), UNPLACED: "(other values)"}
+    return [
+        _dots(points, rows[groups == group], "%{meta}", True, color=cluster_colour(group), **style)
+        | {"name": wrapped(name, 28, 1), "meta": wrapped(name, 40, 4)}
+        for group, name in names.items()
+    ]
+
+
+def _shaded(points: Points, rows: Indices, facet: Facet, style: dict) -> list[dict]:
+    assert facet.numbers is not None
+    known = np.isfinite(facet.numbers[rows])
+    bar: dict = {"thickness": 10, "len": 0.8}
+    if facet.dated:
+        ticks = np.linspace(*facet.span, 4)
+        bar |= {"tickvals": ticks, "ticktext": [day_of(tick).isoformat() for tick in ticks]}
+    low, high = facet.span
+    scale = {"colorscale": SEQUENTIAL, "colorbar": bar, "cmin": low, "cmax": high}
+    hover = _INVITATION if facet.dated else "%{marker.color}"
+    return [
+        _dots(points, rows[~known], "(no value)", legend=True, color=MUTED, **style),
+        _dots(points, rows[known], hover, color=facet.numbers[rows[known]], **scale, **style),
+    ]
+
+
+def _dots(
+    points: Points, rows: Indices, hover: str, legend: bool = False, **marker: object
+) -> dict:
+    # A selection is shown by `focus`, so Plotly must not dim the rest as well.
+    undimmed = {"marker": {"opacity": marker["opacity"]}}
+    return {
+        "type": "scattergl", "mode": "markers", "x": points[rows, 0], "y": points[rows, 1],
+        "customdata": rows.astype(np.int32), "marker": marker, "unselected": undimmed,
+        "name": hover, "hovertemplate": f"{hover}<extra></extra>", "showlegend": legend,
+    }  # fmt: skip
+
+
+def _tags(
+    points: Points, numbers: Indices, clustering: Clustering, view: MapView, font: int
+) -> list[Tag]:
+    present = np.unique(numbers[numbers != UNPLACED]).tolist()
+    order = sorted(present, key=lambda number: (number != view.first, -clustering.sizes[number]))
+    scale = np.array(view.frame) / (1 + 2 * _EDGE)
+    wanted = [
+        (n, clustering.labels[n], (heart(points[numbers == n]) + _EDGE) * scale) for n in order
+    ]
+    dots = (points + _EDGE) * scale if len(points) <= _FEW_DOTS else np.zeros((0, 2))
+    return place_labels(wanted, view.frame, font, dots)
+
+
+def _annotation(tag: Tag, frame: tuple[int, int], font: int) -> dict:
+    x, y = np.array([tag.x, tag.y]) / frame * (1 + 2 * _EDGE) - _EDGE
+    label = "<br>".join(map(plain, tag.lines)).removeprefix(str(tag.number))
+    return {
+        "x": x, "y": y, "text": f"<b>{tag.number}</b>{label}", "showarrow": False,
+        "font": {"size": font, "color": _INK}, "bgcolor": _PAPER, "borderpad": 2,
+        "bordercolor": translucent(cluster_colour(tag.number), 0.9), "borderwidth": 1,
+    }  # fmt: skip

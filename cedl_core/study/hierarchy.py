@@ -1,0 +1,30 @@
+"""The clusters and their subtopics as a tree."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from cedl_core.arrays import Indices
+from cedl_core.clustering import Clustering
+
+
+@dataclass(frozen=True, eq=False)
+class Branch:
+    cluster: int
+    path: tuple[str, ...]
+    """The labels below the cluster's own, broadest first."""
+    rows: Indices
+
+
+def branches(clustering: Clustering) -> list[Branch]:
+    """Every cluster and subtopic that has documents, each after its parent."""
+    below: dict[tuple[int, tuple[str, ...]], list[int]] = defaultdict(list)
+    numbers = clustering.assignments.tolist()
+    for row, path in clustering.subtopics.items():
+        if numbers[row] in clustering.labels:
+            for depth in range(1, len(path) + 1):
+                below[numbers[row], path[:depth]].append(row)
+    roots = [Branch(number, (), clustering.rows_of(number)) for number in clustering.labels]
+    found = [Branch(*key, np.array(rows)) for key, rows in sorted(below.items())]
+    return [branch for branch in (*roots, *found) if len(branch.rows)]

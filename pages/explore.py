@@ -1,0 +1,45 @@
+"""What is in here? Labels, map, documents, search, edits and export."""
+
+import streamlit as st
+
+from cedl_core.dashboard.explore.changes import show_changes
+from cedl_core.dashboard.explore.cluster_list import cluster_list
+from cedl_core.dashboard.explore.documents import STYLE
+from cedl_core.dashboard.explore.map_panel import is_large
+from cedl_core.dashboard.explore.overview import show_overview
+from cedl_core.dashboard.explore.reader import reader
+from cedl_core.dashboard.explore.search_bar import search_bar
+from cedl_core.dashboard.explore.shelf import rows_in_view, show_shelf
+from cedl_core.dashboard.explore.toolbar import show_toolbar
+from cedl_core.dashboard.explore.view import finder_for, view_of
+from cedl_core.dashboard.page import begin_page
+from cedl_core.study.listing import ALL, entries
+
+study = begin_page("Explore", "What is in here?")
+st.html(STYLE)
+view = view_of(study)
+with st.container(gap="xsmall"):
+    show_toolbar(study)
+    show_changes()
+wide = st.container(gap="xsmall")
+left, right = st.columns([1, 2], gap="medium")
+
+with left, st.container(gap="xsmall"):
+    hits = search_bar(finder_for(study), view)
+    shelves = {each.shelf: each for each in entries(study.clustering, hits)}
+    if view.shelf not in shelves:
+        view.shelf = ALL
+    cluster_list(list(shelves.values()), view)
+
+rows = rows_in_view(study, view, hits)
+picture, documents = right.container(gap="xsmall"), right.container(gap="xsmall")
+with documents:
+    if view.reading is None:
+        show_shelf(study, view, shelves[view.shelf], rows, hits)
+    else:
+        reader(study, view, view.reading, hits.words if hits else ())
+with wide if is_large() else picture:
+    show_overview(study, view, None if len(rows) == len(study.corpus) else rows)
+
+if view.dialog:
+    view.dialog()
