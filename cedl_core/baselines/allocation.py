@@ -61,9 +61,9 @@ def allocate(
 
 def main_clusters(matches: NDArray[np.bool_], closeness: Matrix, leave_unmatched: bool) -> Indices:
     """The closest label that each document matches; with no match, -1 or the closest of all."""
-    matched = matches.any(axis=1)
-    groups = np.where(matches | ~matched[:, None], closeness, -np.inf).argmax(axis=1)
-    return np.where(matched | (not leave_unmatched), groups, _UNMATCHED)
+    matched = matches.any(axis=1, keepdims=True)
+    groups = np.where(matches | ~matched, closeness, -np.inf).argmax(axis=1)
+    return np.where(matched.ravel() | (not leave_unmatched), groups, _UNMATCHED)
 
 
 def _pooled(by_topic: NDArray, labels: Indices, kept: Indices) -> NDArray:

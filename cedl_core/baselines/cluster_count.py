@@ -10,7 +10,6 @@ from cedl_core.validity import silhouettes
 
 _TRIED = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 26, 33, 42, 54)
 _CHOOSING = "Choosing k by silhouette"
-_DIMENSIONS = 30
 
 
 def cluster_count(prepared: Prepared) -> tuple[int, tuple[int, ...]]:
@@ -28,10 +27,12 @@ def cluster_count(prepared: Prepared) -> tuple[int, tuple[int, ...]]:
 
 def _ranked(meanings: Matrix, seed: int, progress: Progress) -> list[int]:
     """Best first, by the silhouette of k-means in the latent space."""
-    points = centred(meanings[:, :_DIMENSIONS])
-    tried = [k for k in _TRIED if k <= min(len(points), max(4, 1.2 * np.sqrt(len(points))))]
+    points = centred(meanings)
+    tried = [k for k in _TRIED if k <= min(len(points), max(6, 1.2 * np.sqrt(len(points))))]
     scores = {}
     for k in tried:
         progress(Step(_CHOOSING, tried.index(k) / len(tried)))
-        scores[k] = silhouettes(points, k_means(points, k, seed, starts=2)).mean()
+        silhouette = silhouettes(points, k_means(points, k, seed, starts=2)).mean()
+        # Left alone, it rises with k for ever; held back by k alone, it settles on 2.
+        scores[k] = silhouette / k**0.6 * (1 - 1 / k) ** 1.5
     return sorted(scores, key=lambda k: -scores[k])

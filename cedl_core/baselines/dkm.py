@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Matrix, dense, membership, unit_rows
+from cedl_core.arrays import Indices, Matrix, dense, membership, unit_rows
 from cedl_core.baselines.allocation import Topics, allocate
 from cedl_core.baselines.cluster_count import cluster_count
 from cedl_core.baselines.terms import Terms, best_labels, terms_for
@@ -28,8 +28,7 @@ def cluster(prepared: Prepared) -> Clustering:
     terms = terms_for(prepared)
     scores = descriptive_scores(centroids, terms, settings)
     if not settings.as_published:
-        # A label that few of the cluster's documents hold would gather few of them back.
-        scores *= np.sqrt(dense(membership(groups) @ terms.uses.sign()))
+        scores *= _gathering(groups, terms)
     labels = best_labels(scores, distinct=not settings.as_published)
     matches = holders(terms, labels, vectors.words)
     return allocate(
@@ -50,7 +49,13 @@ def descriptive_scores(centroids: Matrix, terms: Terms, settings: Settings) -> M
     return scores * np.where(terms.is_phrase, 1, _LAST_RESORT).astype(np.float32)
 
 
-def holders(terms: Terms, labels: NDArray[np.int64], words: csr_array) -> NDArray[np.bool_]:
-    """Documents × labels: it holds the label, a variant, or all its words in any order."""
+def holders(terms: Terms, labels: Indices, words: csr_array) -> NDArray[np.bool_]:
+    """Documents × labels: it holds the label, a variant, or most of its words in any order."""
     held = dense(words.sign() @ terms.words[labels].sign().T)
-    return (held == terms.lengths[labels]) | (dense(terms.uses[:, labels]) > 0)
+    return (2 * held > terms.lengths[labels]) | (dense(terms.uses[:, labels]) > 0)
+
+
+def _gathering(groups: Indices, terms: Terms) -> Matrix:
+    """Clusters × terms: how well the documents that hold a term give the cluster back, as F1."""
+    inside = dense(membership(groups) @ terms.uses.sign())
+    return 2 * inside / (np.bincount(groups)[:, None] + inside.sum(axis=0))

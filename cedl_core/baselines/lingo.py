@@ -14,7 +14,10 @@ _ROTATIONS = 50
 
 
 def cluster(prepared: Prepared) -> Clustering:
-    settings, words = prepared.settings, prepared.features.landmark_vectors.words
+    settings, features = prepared.settings, prepared.features
+    words = features.landmark_vectors.words
+    if settings.as_published:  # Plain counts, which the threshold was set for, not their logarithm.
+        words = unit_rows(features.landmark_vectors.counts * features.vectoriser.vocabulary.idf)
     k, other_ks = cluster_count(prepared)
     stage = prepared.stage.then("Finding latent topics", k)
     topics = stage.get(lambda: latent_topics(words, k, rotated=not settings.as_published))

@@ -65,7 +65,7 @@ def _terms(prepared: Prepared) -> Terms:
 def _distinct(texts: tuple[str, ...], words: csr_array) -> Indices:
     """The first term of each spelling and of each set of words."""
     seen: set[object] = {OTHER.casefold(), ()}
-    kept = []
+    kept: list[int] = []
     for term, columns in enumerate(np.split(words.indices, words.indptr[1:-1])):
         names = texts[term].casefold(), tuple(sorted(columns.tolist()))
         if seen.isdisjoint(names) or (len(texts) == term + 1 and not kept):

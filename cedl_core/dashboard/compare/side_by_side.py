@@ -1,0 +1,95 @@
+"""The runs' measures, settings and labels, and where the documents moved."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from cedl_core.dashboard.background import computed
+from cedl_core.dashboard.charts import show_chart
+from cedl_core.dashboard.compare.managing import titles
+from cedl_core.dashboard.measure_table import measure_columns
+from cedl_core.dashboard.safe_text import md
+from cedl_core.evaluation.comparison import differences, yardstick
+from cedl_core.evaluation.flows import aligned_labels, flows
+from cedl_core.evaluation.scorecard import MEASURES, scorecard, true_topics
+from cedl_core.figures.palette import ACCENT, translucent
+from cedl_core.figures.sankey import MOST_BANDS, sankey
+from cedl_core.study import Study
+
+_BEST = f"background-color: {translucent(ACCENT, 0.22)}"
+
+
+def show_measures(study: Study) -> None:
+    runs, truth, names = study.runs, true_topics(study.corpus), titles(study)
+    judge = runs[yardstick([each.run for each in runs])]
+    scores = computed(
+        "scorecards",
+        (study.revision, len(runs)),
+        lambda _: [scorecard(judge.run.features, e.clustering.assignments, truth) for e in runs],
+        heavy=False,
+    )
+    if scores is None:
+        return
+    table = pd.DataFrame(
+        {
+            "Run": names[each.id] + " (edited)" * bool(each.edits),
+            "Current": "✓" if each.id == study.current.id else "",
+            "Clusters": len(each.clustering.clusters),
+            **own,
+            "Seconds": each.seconds,
+        }
+        for each, own in zip(runs, scores, strict=True)
+    )
+    columns = measure_columns() | {"Seconds": st.column_config.NumberColumn(format="%.1f")}
+    shown = table.style.apply(_best, subset=list(scores[0]))
+    st.dataframe(shown, column_config=columns, hide_index=True, height="content", placeholder="–")
+    basis = f"Judged against “{md(study.corpus.truth_column)}”."
+    if truth is None:
+        basis = f"With no true topics, all are measured on the vectors of “{md(judge.title)}”, "
+        basis += "which favours that run."
+    st.caption(
+        f"{basis} The best of each measure is shaded. A run made by changing a setting is timed "
+        "only for the stages that ran again."
+    )
+
+
+def _best(values: pd.Series) -> list[str]:
+    best = values.max() if MEASURES[str(values.name)].higher_is_better else values.min()
+    return [_BEST if value == best and values.nunique() > 1 else "" for value in values]
+
+
+def show_differences(study: Study) -> None:
+    if not (found := differences([each.run for each in study.runs])):
+        st.caption("These runs have the same settings.")
+        return
+    table = pd.DataFrame({"Run": list(titles(study).values()), **found})
+    st.dataframe(table, hide_index=True, height="content")
+
+
+def show_labels(study: Study) -> None:
+    runs = sorted(study.runs, key=lambda each: each.id != study.current.id)
+    columns = aligned_labels(study.clustering, [each.clustering for each in runs])
+    table = pd.DataFrame({titles(study)[e.id]: own for e, own in zip(runs, columns, strict=True)})
+    st.dataframe(table, hide_index=True, height="content" if len(table) <= 25 else 640)
+    st.caption(
+        "Labels, with their clusters' sizes. Beside each of the current run's clusters is its "
+        "partner in every other run; clusters with no partner come last."
+    )
+
+
+def show_moves(study: Study) -> None:
+    runs, names = {each.id: each for each in study.runs}, titles(study)
+    key = hash((study.current.id, *names.values()))
+    order = sorted(runs, key=lambda id: id != study.current.id)
+    with st.container(horizontal=True):
+        before, after = (
+            runs[st.selectbox(side, order, at, names.__getitem__, f"{side}-{key}", width=260)]
+            for at, side in enumerate(("From", "To"))
+        )
+    moved = flows(before.clustering, after.clustering)
+    share = moved.kept / len(study.corpus)
+    st.markdown(f"**{share:.1%}** of the documents stay in their cluster's partner.")
+    caption = "Each band carries documents from a cluster on the left to one on the right."
+    if np.count_nonzero(moved.counts) > MOST_BANDS:
+        caption += " The thinnest bands are left out."
+    show_chart(sankey(moved, before.clustering, after.clustering), caption, key="moves")

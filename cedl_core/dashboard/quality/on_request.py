@@ -1,0 +1,30 @@
+"""Work that is too long to start unasked."""
+
+from collections.abc import Callable, Hashable
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cedl_core.dashboard.background import find_job, follow, start_job
+from cedl_core.dashboard.jobs import Result
+from cedl_core.progress import Progress
+
+
+def on_request(
+    name: str, key: Hashable, work: Callable[[Progress], Result], bar: DeltaGenerator, label: str
+) -> Result | None:
+    """Puts a button in `bar`. The result is given for as long as `key` stays the same."""
+    job = find_job(name)
+    if job and job.key != key:
+        job.cancel()
+        job = None
+    if bar.button(
+        label,
+        key=f"start-{name}",
+        type="secondary" if job and job.result else "primary",
+        icon=":material/play_arrow:",
+        disabled=bool(job and job.running),
+    ):
+        start_job(name, work, key)
+        st.rerun()
+    return follow(name, job) if job else None

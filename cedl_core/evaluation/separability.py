@@ -1,0 +1,98 @@
+"""How well a classifier that is shown the true topics can tell them apart (the paper's Table 2)."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.linalg import solve
+from scipy.sparse import csr_array
+
+from cedl_core.arrays import Indices, Matrix, dense, membership, renumbered
+from cedl_core.errors import CedlError
+from cedl_core.evaluation.measures import topic_codes
+from cedl_core.evaluation.rounds import rounds_of
+from cedl_core.progress import Progress, silent
+from cedl_core.text.features import Features
+
+FOLDS, REPEATS, MOST_DOCUMENTS = 5, 10, 1500
+_SHRINKAGE = 0.1
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    mean: float
+    deviation: float
+    """Between the repeats."""
+
+
+@dataclass(frozen=True)
+class Separability:
+    lfda: Accuracy
+    svm: Accuracy
+    guessing: float
+    """The accuracy of always naming the largest topic."""
+    documents: int
+    topics: int
+    rare_topics: int
+    """Left out, since they have too few documents to be in every fold."""
+
+
+def separability(
+    features: Features, truth: Collection[Any], progress: Progress = silent, repeats: int = REPEATS
+) -> Separability:
+    """Cross-validation on tf-idf. A repeated text counts once, or it would test itself."""
+    from sklearn.model_selection import RepeatedStratifiedKFold
+
+    codes, names = topic_codes(truth)
+    rows, topics = _usable(features, codes)
+    words = features.of_rows(rows).words
+    cosines = dense(words @ words.T).astype(float)
+    splitter = RepeatedStratifiedKFold(n_splits=FOLDS, n_repeats=repeats, random_state=0)
+    folds = list(splitter.split(rows, topics))
+    right = [
+        [
+            np.mean(guesses == topics[test])
+            for guesses in (
+                fisher(cosines[np.ix_(train, train)], topics[train], cosines[np.ix_(test, train)]),
+                _svm(words[train], topics[train], words[test]),
+            )
+        ]
+        for (train, test), _ in rounds_of(folds, "Classifying", progress)
+    ]
+    by_repeat = np.reshape(right, (repeats, FOLDS, 2)).mean(axis=1).T
+    lfda, svm = (Accuracy(float(each.mean()), float(each.std())) for each in by_repeat)
+    sizes = np.bincount(topics)
+    guessing = float(sizes.max() / len(rows))
+    return Separability(lfda, svm, guessing, len(rows), len(sizes), len(names) - len(sizes))
+
+
+def fisher(known: Matrix, topics: Indices, unknown: Matrix) -> Indices:
+    """Fisher's linear discriminant. There are as many features as documents, so it is shrunk."""
+    sizes = np.bincount(topics)
+    means = membership(topics) @ known / sizes[:, None]
+    spread = known - means[topics]
+    within = spread.T @ spread / len(known)
+    within[np.diag_indices_from(within)] += _SHRINKAGE * within.diagonal().mean() + 1e-9
+    weights = solve(within, means.T, assume_a="pos", check_finite=False)
+    return (unknown @ weights - (means.T * weights).sum(axis=0) / 2 + np.log(sizes)).argmax(axis=1)
+
+
+def _svm(known: csr_array, topics: Indices, unknown: csr_array) -> Indices:
+    from sklearn.svm import LinearSVC
+
+    return LinearSVC(random_state=0).fit(known, topics).predict(unknown)
+
+
+def _usable(features: Features, codes: Indices) -> tuple[Indices, Indices]:
+    """Rows of distinct documents in content order, and their topics, numbered without gaps."""
+    rows = np.lexsort((codes, features.documents.of_row))
+    rows = rows[codes[rows] >= 0]
+    rows = rows[np.unique(features.documents.of_row[rows], return_index=True)[1]][:MOST_DOCUMENTS]
+    rows = rows[np.bincount(codes[rows])[codes[rows]] >= FOLDS]
+    if len(np.unique(codes[rows])) < 2:
+        raise CedlError(
+            f"Separability needs two true topics with {FOLDS} different documents each. Choose "
+            "another column of true topics."
+        )
+    return rows, renumbered(codes[rows])

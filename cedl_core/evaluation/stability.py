@@ -1,0 +1,129 @@
+"""Whether each cluster comes back when the method sees only some of the documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from cedl_core import methods
+from cedl_core.arrays import Indices, Matrix, dense, membership
+from cedl_core.cache import Stage
+from cedl_core.clustering import Clustering
+from cedl_core.evaluation.rounds import rounds_of
+from cedl_core.evaluation.structure import has_structure
+from cedl_core.preparation import Prepared, Supplied
+from cedl_core.progress import Progress, silent
+from cedl_core.settings import DECLARATIONS
+from cedl_core.text.documents import Documents
+from cedl_core.text.features import Features
+
+SOLID, SHIFTS, DISSOLVES, UNKNOWN = "Solid", "Shifts", "Likely to dissolve", "Too small to tell"
+SOLID_FROM, DISSOLVES_BELOW = 0.75, 0.5
+ROUNDS = 10
+_SHARE_DRAWN = 2 / 3
+_FEWEST_ROWS = 3
+
+
+@dataclass(frozen=True)
+class Stability:
+    overlaps: dict[int, float]
+    """By cluster: its mean Jaccard overlap with its best match, or NaN if it is too small."""
+    has_structure: bool | None
+
+    def verdict(self, number: int) -> str:
+        overlap = self.overlaps[number]
+        if self.has_structure is False or overlap < DISSOLVES_BELOW:
+            return DISSOLVES
+        return UNKNOWN if np.isnan(overlap) else SOLID if overlap >= SOLID_FROM else SHIFTS
+
+    @property
+    def summary(self) -> str:
+        if self.has_structure is False:
+            return (
+                "No structure was found. These texts share words no more than they would if their "
+                "words were shuffled, so the clusters are likely to be accidents of this sample."
+            )
+        if len(self.overlaps) == 1:
+            return "There is only one cluster, so there is no split to test."
+        verdicts = [self.verdict(number) for number in self.overlaps]
+        counts = (
+            f"{verdicts.count(verdict)} {one if verdicts.count(verdict) == 1 else many}"
+            for verdict, one, many in _WORDING
+            if verdict in verdicts
+        )
+        return f"Of {len(verdicts)} clusters, {', '.join(counts)}."
+
+
+_WORDING = (
+    (SOLID, "is solid", "are solid"),
+    (SHIFTS, "keeps a core but shifts at the edges", "keep a core but shift at the edges"),
+    (DISSOLVES, "is likely to dissolve", "are likely to dissolve"),
+    (UNKNOWN, "is too small to tell", "are too small to tell"),
+)
+
+
+def stability(
+    run: methods.Run,
+    clustering: Clustering | None = None,
+    progress: Progress = silent,
+    rounds: int = ROUNDS,
+) -> Stability:
+    """`clustering` is the run's result after edits. No text is read or encoded again."""
+    features, clustering = run.features, clustering or run.clustering
+    numbers = list(clustering.labels)
+    own = clustering.assignments[features.landmark_rows]
+    members = membership(own, max(numbers, default=0) + 1)[numbers]
+    totals, seen = np.zeros(len(numbers)), np.zeros(len(numbers))
+    for drawn, groups in _refits(run, _wanted(run, clustering), rounds, progress):
+        weights = members[:, drawn]
+        totals += best_overlaps(dense(weights @ membership(groups).T))
+        seen += weights.sum(axis=1) > 0
+    judged = (seen > 0) & (members @ features.landmark_copies >= _FEWEST_ROWS)
+    overlaps = np.where(judged, totals / np.maximum(seen, 1), np.nan)
+    structure = has_structure(features.landmark_vectors.counts, progress)
+    return Stability(dict(zip(numbers, overlaps.tolist(), strict=True)), structure)
+
+
+def best_overlaps(shared: Matrix) -> Matrix:
+    """Each row's best Jaccard index, given the documents that rows and columns share."""
+    either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
+    return (shared / np.maximum(either, 1)).max(axis=1, initial=0)
+
+
+def _wanted(run: methods.Run, clustering: Clustering) -> int:
+    """The k that was asked of the method, moved by the user's splits and merges."""
+    edited = len(clustering.clusters) - len(run.clustering.clusters)
+    return int(np.clip(run.clustering.resolved["k"] + edited, 1, DECLARATIONS["k"].high or 1))
+
+
+def _refits(
+    run: methods.Run, k: int, rounds: int, progress: Progress
+) -> Iterator[tuple[Indices, Indices]]:
+    """The landmarks drawn in each round, and the clusters that they fall into."""
+    settings, features = replace(run.settings, k=k, depth=1), run.features
+    candidates = getattr(run.clustering.trace, "candidates", None)
+    chance, count = np.random.default_rng(settings.seed), len(features.landmarks)
+    for each, report in rounds_of(range(rounds), "Resampling", progress):
+        drawn = np.sort(chance.permutation(count)[: int(np.ceil(_SHARE_DRAWN * count))])
+        stage = Stage(progress=report)
+        prepared = Prepared(replace(settings, seed=each), stage, _of(features, drawn), Supplied())
+        if candidates is not None:
+            prepared.phrase_stage.get(partial(replace, candidates, counts=candidates.counts[drawn]))
+        rows = prepared.features.landmark_rows
+        yield drawn, methods.cluster(prepared).assignments[rows]
+
+
+def _of(features: Features, drawn: Indices) -> Features:
+    """The features of a corpus that holds only these landmarks and their copies."""
+    copies, each = features.landmark_copies[drawn], np.arange(len(drawn))
+    hashes = features.documents.hashes[features.landmarks[drawn]]
+    vectors = features.landmark_vectors.select(drawn)
+    return replace(
+        features,
+        documents=Documents(hashes, np.cumsum(copies) - copies, np.repeat(each, copies)),
+        vectors=vectors,
+        landmarks=each,
+        landmark_vectors=vectors,
+        landmark_tokens=features.landmark_tokens.select(drawn),
+    )

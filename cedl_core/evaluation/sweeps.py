@@ -1,0 +1,99 @@
+"""The measures as one setting or two move, as in the paper's Figures 4d and 5d."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from cedl_core import methods
+from cedl_core.cache import StageCache
+from cedl_core.corpus import Corpus
+from cedl_core.evaluation.rounds import rounds_of
+from cedl_core.evaluation.scorecard import MEASURES, scorecard
+from cedl_core.progress import Progress, silent
+from cedl_core.settings import DECLARATIONS, Settings
+
+Changes = Mapping[str, Any]
+
+_MOST_KS = 12
+_SHARES = (0.02, 0.05, 0.1, 0.15, 0.3)
+_WEIGHTS = (0.1, 0.5, 1.0, 2.0, 4.0)
+GRIDS: dict[str, tuple[Changes, ...]] = {
+    "h": tuple({"h1": h1, "h2": h2} for h1, h2 in product(_SHARES, _SHARES)),
+    "w": tuple({name: weight} for name in ("w1", "w2", "w3") for weight in _WEIGHTS),
+    "a": tuple({"a": a} for a in (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0)),
+}
+
+
+@dataclass(frozen=True)
+class Point:
+    """Running `settings` gives this point again."""
+
+    changes: Changes
+    settings: Settings
+    scores: Mapping[str, float]
+    labels: tuple[str, ...]
+
+    @property
+    def description(self) -> str:
+        return ", ".join(
+            f"{name} = {value:{'.0%' if name in ('h1', 'h2') else 'g'}}"
+            for name, value in self.changes.items()
+        )
+
+
+def usual_ks(run: methods.Run) -> tuple[int, int]:
+    """A range worth sweeping, around the run's own k."""
+    k, landmarks = run.clustering.resolved["k"], len(run.features.landmarks)
+    most = max(3, min(max(12, 2 * k), landmarks, 300))
+    return min(max(2, k // 4), most), most
+
+
+def k_grid(fewest: int, most: int) -> tuple[Changes, ...]:
+    """Every k of a short range, and widening steps over a long one."""
+    ks = np.arange(fewest, most + 1)
+    if len(ks) > _MOST_KS:
+        ks = np.unique(np.geomspace(fewest, most, _MOST_KS).round().astype(int))
+    return tuple({"k": k} for k in ks.tolist())
+
+
+def applies(grid: Sequence[Changes], settings: Settings) -> bool:
+    """Whether the method has the settings that the grid moves."""
+    return all(settings.uses(name) for name in moved(grid))
+
+
+def moved(grid: Sequence[Changes]) -> list[str]:
+    return list(dict.fromkeys(name for changes in grid for name in changes))
+
+
+def starting_point(run: methods.Run, grid: Sequence[Changes]) -> Settings:
+    """What a sweep holds still. A chosen k is fixed, lest it move with the swept setting."""
+    defaults = {name: DECLARATIONS[name].default for name in moved(grid)}
+    return replace(run.settings, **{"k": run.clustering.resolved["k"], **defaults})
+
+
+def sweep(
+    source: Corpus | Sequence[str],
+    settings: Settings,
+    grid: Sequence[Changes],
+    truth: Collection[Any] | None = None,
+    cache: StageCache | None = None,
+    progress: Progress = silent,
+) -> list[Point]:
+    """One run for each entry of the grid. The texts are read once."""
+    cache, points = cache or StageCache(), []
+    for changes, report in rounds_of(grid, "Sweeping", progress):
+        run = methods.run(source, replace(settings, **changes), cache, report)
+        scores = scorecard(run.features, run.clustering.assignments, truth)
+        points.append(Point(changes, run.settings, scores, tuple(run.clustering.labels.values())))
+    return points
+
+
+def best(points: Sequence[Point], measure: str) -> Point | None:
+    """None where the measure does not tell the points apart."""
+    values = np.array([point.scores[measure] for point in points]).round(6)
+    if len(np.unique(values[~np.isnan(values)])) < 2:
+        return None
+    return points[int(np.nanargmax(values if MEASURES[measure].higher_is_better else -values))]

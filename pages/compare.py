@@ -1,0 +1,28 @@
+"""Which method or setting is better here?"""
+
+import streamlit as st
+
+from cedl_core.dashboard.compare import side_by_side
+from cedl_core.dashboard.compare.managing import show_controls
+from cedl_core.dashboard.page import begin_page, empty_state
+
+study = begin_page("Compare", "Which method or setting is better here?")
+with st.container():
+    show_controls(study)
+with st.container():
+    side_by_side.show_measures(study)
+if len(study.runs) == 1:
+    empty_state(
+        "One run so far",
+        "Add the other methods, or name this run and change a setting in the sidebar.",
+    )
+    st.stop()
+
+st.subheader("Settings that differ", anchor=False)
+side_by_side.show_differences(study)
+
+st.subheader("Labels", anchor=False)
+side_by_side.show_labels(study)
+
+st.subheader("Where the documents moved", anchor=False)
+side_by_side.show_moves(study)
