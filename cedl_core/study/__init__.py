@@ -2,14 +2,33 @@
 
 from cedl_core.study.edited import NEW, SET_ASIDE, Edited
 from cedl_core.study.edits import Ban, Define, Edit, Merge, Rename
+from cedl_core.study.file import SUFFIX, open_study, save_study, study_bytes
+from cedl_core.study.growth import add_documents, as_added, assign
 from cedl_core.study.model import Study
+from cedl_core.study.passages import (
+    DOCUMENT_NUMBER,
+    PASSAGE_NUMBER,
+    document_mix,
+    document_names,
+    has_long_documents,
+    into_passages,
+    is_passages,
+)
 from cedl_core.study.repeats import Repeats
 from cedl_core.study.row_edits import AlsoIn, MakeCluster, Move, SetAside
 from cedl_core.study.runs import StudyRun
+from cedl_core.study.split_edit import Split
+from cedl_core.study.splitting import cluster_rows, split
+from cedl_core.study.steering import refit, seed_examples, seeded, study_of
+from cedl_core.study.store import StudyInfo, StudyStore
+from cedl_core.study.suggestion import suggest_cluster
 
 __all__ = [
+    "DOCUMENT_NUMBER",
     "NEW",
+    "PASSAGE_NUMBER",
     "SET_ASIDE",
+    "SUFFIX",
     "AlsoIn",
     "Ban",
     "Define",
@@ -21,6 +40,27 @@ __all__ = [
     "Rename",
     "Repeats",
     "SetAside",
+    "Split",
     "Study",
+    "StudyInfo",
     "StudyRun",
+    "StudyStore",
+    "add_documents",
+    "as_added",
+    "assign",
+    "cluster_rows",
+    "document_mix",
+    "document_names",
+    "has_long_documents",
+    "into_passages",
+    "is_passages",
+    "open_study",
+    "refit",
+    "save_study",
+    "seed_examples",
+    "seeded",
+    "split",
+    "study_bytes",
+    "study_of",
+    "suggest_cluster",
 ]

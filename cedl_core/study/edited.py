@@ -62,10 +62,7 @@ class Edited(Clustering):
 
     @cached_property
     def further(self) -> tuple[Indices, Indices]:
-        """`also_in` as rows and clusters, one entry a membership."""
-        counts = np.fromiter(map(len, self.also_in.values()), int)
-        rows = np.repeat(np.fromiter(self.also_in, int), counts)
-        return rows, np.fromiter(chain.from_iterable(self.also_in.values()), int)
+        return memberships(self.also_in)
 
     def placing(self, rows: Indices, where: Placement, by_hand: NDArray[np.bool_] | bool) -> Self:
         """`where` has an entry for each of the rows. Their further clusters are kept."""
@@ -134,6 +131,13 @@ class Edited(Clustering):
             named=self.named & set(numbers),
             definitions={n: self.definitions[n] for n in numbers if self.definitions.get(n)},
         ).sharing(*self.further)
+
+
+def memberships(also_in: Mapping[int, tuple[int, ...]]) -> tuple[Indices, Indices]:
+    """Further clusters as rows and clusters, one entry a membership."""
+    counts = np.fromiter(map(len, also_in.values()), int)
+    rows = np.repeat(np.fromiter(also_in, int), counts)
+    return rows, np.fromiter(chain.from_iterable(also_in.values()), int)
 
 
 def besides(label: str, phrases: Iterable[str]) -> tuple[str, ...]:

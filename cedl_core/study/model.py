@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from threading import RLock
-from typing import Protocol
+from typing import Protocol, Self
 
 from cedl_core.arrays import Matrix
 from cedl_core.corpus import Corpus
@@ -23,6 +23,8 @@ _MOST_MAPS = 12
 class Keeper(Protocol):
     """Saves a study as it changes. Others may be changing the same study."""
 
+    def create(self, contents: Contents) -> None: ...
+
     def latest(self, known: Contents) -> Contents: ...
 
     def commit(self, known: Contents, change: Change) -> Contents:
@@ -38,6 +40,12 @@ class Study:
         self.keeper: Keeper | None = None
         self._lock = RLock()
         self._repeats: tuple[Corpus, Repeats] | None = None
+
+    @classmethod
+    def of(cls, contents: Contents) -> Self:
+        study = cls(contents.corpus)
+        study.contents = contents
+        return study
 
     @property
     def name(self) -> str:
@@ -136,11 +144,19 @@ class Study:
     def redo(self) -> Edit | None:
         return self._edit_current(StudyRun.with_redo).edits[-1] if self.current.undone else None
 
+    def keep_in(self, keeper: Keeper) -> None:
+        with self._lock:
+            keeper.create(self.contents)
+            self.keeper = keeper
+
     def refresh(self) -> None:
         """Take up what another tab or process has saved. Cheap when there is nothing."""
-        with self._lock:
-            if self.keeper:
+        # A thread that is saving will take it up itself, and a page need not wait for that.
+        if self.keeper and self._lock.acquire(blocking=False):
+            try:
                 self.contents = self.keeper.latest(self.contents)
+            finally:
+                self._lock.release()
 
     def change(self, change: Change) -> None:
         """Change the latest contents, and save them if the study has a keeper."""

@@ -1,0 +1,140 @@
+"""The SQLite file under a study: parts named by their content, and a head above them."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from cedl_core.errors import CedlError
+
+FORMAT = 1
+_APPLICATION = int.from_bytes(b"CEDL")
+_PIECE = 8_000_000
+_PATIENCE = 120
+"""Seconds to wait while another tab saves."""
+_SCHEMA = {
+    "CREATE TABLE head (root TEXT, name TEXT, rows INT, runs INT, edits INT)",
+    "CREATE TABLE parts (name TEXT, piece INT, data BLOB, PRIMARY KEY (name, piece))",
+    "CREATE TABLE uses (user TEXT, used TEXT, PRIMARY KEY (user, used)) WITHOUT ROWID",
+}
+_UNUSED = """
+    WITH RECURSIVE reached (name) AS (
+        SELECT root FROM head UNION SELECT used FROM uses JOIN reached ON user = name
+    )
+    SELECT DISTINCT name FROM parts WHERE name NOT IN reached
+"""
+
+
+class Head(NamedTuple):
+    """Enough to list a study without reading it."""
+
+    root: str
+    name: str
+    rows: int
+    runs: int
+    edits: int
+
+
+class Database:
+    """`title` is what messages call the file."""
+
+    def __init__(self, connection: sqlite3.Connection, title: str) -> None:
+        self._sql, self.title = connection.execute, title
+
+    def create(self) -> None:
+        self._sql(f"PRAGMA application_id = {_APPLICATION}")
+        self._sql(f"PRAGMA user_version = {FORMAT}")
+        for statement in sorted(_SCHEMA):
+            self._sql(statement)
+
+    def head(self) -> Head:
+        """Refuses any file that is not a study of a known format."""
+        if self._sql("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+            raise damaged(self.title)
+        if (version := self._sql("PRAGMA user_version").fetchone()[0]) > FORMAT:
+            raise CedlError(
+                f"{self.title} was saved by a newer CEDL (format {version}; this one reads up to "
+                f"{FORMAT}). Update CEDL to open it. The file was not changed."
+            )
+        # With exactly our tables, no view or trigger of the file's own can run.
+        schema = self._sql("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL")
+        if {statement for (statement,) in schema} != _SCHEMA:
+            raise damaged(self.title)
+        row = self._sql("SELECT * FROM head").fetchone() or ()
+        if list(map(type, row)) != [str, str, int, int, int]:
+            raise damaged(self.title)
+        return Head(*row)
+
+    def set_head(self, head: Head) -> None:
+        """Also drops the parts that the new head does not reach."""
+        self._sql("DELETE FROM head")
+        self._sql("INSERT INTO head VALUES (?, ?, ?, ?, ?)", head)
+        for unused in self._sql(_UNUSED).fetchall():
+            self._sql("DELETE FROM parts WHERE name = ?", unused)
+            self._sql("DELETE FROM uses WHERE user = ?", unused)
+
+    def has(self, name: str) -> bool:
+        return self._sql("SELECT 1 FROM parts WHERE name = ?", (name,)).fetchone() is not None
+
+    def put(self, data: bytes | memoryview, uses: Iterable[str] = ()) -> str:
+        name, view = _name_of(data), memoryview(data)
+        if not self.has(name):
+            for piece, start in enumerate(range(0, max(len(view), 1), _PIECE)):
+                row = (name, piece, view[start : start + _PIECE])
+                self._sql("INSERT INTO parts VALUES (?, ?, ?)", row)
+            for used in sorted(uses):
+                self._sql("INSERT INTO uses VALUES (?, ?)", (name, used))
+        return name
+
+    def get(self, name: str) -> bytearray:
+        data = bytearray()
+        for (piece,) in self._sql("SELECT data FROM parts WHERE name = ? ORDER BY piece", (name,)):
+            data += piece
+        if _name_of(data) != name:
+            raise damaged(self.title)
+        return data
+
+
+@contextmanager
+def transaction(path: Path, writing: bool = False) -> Iterator[Database]:
+    """All or nothing, on a file that exists. A writer has the file to itself from the start."""
+    address = f"file:{quote(os.fsencode(path.resolve()))}?mode=rw"
+    with (
+        explained(path.name),
+        closing(sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)) as connection,
+    ):
+        # Overwriting the arrays of each discarded run would slow every move of a slider.
+        connection.execute("PRAGMA secure_delete = FAST")
+        connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+        yield Database(connection, path.name)
+        connection.execute("COMMIT")
+
+
+@contextmanager
+def explained(title: str) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR:
+            raise damaged(title) from error
+        raise CedlError(
+            f"{title} cannot be read or saved: {error}. Check that the disk has room and that no "
+            "other program holds the file, then try again. The study is as it was."
+        ) from error
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        raise damaged(title) from error
+
+
+def damaged(title: str) -> CedlError:
+    return CedlError(
+        f"{title} is damaged, or is not a CEDL study. The file was not changed. Open another "
+        "copy, or cluster the documents again."
+    )
+
+
+def _name_of(data: bytes | bytearray | memoryview) -> str:
+    return sha256(data).hexdigest()[:32]

@@ -1,0 +1,96 @@
+"""A study as one file."""
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from cedl_core.atomic import written
+from cedl_core.errors import CedlError
+from cedl_core.study.database import Database, Head, damaged, explained, transaction
+from cedl_core.study.encoding import Encoding
+from cedl_core.study.model import Change, Study
+from cedl_core.study.runs import Contents
+
+SUFFIX = ".cedl"
+
+
+class StudyFile:
+    """Keeps a study saved in a file that other tabs and processes may be changing too."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._encoding = Encoding()
+
+    def create(self, contents: Contents, private: bool = True) -> None:
+        with written(self.path, private) as draft, transaction(Path(draft.name), True) as database:
+            database.title = self.path.name
+            database.create()
+            _write(contents, database, self._encoding)
+
+    def read(self) -> Contents:
+        if not self.path.is_file():
+            raise CedlError(f"There is no study at {self.path}. Check the name and the folder.")
+        with transaction(self.path) as database:
+            return _read(database, self._encoding)
+
+    def latest(self, known: Contents) -> Contents:
+        return self.read() if self.path.exists() else known
+
+    def commit(self, known: Contents, change: Change) -> Contents:
+        if not self.path.exists():
+            # Deleted in another tab. Further work brings it back, but a late map does not.
+            changed = change(known)
+            if changed.revision != known.revision:
+                self.create(changed)
+            return changed
+        with transaction(self.path, writing=True) as database:
+            changed = change(_read(database, self._encoding))
+            _write(changed, database, self._encoding)
+        return changed
+
+
+def save_study(study: Study, path: str | os.PathLike[str]) -> None:
+    """Write a copy of the study as it is now. The file is whole or as it was."""
+    StudyFile(Path(path)).create(study.contents, private=False)
+
+
+def open_study(path: str | os.PathLike[str]) -> Study:
+    """Read a study. Changes to it do not reach the file until `save_study`."""
+    return Study.of(StudyFile(Path(path)).read())
+
+
+def study_bytes(study: Study) -> bytes:
+    """What `save_study` would write, for a download."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
+        database = Database(connection, study.name)
+        database.create()
+        _write(study.contents, database, Encoding())
+        return connection.serialize()
+
+
+def study_from_bytes(data: bytes, title: str) -> Study:
+    if not data:
+        raise damaged(title)
+    with explained(title), closing(sqlite3.connect(":memory:")) as connection:
+        connection.deserialize(data)
+        return Study.of(_read(Database(connection, title), Encoding()))
+
+
+def _write(contents: Contents, database: Database, encoding: Encoding) -> None:
+    root = encoding.write(contents, database)
+    edits = sum(len(run.edits) for run in contents.runs)
+    name = contents.name.encode(errors="replace").decode()
+    database.set_head(Head(root, name, len(contents.corpus), len(contents.runs), edits))
+
+
+def _read(database: Database, encoding: Encoding) -> Contents:
+    root = database.head().root
+    try:
+        contents = encoding.read(root, database)
+        current = contents.find(contents.current)
+        if contents.runs and len(current.clustering.assignments) != len(contents.corpus):
+            raise ValueError("the run is of another corpus")
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        raise damaged(database.title) from error
+    return contents

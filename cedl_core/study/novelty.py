@@ -1,0 +1,73 @@
+"""Whether a document is too unlike the known ones to belong in any of their clusters.
+
+Each known document is measured against the others, which shows how an ordinary newcomer would
+fare. Every newcomer is then judged alone, whatever is sent with it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from cedl_core.arrays import Matrix, Rows, dense
+from cedl_core.text.tokens import Tokens
+from cedl_core.text.vectoriser import Vectoriser, batches
+from cedl_core.text.vocabulary import Vocabulary, tf_idf
+
+_RAREST = 0.04
+"""A newcomer must fit worse than all but this share of the known documents."""
+_FAR_BELOW_USUAL = 0.7
+"""In a corpus of tight topics even the worst few fit well, so one sign must also be this low."""
+_NEIGHBOURS = 5
+_ROWS_AT_ONCE = 2048
+
+Sign = tuple[Matrix, Matrix]
+"""How well the known documents fit, each left out, and how well the newcomers do."""
+
+
+def misfits(signs: Sequence[Sign]) -> NDArray[np.bool_]:
+    spreads = [max(float(known.std()), 0.02) for known, _ in signs]
+    usual, found = (
+        sum(sign[side] / spread for sign, spread in zip(signs, spreads, strict=True))
+        for side in (0, 1)
+    )
+    low = [new <= _FAR_BELOW_USUAL * np.median(known) for known, new in signs]
+    return (found < np.quantile(usual, _RAREST)) & np.any(low, axis=0)
+
+
+def closeness(known: Rows, new: Rows) -> Sign:
+    """The mean cosine with the nearest known documents."""
+    count = int(np.clip(known.shape[0] // 10, 1, _NEIGHBOURS))
+
+    def nearest(rows: Rows, left_out: bool) -> Matrix:
+        means = np.zeros(rows.shape[0])
+        for start in range(0, len(means), _ROWS_AT_ONCE):
+            cosines = dense(rows[start : start + _ROWS_AT_ONCE] @ known.T)
+            if left_out:
+                np.fill_diagonal(cosines[:, start:], 0)
+            best = np.partition(cosines, -count, axis=1)[:, -count:]
+            means[start : start + _ROWS_AT_ONCE] = best.mean(axis=1)
+        return means
+
+    return nearest(known, True), nearest(new, False)
+
+
+def open_words(vectoriser: Vectoriser, texts: Sequence[str]) -> tuple[csr_array, NDArray[np.bool_]]:
+    """tf-idf in which unknown words dilute the known ones, and which texts have any word."""
+    words, worded = [], []
+    for batch in batches(texts):
+        tokens = vectoriser.read(batch)
+        words.append(_diluted(vectoriser.vocabulary, tokens))
+        worded.append(tokens.has_words)
+    return vstack(words, format="csr"), np.concatenate(worded)
+
+
+def _diluted(vocabulary: Vocabulary, tokens: Tokens) -> csr_array:
+    weights = tf_idf(vocabulary.count(tokens), vocabulary.idf)
+    said = {lemma for word in tokens.words for lemma in word.counted}
+    lemmas = tuple(sorted(said - vocabulary.columns.keys()))
+    rarest = np.full(len(lemmas), vocabulary.idf.max(), np.float32)
+    unknown = tf_idf(Vocabulary(lemmas, lemmas, rarest).count(tokens), rarest)
+    lengths = np.sqrt((weights * weights).sum(axis=1) + (unknown * unknown).sum(axis=1))
+    return csr_array(weights * (1 / np.maximum(lengths, 1e-9))[:, None])

@@ -1,0 +1,122 @@
+"""Long documents as passages, and each document's mix of clusters."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from cedl_core.clustering import Clustering
+from cedl_core.corpus import Corpus, limits
+from cedl_core.corpus.column_names import TITLE, rank
+from cedl_core.corpus.tables import fresh_names, text_column, unique_names
+from cedl_core.errors import CedlError
+
+DOCUMENT_NUMBER, PASSAGE_NUMBER = "document number", "passage number"
+_LENGTH = 900
+"""Characters: about 150 English words."""
+_LONG, _LONG_SHARE = 5 * _LENGTH, 0.25
+# Where to cut, best first: after a paragraph, a sentence, a line, a word.
+_BREAKS = tuple(
+    map(re.compile, (r"\n\s*\n", r"[.!?…؟।][\"'”’)\]]*\s|[。！？][」』”]?", r"\n", r"\s"))
+)
+
+
+def has_long_documents(corpus: Corpus) -> bool:
+    """Whether enough texts run to several passages for cutting them to be worth offering."""
+    lengths = np.fromiter(map(len, filter(None, corpus.texts)), int)
+    return bool((lengths > _LONG).sum() > _LONG_SHARE * len(lengths))
+
+
+def is_passages(corpus: Corpus) -> bool:
+    return {DOCUMENT_NUMBER, PASSAGE_NUMBER} <= set(corpus.table)
+
+
+def into_passages(corpus: Corpus) -> Corpus:
+    """One row a passage, with its document's other columns. Every document has at least one.
+
+    A title stays a column and is not cut, so that it does not colour the first passage.
+    """
+    if is_passages(corpus):
+        return corpus
+    corpus.require_text()
+    cut = tuple(name for name in corpus.text_columns if not rank(name, TITLE))
+    cut = cut or corpus.text_columns
+    bodies = zip(replace(corpus, text_columns=cut).texts, corpus.texts, strict=True)
+    passages = [_passages(body or whole) for body, whole in bodies]
+    documents = np.repeat(np.arange(len(corpus)), [len(each) for each in passages])
+    try:
+        limits.check_shape(len(documents), len(corpus.table.columns))
+    except limits.LimitError as error:
+        raise CedlError(f"{corpus.name} cannot be cut into passages: {error}") from error
+
+    clashes = [name for name in (DOCUMENT_NUMBER, PASSAGE_NUMBER) if name in corpus.table]
+    table = corpus.table.drop(columns=list(cut)).rename(columns=fresh_names(clashes, corpus.table))
+    table = table.iloc[documents].reset_index(drop=True)
+    within = np.arange(len(documents)) - np.searchsorted(documents, documents)
+    table[DOCUMENT_NUMBER], table[PASSAGE_NUMBER] = _numbers(documents + 1), _numbers(within + 1)
+    table[cut[0]] = text_column([text for each in passages for text in each])
+    note = f"{len(corpus):,} documents were cut into {len(table):,} passages."
+    roles = {"id": corpus.id_column, "truth": corpus.truth_column, "date": corpus.date_column}
+    lost = {role: None for role, name in roles.items() if name in cut}
+    cut_up = replace(corpus, table=table, text_columns=cut[:1], notes=(*corpus.notes, note))
+    return cut_up.with_columns(**lost)
+
+
+def passages_after(earlier: Corpus, more: Corpus) -> Corpus:
+    """`more` as passages, with its documents numbered on from those of `earlier`."""
+    cut = into_passages(more)
+    last = pd.to_numeric(earlier.table[DOCUMENT_NUMBER], errors="coerce").fillna(0).max()
+    numbers = _numbers(pd.factorize(cut.table[DOCUMENT_NUMBER])[0] + int(last) + 1)
+    return replace(cut, table=cut.table.assign(**{DOCUMENT_NUMBER: numbers}))
+
+
+def document_mix(corpus: Corpus, clustering: Clustering) -> pd.DataFrame:
+    """Documents × cluster numbers: the share of each document's text that is in each cluster.
+
+    The index is `DOCUMENT_NUMBER`. What a row lacks of 1 is in no cluster.
+    """
+    documents, numbers = pd.factorize(_document_numbers(corpus))
+    lengths = corpus.table[corpus.text_columns[0]].str.len().to_numpy(float)
+    columns = pd.Index(list(clustering.labels), name="cluster")
+    totals = np.zeros((len(numbers), len(columns) + 1))
+    np.add.at(totals, (documents, columns.get_indexer(clustering.assignments)), lengths)
+    shares = totals[:, :-1] / np.maximum(totals.sum(axis=1, keepdims=True), 1)
+    return pd.DataFrame(shares, pd.Index(numbers, name=DOCUMENT_NUMBER), columns)
+
+
+def document_names(corpus: Corpus) -> pd.Series:
+    """A distinct name for each row of `document_mix`: its title, or else its id or number."""
+    firsts = corpus.table[~_document_numbers(corpus).duplicated()]
+    names = "Document " + firsts[DOCUMENT_NUMBER]
+    titles = [name for name in firsts if rank(name, TITLE) and name not in corpus.text_columns]
+    for column in filter(None, [corpus.id_column, *titles[:1]]):
+        names = firsts[column].where(firsts[column].str.strip() != "", names)
+    return pd.Series(unique_names(names), firsts[DOCUMENT_NUMBER])
+
+
+def _document_numbers(corpus: Corpus) -> pd.Series:
+    if not is_passages(corpus):
+        raise CedlError(f"{corpus.name} is not cut into passages, so a document has one cluster.")
+    return corpus.table[DOCUMENT_NUMBER]
+
+
+def _numbers(values: np.ndarray) -> pd.Series:
+    return pd.Series(values).astype("str")
+
+
+def _passages(text: str) -> list[str]:
+    passages, start = [], 0
+    while len(text) - start > 1.8 * _LENGTH:
+        end = _best_cut(text, start + _LENGTH)
+        passages.append(text[start:end].strip())
+        start = end
+    return [*filter(None, passages), text[start:].strip()]
+
+
+def _best_cut(text: str, ideal: int) -> int:
+    for pattern in _BREAKS:
+        found = pattern.finditer(text, ideal - _LENGTH // 2, ideal + _LENGTH // 2)
+        if ends := [match.end() for match in found]:
+            return min(ends, key=lambda end: abs(end - ideal))
+    return ideal

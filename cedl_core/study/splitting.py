@@ -1,0 +1,95 @@
+"""New clusters for some rows: a run on those rows alone, kept as an edit."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cedl_core import methods
+from cedl_core.arrays import Indices, membership, unit_rows
+from cedl_core.clustering import UNPLACED, Placement
+from cedl_core.errors import CedlError
+from cedl_core.progress import Progress, silent
+from cedl_core.settings import Settings
+from cedl_core.study.edits import members, quoted
+from cedl_core.study.model import Study
+from cedl_core.study.row_edits import checked_rows, counted
+from cedl_core.study.runs import StudyRun
+from cedl_core.study.split_edit import Split, checksum, neighbours_of
+
+_TIE = 0.5
+
+
+def split(study: Study, cluster: int, k: int | None = None, progress: Progress = silent) -> Split:
+    """The edit that splits a cluster into `k` parts, or as many as suit it."""
+    entry = study.current
+    name, rows = quoted(entry.clustering, cluster), members(entry.clustering, [cluster])
+    if k is not None and k < 2:
+        raise CedlError("A cluster splits into at least 2 parts.")
+    edit = cluster_again(study, entry, rows, _inherited(entry, k), progress)
+    if len(edit.parts) < 2 and k is None:
+        edit = cluster_again(study, entry, rows, _inherited(entry, 2), progress)
+    if len(edit.parts) < 2:
+        raise CedlError(
+            f"{name} cannot be split: its documents are too few or too alike. You can still "
+            "choose some of them and make a cluster."
+        )
+    return replace(edit, description=f"Split {name} into {len(edit.parts)} clusters")
+
+
+def cluster_rows(
+    study: Study, rows: ArrayLike, k: int | None = None, progress: Progress = silent
+) -> Split:
+    """The edit that gives these rows, and their repeats, clusters of their own."""
+    entry = study.current
+    chosen = study.repeats.including(checked_rows(rows, len(study.corpus)))
+    return cluster_again(study, entry, chosen, _inherited(entry, k), progress)
+
+
+def cluster_again(
+    study: Study, entry: StudyRun, rows: Indices, settings: Settings, progress: Progress
+) -> Split:
+    before, texts, repeats = entry.clustering, study.corpus.texts, study.repeats
+    # One spelling stands for all the repeats of an answer, so that they stay together.
+    spelling: dict[int, str] = {}
+    answers = repeats.of_row[rows].tolist()
+    for text, answer in sorted(zip((texts[row] for row in rows), answers, strict=True)):
+        spelling[answer] = text
+    found = methods.run(
+        [spelling[each] for each in answers], settings, progress=progress
+    ).clustering
+
+    meanings, of_row = entry.run.features.vectors.meanings, entry.run.features.documents.of_row
+    centres = unit_rows(membership(found.assignments) @ meanings[of_row[rows]])
+
+    def nearest(others: Indices) -> Indices:
+        return (meanings[of_row[others]] @ centres.T).argmax(axis=1)
+
+    # A row that had a cluster must not end with none.
+    lost = found.assignments == UNPLACED
+    parts, scores = found.assignments.copy(), np.where(lost, _TIE, found.scores)
+    parts[lost] = nearest(rows[lost])
+    kept = np.flatnonzero(~lost | (before.assignments[rows] != UNPLACED))
+    placement = Placement(parts, scores, found.runners_up, found.also_in).take(kept)
+    paths = {place: found.subtopics.get(each) for place, each in enumerate(kept.tolist())}
+    rows = rows[kept]
+    neighbours = neighbours_of(before, rows)
+    noun = "1 cluster" if len(found.clusters) == 1 else f"{len(found.clusters)} clusters"
+    return Split(
+        rows=rows,
+        description=f"Made {noun} from {counted(rows)}",
+        settings=settings,
+        parts=found.clusters,
+        placement=placement,
+        subtopics={place: path for place, path in paths.items() if path},
+        neighbours=neighbours,
+        nearest=nearest(neighbours),
+        basis=checksum(before, rows),
+    )
+
+
+def _inherited(entry: StudyRun, k: int | None) -> Settings:
+    """A few rows are too few to find the language or the boilerplate from."""
+    reader = entry.run.features.vectoriser
+    reading = {"language": reader.language.code, "stop_words": reader.ignored}
+    return replace(entry.run.settings, k=k, seeds=(), **reading)

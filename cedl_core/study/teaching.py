@@ -1,0 +1,109 @@
+"""A classifier taught by the clusters as they stand after the edits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cedl_core.arrays import Indices
+from cedl_core.clustering import UNPLACED, Model, Placement
+from cedl_core.discriminant import Discriminant
+from cedl_core.placement import Placer
+from cedl_core.progress import silent
+from cedl_core.study.edited import NEW, SET_ASIDE
+from cedl_core.study.novelty import closeness, misfits, open_words
+from cedl_core.study.row_edits import MakeCluster, Move
+from cedl_core.study.runs import StudyRun
+from cedl_core.study.split_edit import Split
+from cedl_core.text.documents import Documents, distinct_documents
+from cedl_core.text.features import Features, build_features
+from cedl_core.text.vectoriser import Vectors
+
+_FURTHER_TEACHERS = 2000
+_MOST_A_CLUSTER = 150
+_MOST_BY_HAND = 500
+_NO_ROWS = Placement(np.array([UNPLACED]), np.zeros(1), np.array([UNPLACED]))
+
+
+@dataclass(frozen=True, eq=False)
+class _Lookup:
+    """Stands in for a vectoriser on texts that were read already, since encoding is slow."""
+
+    documents: Documents
+    vectors: Vectors
+
+    def transform(self, texts: Sequence[str]) -> Vectors:
+        return self.vectors.select(self.documents.find(texts))
+
+
+def place(model: Model, features: Features, texts: Sequence[str]) -> Placement:
+    """What `model.place` gives, for texts that `features` covers."""
+    if isinstance(model, Placer):
+        model = replace(model, vectoriser=cast(Any, _Lookup(features.documents, features.vectors)))
+    return model.place(texts)
+
+
+def judge(
+    entry: StudyRun, features: Features, texts: Sequence[str], rows: Indices, fitted: Placement
+) -> tuple[Placement, NDArray[np.bool_]]:
+    """The edited cluster that suits each of the added `rows`, and whether it fits none.
+
+    Where a whole cluster was set aside, rows like it are `UNPLACED` and not new.
+    """
+    teachers = _teachers(entry)
+    numbers, groups = np.unique(entry.clustering.assignments[teachers], return_inverse=True)
+    examples, added = [texts[row] for row in teachers], [texts[row] for row in rows]
+    vectoriser, known, new = features.vectoriser, features.of_rows(teachers), features.of_rows(rows)
+    unseen = any(entry.run.clustering.reasons.get(row) == NEW for row in teachers.tolist())
+    if unseen and vectoriser.projection is not None:
+        # A cluster was made of new rows, whose words the fit does not know.
+        reading = {"language": vectoriser.language.code, "stop_words": vectoriser.ignored}
+        settings = replace(entry.run.settings, seeds=(), **reading)
+        vectoriser = build_features(
+            examples, distinct_documents(examples), settings, silent
+        ).vectoriser
+        known, new = vectoriser.transform(examples), vectoriser.transform(added)
+
+    discriminant = Discriminant(known)
+    classifier = discriminant.classifier(groups, len(numbers))
+    words, worded = open_words(vectoriser, added)
+    signs = [
+        (discriminant.held_out(groups).max(axis=1), classifier.scores(new).max(axis=1)),
+        closeness(open_words(vectoriser, examples)[0], words),
+    ]
+    if vectoriser.projection is None:
+        signs.append(closeness(known.meanings, new.meanings))
+    is_new = worded & (misfits(signs) | ~new.meanings.any(axis=1))
+    if not any(isinstance(edit, Split | Move | MakeCluster) for edit in entry.edits):
+        return _as_fitted(entry, fitted), is_new
+
+    documents = distinct_documents(added)
+    lookup = cast(Any, _Lookup(documents, new.select(documents.rows)))
+    taught = Placer(lookup, classifier, distinct_documents([""]), _NO_ROWS).place(added)
+    return replace(taught, assignments=np.append(numbers, UNPLACED)[taught.assignments]), is_new
+
+
+def _as_fitted(entry: StudyRun, fitted: Placement) -> Placement:
+    """No edit has drawn a new border, so a row goes where most of its fitted cluster went."""
+    fates = pd.Series(entry.clustering.assignments).groupby(entry.run.clustering.assignments)
+    usual = fates.agg(lambda fate: fate.mode()[0]).reindex(fitted.assignments, fill_value=UNPLACED)
+    return replace(fitted, assignments=usual.to_numpy())
+
+
+def _teachers(entry: StudyRun) -> Indices:
+    """Rows: the landmarks, what the user placed, and enough of each cluster that has few."""
+    features, edited = entry.run.features, entry.clustering
+    rows = features.documents.rows
+    aside = np.isin(np.arange(len(edited.scores)), edited.rows_marked(SET_ASIDE))
+    origins = entry.run.clustering.assignments
+    junk = pd.Series(aside).groupby(origins).transform("mean").to_numpy() > 0.5
+    rows = rows[((edited.assignments != UNPLACED) | (aside & junk))[rows]]
+    quota = min(_MOST_A_CLUSTER, _FURTHER_TEACHERS // len(edited.clusters) + 1)
+    is_landmark = np.isin(rows, features.landmark_rows)
+    rows = rows[np.argsort(~is_landmark, kind="stable")]
+    ranks = pd.Series(rows).groupby(edited.assignments[rows]).cumcount().to_numpy()
+    by_hand = edited.by_hand[rows] & (np.cumsum(edited.by_hand[rows]) <= _MOST_BY_HAND)
+    return rows[(np.arange(len(rows)) < is_landmark.sum()) | (ranks < quota) | by_hand]

@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+
+from cedl_core import CedlError, Settings
+from cedl_core.settings import Seed
+from cedl_core.study import (
+    SET_ASIDE,
+    AlsoIn,
+    Ban,
+    MakeCluster,
+    Merge,
+    Move,
+    Rename,
+    SetAside,
+    refit,
+    seed_examples,
+    seeded,
+    split,
+    study_of,
+)
+from tests.study.studies import (
+    assert_coherent,
+    cluster_about,
+    new_study,
+    rows_about,
+    screen,
+    words_only,
+)
+
+
+def merged(*topics, **more):
+    study = new_study(**more)
+    study.apply(Merge([cluster_about(study, topic) for topic in topics]))
+    return study, cluster_about(study, topics[0])
+
+
+@pytest.mark.parametrize("k", [2, None])
+def test_a_split_finds_the_topics_inside_and_leaves_the_rest(k):
+    study, both = merged("bread", "stars")
+    before = study.clustering
+    study.apply(split(study, both, k))
+    after = study.clustering
+    assert_coherent(after)
+    bread, stars = (set(after.assignments[rows_about(study, t)]) for t in ("bread", "stars"))
+    assert not bread & stars
+    assert min(bread | stars) == 4
+    others = before.assignments != both
+    assert (after.assignments[others] == before.assignments[others]).all()
+    assert (after.runners_up[others & (before.runners_up == both)] >= 4).all()
+
+
+def test_a_split_is_redone_with_no_refit(monkeypatch):
+    study, both = merged("bread", "stars", depth=2)
+    study.apply(AlsoIn([30], both))
+    study.apply(split(study, both, 2))
+    assert study.clustering.also_in[30][-1] in (4, 5)
+    shown = screen(study.clustering)
+    monkeypatch.delattr("cedl_core.methods.run")
+    study.undo()
+    study.redo()
+    assert screen(study.clustering) == shown
+
+
+def test_a_split_keeps_repeats_together_and_obeys_bans():
+    study, both = merged("bread", "stars", extra=["Sourdough bread", "sour-dough  BREAD", ""])
+    study.apply(Move([100, 102], both))
+    banned = split(study, both, 2).parts[0].label
+    study.apply(Ban(banned))
+    study.apply(split(study, both, 2))
+    assert study.clustering.assignments[100] == study.clustering.assignments[101]
+    assert study.clustering.assignments[102] != -1
+    assert banned not in study.clustering.labels.values()
+
+
+def test_what_cannot_be_split_says_so():
+    study = new_study()
+    study.apply(MakeCluster([0], "alone"))
+    with pytest.raises(CedlError, match="“alone” cannot be split"):
+        split(study, 4)
+
+
+def test_a_split_does_not_overwrite_an_edit_made_while_it_ran():
+    study, both = merged("bread", "stars")
+    late = split(study, both, 2)
+    study.apply(SetAside([0]))
+    with pytest.raises(CedlError, match="edited while"):
+        study.apply(late)
+
+
+def test_pinned_clusters_hold_in_a_new_run_beside_the_old():
+    study, _ = merged("bread", "stars", "loans")
+    pinned = cluster_about(study, "football")
+    study.apply(Rename(pinned, "Sport"))
+    study.apply(SetAside([0]))
+    old = study.current
+    new = refit(study, [pinned], words_only(4))
+    assert study.runs == (old, new)
+    assert_coherent(new.clustering)
+    assert new.clustering.cluster(pinned) == old.clustering.cluster(pinned)
+    assert new.clustering.rows_of(pinned).tolist() == old.clustering.rows_of(pinned).tolist()
+    assert sorted(new.clustering.sizes.values()) == [24, 25, 25, 25]
+    assert new.clustering.reasons == {0: SET_ASIDE}
+    with pytest.raises(CedlError, match="Every cluster is pinned"):
+        refit(study, new.clustering.labels)
+
+
+def test_seeds_come_from_a_phrase_or_from_rows():
+    study = new_study()
+    examples = seed_examples(study, [3, 4])
+    assert set(examples) == set(study.corpus.texts[3:5])
+    settings = seeded(seeded(seeded(Settings(), "rye"), "stars"), " Rye ", examples)
+    assert settings.seeds == (Seed("stars"), Seed("Rye", examples))
+    with pytest.raises(CedlError, match="needs a phrase"):
+        seeded(settings, " ", [""])
+
+
+def test_only_these_rows_make_a_study_with_all_their_columns():
+    study = new_study()
+    part = study_of(study, np.array(study.corpus.table["topic"] == "stars"))
+    assert part.name == "planted (25 documents)"
+    assert part.corpus.table["topic"].tolist() == ["stars"] * 25
+    assert not part.runs
