@@ -9,26 +9,36 @@ from cedl_core.dashboard.desks import DESKS
 from cedl_core.dashboard.hosting import offered_samples
 from cedl_core.dashboard.links import NAMES, SAMPLE, STUDY, query_of, settings_of
 from cedl_core.dashboard.runs import sample_corpus
-from cedl_core.dashboard.state import find_desk, open_corpus, sit_at, visitor
+from cedl_core.dashboard.saving import reopen
+from cedl_core.dashboard.state import current_desk, has_desk, open_corpus, sit_at, visitor
 from cedl_core.errors import CedlError
 
 _LONGEST_QUERY = 6000  # Servers and proxies refuse an address of more than about 8,000.
+_LAST = "last-address"
 
 
 def follow_address() -> None:
-    """Seat a tab that has just come: at its study, at the linked sample, or where it last was."""
+    """Seat a tab that has no study: at the one in its address, or where its visitor last was.
+
+    A tab that was asleep while its desk was cleared finds its way back too.
+    """
+    if has_desk() and current_desk().opened:
+        return
     query = _query()
+    if STUDY not in query and SAMPLE not in query:
+        query = st.session_state.get(_LAST, {})
     study, sample = (query.get(name, [""])[-1] for name in (STUDY, SAMPLE))
     last = DESKS.last_of(visitor())
-    if desk := find_desk(study):
-        sit_at(desk)
-    elif sample:
+    if study:
+        try:
+            reopen(study)
+            return
+        except CedlError:
+            if not sample:  # In a link from someone else, the sample is what was meant.
+                raise
+    if sample:
         _follow_link(sample, query, last)
-    elif study:
-        raise CedlError(
-            "The study in this address is not here. It was deleted, or is someone else's."
-        )
-    elif last:
+    elif last and not has_desk():
         sit_at(last)
 
 
@@ -36,17 +46,19 @@ def update_address(desk: Desk) -> None:
     wanted = _sample_query(desk)
     if desk.opened and (desk.opened.keeper or not wanted):
         wanted[STUDY] = [desk.id]
-    query = _query()
-    others = {name: values for name, values in query.items() if name not in NAMES}
-    if query != wanted | others:
-        st.query_params.from_dict(wanted | others)
+    st.session_state[_LAST] = wanted
+    if _query() != wanted | _pages_own():
+        st.query_params.from_dict(wanted | _pages_own())
+
+
+def forget_address() -> None:
+    update_address(Desk())
 
 
 def link_to(desk: Desk) -> str | None:
     """This page, on this sample, with these settings; never with edits or uploads."""
     query = _sample_query(desk)
-    others = {name: values for name, values in _query().items() if name not in NAMES}
-    return f"{st.context.url}?{urlencode(query | others, doseq=True)}" if query else None
+    return f"{st.context.url}?{urlencode(query | _pages_own(), doseq=True)}" if query else None
 
 
 def _follow_link(key: str, query: dict[str, list[str]], last: Desk | None) -> None:
@@ -64,6 +76,10 @@ def _sample_query(desk: Desk) -> dict[str, list[str]]:
     query = query_of(desk.sample, desk.settings) if desk.sample else {}
     fits = len(urlencode(query, doseq=True)) <= _LONGEST_QUERY
     return query if fits and not desk.settings.encoder else {}
+
+
+def _pages_own() -> dict[str, list[str]]:
+    return {name: values for name, values in _query().items() if name not in NAMES}
 
 
 def _query() -> dict[str, list[str]]:

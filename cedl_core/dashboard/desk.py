@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from cedl_core.cache import StageCache
 from cedl_core.dashboard.jobs import HEAVY, LIGHT, Job, for_the_user
-from cedl_core.dashboard.runs import SAMPLE_CACHE, reading_of, start_run
+from cedl_core.dashboard.runs import SAMPLE_CACHE, start_run
 from cedl_core.errors import CedlError
 from cedl_core.settings import Settings
 
@@ -106,7 +106,7 @@ class Desk:
                 self._take(self.job, self.opened)
             if self.job or self.error or self.stopped or self._is_shown():
                 return None
-            queue = LIGHT if reading_of(self.settings) in self._read_with else HEAVY
+            queue = LIGHT if self._reading(self.settings) in self._read_with else HEAVY
             self.job = start_run(self.opened.corpus, self.settings, self.cache, queue)
             return self.job
 
@@ -122,13 +122,19 @@ class Desk:
     def _paves_the_way(self, job: "Job[Run]") -> bool:
         """Reading the texts is most of a first run, and is not thrown away for a moved slider."""
         assert isinstance(job.key, Settings)
-        alike = reading_of(job.key) == reading_of(self.settings)
+        alike = self._reading(job.key) == self._reading(self.settings)
         return alike and job.queue is HEAVY and not self._is_shown()
+
+    def _reading(self, settings: Settings) -> tuple[object, ...]:
+        """Runs that agree in this share the slow work on the texts."""
+        from cedl_core.text.features import text_settings
+
+        return len(self.corpus or ()), *text_settings(settings)
 
     def _take(self, job: "Job[Run]", study: "Study") -> None:
         self.job = None
         if job.result:
-            self._read_with.add(reading_of(job.result.settings))
+            self._read_with.add(self._reading(job.result.settings))
         if job.key != self.settings:
             return
         self.error = job.error

@@ -1,6 +1,7 @@
 """What surrounds every page: the bar of pages, the sidebar and the state of the run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
@@ -9,8 +10,9 @@ from cedl_core.dashboard.address import follow_address, update_address
 from cedl_core.dashboard.background import MOMENT
 from cedl_core.dashboard.jobs import for_the_user
 from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.saving import keep_saved
 from cedl_core.dashboard.sidebar import show_sidebar
-from cedl_core.dashboard.state import current_desk, has_desk, hold_seat
+from cedl_core.dashboard.state import current_desk, hold_seat
 from cedl_core.dashboard.status import show_status
 from cedl_core.errors import CedlError
 
@@ -25,27 +27,34 @@ def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
     st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg")
     _show_pages(groups)
     with st.container(key="status"):
-        try:
-            if not has_desk():
-                follow_address()
-        except CedlError as error:
-            show_error(error)
+        with _explained():
+            follow_address()
         desk = current_desk()
         hold_seat(desk)
+        with _explained():
+            keep_saved(desk)
         desk.advance(MOMENT)
         show_status(desk)
     update_address(desk)
     show_sidebar(desk)
-    try:
+    with _explained():
         page.run()
-    except CedlError as error:
-        show_error(error)
+    with suppress(CedlError):  # A failure to save has been shown above.
+        keep_saved(desk)
 
 
 def show_error(error: Exception) -> bool:
     """Stands in for a traceback."""
     st.error(md(for_the_user(error)), icon=":material/error:")
     return True
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except CedlError as error:
+        show_error(error)
 
 
 def _show_pages(groups: Mapping[str, Sequence[st.Page]]) -> None:

@@ -48,10 +48,3 @@ def _run(corpus: "Corpus", settings: Settings, cache: StageCache, progress: Prog
     from cedl_core import methods
 
     return methods.run(corpus, settings, cache, progress, offer_ks=True)
-
-
-def reading_of(settings: Settings) -> tuple[object, ...]:
-    """Runs that agree in this share the slow work on the texts."""
-    from cedl_core.text.features import text_settings
-
-    return text_settings(settings)

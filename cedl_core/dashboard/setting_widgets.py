@@ -1,12 +1,13 @@
 """One widget for one declared setting. The desk holds the value; the widget only shows it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
 
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.state import change_settings, current_desk
+from cedl_core.dashboard.uploads import file_drop
 from cedl_core.errors import CedlError
 from cedl_core.settings import DECLARATIONS
 
@@ -98,31 +99,26 @@ def _neighbours(name: str, label: str, share: float | None, resolved: dict[str, 
 
 
 def _language(label: str, given: str | None, found: str | None) -> None:
-    import stopwordsiso
+    from cedl_core.text.languages import LANGUAGES
+
+    def name(code: str) -> str:
+        return LANGUAGES.get(code, code)
 
     codes = given.split("+") if given else []
-    st.multiselect(
-        label,
-        sorted({*stopwordsiso.langs(), *codes}),
-        placeholder=f"Found: {found}" if found else "Found from the text",
-        **_bound("language", codes, lambda chosen: "+".join(chosen) or None),
-    )
+    hint = " + ".join(map(name, found.split("+"))) if found else "Found from the text"
+    bound = _bound("language", codes, lambda chosen: "+".join(chosen) or None)
+    bound["help"] = "Found from the text unless given. Choose several for a mixed corpus."
+    choices = list(dict.fromkeys([*LANGUAGES, *codes]))
+    st.multiselect(label, choices, format_func=name, placeholder=hint, **bound)
 
 
 def _list(name: str, label: str, entries: tuple[str, ...]) -> None:
     from cedl_core.corpus import read_list
 
-    def add_file() -> tuple[str, ...]:
-        file = st.session_state[f"file-{name}"]
-        return tuple(dict.fromkeys([*entries, *(read_list(file.getvalue()) if file else ())]))
+    def add_files(files: Sequence[tuple[str, bytes]]) -> None:
+        added = (entry for _, data in files for entry in read_list(data))
+        _set(name, lambda: tuple(dict.fromkeys([*entries, *added])))
 
     bound = _bound(name, "\n".join(entries), lambda text: read_list(text.encode()))
-    st.text_area(label, placeholder="One a line", height=80, **bound)
-    st.file_uploader(
-        f"Add a file to {label.lower()}",
-        key=f"file-{name}",
-        on_change=_set,
-        args=(name, add_file),
-        max_upload_size=5,
-        label_visibility="collapsed",
-    )
+    st.text_area(label, placeholder="One a line, or add a text file", height=80, **bound)
+    file_drop(f"Add a file to {label.lower()}", f"file-{name}", add_files, max_upload_size=5)

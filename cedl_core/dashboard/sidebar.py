@@ -4,8 +4,11 @@ from typing import Any
 
 import streamlit as st
 
+from cedl_core.dashboard.address import link_to
 from cedl_core.dashboard.desk import Desk
 from cedl_core.dashboard.hosting import serves_others
+from cedl_core.dashboard.page import CORPUS_PAGE
+from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.setting_widgets import setting_widget
 from cedl_core.dashboard.state import change_settings, use_settings
 from cedl_core.settings import DECLARATIONS, Settings
@@ -26,6 +29,7 @@ def show_sidebar(desk: Desk) -> None:
     folded = [name for name in names if DECLARATIONS[name].folded and name not in lists]
     at_hand = [name for name in names if name not in (*_SIDE_BY_SIDE, *lists, *folded)]
     with st.sidebar, st.container(gap="xsmall", key="settings"):
+        _corpus_line(desk)
         for column, name in zip(st.columns(2, gap="xsmall"), _SIDE_BY_SIDE, strict=True):
             with column:
                 setting_widget(name, resolved)
@@ -34,6 +38,26 @@ def show_sidebar(desk: Desk) -> None:
         _resets(settings, names)
         _fold("More settings", folded, resolved)
         _fold("Word lists", lists, resolved)
+        _link(desk)
+
+
+def _corpus_line(desk: Desk) -> None:
+    if study := desk.opened:
+        corpus = study.corpus
+        notes = f" :orange-badge[notes: {len(corpus.notes)}]" if corpus.notes else ""
+        st.page_link(
+            CORPUS_PAGE,
+            label=f"**{len(corpus):,} rows**{notes} · {md(study.name)}",
+            icon=":material/table_view:",
+            width="stretch",
+        )
+
+
+def _link(desk: Desk) -> None:
+    if link := link_to(desk):
+        with st.popover("Link to this view", icon=":material/link:", width="stretch"):
+            st.caption("It carries the page, the sample and the settings, and none of your edits.")
+            st.code(link, language=None, wrap_lines=True, width=420)
 
 
 def _fold(title: str, names: list[str], resolved: dict[str, Any]) -> None:

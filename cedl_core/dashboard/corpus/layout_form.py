@@ -1,0 +1,58 @@
+"""Lets the user correct how the files were read."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from cedl_core.corpus import Layout
+from cedl_core.dashboard.corpus.loading import load_files
+from cedl_core.dashboard.corpus.origin import Files
+
+_SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
+_LINES = {True: "On: one document a line", False: "Off: one document a file"}
+
+
+def layout_form(
+    key: str, files: Files, given: Mapping[str, Any], found: Layout | None, corrects: bool
+) -> None:
+    """A field left empty is found from the files. `found` is None if they could not be read."""
+    with st.form(key, border=False):
+        options = {}
+        with st.container(horizontal=True):
+            options["header_row"] = st.number_input(
+                "Header row",
+                min_value=0,
+                value=given.get("header_row"),
+                placeholder=_found(found and found.header_row),
+                help="The row that has the column names, counted from 1; 0 if there is none.",
+            )
+            options["separator"] = _choice("Separator", _SEPARATORS, given, found, free=True)
+            sheets = {sheet: sheet for sheet in found.sheets} if found else {}
+            if sheets or not found:
+                options["sheet"] = _choice("Sheet", sheets, given, found, free=not found)
+            options["lines"] = _choice("Lines", _LINES, given, found, free=False)
+            if not found:
+                options["text"] = st.text_input("Text column", placeholder=_found(None)) or None
+        if st.form_submit_button("Read again"):
+            load_files(files, options, corrects)
+            st.rerun()
+
+
+def _choice(
+    label: str, names: dict[Any, str], given: Mapping[str, Any], found: Layout | None, free: bool
+) -> Any:
+    chosen, used = given.get(label.lower()), getattr(found, label.lower(), None)
+    values = list(dict.fromkeys([*names, *([] if chosen is None else [chosen])]))
+    return st.selectbox(
+        label,
+        values,
+        index=None if chosen is None else values.index(chosen),
+        format_func=lambda value: names.get(value, value),
+        placeholder=_found(names.get(used, used)),
+        accept_new_options=free,
+    )
+
+
+def _found(value: object) -> str:
+    return "Automatic" if value is None else f"Found: {value}"

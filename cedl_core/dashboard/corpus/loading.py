@@ -1,0 +1,119 @@
+"""From a user's files or choices to an open study. Until that succeeds, the old one stays."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from cedl_core.dashboard import saving
+from cedl_core.dashboard.background import MOMENT, find_job, follow, start_job
+from cedl_core.dashboard.desk import Desk
+from cedl_core.dashboard.page import EXPLORE_PAGE
+from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.state import current_desk, open_corpus, open_study
+from cedl_core.progress import Progress, Step
+
+if TYPE_CHECKING:
+    from cedl_core.dashboard.corpus.origin import Files, Origin
+    from cedl_core.study import Study
+
+_JOB = "reading"
+_LIGHT_BYTES = 5_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    files: "Files" = ()
+    corrects: bool = False
+    """It is the open corpus again, read in another way."""
+
+
+def load_files(files: "Files", options: Mapping[str, Any], corrects: bool = False) -> None:
+    from cedl_core.dashboard.corpus.origin import read_files
+    from cedl_core.study.file import SUFFIX, study_from_bytes
+
+    name, data = files[0]
+    if len(files) == 1 and name.lower().endswith(SUFFIX):
+        load(lambda: study_from_bytes(data, name), Request())
+    else:
+        load(lambda: _ready(read_files(files, options)), Request(files, corrects))
+
+
+def load_lines(text: str) -> None:
+    from cedl_core.corpus import corpus_from_lines
+    from cedl_core.dashboard.corpus.origin import Origin
+
+    load(lambda: _ready(Origin(corpus_from_lines(text))), Request())
+
+
+def correct(**choices: Any) -> None:
+    """Make the open corpus again, with other choices for its `Origin`."""
+    origin = replace(origin_of(current_desk()), **choices)
+    load(lambda: _ready(origin), Request(corrects=True))
+
+
+def load(read: Callable[[], "Origin | Study"], request: Request) -> None:
+    def work(progress: Progress) -> "Origin | Study":
+        progress(Step("Reading your documents"))
+        return read()
+
+    heavy = sum(len(data) for _, data in request.files) > _LIGHT_BYTES
+    start_job(_JOB, work, request, heavy).wait(MOMENT)
+
+
+def origin_of(desk: Desk) -> "Origin":
+    """A study that was reopened, or has grown, is its own origin."""
+    from cedl_core.dashboard.corpus.origin import Origin
+
+    origin, corpus = desk.memo.get("origin"), desk.corpus
+    assert corpus is not None
+    if origin is None or len(origin.corpus) != len(corpus):
+        origin = desk.memo["origin"] = Origin(corpus)
+    return origin
+
+
+def finish_loading(desk: Desk) -> Request | None:
+    """Show how the reading is going, and open what it gave. Returns a request that failed."""
+    job = find_job(_JOB)
+    if job is None:
+        return None
+    request, loaded = job.key, follow(_JOB, job)
+    assert isinstance(request, Request)
+    if loaded is None:
+        return request if job.error else None
+    del desk.jobs[_JOB]
+    if request.corrects:
+        _replace(desk, loaded)
+        st.rerun()
+    _open(loaded)
+    return st.switch_page(EXPLORE_PAGE)
+
+
+def _ready(origin: "Origin") -> "Origin":
+    """With the slow counts of the preview done here, on the worker."""
+    origin.read.summary()
+    origin.corpus.summary()
+    return origin
+
+
+def _open(loaded: "Origin | Study") -> None:
+    from cedl_core.study import Study
+
+    if isinstance(loaded, Study):
+        saving.require_built_in_encoder(loaded)
+        open_study(loaded)
+    else:
+        open_corpus(loaded.corpus).memo["origin"] = loaded
+
+
+def _replace(old: Desk, origin: "Origin") -> None:
+    """The study so far is kept beside the new one, unless nothing would be lost with it."""
+    study, had_files = old.opened, bool(origin_of(old).files)
+    new = open_corpus(origin.corpus, old.settings)
+    new.memo["origin"] = origin
+    if study and study.keeper and had_files and not saving.holds_work(study):
+        saving.keep_saved(new)
+        saving.delete(old.id)
+    elif study and study.keeper:
+        st.toast(f"“{md(study.name)}” stays as it was, under **Your studies**.", duration="long")

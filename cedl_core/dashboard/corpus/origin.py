@@ -1,0 +1,45 @@
+"""Where a corpus came from and what the user chose, so that any choice can be taken back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from cedl_core.corpus import Corpus, read_uploads
+from cedl_core.errors import CedlError
+from cedl_core.study import into_passages
+
+Files = tuple[tuple[str, bytes], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    read: Corpus
+    files: Files = ()
+    """Empty where they are no longer at hand."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """What the user said of the files' layout."""
+    without_duplicates: bool = False
+    by_passage: bool = False
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """What is clustered."""
+        corpus = self.read
+        if self.without_duplicates:
+            corpus = corpus.without_duplicates()
+            note = f"Duplicates were left out, as you asked: {len(self.read) - len(corpus):,} rows."
+            corpus = replace(corpus, notes=(*corpus.notes, note))
+        return into_passages(corpus) if self.by_passage else corpus
+
+
+def read_files(files: Files, options: Mapping[str, Any]) -> Origin:
+    return Origin(read_uploads(files, **options), files, options)
+
+
+def read_like(corpus: Corpus, files: Files) -> Corpus:
+    """More rows for a corpus: from its own text columns, if the files have them."""
+    try:
+        return read_uploads(files, text=corpus.text_columns)
+    except CedlError:
+        return read_uploads(files)

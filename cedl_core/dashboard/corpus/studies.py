@@ -1,0 +1,118 @@
+"""The open study's name and growth, and the list of saved ones."""
+
+import re
+from functools import partial
+
+import streamlit as st
+
+from cedl_core.arrays import Indices
+from cedl_core.dashboard import saving
+from cedl_core.dashboard.address import forget_address
+from cedl_core.dashboard.background import MOMENT, find_job, follow, start_job
+from cedl_core.dashboard.corpus.origin import Files, read_like
+from cedl_core.dashboard.desk import Desk
+from cedl_core.dashboard.hosting import serves_others
+from cedl_core.dashboard.page import EXPLORE_PAGE
+from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.state import current_desk
+from cedl_core.dashboard.uploads import file_drop
+from cedl_core.progress import Progress, Step
+from cedl_core.study import NEW, SUFFIX, Study, StudyInfo, add_documents, study_bytes
+
+_A_PAGE = 8
+
+
+def show_open_study(desk: Desk, study: Study) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.subheader(md(study.name), anchor=False)
+        with st.popover("Rename", icon=":material/edit:"):
+            key = f"name-{desk.id}"
+            st.text_input("Name of the study", study.name, key=key, on_change=_rename, args=(key,))
+        with st.popover("Add a file", icon=":material/playlist_add:", disabled=not desk.study):
+            st.caption("New rows join the present clusters. Names, edits and old rows hold.")
+            file_drop("Add files to the study", "more", _add_files, width=420)
+        st.download_button(
+            "Download study",
+            partial(study_bytes, study),
+            _file_name(study.name),
+            icon=":material/download:",
+            on_click="ignore",
+        )
+        if st.button("See the clusters", type="primary", icon=":material/arrow_forward:"):
+            st.switch_page(EXPLORE_PAGE)
+    with st.container():
+        if (job := find_job("adding")) and (added := follow("adding", job)) is not None:
+            _report(study, added)
+
+
+def show_studies(desk: Desk) -> None:
+    store = saving.store()
+    listed = store.list()
+    if not listed:
+        return
+    st.subheader("Your studies", anchor=False)
+    where = "for this browser alone" if serves_others() else f"in {md(store.folder)}"
+    st.caption(f"Each is saved as you work, {where}. Upload a downloaded one like any other file.")
+    rows, pages = st.container(gap="xsmall"), -(-len(listed) // _A_PAGE)
+    page = st.pagination(pages, key="studies-page") if pages > 1 else 1
+    for info in listed[(page - 1) * _A_PAGE : page * _A_PAGE]:
+        with rows.container(
+            border=True, horizontal=True, vertical_alignment="center", gap="xsmall"
+        ):
+            _describe(info, info.id == desk.id)
+            if st.button("Open", key=f"open-{info.id}", disabled=bool(info.problem)):
+                saving.reopen(info.id)
+                st.switch_page(EXPLORE_PAGE)
+            st.download_button(
+                "Download",
+                lambda id=info.id: study_bytes(store.open(id)),  # type: ignore[misc]
+                _file_name(info.name),
+                key=f"download-{info.id}",
+                disabled=bool(info.problem),
+                on_click="ignore",
+            )
+            with st.popover("Delete", key=f"ask-{info.id}"):
+                st.markdown("Its documents, runs and edits will be gone.")
+                key = f"delete-{info.id}"
+                st.button("Delete for good", key, on_click=_delete, args=(info.id,), type="primary")
+
+
+def _describe(info: StudyInfo, is_open: bool) -> None:
+    counts = {"row": info.rows, "run": info.runs, "edit": info.edits}
+    facts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
+    facts += [f"{info.size / 1e6:,.1f} MB", f"saved {info.saved:%d %b %Y, %H:%M}"]
+    with st.container(gap=None):
+        st.markdown(f"**{md(info.name)}**" + " :blue-badge[open]" * is_open)
+        st.caption(f":red[{md(info.problem)}]" if info.problem else " · ".join(facts))
+
+
+def _file_name(name: str) -> str:
+    return (re.sub(r"[^\w -]+", "_", name)[:100].strip() or "study") + SUFFIX
+
+
+def _rename(key: str) -> None:
+    if study := current_desk().opened:
+        study.rename(st.session_state[key])
+
+
+def _delete(id: str) -> None:
+    if id == current_desk().id:
+        forget_address()
+    saving.delete(id)
+
+
+def _add_files(files: Files) -> None:
+    if study := current_desk().study:
+        start_job("adding", partial(_grow, study, files)).wait(MOMENT)
+
+
+def _grow(study: Study, files: Files, progress: Progress) -> Indices:
+    progress(Step("Reading your documents"))
+    return add_documents(study, read_like(study.corpus, files), progress)
+
+
+def _report(study: Study, added: Indices) -> None:
+    text = f"Rows added: {len(added):,}."
+    if new := len(study.clustering.rows_marked(NEW)):
+        text += f" Marked as new, since they fit no cluster: {new:,}. Explore can cluster those."
+    st.success(text, icon=":material/check:")

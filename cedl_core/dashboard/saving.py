@@ -1,0 +1,54 @@
+"""Studies are saved as they change, in a folder that only their owner can reach."""
+
+from typing import TYPE_CHECKING
+
+from cedl_core.dashboard.desk import Desk
+from cedl_core.dashboard.desks import DESKS
+from cedl_core.dashboard.hosting import serves_others
+from cedl_core.dashboard.state import find_desk, open_study, owner, sit_at
+from cedl_core.errors import CedlError
+
+if TYPE_CHECKING:
+    from cedl_core.study import Study, StudyStore
+
+
+def store() -> "StudyStore":
+    from cedl_core.study import StudyStore
+
+    return StudyStore(owner())
+
+
+def keep_saved(desk: Desk) -> None:
+    """A sample that was only looked at is not saved: its address brings it back."""
+    study = desk.opened
+    if study and study.keeper:
+        study.refresh()
+    elif study and (not desk.sample or holds_work(study)):
+        store().keep(study)
+
+
+def holds_work(study: "Study") -> bool:
+    """Whether it has more than the same file and settings would give again."""
+    renamed = study.name != study.corpus.name
+    return renamed or len(study.runs) > 1 or not all(run.is_draft for run in study.runs)
+
+
+def reopen(id: str) -> Desk:
+    desk = find_desk(id)
+    return sit_at(desk) if desk else open_study(store().open(id))
+
+
+def delete(id: str) -> None:
+    DESKS.clear((owner(), id))
+    store().delete(id)
+
+
+def require_built_in_encoder(study: "Study") -> None:
+    """A visitor's study may not have the server read a folder or download a model."""
+    runs = [entry.run for entry in study.runs]
+    named = any(run.settings.encoder or run.features.vectoriser.encoder for run in runs)
+    if named and serves_others():
+        raise CedlError(
+            f"“{study.name}” was made with a sentence encoder that this server does not offer. "
+            "Open it with CEDL on your own machine."
+        )
