@@ -2,28 +2,34 @@
 
 from collections.abc import Sequence
 from functools import cache
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
 
 from benchmarks.corpora import Labelled
-from cedl_core.arrays import centred
+from cedl_core.arrays import centred, unit_rows
 from cedl_core.evaluation.measures import f_measure
-
-_CHARACTERS_READ = 5000
 
 
 @cache
-def _judge() -> Any:
-    import wordllama
-
-    folder = Path(wordllama.__file__).parent
-    return wordllama.WordLlama.load(cache_dir=folder, disable_download=True)
+def _judge() -> tuple[Any, np.ndarray]:
+    """WordLlama's tokenizer and token vectors. Its own loader needs an older `tokenizers`."""
+    folder = Path(str(distribution("wordllama").locate_file("wordllama")))
+    tokenizer = Tokenizer.from_file(
+        str(folder / "tokenizers" / "l2_supercat_tokenizer_config.json")
+    )
+    weights = load_file(folder / "weights" / "l2_supercat_256.safetensors")
+    return tokenizer.compile(), weights["embedding.weight"].astype(np.float32)
 
 
 def _embed(texts: Sequence[str]) -> np.ndarray:
-    return centred(_judge().embed([text[:_CHARACTERS_READ] for text in texts], norm=True))
+    tokenizer, vectors = _judge()
+    pieces = (tokenizer.encode(text, add_special_tokens=False).ids for text in texts)
+    return centred(unit_rows(np.array([vectors[ids].sum(axis=0) for ids in pieces])))
 
 
 class LabelFit:

@@ -71,6 +71,10 @@ def rank(closeness: Matrix, confidence: Matrix, topic: Indices, a: float) -> tup
     return scores, topic[np.argsort(-scores[topic], kind="stable")]
 
 
+def top_rule(count: int, a: float) -> str:
+    return f"The {count} with the highest closeness × confidence^{a:g} go on."
+
+
 def scaled(scores: Matrix, topic: Indices) -> Matrix:
     """Into [0, 1], with the best topic phrase at 1."""
     if not len(topic):

@@ -4,7 +4,7 @@ import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, membership, unit_rows
 from cedl_core.cedl.coembedding import CoEmbedding
-from cedl_core.cedl.funnel import Funnel, rank, scaled
+from cedl_core.cedl.funnel import Funnel, rank, scaled, top_rule
 from cedl_core.cedl.topic_phrases import discriminant_scores
 from cedl_core.cedl.wording import Wording
 from cedl_core.settings import Settings
@@ -58,7 +58,7 @@ def narrow(
     chosen = tuple(final[:1].tolist())
     rules = (
         topic_rule,
-        f"The {len(top)} with the highest closeness × confidence^{settings.a:g} go on.",
+        top_rule(len(top), settings.a),
         _common_word_rule(needed),
         "The one closest to the cluster's documents is the label.",
     )

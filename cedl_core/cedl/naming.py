@@ -1,5 +1,119 @@
-"""Stage 4 of the default preset."""
+"""Stages 3 and 4 of the default preset: the paper's funnel, for labels as broad as their clusters."""
 
-from cedl_core.cedl.labels import describe as name
+from dataclasses import replace
+from itertools import combinations
 
-__all__ = ["name"]
+import numpy as np
+
+from cedl_core.arrays import Indices
+from cedl_core.cedl.coembedding import CoEmbedding
+from cedl_core.cedl.evidence import Evidence, weigh
+from cedl_core.cedl.funnel import Funnel, rank, scaled, top_rule
+from cedl_core.cedl.sorting import Option, choose_together
+from cedl_core.cedl.wording import Wording
+from cedl_core.settings import Settings
+
+_MOST_WORDS = 5
+_LEAST_LIFT = 1.5
+_LEAST_OF_BEST, _LEAST_OF_BEST_IF_PREFERRED = 0.3, 0.1
+_SYNONYMOUS = 0.7
+# In shares of the cluster: what a label is forgiven, or must gain, in sorting the documents.
+_WORTH_OF_SCORE, _WORTH_OF_A_COMPOUND, _COST_OF_A_PAIR = 0.15, 0.03, 0.04
+
+_TOPIC_RULE = (
+    "Topic phrases are said in the cluster at least 1.5 times as often as elsewhere, and lie on "
+    "its side of Fisher's discriminant."
+)
+_RELAXED_TOPIC_RULE = (
+    "Few phrases lie on the cluster's side of Fisher's discriminant, so a topic phrase need only "
+    "be said there at least 1.5 times as often as elsewhere."
+)
+_FINAL_RULE = "A final candidate has at least 30% of the best score."
+_PREFERRED_RULE = "Preferred phrases that describe the cluster displace the others."
+_LABEL_RULE = (
+    "The label is the candidate, or pair of candidates, that best leads documents to their own "
+    "cluster when all the labels stand side by side."
+)
+_WORD_RULE = "No candidate would do, so the label is the cluster's weightiest word."
+
+
+def name(
+    space: CoEmbedding, groups: Indices, wording: Wording, settings: Settings, pool: Indices
+) -> list[Funnel]:
+    """Narrow the phrases in `pool` down to one label a cluster, no two alike."""
+    evidence = weigh(space, groups, wording)
+    funnels = [_narrow(evidence, c, wording, settings, pool) for c in range(groups.max() + 1)]
+    picks = choose_together([_options(funnel, wording) for funnel in funnels], groups, wording)
+    taken = [pick.label for pick in picks if pick]
+    for group, (funnel, pick) in enumerate(zip(funnels, picks, strict=True)):
+        if pick is None:
+            taken.append(wording.from_words(np.flatnonzero(groups == group), taken))
+            pick = Option((), taken[-1], 0.0)
+            funnel = replace(funnel, rules=(*funnel.rules[:3], _WORD_RULE))
+        further = wording.further_phrases(funnel.topic.tolist(), pick.phrases)
+        funnels[group] = replace(funnel, chosen=pick.phrases, label=pick.label, phrases=further)
+    return funnels
+
+
+def _narrow(
+    evidence: Evidence, cluster: int, wording: Wording, settings: Settings, pool: Indices
+) -> Funnel:
+    inside, outside = evidence.inside[pool, cluster], evidence.outside[pool, cluster]
+    said = pool[(inside > 0) & (inside >= _LEAST_LIFT * outside)]
+    topic = said[(evidence.fisher[said, cluster] > 0) | wording.preferred[said]]
+    relaxed = len(topic) < min(settings.m_star, len(said))
+    topic = said if relaxed else topic
+
+    closeness = scaled(evidence.closeness[:, cluster], topic)
+    confidence = scaled(evidence.confidence[:, cluster], topic)
+    scores, topic = rank(closeness, confidence, topic, settings.a)
+    shares = scores / scores[topic].max(initial=1e-30)
+    preferred = topic[wording.preferred[topic] & (shares[topic] >= _LEAST_OF_BEST_IF_PREFERRED)]
+    top = topic[(np.arange(len(topic)) < settings.m_star) | np.isin(topic, preferred)]
+    final = preferred if len(preferred) else top[shares[top] >= _LEAST_OF_BEST]
+
+    final_rule = _PREFERRED_RULE if len(preferred) else _FINAL_RULE
+    first_rule = _RELAXED_TOPIC_RULE if relaxed else _TOPIC_RULE
+    rules = (first_rule, top_rule(len(top), settings.a), final_rule, _LABEL_RULE)
+    dropped = {
+        phrase: f"It is a top phrase, with {shares[phrase]:.0%} of the best score. {final_rule}"
+        for phrase in np.setdiff1d(top, final).tolist()
+    }
+    common = wording.spell(wording.common_words(top.tolist()))
+    return Funnel(closeness, confidence, scores, topic, top, common, final, (), "", rules, dropped)
+
+
+def _options(funnel: Funnel, wording: Wording) -> list[Option]:
+    best = funnel.scores[funnel.final].max(initial=1e-30)
+    singles = [
+        Option(
+            (phrase,),
+            wording.texts[phrase],
+            _WORTH_OF_SCORE * funnel.scores[phrase] / best
+            + _WORTH_OF_A_COMPOUND * (len(wording.word_sets[phrase]) > 1),
+        )
+        for phrase in funnel.final.tolist()
+    ]
+    conjunction = "and" if wording.vectoriser.language.is_english else "&"
+    pairs = [
+        Option(
+            first.phrases + second.phrases,
+            f"{first.label} {conjunction} {second.label}",
+            (first.appeal + second.appeal) / 2 - _COST_OF_A_PAIR,
+        )
+        for first, second in combinations(singles, 2)
+        if _can_pair(first.phrases[0], second.phrases[0], wording)
+    ]
+    return singles + [pair for pair in pairs if len(pair.label.split()) <= _MOST_WORDS]
+
+
+def _can_pair(first: int, second: int, wording: Wording) -> bool:
+    """Two noun phrases that name different things: "film and music", not "bike and motorcycle"."""
+    candidates = wording.candidates
+    if not (candidates.is_name[first] and candidates.is_name[second]):
+        return False
+    if wording.word_sets[first] & wording.word_sets[second]:
+        return False
+    # Without an encoder, nearness only means that two words keep the same company.
+    alike = candidates.vectors.meanings[first] @ candidates.vectors.meanings[second]
+    return bool(alike < _SYNONYMOUS or not wording.vectoriser.encoded)

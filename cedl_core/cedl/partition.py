@@ -21,7 +21,7 @@ from cedl_core.validity import silhouettes
 TINY = 30
 """With fewer landmarks, the space says too little and they are merged by meaning alone."""
 _OVERSHOOTS = (1.5, 2.5)
-_FINE_ROUNDS, _FINAL_ROUNDS = 4, 6
+_FINE_ROUNDS, FINAL_ROUNDS = 4, 6
 _SEPARATION, _MARGIN, _EVENNESS = 0.8, 1.0, 0.5
 
 
@@ -60,7 +60,7 @@ def best_partition(landscape: Landscape, k: int, seed: int) -> Indices:
     if k == 1 or len(landscape) < max(TINY, 3 * k):
         return by_meaning(landscape, k)
     refined = [
-        refine(landscape.discriminant, groups, _FINAL_ROUNDS)
+        refine(landscape.discriminant, groups, FINAL_ROUNDS)
         for groups in _proposals(landscape, k, seed)
     ]
     return max(refined, key=lambda each: (each[0].max(), merit(landscape, *each)))[0]

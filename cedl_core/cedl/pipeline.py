@@ -8,17 +8,20 @@ from cedl_core.arrays import Indices, renumbered
 from cedl_core.cedl.cluster_count import FINE_COUNTS, Counts, score_counts
 from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.funnel import Funnel
+from cedl_core.cedl.hierarchy import Hierarchy, Labeller
 from cedl_core.cedl.labels import closeness_scores, describe
 from cedl_core.cedl.naming import name
 from cedl_core.cedl.partition import Landscape, best_partition, fine_counts
+from cedl_core.cedl.seeding import anchor_seeds, named_by_seeds, seeded_partition
 from cedl_core.cedl.space import Space, space_for
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.cedl.verification import Verified, dissolve_small, dissolved_note, verify
-from cedl_core.cedl.wording import Wording
+from cedl_core.cedl.wording import Wording, wording_of
 from cedl_core.clustering import Cluster, Clustering
 from cedl_core.kmeans import k_means
-from cedl_core.placement import settle
+from cedl_core.placement import Settled, settle
 from cedl_core.preparation import Prepared
+from cedl_core.settings import Settings
 
 _RUNNERS_UP = 8
 
@@ -26,38 +29,34 @@ _RUNNERS_UP = 8
 def cluster(prepared: Prepared) -> Clustering:
     settings, features = prepared.settings, prepared.features
     levels = cluster_counts(prepared).levels if prepared.offer_ks or not settings.k else []
-    k = settings.k or levels[0]
+    k = max(settings.k or levels[0], len(settings.seeds))
     space = space_for(prepared, k, fine_counts(k)[-1])
     stage = space.stage.then("Finding clusters", k, settings.seed, settings.seeds)
     found = stage.get(lambda: _partition(prepared, space, k))
 
-    wording = Wording(prepared.candidates, features, settings.preferred_phrases)
-    embedding = space.embedding if settings.as_published else space.embedding.on_sphere()
-    label = describe if settings.as_published else name
+    wording = wording_of(features, prepared.candidates, settings.preferred_phrases)
+    embedding = _view(space, settings)
     labelling = stage.then("Choosing labels", settings.a, settings.m_star)
-    everything = np.arange(len(prepared.candidates))
-    funnels = labelling.get(lambda: label(embedding, found.groups, wording, settings, everything))
-    if settings.as_published:
+    funnels = labelling.get(lambda: _funnels(prepared, embedding, found.groups, wording))
+    if settings.as_published and not settings.seeds:
         found, stage = verify(embedding, found.groups, funnels, wording), labelling
 
     settled = stage.then("Placing every document").get(
         lambda: settle(features, prepared.discriminant, found.groups, found.also_in)
     )
-    funnels = [funnels[origin] for origin in settled.origins]
+    by_number = dict(enumerate(funnels[origin] for origin in settled.origins))
     nearest = _phrase_clusters(embedding, found.groups, settled.origins)
-    trace = CedlTrace(
-        prepared.candidates,
-        space.sharpening,
-        embedding.eigenvalues,
-        dict(enumerate(funnels)),
-        nearest,
-    )
     clustering = settled.clustering(
-        [_described(number, funnel, wording) for number, funnel in enumerate(funnels)],
+        [_described(number, funnel, wording) for number, funnel in by_number.items()],
+        subtopics=labelling.then("Splitting clusters", settings.depth).get(
+            lambda: _subtopics(prepared, settled, list(by_number.values()), wording)
+        ),
         notes=found.notes,
         resolved=_resolved(space, k),
         other_ks=tuple(sorted(set(levels) - {k})),
-        trace=trace,
+        trace=CedlTrace(
+            prepared.candidates, space.sharpening, embedding.eigenvalues, by_number, nearest
+        ),
     )
     return replace(clustering, model=None) if prepared.supplied.has_matrices else clustering
 
@@ -77,6 +76,9 @@ def _landscape(prepared: Prepared, space: Space) -> Landscape:
 
 def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
     settings, places = prepared.settings, space.embedding.documents
+    if settings.seeds:
+        anchors = anchor_seeds(prepared.features, settings.seeds)
+        return Verified(seeded_partition(_landscape(prepared, space), anchors, k, settings.seed))
     if settings.as_published:
         return Verified(k_means(places, k, settings.seed))
     if prepared.supplied.has_matrices:  # Refining by the texts would overrule the user's matrices.
@@ -85,6 +87,34 @@ def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
     scores = prepared.discriminant.held_out(groups)
     kept = renumbered(dissolve_small(scores, groups, prepared.features.landmark_copies))
     return Verified(kept, notes=dissolved_note(int(groups.max() - kept.max())))
+
+
+def _view(space: Space, settings: Settings) -> CoEmbedding:
+    return space.embedding if settings.as_published else space.embedding.on_sphere()
+
+
+def _labeller(settings: Settings) -> Labeller:
+    return describe if settings.as_published else name
+
+
+def _funnels(
+    prepared: Prepared, embedding: CoEmbedding, groups: Indices, wording: Wording
+) -> list[Funnel]:
+    settings, everything = prepared.settings, np.arange(len(prepared.candidates))
+    funnels = _labeller(settings)(embedding, groups, wording, settings, everything)
+    return named_by_seeds(funnels, groups, prepared.features, settings.seeds, wording)
+
+
+def _subtopics(
+    prepared: Prepared, settled: Settled, funnels: list[Funnel], wording: Wording
+) -> dict[int, tuple[str, ...]]:
+    settings = prepared.settings
+    if settings.depth == 1:
+        return {}
+    # The space of the clusters has too few dimensions to see inside them.
+    embedding = _view(space_for(prepared, None, FINE_COUNTS[-1]), settings)
+    hierarchy = Hierarchy(prepared.features, embedding, wording, settings, _labeller(settings))
+    return hierarchy.subtopics(settled.placer.fitted.assignments, funnels)
 
 
 def _described(number: int, funnel: Funnel, wording: Wording) -> Cluster:

@@ -1,7 +1,7 @@
 """Words for a cluster beyond its funnel: common words, further phrases, a label of last resort."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from cedl_core.arrays import Indices
 from cedl_core.text.candidates import Candidates
 from cedl_core.text.features import Features
+from cedl_core.text.vectoriser import Vectoriser, Vectors
 
 MOST_PHRASES = 5
 
@@ -17,12 +18,17 @@ MOST_PHRASES = 5
 @dataclass(frozen=True, eq=False)
 class Wording:
     candidates: Candidates
-    features: Features
+    vectoriser: Vectoriser
+    documents: Vectors
+    """The landmarks."""
+    copies: Indices
     preferred_phrases: tuple[str, ...] = ()
 
-    @property
-    def copies(self) -> Indices:
-        return self.features.landmark_copies
+    def of(self, members: Indices) -> "Wording":
+        """The same for some of the landmarks."""
+        candidates = replace(self.candidates, counts=self.candidates.counts[members])
+        documents, copies = self.documents.select(members), self.copies[members]
+        return replace(self, candidates=candidates, documents=documents, copies=copies)
 
     @cached_property
     def preferred(self) -> NDArray[np.bool_]:
@@ -40,6 +46,10 @@ class Wording:
         parts = np.split(counts.indices, counts.indptr[1:-1])[: len(self.texts)]
         return [frozenset(part.tolist()) for part in parts]
 
+    def gist(self, phrases: Iterable[int]) -> int:
+        """The same for labels that differ only as variants do."""
+        return sum(int(self.candidates.pool.keys[phrase]) for phrase in phrases) % 2**64
+
     def common_words(self, phrases: Iterable[int]) -> frozenset[int]:
         words, uses = np.unique(
             [word for phrase in phrases for word in self.word_sets[phrase]], return_counts=True
@@ -47,7 +57,7 @@ class Wording:
         return frozenset(words[uses > 1].tolist())
 
     def spell(self, words: Iterable[int]) -> tuple[str, ...]:
-        return tuple(sorted(self.features.vectoriser.vocabulary.spellings[word] for word in words))
+        return tuple(sorted(self.vectoriser.vocabulary.spellings[word] for word in words))
 
     def further_phrases(self, ranked: Sequence[int], chosen: Sequence[int]) -> tuple[str, ...]:
         """The best phrases that each say something that the label and the others do not."""
@@ -62,11 +72,16 @@ class Wording:
 
     def from_words(self, members: Indices, taken: Iterable[str] = ()) -> str:
         """For a cluster that no candidate describes: its weightiest word that is not yet taken."""
-        weights = self.copies[members] @ self.features.landmark_vectors.words[members]
+        weights = self.copies[members] @ self.documents.words[members]
         used = {label.casefold() for label in taken}
         best = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
-        words = [self.features.vectoriser.vocabulary.spellings[word] for word in best[:50]] or [
-            "other"
-        ]
+        words = [self.vectoriser.vocabulary.spellings[word] for word in best[:50]] or ["other"]
         numbered = (f"{words[0]} ({number})" for number in range(2, len(used) + 3))
         return next(each for each in [*words, *numbered] if each.casefold() not in used)
+
+
+def wording_of(
+    features: Features, candidates: Candidates, preferred: tuple[str, ...] = ()
+) -> Wording:
+    landmarks, copies = features.landmark_vectors, features.landmark_copies
+    return Wording(candidates, features.vectoriser, landmarks, copies, preferred)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Matrix, unit_rows
-from cedl_core.cedl.wording import Wording
+from cedl_core.cedl.wording import wording_of
 from cedl_core.study.model import Study
 from cedl_core.study.row_edits import MakeCluster, checked_rows
 from cedl_core.text.candidates import find_candidates
@@ -49,7 +49,7 @@ def suggest_cluster(study: Study, rows: ArrayLike) -> MakeCluster:
     ]
     if not ranked:
         return fallback
-    further = Wording(candidates, features).further_phrases(ranked[1:], ranked[:1])
+    further = wording_of(features, candidates).further_phrases(ranked[1:], ranked[:1])
     label, *runners_up = (phrases[each] for each in ranked[: 1 + _RUNNERS_UP])
     return MakeCluster(rows, label, further, tuple(runners_up))
 

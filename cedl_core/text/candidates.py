@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cedl_core.settings import Settings
+from cedl_core.text import tags
 from cedl_core.text.features import Features
 from cedl_core.text.phrases import PhrasePool, empty_pool, noun_phrases, whole_phrases
+from cedl_core.text.tokens import tokenise
 from cedl_core.text.variants import learn_variants
 from cedl_core.text.vectoriser import Vectors
 
@@ -20,6 +23,8 @@ class Candidates:
     counts: csr_array
     """Landmarks × phrases, variants included."""
     vectors: Vectors
+    is_name: NDArray[np.bool_]
+    """Whether each is a noun phrase, and not a statement such as "top-up failed"."""
 
     def __len__(self) -> int:
         return len(self.pool)
@@ -41,4 +46,11 @@ def find_candidates(features: Features, settings: Settings) -> Candidates:
         count = settings.m or int(np.clip(len(tokens), _FEWEST, _MOST))
         pool = whole_phrases(tokens, variants, count)
     pool = pool.including(settings.preferred_phrases)
-    return Candidates(pool, pool.count(tokens), features.vectoriser.of_phrases(pool.texts))
+    vectors = features.vectoriser.of_phrases(pool.texts)
+    return Candidates(pool, pool.count(tokens), vectors, _are_names(pool))
+
+
+def _are_names(pool: PhrasePool) -> NDArray[np.bool_]:
+    tokens = tokenise(pool.texts, pool.variants.language)
+    states = tokens.tagged(tags.VERB + tags.GERUND + tags.PARTICIPLE + tags.NEGATION + tags.FILLERS)
+    return np.bincount(tokens.documents[states], minlength=len(pool)) == 0

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices, Matrix
@@ -16,6 +17,7 @@ from cedl_core.text.tokens import Tokens
 from cedl_core.text.variants import Keys, Variants
 
 _LEAST_STANDING_ALONE = 0.15
+_MOST_AFTER_NUMBERS = 0.4
 _SPELLINGS_COMPARED = 40
 
 
@@ -72,7 +74,12 @@ def whole_phrases(tokens: Tokens, variants: Variants, count: int) -> PhrasePool:
     is_name = loose[spans.ends - 1] == loose[spans.starts - 1] * (spans.starts > 0)
     alone = np.ones(len(term_of))
     alone[inner[is_name[outer]]] = 0
+    alone[_cut_short(tokens, spans)] = 0
     is_whole = np.bincount(term_of, alone) >= _LEAST_STANDING_ALONE * np.bincount(term_of)
+    # So is one that mostly follows a number: "tonnes of sugar", "pct".
+    counted = np.bincount(term_of, tokens.tagged(tags.NUMBER)[spans.starts - 1])
+    is_whole &= counted <= _MOST_AFTER_NUMBERS * np.bincount(term_of)
+    is_whole[term_of[_stutter(tokens, spans)]] = False
     # One more than the length, or Eq. 1 would score every single word 0.
     scores = _c_values(spans, term_of, inner, outer, 1 + _lengths(tokens, spans, term_of))
     # A phrase said a hundred times in one document describes no cluster.
@@ -87,6 +94,21 @@ def _recurring(spans: Spans, wanted: int) -> Spans:
     term_of, _ = pd.factorize(spans.keys)
     recurs = np.bincount(term_of) > 1
     return spans.where(recurs[term_of]) if recurs.sum() >= min(wanted, 50) else spans
+
+
+def _cut_short(tokens: Tokens, spans: Spans) -> NDArray[np.bool_]:
+    """English spans that stop in mid-phrase: "advanced breast", "chemotherapy followed"."""
+    before_noun = tokens.tagged(tags.NOUN + tags.PLURAL)[spans.ends]
+    dangles = tokens.tagged(tags.GERUND + tags.PARTICIPLE)[spans.ends - 1]
+    dangles &= ~tokens.tagged(tags.BREAK)[spans.ends]
+    return (before_noun | dangles) & (spans.ends - spans.starts > 1) & tokens.language.is_english
+
+
+def _stutter(tokens: Tokens, spans: Spans) -> NDArray[np.bool_]:
+    """Spans that say a word twice, as lists of keywords do."""
+    window = np.minimum(spans.starts[:, None] + np.arange(LONGEST_PHRASE), spans.ends[:, None] - 1)
+    distinct = 1 + np.count_nonzero(np.diff(np.sort(tokens.ids[window]), axis=1), axis=1)
+    return distinct < spans.ends - spans.starts
 
 
 def _lengths(tokens: Tokens, spans: Spans, term_of: Indices) -> Matrix:
@@ -112,10 +134,15 @@ def _pool(tokens: Tokens, spans: Spans, keys: Keys, variants: Variants) -> Phras
     return PhrasePool(texts, keys, variants)
 
 
+def _plural_bonus(words: tuple[str, ...]) -> int:
+    """A topic is "cars" even where "car" is written somewhat more often."""
+    return 2 if words[-1].endswith("s") and not words[-1].endswith("'s") else 1
+
+
 def _usual_spelling(uses: list[list[str]]) -> list[str]:
     """The commonest wording. Capitals stay only if they are not just titles and sentence starts."""
     wordings = Counter(tuple(word.lower() for word in use) for use in uses)
-    wording = max(wordings, key=lambda words: wordings[words] / len(words))
+    wording = max(wordings, key=lambda words: wordings[words] / len(words) * _plural_bonus(words))
     alike = [use for use in uses if tuple(word.lower() for word in use) == wording]
     spelled = []
     for lower, cases in zip(wording, map(Counter, zip(*alike, strict=True)), strict=True):

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from cedl_core.text import tags
 from cedl_core.text.tags import Word
 
-TERM = "[ANS]{1,4}[NS]|[AN]?[NS]OD?[AN]{0,2}[NS]"
+TERM = "(?:[AN]|S(?!A)){1,4}[NS]|[AN]?[NS]OD?[AN]{0,2}[NS]"
 """The paper's candidates: adjectives and nouns that end in a noun, or those around "of"."""
-_THING = "(?:[AN]{0,2}[NS]|[AN]?[AVN]U)"
+_THING = "(?:[AN]{0,2}[NS]|[AN]?[AV]U)"
 STATEMENT = f"{_THING}X?(?:nX?[VGPA]|[GP])U?|n?[VGP]U?D?{_THING}|{_THING}|nX?[VGPA]"
 """What the default preset adds: single nouns, "top-up failed", "change my PIN"."""
 
@@ -33,7 +33,7 @@ _CLOSED_CLASSES = {
         gotten doing done make makes made making want wants wanted know knows knew think thinks
         thought tell tells told let lets seem seems seemed able using used including include
         includes included according etc et al e.g i.e e.g. i.e. vs mr mrs ms dr thanks thank hi
-        hello dear regards im ive yes and or but in on at by for from with as if""",
+        inc corp co ltd plc llc hello dear regards im ive yes and or but in on at by for from with as if""",
 }
 _TAG_OF_CLOSED = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.split()}
 _ACRONYMS_LIKE_PRONOUNS = {"US", "IT", "WHO", "MS"}

@@ -1,0 +1,77 @@
+"""The default preset's two scores for every phrase and cluster.
+
+Eq. 15 alone favours a narrow phrase near the cluster's centre. A label should also be said by
+many of its documents, suit all of them about equally, and be rare elsewhere.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+from scipy.sparse import csr_array
+
+from cedl_core.arrays import Indices, Matrix, centred, dense, membership, unit_rows
+from cedl_core.cedl.coembedding import CoEmbedding
+from cedl_core.cedl.labels import closeness_scores
+from cedl_core.cedl.topic_phrases import discriminant_scores
+from cedl_core.cedl.wording import Wording
+
+# The powers of the factors of closeness, and of confidence.
+_PLACE, _MEANING, _EVENNESS, _COVERAGE, _COVERAGE_OF_A_NAME = 0.25, 1.75, 1.5, 0.3, 0.55
+_FISHER, _EXCLUSIVENESS = 0.15, 0.45
+_WORDS_APART = 0.5
+_SHORTHAND = regex.compile(r"\b[B-DF-HJ-NP-TV-Xb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]+\b")
+_WORTH_OF_SHORTHAND = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Phrases × clusters."""
+
+    closeness: Matrix
+    confidence: Matrix
+    fisher: Matrix
+    inside: Matrix
+    """The share of the cluster's documents that say the phrase."""
+    outside: Matrix
+    """The share of all other documents that do."""
+
+
+def weigh(space: CoEmbedding, groups: Indices, wording: Wording) -> Evidence:
+    members = membership(groups) * wording.copies.astype(np.float32)
+    sizes = members.sum(axis=1)
+    said = dense(members @ _saying(wording)).T
+    everywhere = said.sum(axis=1, keepdims=True)
+    inside, outside = said / sizes, (everywhere - said) / np.maximum(sizes.sum() - sizes, 1)
+
+    place = (closeness_scores(space, groups) / np.bincount(groups)).clip(0.02)
+    meaning, evenness = _by_meaning(members, wording)
+    # A capitalised name is about one thing, so it must cover more of the cluster to stand for it.
+    powers = [_COVERAGE if text == text.lower() else _COVERAGE_OF_A_NAME for text in wording.texts]
+    legible = [_WORTH_OF_SHORTHAND if _SHORTHAND.search(text) else 1 for text in wording.texts]
+    closeness = place**_PLACE * meaning**_MEANING * evenness**_EVENNESS
+    closeness *= inside ** np.c_[powers] * np.c_[legible]
+
+    fisher = discriminant_scores(space, groups)
+    sureness = (fisher / np.abs(fisher).max(axis=0, initial=1e-9)).clip(0.05)
+    confidence = sureness**_FISHER * (said / (everywhere + 1)) ** _EXCLUSIVENESS
+    return Evidence(closeness, confidence, fisher, inside, outside)
+
+
+def _saying(wording: Wording) -> csr_array:
+    """Landmarks × phrases: 1 for the phrase or a variant, less for all its words apart."""
+    words = wording.candidates.vectors.counts.sign()
+    held = csr_array(wording.documents.counts.sign() @ words.T)
+    held.data = (held.data == np.diff(words.indptr)[held.indices]) * np.float32(_WORDS_APART)
+    return wording.candidates.counts.sign().maximum(held)
+
+
+def _by_meaning(members: csr_array, wording: Wording) -> tuple[Matrix, Matrix]:
+    """How near each phrase is to each cluster's centre, and how evenly near to its documents."""
+    documents = wording.documents.meanings
+    phrases = centred(wording.candidates.vectors.meanings)
+    centres = unit_rows(members @ documents)
+    centres = centred(centres) if len(centres) > 1 else centres
+    near, sizes = centred(documents) @ phrases.T, members.sum(axis=1)
+    variance = (members @ near**2).T / sizes - ((members @ near).T / sizes) ** 2
+    return (phrases @ centres.T).clip(0.02), 1 / np.sqrt(variance + 0.05**2)

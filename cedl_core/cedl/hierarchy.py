@@ -1,0 +1,87 @@
+"""Hierarchical CEDL: each cluster is split again, and labelled from its parent's topic phrases."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cedl_core.arrays import Indices, centred, dense, membership, unit_rows
+from cedl_core.cedl.coembedding import CoEmbedding
+from cedl_core.cedl.funnel import Funnel
+from cedl_core.cedl.verification import merge_like_labels
+from cedl_core.cedl.wording import Wording
+from cedl_core.kmeans import k_means
+from cedl_core.settings import Settings
+from cedl_core.text.features import Features
+from cedl_core.validity import silhouettes
+
+Labeller = Callable[[CoEmbedding, Indices, Wording, Settings, Indices], list[Funnel]]
+
+_MOST_CHILDREN = 6
+_LANDMARKS_A_CHILD = 5
+_FEWEST_LANDMARKS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Hierarchy:
+    features: Features
+    space: CoEmbedding
+    wording: Wording
+    settings: Settings
+    label: Labeller
+
+    def subtopics(
+        self, assignments: Indices, funnels: Sequence[Funnel]
+    ) -> dict[int, tuple[str, ...]]:
+        """Each row's labels below its cluster. `assignments` has one entry a distinct document."""
+        paths: dict[int, tuple[str, ...]] = {}
+        for number, funnel in enumerate(funnels):
+            for documents, path in self._leaves(np.flatnonzero(assignments == number), funnel, ()):
+                paths.update(dict.fromkeys(documents.tolist(), path))
+        of_row = self.features.documents.of_row.tolist()
+        return {row: path for row, each in enumerate(of_row) if (path := paths.get(each))}
+
+    def _leaves(
+        self, documents: Indices, parent: Funnel, path: tuple[str, ...]
+    ) -> Iterator[tuple[Indices, tuple[str, ...]]]:
+        members = np.flatnonzero(np.isin(self.features.landmarks, documents))
+        groups = self._split(members) if len(path) + 1 < self.settings.depth else members * 0
+        if not groups.any():
+            yield documents, path
+            return
+        space = replace(self.space, documents=self.space.documents[members])
+        wording, pool = self.wording.of(members), np.setdiff1d(parent.topic, parent.chosen)
+        funnels = self.label(space, groups, wording, self.settings, pool)
+        if self.settings.as_published:
+            groups = merge_like_labels(groups, funnels, wording)
+        children = self._place(documents, members, groups)
+        for child in np.unique(groups):
+            funnel = funnels[child]
+            yield from self._leaves(documents[children == child], funnel, (*path, funnel.label))
+
+    def _split(self, members: Indices) -> Indices:
+        """k-means in the shared space, with as many children as fit the meanings best."""
+        counts = range(2, min(_MOST_CHILDREN, len(members) // _LANDMARKS_A_CHILD) + 1)
+        places = self.space.documents[members]
+        splits = (k_means(places, count, self.settings.seed, starts=3) for count in counts)
+        return max(
+            (groups for groups in splits if np.bincount(groups).min() >= _FEWEST_LANDMARKS),
+            key=lambda groups: silhouettes(
+                centred(self.wording.documents.meanings[members]), groups
+            ).mean(),
+            default=members * 0,
+        )
+
+    def _place(self, documents: Indices, members: Indices, groups: Indices) -> Indices:
+        """Landmarks keep their child; any other document takes the nearest."""
+        landmarks = self.features.landmarks[members]
+        vectors, known = (
+            self.features.vectors.select(documents),
+            self.features.vectors.select(landmarks),
+        )
+        sums = membership(groups)
+        near = vectors.meanings @ unit_rows(sums @ known.meanings).T
+        near += dense(vectors.words @ unit_rows(sums @ known.words).T)
+        children = np.where(np.bincount(groups) > 0, near, -np.inf).argmax(axis=1)
+        children[np.searchsorted(documents, landmarks)] = groups
+        return children

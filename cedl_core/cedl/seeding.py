@@ -1,0 +1,109 @@
+"""Stage 2 where the user has asked for some of the clusters, by phrase or by example."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from cedl_core.arrays import Indices, dense, membership, renumbered, unit_rows
+from cedl_core.cedl.funnel import Funnel
+from cedl_core.cedl.merging import EVEN, UNEVEN, merges
+from cedl_core.cedl.partition import FINAL_ROUNDS, Landscape, fine_counts, merit
+from cedl_core.cedl.refinement import refine
+from cedl_core.cedl.wording import Wording
+from cedl_core.errors import CedlError
+from cedl_core.settings import Seed
+from cedl_core.text.features import Features
+from cedl_core.text.vectoriser import Vectors
+
+_NEAREST_TO_A_PHRASE = 5
+_LEAST_OF_NEAREST = 0.7
+
+
+def anchor_seeds(features: Features, seeds: Sequence[Seed]) -> Indices:
+    """For each landmark, the seed that it stands for, or -1. Examples come before phrases."""
+    anchors = np.full(len(features.landmarks), -1)
+    for number, seed in enumerate(seeds):
+        anchors[np.isin(features.landmarks, features.documents.find(seed.examples))] = number
+    for number, seed in enumerate(seeds):
+        strangers = [text for text in seed.examples if features.documents.find([text])[0] < 0]
+        wanted = [seed.phrase] * bool(seed.phrase) + strangers
+        if wanted:
+            nearest = _nearest(features, features.vectoriser.of_phrases(wanted), anchors < 0)
+            anchors[nearest] = number
+        if number not in anchors:
+            name = seed.phrase or next(iter(seed.examples), "")[:60]
+            raise CedlError(
+                f"The seed “{name}” matches no document of its own. Remove or change it."
+            )
+    return anchors
+
+
+def named_by_seeds(
+    funnels: list[Funnel],
+    groups: Indices,
+    features: Features,
+    seeds: Sequence[Seed],
+    wording: Wording,
+) -> list[Funnel]:
+    """A seed's phrase is its cluster's label, and then no other cluster's."""
+    phrases = {number: seed.phrase for number, seed in enumerate(seeds) if seed.phrase}
+    if not phrases:
+        return funnels
+    anchors = anchor_seeds(features, seeds)
+    given = {int(groups[anchors == number][0]): phrase for number, phrase in phrases.items()}
+    taken = [*given.values(), *(funnel.label for funnel in funnels)]
+    for group, funnel in enumerate(funnels):
+        if group in given:
+            label, rule = given[group], "The label is the phrase that seeded this cluster."
+        elif funnel.label.casefold() in map(str.casefold, given.values()):
+            label = wording.from_words(np.flatnonzero(groups == group), taken)
+            rule = "Its best phrase names a seeded cluster, so the label is its weightiest word."
+        else:
+            continue
+        funnels[group] = replace(funnel, chosen=(), label=label, rules=(*funnel.rules[:3], rule))
+    return funnels
+
+
+def _nearest(features: Features, wanted: Vectors, free: np.ndarray) -> Indices:
+    landmarks = features.landmark_vectors
+    near = landmarks.meanings @ wanted.meanings.T + dense(landmarks.words @ wanted.words.T)
+    near = near.mean(axis=1) * free
+    best = np.argsort(-near, kind="stable")[:_NEAREST_TO_A_PHRASE]
+    return best[near[best] > _LEAST_OF_NEAREST * max(near.max(), 0)]
+
+
+def seeded_partition(landscape: Landscape, anchors: Indices, k: int, seed: int) -> Indices:
+    """k clusters, in which each seed's anchors are together and apart from the other seeds'."""
+    fixed = np.flatnonzero(anchors >= 0)
+    refined = [
+        refine(landscape.discriminant, groups, FINAL_ROUNDS, fixed)
+        for groups in _proposals(landscape, anchors, k, seed)
+    ]
+    return max(refined, key=lambda each: (each[0].max(), merit(landscape, *each)))[0]
+
+
+def _proposals(landscape: Landscape, anchors: Indices, k: int, seed: int) -> Iterator[Indices]:
+    seeds = int(anchors.max()) + 1
+    for count in fine_counts(k):
+        view = landscape.view(count)
+        if seeds == k:
+            nearest = (view @ unit_rows(membership(anchors) @ view).T).argmax(axis=1)
+            yield np.where(anchors >= 0, anchors, nearest)
+            continue
+        groups = _claimed(landscape.fine(min(count, len(view) // 2 + 1), seed), anchors)
+        owners = np.where(np.arange(groups.max() + 1) < seeds, 0, -1)
+        surplus = max(len(owners) - k, 0)
+        for cost in (EVEN, UNEVEN):
+            path = merges(groups, landscape.meanings, view, cost, owners)
+            yield [groups, *islice(path, surplus)][-1]
+
+
+def _claimed(fine: Indices, anchors: Indices) -> Indices:
+    """Each fine cluster goes to the seed with most anchors in it. Seeds take the first numbers."""
+    votes = dense(membership(fine) @ membership(anchors).T)
+    owners = np.where(
+        votes.any(axis=1), votes.argmax(axis=1), votes.shape[1] + np.arange(len(votes))
+    )
+    return renumbered(np.where(anchors >= 0, anchors, owners[fine]))

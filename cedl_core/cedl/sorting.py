@@ -1,0 +1,63 @@
+"""Chooses all the labels together, so that each tells its cluster from the rest."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cedl_core.arrays import Indices, Matrix, centred, dense
+from cedl_core.cedl.wording import Wording
+
+_SHARPNESS = 15.0
+_ROUNDS = 2
+
+
+class Option(NamedTuple):
+    phrases: tuple[int, ...]
+    label: str
+    appeal: float
+    """Added to the share of its cluster that the label would attract."""
+
+
+def choose_together(
+    options: Sequence[Sequence[Option]], groups: Indices, wording: Wording
+) -> list[Option | None]:
+    """In turn, each cluster takes the option under which most documents find their own label."""
+    pulls = _Pulls(wording, [phrase for each in options for one in each for phrase in one.phrases])
+    weights = wording.copies
+    sizes = np.bincount(groups, weights)
+    picks: list[Option | None] = [None] * len(options)
+    current = np.array(
+        [pulls.of(each[:1])[0] if each else np.ones(len(groups)) for each in options]
+    )
+    for cluster in np.tile(np.argsort(-sizes, kind="stable"), _ROUNDS).tolist():
+        picks[cluster] = None
+        taken = {wording.gist(pick.phrases) for pick in picks if pick}
+        free = [option for option in options[cluster] if wording.gist(option.phrases) not in taken]
+        if not free:
+            continue
+        tried = pulls.of(free)
+        current[cluster] = 0
+        own = np.where(groups == cluster, tried, current[groups, np.arange(len(groups))])
+        found = (own / (current.sum(axis=0) + tried)) @ weights
+        best = int(np.argmax(found / sizes[cluster] + [option.appeal for option in free]))
+        picks[cluster], current[cluster] = free[best], tried[best]
+    return picks
+
+
+class _Pulls:
+    """How strongly a label draws each landmark, by its meaning and by its words."""
+
+    def __init__(self, wording: Wording, phrases: list[int]) -> None:
+        used = np.unique(np.array(phrases, np.int64))
+        documents, vectors = wording.documents, wording.candidates.vectors
+        meanings = centred(vectors.meanings)[used]
+        self._row = {phrase: row for row, phrase in enumerate(used.tolist())}
+        self._alike = meanings @ meanings.T
+        self._near = meanings @ centred(documents.meanings).T
+        self._near += dense(vectors.words[used] @ documents.words.T)
+
+    def of(self, options: Sequence[Option]) -> Matrix:
+        first, last = ([self._row[option.phrases[end]] for option in options] for end in (0, -1))
+        lengths = np.sqrt(np.maximum(2 + 2 * self._alike[first, last], 0.5))[:, None]
+        return np.exp(_SHARPNESS * (self._near[first] + self._near[last]) / lengths, dtype=float)
