@@ -1,5 +1,7 @@
 """The values that each preset gives the search's automatic settings."""
 
+from typing import Any
+
 from scipy.sparse import csr_array
 
 from cedl_core.cocluster.operators import Breeding
@@ -13,7 +15,7 @@ _PUBLISHED_BUDGET = 400_000_000
 
 
 def breeding_for(settings: Settings, cells: csr_array, k: int) -> Breeding:
-    automatic: dict[str, float] = {
+    automatic: dict[str, Any] = {
         "population": 16, "mutation": 0.1, "tournament": 2, "generations": 30, "patience": 4,
     }  # fmt: skip
     if settings.as_published:

@@ -1,7 +1,8 @@
 """A population of candidate co-clusterings, and the fitness of all of them at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from cedl_core.arrays import Indices, Matrix, dense, membership
 from cedl_core.cocluster.association import tau_b
 from cedl_core.cocluster.table import Cells
 
-Genes = NDArray[np.int16]
+Genes = NDArray[np.signedinteger[Any]]
 """Candidates × documents, or candidates × words: the group of each."""
 
 _CELLS_AT_ONCE = 4_000_000
@@ -51,6 +52,8 @@ class Blocks:
 
     documents: Indices
     words: Indices
+    also_in: Mapping[int, tuple[int, ...]] | None = None
+    """All the co-clusters of each row that has several, where the preset has a rule for that."""
 
     @property
     def count(self) -> int:

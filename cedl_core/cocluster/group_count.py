@@ -1,7 +1,8 @@
 """An internal validity index for co-clusterings, and the k that it suggests."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import block_array, csr_array
+from scipy.sparse.csgraph import connected_components
 
 from cedl_core.cocluster.association import excess
 from cedl_core.cocluster.evolution import Log
@@ -42,6 +43,16 @@ def suggested(scores: dict[int, float]) -> list[int]:
     broader = [k for k in ranked if k < ranked[0]]
     finer = [k for k in ranked if k >= 1.5 * ranked[0]]
     return [ranked[0], *broader[:1], *finer[:1]]
+
+
+def islands(table: csr_array) -> int | None:
+    """How many sets of documents share no word with the others, if the table falls apart so.
+
+    One-word answers do. Shuffling them changes nothing, so the index has no opinion.
+    """
+    count, island = connected_components(block_array([[None, table], [table.T, None]]))
+    largest = np.bincount(island[: table.shape[0]]).max()
+    return min(count, _TRIED[-1]) if 2 * largest <= table.shape[0] else None
 
 
 def _diagonal_excess(cells: Cells, k: int, seed: int) -> float:

@@ -21,10 +21,8 @@ _RARE_WORD_DOUBT = 0.2
 def search_all(cells: Cells, k: int, how: Breeding, chance: Generator, log: Log) -> Blocks:
     first = random_population(cells.by_document.shape, how.population, np.full(k, 1 / k), chance)
     first = _joined([_improved(cells, part, _FIRST_SOFT_ROUNDS) for part in first.batches()])
-    best, _ = evolve(first, partial(_assess, cells, how.direction), how, chance, log)
-    # No group is refilled this time, so documents with the same words end up together.
-    documents = excesses(cells.by_document, best.words, k).argmax(axis=2)[:, 0]
-    return Blocks(documents, best.words[0].astype(np.int64))
+    assess, read = partial(_assess, cells, how.direction), partial(_read, cells)
+    return read(*evolve(first, assess, read, how, chance, log))
 
 
 def excesses(table: csr_array, genes: Genes, groups: int) -> Matrix:
@@ -55,6 +53,12 @@ def _assess(cells: Cells, direction: str, population: Population) -> tuple[Popul
     population = _joined([_improved(cells, part, 1) for part in population.batches()])
     scores = fitness(cells, population, direction)
     return aligned(population, int(scores.argmax())), scores
+
+
+def _read(cells: Cells, best: Population, score: float) -> Blocks:
+    """No group is refilled this time, so documents with the same words end up together."""
+    documents = excesses(cells.by_document, best.words, best.groups).argmax(axis=2)[:, 0]
+    return Blocks(documents, best.words[0].astype(np.int64))
 
 
 def _improved(cells: Cells, population: Population, soft_rounds: int) -> Population:

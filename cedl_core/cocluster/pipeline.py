@@ -8,13 +8,13 @@ from cedl_core.arrays import Indices, membership, unit_rows
 from cedl_core.cache import Stage
 from cedl_core.clustering import Clustering
 from cedl_core.cocluster.breeding import breeding_for
-from cedl_core.cocluster.evolution import EVOLVING
+from cedl_core.cocluster.evolution import EVOLVING, Interim
 from cedl_core.cocluster.fitness import Blocks
-from cedl_core.cocluster.group_count import CHOOSING, suggested, validity_by_k
+from cedl_core.cocluster.group_count import CHOOSING, islands, suggested, validity_by_k
 from cedl_core.cocluster.labels import name_clusters
 from cedl_core.cocluster.local_search import excesses
 from cedl_core.cocluster.operators import Breeding
-from cedl_core.cocluster.search import Outcome, search
+from cedl_core.cocluster.search import Outcome, search, stopped_at
 from cedl_core.cocluster.table import Cells, LexicalTable, lexical_table, table_settings, weighted
 from cedl_core.cocluster.trace import GeneticTrace
 from cedl_core.placement import Settled, settle
@@ -23,16 +23,21 @@ from cedl_core.settings import Settings
 from cedl_core.text.features import Features
 
 
-def cluster(prepared: Prepared) -> Clustering:
+def cluster(prepared: Prepared, interim: Interim | None = None) -> Clustering:
+    """With the last `Step.detail` of a cancelled run, the result is that run's best so far."""
     settings, features = prepared.settings, prepared.features
     stage = prepared.stage.then("Building the lexical table", *table_settings(settings))
     table = stage.get(lambda: lexical_table(features, settings))
     validity = _validity(stage, table, settings) if prepared.offer_ks or not settings.k else {}
-    k = settings.k or suggested(validity)[0]
+    k = settings.k or islands(table.cells) or suggested(validity)[0]
     how = breeding_for(settings, table.cells, k)
-    outcome = _outcome(stage, table, k, how, settings)
+    if interim:
+        outcome = stopped_at(table.cells, interim)
+    else:
+        searching = stage.then(EVOLVING, k, how, settings.overlap, settings.seed)
+        outcome = searching.get(lambda: search(table.cells, k, how, settings, stage.progress))
 
-    settled = _placed(prepared, table, outcome)
+    settled = _placed(prepared, table, outcome.blocks)
     numbers = np.zeros(outcome.blocks.count, np.int64)
     numbers[settled.origins] = np.arange(len(settled.origins))
     blocks = Blocks(numbers[outcome.blocks.documents], numbers[outcome.blocks.words])
@@ -54,36 +59,17 @@ def _validity(stage: Stage, table: LexicalTable, settings: Settings) -> dict[int
     )
 
 
-class _CutShort(Exception):
-    """Carries a stopped search past the cache, which must hold only what settings decide."""
-
-
-def _outcome(
-    stage: Stage, table: LexicalTable, k: int, how: Breeding, settings: Settings
-) -> Outcome:
-    def whole() -> Outcome:
-        outcome = search(table.cells, k, how, settings, stage.progress)
-        if outcome.stopped:
-            raise _CutShort(outcome)
-        return outcome
-
-    try:
-        return stage.then(EVOLVING, k, how, settings.overlap, settings.seed).get(whole)
-    except _CutShort as cut:
-        return cut.args[0]
-
-
-def _placed(prepared: Prepared, table: LexicalTable, outcome: Outcome) -> Settled:
-    features, found = prepared.features, outcome.blocks.documents
+def _placed(prepared: Prepared, table: LexicalTable, blocks: Blocks) -> Settled:
+    features, found = prepared.features, blocks.documents
     # A landmark whose words were all filtered out joins the co-cluster nearest in meaning.
     meanings = features.landmark_vectors.meanings
     nearness = meanings @ unit_rows(membership(found) @ meanings[table.documents]).T
     groups = np.where(np.bincount(found) > 0, nearness, -np.inf).argmax(axis=1)
     groups[table.documents] = found
-    also_in = outcome.also_in and {
-        int(table.documents[row]): further for row, further in outcome.also_in.items()
+    also_in = blocks.also_in and {
+        int(table.documents[row]): further for row, further in blocks.also_in.items()
     }
-    others = _by_word_groups(features, table, outcome.blocks)
+    others = _by_word_groups(features, table, blocks)
     return settle(features, prepared.discriminant, groups, also_in, others)
 
 

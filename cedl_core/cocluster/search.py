@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from cedl_core.cocluster.evolution import Curves, Log
+from cedl_core.cocluster.evolution import Curves, Interim, Log
 from cedl_core.cocluster.fitness import Blocks
 from cedl_core.cocluster.local_search import excesses, search_all
 from cedl_core.cocluster.operators import Breeding
+from cedl_core.cocluster.published import search_in_turn
 from cedl_core.cocluster.table import Cells
-from cedl_core.cocluster.taboo import as_blocks, search_in_turn
 from cedl_core.progress import Progress, silent
 from cedl_core.settings import Settings
 
@@ -18,11 +18,10 @@ from cedl_core.settings import Settings
 @dataclass(frozen=True, eq=False)
 class Outcome:
     blocks: Blocks
-    also_in: dict[int, tuple[int, ...]] | None
-    """The co-clusters of each row that has several. None where the preset has no rule for it."""
     curves: Curves
-    stopped: bool
-    unfinished: bool
+    unfinished: bool = False
+    """Some search was still improving at its last generation."""
+    stopped: bool = False
 
 
 def search(
@@ -30,17 +29,16 @@ def search(
 ) -> Outcome:
     """At most k co-clusters, none with an empty block."""
     cells, k = Cells(table), min(k, *table.shape)
-    chance, also_in = np.random.default_rng(settings.seed), None
-    log = Log(progress, max(k - 1, 1) if settings.as_published else 1)
+    chance, log = np.random.default_rng(settings.seed), Log(progress)
     if settings.as_published or k == 1:
-        taboo = search_in_turn(cells, k, settings.overlap, how, chance, log)
-        blocks, also_in = as_blocks(cells, taboo)
+        blocks = search_in_turn(cells, k, settings.overlap, how, chance, log)
     else:
         blocks = search_all(cells, k, how, chance, log)
-    blocks = without_empty(cells, blocks)
-    left = set(blocks.documents.tolist())
-    also_in = also_in and {row: tuple(sorted(left & set(each))) for row, each in also_in.items()}
-    return Outcome(blocks, also_in, log.curves, log.stopped, log.unfinished)
+    return Outcome(without_empty(cells, blocks), log.curves, log.unfinished)
+
+
+def stopped_at(table: csr_array, interim: Interim) -> Outcome:
+    return Outcome(without_empty(Cells(table), interim.best_so_far()), interim.curves, stopped=True)
 
 
 def without_empty(cells: Cells, blocks: Blocks) -> Blocks:
@@ -53,7 +51,10 @@ def without_empty(cells: Cells, blocks: Blocks) -> Blocks:
         suits = excesses(table, other[None], blocks.count)[:, 0]
         return np.where(filled[own], own, np.where(filled, suits, -np.inf).argmax(axis=1))
 
+    kept = set(np.flatnonzero(filled).tolist())
     return Blocks(
         rehoused(blocks.documents, cells.by_document, blocks.words),
         rehoused(blocks.words, cells.by_word, blocks.documents),
+        blocks.also_in
+        and {row: tuple(sorted(kept & set(each))) for row, each in blocks.also_in.items()},
     )

@@ -14,8 +14,13 @@ from cedl_core.text.features import Features
 from cedl_core.text.vocabulary import tf_idf
 
 _PUBLISHED_MAX_COUNT, _PUBLISHED_MIN_LENGTH = 400, 3
-_MOST_EMPTIED = 0.1
-"""An automatic filter is left off if more than this share of documents would lose every word."""
+_HEAVIEST_ROW = 20
+"""Times the median. A longer document is scaled down, so that it cannot outweigh a topic."""
+_MOST_EMPTIED = 0.25
+"""An automatic filter spares the words of a document that would lose them all, such as "NA".
+
+Hapaxes link nothing, so they are spared only if this share of the rows have nothing else.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +70,7 @@ def lexical_table(features: Features, settings: Settings) -> LexicalTable:
     words = np.sort(np.argsort(-holders, kind="stable")[: min(kept.sum(), settings.max_words)])
     documents = np.flatnonzero(np.diff(counts[:, words].indptr))
     weighting = settings.weighting or ("counts" if settings.as_published else "log")
-    cells = weighted(counts[:, words][documents], weighting, vocabulary.idf[words])
+    cells = _capped(weighted(counts[:, words][documents], weighting, vocabulary.idf[words]))
     return LexicalTable(cells, documents, words, {**filters, "weighting": weighting})
 
 
@@ -75,14 +80,19 @@ def weighted(counts: csr_array, weighting: str, idf: Matrix) -> csr_array:
     return tf_idf(counts, (idf if weighting == "tf-idf" else np.ones(len(idf))).astype(np.float32))
 
 
+def _capped(cells: csr_array) -> csr_array:
+    totals = cells.sum(axis=1)
+    return csr_array(cells * np.minimum(_HEAVIEST_ROW * np.median(totals) / totals, 1)[:, None])
+
+
 def _filtered(
     features: Features, settings: Settings
 ) -> tuple[np.ndarray, dict[str, int | str | None]]:
-    counts = features.landmark_vectors.counts
-    totals = counts.sum(axis=0)
+    counts, copies = features.landmark_vectors.counts, features.landmark_copies
+    totals = _capped(counts[np.diff(counts.indptr) > 0]).sum(axis=0)
     lengths = np.array([_length(word) for word in features.vectoriser.vocabulary.spellings])
     # An answer given twice is one landmark, but its words are no hapaxes.
-    uses = features.landmark_copies @ counts
+    uses = copies @ counts
     # The paper's ceiling of 400 was for 400 documents, so it grows with the corpus.
     ceiling = max(_PUBLISHED_MAX_COUNT, counts.shape[0]) if settings.as_published else None
     shortest = _PUBLISHED_MIN_LENGTH if settings.as_published else None
@@ -99,9 +109,10 @@ def _filtered(
         if given and not passed.any():
             hint = "Raise" if name == "max_count" else "Lower"
             raise CedlError(f"With {name} at {given:,}, no word is left to co-cluster. {hint} it.")
-        emptied = np.mean(counts @ kept > 0) - np.mean(counts @ passed > 0)
-        applies = given or (emptied <= _MOST_EMPTIED and passed.any())
-        kept, filters[name] = (passed, limit) if applies else (kept, None)
+        emptied = (counts @ kept > 0) & (counts @ passed == 0)
+        if not given and (name != "min_count" or copies @ emptied > _MOST_EMPTIED * copies.sum()):
+            passed |= kept & (emptied @ counts > 0)
+        kept, filters[name] = passed, limit
     return kept, filters
 
 

@@ -1,0 +1,49 @@
+"""Co-clusters as tables to read."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from cedl_core.arrays import dense, membership
+from cedl_core.cocluster.association import chi_squared_distances, excess
+from cedl_core.cocluster.trace import GeneticTrace
+
+_LEADING_WORDS = 8
+
+
+def word_table(trace: GeneticTrace, spellings: Sequence[str]) -> pd.DataFrame:
+    """Every word of the table, by co-cluster, the most overrepresented there first."""
+    cells, blocks = trace.table.cells, trace.blocks
+    by_group = dense(membership(blocks.documents, blocks.count) @ cells)
+    own = blocks.words, np.arange(len(blocks.words))
+    profiles = membership(blocks.words, blocks.count) @ cells.T
+    words = pd.DataFrame({
+        "cluster": blocks.words,
+        "Word": [spellings[word] for word in trace.table.words.tolist()],
+        "Documents": np.bincount(cells.indices),
+        "Used here": by_group[own] / by_group.sum(axis=0),
+        "χ² distance": chi_squared_distances(cells.T, profiles).T[own],
+    })  # fmt: skip
+    return words.iloc[np.lexsort((-excess(by_group)[own], blocks.words))]
+
+
+def block_summary(
+    trace: GeneticTrace, words: pd.DataFrame, labels: Mapping[int, str]
+) -> pd.DataFrame:
+    """One row a co-cluster. `words` is its `word_table`."""
+    blocks, table = trace.blocks, trace.block_table
+    numbers = range(blocks.count)
+    leading = words.groupby("cluster")["Word"].agg(lambda own: ", ".join(own[:_LEADING_WORDS]))
+    summary = pd.DataFrame({
+        "Co-cluster": [labels[number] for number in numbers],
+        "Documents": np.bincount(blocks.documents, minlength=blocks.count),
+        "Words": np.bincount(blocks.words, minlength=blocks.count),
+        "Own words": table.diagonal() / table.sum(axis=1),
+        "Leading words": leading,
+    })  # fmt: skip
+    if blocks.count > 1:
+        distances = chi_squared_distances(membership(blocks.documents) @ trace.table.cells)
+        np.fill_diagonal(distances, np.inf)
+        summary["Nearest"] = [labels[number] for number in distances.argmin(axis=1).tolist()]
+    return summary

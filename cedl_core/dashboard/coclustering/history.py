@@ -1,0 +1,108 @@
+"""The searches that this study has seen, so that their curves can be overlaid."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+import streamlit as st
+
+from cedl_core.cocluster.evolution import Curves
+from cedl_core.cocluster.trace import GeneticTrace
+from cedl_core.dashboard.charts import show_chart
+from cedl_core.dashboard.state import current_desk, use_settings
+from cedl_core.figures.coclustering import diversity_chart, fitness_chart
+from cedl_core.settings import DECLARATIONS, Settings
+from cedl_core.study import Study, StudyRun
+
+_MEMO, _KEPT = "genetic-searches", 6
+_ALWAYS_LISTED = ("population", "crossover", "mutation")
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """Enough of a run to compare it, after the study has replaced it with the next."""
+
+    number: int
+    settings: Settings
+    values: dict[str, object]
+    curves: Curves
+    tau_b: float
+    stopped: bool
+
+    @property
+    def name(self) -> str:
+        return f"Run {self.number}" + " (stopped)" * self.stopped
+
+
+def searches(study: Study | None) -> list[Search]:
+    """The current one first, then the latest."""
+    seen = current_desk().memo.setdefault(_MEMO, {})
+    for entry in study.runs if study else ():
+        if entry.id not in _forgotten():
+            _remember(seen, entry)
+    if study and (current := _remember(seen, study.current)):
+        seen[current] = seen.pop(current)
+    return list(reversed(seen.values()))[:_KEPT]
+
+
+def show_curves(runs: dict[str, Curves], key: str) -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        caption = "Solid: the best candidate. Dotted: the mean."
+        if any(curves.search.any() for curves in runs.values()):
+            caption += " The paper preset starts afresh for each co-cluster."
+        show_chart(fitness_chart(runs), caption, key=f"{key}-fitness")
+    with right:
+        caption = "The share of genes that differ from the best candidate's. Near 0, all are alike."
+        show_chart(diversity_chart(runs), caption, key=f"{key}-diversity")
+
+
+def show_comparison(found: list[Search]) -> None:
+    if len(found) == 1:
+        st.caption(
+            "Change the population, crossover or mutation in the sidebar, and the new run is "
+            "drawn over this one."
+        )
+        return
+    st.dataframe(_differences(found), column_config={"τ_b": {"format": "%.4f"}})
+    with st.container(horizontal=True, gap="xsmall"):
+        for earlier in (each for each in found[1:] if not each.stopped):
+            label = f"Back to run {earlier.number}"
+            st.button(label, on_click=use_settings, args=(earlier.settings,))
+        st.button("Clear earlier runs", on_click=_forget, type="tertiary")
+
+
+def _remember(seen: dict[object, Search], entry: StudyRun) -> object:
+    settings, fitted = entry.run.settings, entry.run.clustering
+    if not isinstance(trace := fitted.trace, GeneticTrace) or not len(trace.curves.best):
+        return None
+    key = settings, len(trace.curves.best)
+    if key not in seen:
+        values = {name: fitted.resolved.get(name, getattr(settings, name)) for name in DECLARATIONS}
+        tau_b = trace.tau_b(settings.direction)
+        seen[key] = Search(len(seen) + 1, settings, values, trace.curves, tau_b, trace.stopped)
+    return key
+
+
+def _differences(found: list[Search]) -> pd.DataFrame:
+    columns: dict[str, list[object]] = {
+        declared.title: [_shown(each.values[name]) for each in found]
+        for name, declared in DECLARATIONS.items()
+        if name in _ALWAYS_LISTED or len({getattr(each.settings, name) for each in found}) > 1
+    }
+    columns["Generations"] = [len(each.curves.best) - 1 for each in found]
+    columns["τ_b"] = [each.tau_b for each in found]
+    return pd.DataFrame(columns, index=[each.name for each in found])
+
+
+def _shown(value: object) -> str:
+    return ", ".join(value) if isinstance(value, tuple) else "off" if value is None else str(value)
+
+
+def _forgotten() -> set[str]:
+    return current_desk().memo.setdefault(f"{_MEMO}-forgotten", set())
+
+
+def _forget() -> None:
+    desk = current_desk()
+    desk.memo.pop(_MEMO, None)
+    _forgotten().update(entry.id for entry in (desk.study.runs if desk.study else ()))

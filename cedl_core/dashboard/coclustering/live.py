@@ -1,0 +1,67 @@
+"""A search under way: its curves as they grow, and a stop that keeps the best so far."""
+
+from functools import partial
+
+import streamlit as st
+
+from cedl_core.cache import Stage, StageCache
+from cedl_core.cocluster.evolution import Interim
+from cedl_core.cocluster.pipeline import cluster
+from cedl_core.corpus import Corpus
+from cedl_core.dashboard.coclustering.history import searches, show_curves
+from cedl_core.dashboard.jobs import HEAVY, LIGHT, Job
+from cedl_core.dashboard.runs import start_run
+from cedl_core.dashboard.state import current_desk
+from cedl_core.methods import Run
+from cedl_core.preparation import Supplied, prepare
+from cedl_core.progress import Progress
+from cedl_core.settings import Settings
+
+
+def is_evolving() -> bool:
+    desk = current_desk()
+    return desk.job is not None and desk.settings.method == "genetic"
+
+
+@st.fragment(run_every=0.7)
+def show_live() -> None:
+    desk = current_desk()
+    job = desk.job
+    if not (job and isinstance(job.detail, Interim)):
+        st.caption("The curves appear here once the search begins.")
+        st.skeleton(height=280)
+        return
+    curves = job.detail.curves
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.metric("Generation", f"{len(curves.best) - 1:,}", width=140)
+        st.metric("Best τ_b", f"{curves.best[-1]:.3f}", width=140)
+        if st.button("Stop and keep the best", icon=":material/pause:", type="primary"):
+            keep_best_so_far()
+            st.rerun()
+    earlier = {each.name: each.curves for each in searches(desk.study)}
+    show_curves({"Running": curves, **earlier}, "live")
+
+
+def keep_best_so_far() -> None:
+    """The search itself is only given up, for others may be waiting on the same one."""
+    desk = current_desk()
+    job, corpus = desk.job, desk.corpus
+    if not (job and job.running and corpus is not None and isinstance(job.detail, Interim)):
+        return
+    assert isinstance(job.key, Settings)
+    desk.cancel()
+    desk.use(job.key)
+    desk.job = Job(partial(_concluded, corpus, job.key, desk.cache, job.detail), LIGHT, job.key)
+
+
+def run_to_the_end() -> None:
+    desk = current_desk()
+    if desk.corpus is not None and desk.job is None:
+        desk.job = start_run(desk.corpus, desk.settings, desk.cache, HEAVY)
+
+
+def _concluded(
+    corpus: Corpus, settings: Settings, cache: StageCache, interim: Interim, progress: Progress
+) -> Run:
+    prepared = prepare(corpus, settings, Stage(cache, progress), Supplied(), offer_ks=True)
+    return Run(settings, prepared.features, cluster(prepared, interim))

@@ -1,0 +1,91 @@
+"""A genetic search as curves, its validity index by k, and its confusion matrix."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cedl_core.arrays import Matrix
+from cedl_core.cocluster.evolution import Curves
+from cedl_core.evaluation.matching import Matching
+from cedl_core.figures.layout import height_for, plain, styled, wrapped
+from cedl_core.figures.palette import ACCENT, MUTED, cluster_colour, translucent
+
+_MOST_POINTS = 600
+_MOST_MARKED = 40
+_MOST_NUMBERED = 25
+
+
+def fitness_chart(runs: Mapping[str, Curves]) -> go.Figure:
+    """The first run is drawn boldest."""
+    figure = go.Figure()
+    for place, (name, curves) in enumerate(runs.items()):
+        figure.add_trace(_line(curves, curves.best, name, place, "best"))
+        mean = _line(curves, curves.mean, name, place, "mean")
+        figure.add_trace(
+            mean.update(mode="lines", line_dash="dot", line_width=1.5, showlegend=False)
+        )
+    return _over_generations(figure, "Fitness (τ<sub>b</sub>)", len(runs))
+
+
+def diversity_chart(runs: Mapping[str, Curves]) -> go.Figure:
+    lines = [
+        _line(curves, curves.diversity, name, place, "diversity")
+        for place, (name, curves) in enumerate(runs.items())
+    ]
+    figure = go.Figure(lines).update_yaxes(tickformat=".0%", rangemode="tozero")
+    return _over_generations(figure, "Diversity", len(runs))
+
+
+def validity_chart(validity: Mapping[int, float], k: int) -> go.Figure:
+    bars = go.Bar(
+        x=[str(each) for each in validity],
+        y=list(validity.values()),
+        marker_color=[ACCENT if each == k else MUTED for each in validity],
+        hovertemplate="k = %{x}: %{y:.3f}<extra></extra>",
+    )
+    figure = go.Figure(bars).update_xaxes(type="category", title="Co-clusters (k)")
+    return styled(figure, 280, yaxis_title="Validity index", margin_t=8)
+
+
+def confusion_chart(matching: Matching, labels: Mapping[int, str]) -> go.Figure:
+    counts = matching.counts
+    names, topics = [labels[number] for number in matching.clusters], matching.topics
+    cells = go.Heatmap(
+        z=counts / counts.sum(axis=1, keepdims=True),
+        text=counts,
+        texttemplate="%{text:,}" if len(topics) <= _MOST_NUMBERED else "",
+        hovertext=[[f"{wrapped(name)}<br>{wrapped(topic)}" for topic in topics] for name in names],
+        hovertemplate="%{hovertext}<br>%{text:,} documents<extra></extra>",
+        colorscale=[translucent(ACCENT, 0.06), translucent(ACCENT, 0.85)],
+        zmin=0, zmax=1, showscale=False, xgap=2, ygap=2,
+    )  # fmt: skip
+    figure = go.Figure(cells)
+    for update, texts in ((figure.update_xaxes, topics), (figure.update_yaxes, names)):
+        ticks = [wrapped(text, 40, 1) for text in texts]
+        update(tickvals=np.arange(len(ticks)), ticktext=ticks, showgrid=False, zeroline=False)
+    figure.update_xaxes(side="top").update_yaxes(autorange="reversed")
+    return styled(figure, height_for(len(names), 38 if len(names) <= 12 else 20))
+
+
+def _line(curves: Curves, values: Matrix, name: str, place: int, what: str) -> go.Scatter:
+    """Thinned if long, and broken where one search ends and the next begins."""
+    starts = np.flatnonzero(np.diff(curves.search)) + 1
+    spread = np.linspace(0, len(values) - 1, min(len(values), _MOST_POINTS)).round().astype(int)
+    kept = np.unique(np.concatenate([spread, starts - 1, starts]))
+    breaks = np.searchsorted(kept, starts)
+    return go.Scatter(
+        x=np.insert(kept, breaks, starts),
+        y=np.insert(values[kept], breaks, np.nan),
+        name=plain(name),
+        legendgroup=str(place),
+        mode="lines+markers" if len(values) <= _MOST_MARKED else "lines",
+        line={"color": cluster_colour(place), "width": 1.8 if place else 3},
+        hovertemplate=f"Generation %{{x:,}}: {what} %{{y:.4f}}<extra></extra>",
+    )
+
+
+def _over_generations(figure: go.Figure, title: str, runs: int) -> go.Figure:
+    longest = max((len(line.x) for line in figure.data), default=0)
+    figure.update_xaxes(title="Generation", dtick=1 if longest < 12 else None)
+    return styled(figure, 280 + 20 * runs * (runs > 1), yaxis_title=title, showlegend=runs > 1)

@@ -1,0 +1,52 @@
+"""Which words go with which documents? Fitness curves and the checkerboard."""
+
+import streamlit as st
+
+from cedl_core.cocluster.trace import GeneticTrace
+from cedl_core.dashboard.charts import show_chart
+from cedl_core.dashboard.coclustering import history, live, panels
+from cedl_core.dashboard.page import begin_page, empty_state, heading
+from cedl_core.dashboard.state import change_settings
+from cedl_core.figures.coclustering import validity_chart
+
+TITLE = "Co-clustering", "Which words go with which documents?"
+
+if live.is_evolving():
+    heading(*TITLE)
+    live.show_live()
+    st.stop()
+
+study = begin_page(*TITLE)
+trace = study.clustering.trace
+if not isinstance(trace, GeneticTrace):
+    empty_state(
+        "This run did not co-cluster",
+        "The genetic method groups documents and words together, by evolving the blocks that "
+        "best predict one from the other. A named or edited run is kept beside it.",
+    )
+    with st.container(horizontal=True):
+        default, paper = ({"method": "genetic", "preset": each} for each in ("default", "paper"))
+        st.button("Co-cluster now", on_click=change_settings, kwargs=default, type="primary")
+        st.button("Run it as published", on_click=change_settings, kwargs=paper)
+    st.stop()
+
+panels.show_headline(study, trace)
+
+st.subheader("The table, before and after", anchor=False)
+panels.show_checkerboard(study, trace)
+
+if searches := history.searches(study):
+    st.subheader("The search", anchor=False)
+    history.show_curves({each.name: each.curves for each in searches}, "search")
+    history.show_comparison(searches)
+
+st.subheader("Each co-cluster's words and documents", anchor=False)
+panels.show_contents(study, trace)
+
+if trace.validity:
+    st.subheader("How many co-clusters?", anchor=False)
+    caption = "How much more the blocks hold than blocks of shuffled words do. Higher is better."
+    show_chart(validity_chart(trace.validity, trace.blocks.count), caption, key="validity")
+
+st.subheader("Against the true topics", anchor=False)
+panels.show_confusion(study)
