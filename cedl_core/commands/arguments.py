@@ -1,10 +1,9 @@
 """The commands and their options."""
 
 from argparse import ArgumentParser, BooleanOptionalAction
-from pathlib import Path
 from typing import NoReturn
 
-from cedl_core.commands.flags import add_setting_flags
+from cedl_core.commands.flags import add_setting_flags, path_of
 from cedl_core.errors import CedlError
 from cedl_core.export.formats import FORMATS
 
@@ -35,20 +34,36 @@ def build_parser() -> ArgumentParser:
     _add_input(cluster)
     _add_output(cluster)
     cluster.add_argument(
-        "--truth", metavar="COLUMN", help="Print how well the clusters match this column."
+        "--passages", action="store_true", help="Cut long documents into passages, a row each."
     )
     add_setting_flags(cluster)
+
+    assign = command("assign", "Place new documents in the clusters of a saved study.")
+    assign.add_argument("study", type=path_of, metavar="STUDY", help="It is read, not changed.")
+    _add_input(assign)
+    _add_output(assign)
     return parser
 
 
 def _add_dashboard_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("dashboard").add_argument
-    add("--port", type=int, metavar="N", help="The port to listen on. Default: a free one.")
-    add("--samples", type=Path, metavar="FOLDER", help="Offer this folder's files as samples.")
+    add(
+        "--port",
+        type=int,
+        metavar="N",
+        help="The port to listen on. Default: 8501, or the next free one.",
+    )
+    add("--samples", type=path_of, metavar="FOLDER", help="Offer this folder's files as samples.")
+    add(
+        "--serve", action="append", metavar="HOST",
+        help="Serve other people, who will come by this host name. Each sees only their own "
+        "studies. May be repeated.",
+    )  # fmt: skip
+    add("--address", metavar="IP", help="Where to listen. Default: loopback, or all with --serve.")
 
 
 def _add_input(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="Files or folders.")
+    parser.add_argument("files", nargs="+", type=path_of, metavar="FILE", help="Files or folders.")
     add = parser.add_argument_group("reading (found from the files unless given)").add_argument
     add("--text", action="append", metavar="COLUMN", help="A column of text. May be repeated.")
     add("--sheet", metavar="NAME", help="The sheet of a workbook.")
@@ -60,8 +75,14 @@ def _add_input(parser: ArgumentParser) -> None:
 def _add_output(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add(
-        "--out", "-o", action="append", required=True, type=Path, metavar="OUT",
+        "--out", "-o", action="append", required=True, type=path_of, metavar="OUT",
         help=f"The file to write: {', '.join(FORMATS)}. May be repeated.",
     )  # fmt: skip
+    add("--save", type=path_of, metavar="STUDY", help="Also save a study, such as work.cedl.")
+    add(
+        "--by", action="append", metavar="COLUMN",
+        help="Add a crosstab by this column to a workbook or report. May be repeated.",
+    )  # fmt: skip
+    add("--truth", metavar="COLUMN", help="Print how well the clusters match this column.")
     add("--drop-duplicates", action="store_true", help="Leave out rows that repeat an earlier one.")
     add("--quiet", "-q", action="store_true", help="Show no progress and no list of clusters.")

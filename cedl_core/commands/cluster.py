@@ -1,31 +1,34 @@
 """`cedl cluster`: from files to a table of clusters."""
 
+import time
 from argparse import Namespace
 
-from cedl_core.commands.console import ProgressLines, say_clusters, say_notes
-from cedl_core.commands.files import check_targets, read_input
+from cedl_core.commands.console import listener, say_notes
+from cedl_core.commands.files import check_outputs
 from cedl_core.commands.flags import list_files, settings_from
-from cedl_core.export.formats import export, format_of
-from cedl_core.progress import Step, silent
+from cedl_core.settings import Settings
 
 
 def run(arguments: Namespace) -> None:
-    for path in arguments.out:
-        format_of(path)
-    check_targets(arguments.out, [*arguments.files, *list_files(arguments)])
-    settings = settings_from(arguments)
-    corpus = read_input(arguments)
-    say_notes(corpus.notes)
-    if arguments.drop_duplicates:
-        corpus = corpus.without_duplicates()
+    check_outputs(arguments, [*arguments.files, *list_files(arguments)])
+    _cluster(arguments, settings_from(arguments))
 
+
+def _cluster(arguments: Namespace, settings: Settings) -> None:
     from cedl_core import methods
+    from cedl_core.commands.results import asked_breakdowns, corpus_to_place, deliver
     from cedl_core.export.findings import Findings
+    from cedl_core.study import Study, into_passages, save_study
 
-    progress = silent if arguments.quiet else ProgressLines()
-    clustering = methods.run(corpus, settings, progress=progress).clustering
-    for path in arguments.out:
-        progress(Step(f"Writing {path}"))
-        export(Findings(corpus, clustering, settings), path)
-    say_clusters(clustering)
-    say_notes(clustering.notes)
+    corpus = corpus_to_place(arguments)
+    corpus = into_passages(corpus) if arguments.passages else corpus
+    chosen = asked_breakdowns(corpus, arguments)
+    say_notes(corpus.notes)
+
+    study, start = Study(corpus), time.perf_counter()
+    result = methods.run(corpus, settings, progress=listener(arguments))
+    study.add(result, time.perf_counter() - start)
+    if arguments.save:
+        save_study(study, arguments.save)
+    deliver(Findings.of(study, chosen), arguments)
+    say_notes(study.clustering.notes)

@@ -2,11 +2,12 @@
 
 import re
 import sys
+from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from cedl_core.progress import Step
+from cedl_core.progress import Progress, Step, silent
 
 if TYPE_CHECKING:
     from cedl_core.clustering import Clustering
@@ -42,7 +43,11 @@ def say_clusters(clustering: "Clustering") -> None:
         say(f"The other {len(filled) - _LISTED_CLUSTERS:,} clusters are in the output.")
 
 
-class ProgressLines:
+def listener(arguments: Namespace) -> Progress:
+    return silent if arguments.quiet else _ProgressLines()
+
+
+class _ProgressLines:
     """A line when a stage begins and a few as it goes on, which suits a terminal and a log."""
 
     def __init__(self) -> None:

@@ -3,34 +3,52 @@
 import tempfile
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cedl_core.errors import CedlError
+from cedl_core.export.formats import format_of
 
 if TYPE_CHECKING:
     from cedl_core.corpus import Corpus
 
 
-def read_input(arguments: Namespace) -> "Corpus":
+def read_input(arguments: Namespace, usual_text: Sequence[str] = ()) -> "Corpus":
     from cedl_core.corpus import read_corpus
 
-    return read_corpus(
-        arguments.files,
-        text=arguments.text,
-        truth=vars(arguments).get("truth"),
-        sheet=arguments.sheet,
-        header_row=arguments.header_row,
-        separator=arguments.separator,
-        lines=arguments.lines,
-    )
+    names = ("truth", "sheet", "header_row", "separator", "lines")
+    read = partial(read_corpus, arguments.files, **{n: vars(arguments).get(n) for n in names})
+    if usual_text and not arguments.text:
+        with suppress(CedlError):  # Any other fault comes up again below.
+            return read(text=usual_text)
+    return read(text=arguments.text)
 
 
-def check_targets(targets: Sequence[Path], inputs: Sequence[Path]) -> None:
+def check_outputs(arguments: Namespace, inputs: Sequence[Path]) -> None:
     """Refuse now what would fail, or do harm, after the work is done."""
+    for path in arguments.out:
+        format_of(path)
+    targets = [*arguments.out, *filter(None, [arguments.save])]
     for place, target in enumerate(targets):
         if fault := _fault(target, inputs, targets[:place]):
             raise CedlError(f"{target} cannot be written: {fault}")
+    if arguments.save and arguments.save.exists() and not _is_replaceable(arguments.save):
+        raise CedlError(
+            f"{arguments.save} cannot be written: it holds work that would be lost. Choose another "
+            "name, or delete it first."
+        )
+
+
+def _is_replaceable(path: Path) -> bool:
+    """Only a study that nobody has edited is."""
+    from cedl_core.study import open_study
+
+    try:
+        return not path.stat().st_size or all(each.is_draft for each in open_study(path).runs)
+    except CedlError:
+        return False
 
 
 def _fault(target: Path, inputs: Sequence[Path], earlier: Sequence[Path]) -> str | None:
@@ -55,7 +73,6 @@ def _fault(target: Path, inputs: Sequence[Path], earlier: Sequence[Path]) -> str
 
 
 def _same(one: Path, other: Path) -> bool:
-    one, other = one.expanduser(), other.expanduser()
     if one.exists() and other.exists():
         return one.samefile(other)
     return one.resolve() == other.resolve()

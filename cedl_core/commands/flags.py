@@ -10,6 +10,11 @@ from cedl_core.settings import DECLARATIONS, Declaration, Settings
 _PLACEHOLDERS = {int: "N", float: "X", str: "NAME", tuple: "FILE"}
 
 
+def path_of(text: str) -> Path:
+    """Windows shells leave ~ as it is."""
+    return Path(text).expanduser()
+
+
 def flag_of(name: str) -> str:
     return f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
 
@@ -32,8 +37,8 @@ def settings_from(arguments: Namespace) -> Settings:
         DECLARATIONS[name].check(flag_of(name), given[name])
     settings = Settings(**given)
     for name in given:
-        users = DECLARATIONS[name].methods
-        if users and settings.method not in users:
+        if not settings.uses(name):
+            users = DECLARATIONS[name].methods
             raise CedlError(
                 f"{flag_of(name)} is a setting of --method {' and '.join(users)}, not of "
                 f"{settings.method}. Leave it out, or change the method."
@@ -53,7 +58,7 @@ def _reading(declaration: Declaration) -> dict[str, Any]:
         }
     if declaration.choices:
         return {"choices": declaration.choices}
-    kind = Path if declaration.kind is tuple else declaration.kind
+    kind = path_of if declaration.kind is tuple else declaration.kind
     return {"type": kind, "metavar": _PLACEHOLDERS[declaration.kind]}
 
 
@@ -70,7 +75,7 @@ def _entries(flag: str, path: Path) -> tuple[str, ...]:
     from cedl_core.corpus import read_list
 
     try:
-        return read_list(path.expanduser().read_bytes())
+        return read_list(path.read_bytes())
     except OSError as error:
         raise CedlError(
             f"{flag} {path} cannot be read: {error.strerror}. Name a file with one entry a line."

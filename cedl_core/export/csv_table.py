@@ -3,7 +3,7 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 import pandas as pd
@@ -17,21 +17,25 @@ _HARMLESS = r"\s*(?:[-+][$€£]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)? ?[%€]?|[-+]+)
 
 
 def write(findings: Findings, file: BinaryIO) -> None:
-    write_table(result_table(findings), file)
+    file.writelines(_pieces(result_table(findings)))
 
 
-def write_table(table: pd.DataFrame, file: BinaryIO) -> None:
-    file.write(codecs.BOM_UTF8)  # Without it, Excel reads the locale's encoding.
-    file.write(_lines([_defused(pd.Series(table.columns, dtype="str"))]))
+def table_bytes(table: pd.DataFrame) -> bytes:
+    return b"".join(_pieces(table))
+
+
+def _pieces(table: pd.DataFrame) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8  # Without it, Excel reads the locale's encoding.
+    yield _lines([_defused(pd.Series(table.columns, dtype="str"))])
     for batch in batches(table):
-        file.write(_lines(zip(*(_defused(cells) for _, cells in batch.items()), strict=True)))
+        yield _lines(zip(*(_defused(cells) for _, cells in batch.items()), strict=True))
 
 
 def _defused(cells: pd.Series) -> list[object]:
     """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
     if pd.api.types.is_string_dtype(cells) and (risky := cells.str.match(_FORMULA)).any():
         cells = cells.mask(risky & ~cells.str.fullmatch(_HARMLESS), "'" + cells)
-    return cells.tolist()
+    return (cells.astype(object).fillna("") if cells.hasnans else cells).tolist()
 
 
 def _lines(rows: Iterable[Sequence[object]]) -> bytes:

@@ -35,8 +35,24 @@ FORMATS = {
     each.suffix: each
     for each in (
         Format(".csv", "Table (CSV)", "Every row with its cluster.", "text/csv", "csv_table"),
+        Format(
+            ".xlsx", "Workbook (Excel)", "Every row, the codebook, the crosstabs and the method.",
+            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "workbook",
+        ),
+        Format(
+            ".html", "Report (HTML)", "Labels, examples, charts and method. Works offline.",
+            "text/html", "report",
+        ),
+        Format(
+            ".ris", "References (RIS)", "For Zotero or EndNote, with the label as a keyword.",
+            "application/x-research-info-systems", "ris",
+        ),
+        Format(
+            ".jsonl", "JSON Lines", "Every row with its cluster, for programs.",
+            "application/jsonl", "json_lines",
+        ),
     )
-}
+}  # fmt: skip
 
 
 def format_of(path: Path) -> Format:

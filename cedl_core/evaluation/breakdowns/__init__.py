@@ -1,6 +1,12 @@
 """Clusters by any group column and over time."""
 
-from cedl_core.evaluation.breakdowns.columns import Choices, choices_in, may_be_dates, usual_groups
+from cedl_core.evaluation.breakdowns.columns import (
+    Choices,
+    choices_in,
+    may_be_dates,
+    natural_groups,
+    usual_groups,
+)
 from cedl_core.evaluation.breakdowns.crosstab import (
     COUNT,
     MEASURES,
@@ -14,6 +20,6 @@ from cedl_core.evaluation.breakdowns.periods import best_unit, periods_of, units
 
 __all__ = [
     "COUNT", "MEASURES", "OF_CLUSTER", "OF_GROUP", "Breakdown", "Choices", "Dates", "Groups",
-    "best_unit", "choices_in", "groups_of", "may_be_dates", "periods_of", "read_dates",
-    "units_for", "usual_groups",
+    "best_unit", "choices_in", "groups_of", "may_be_dates", "natural_groups", "periods_of",
+    "read_dates", "units_for", "usual_groups",
 ]  # fmt: skip

@@ -1,6 +1,7 @@
 """Which columns the clusters can be broken down by."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,18 +48,22 @@ def choices_in(corpus: Corpus) -> Choices:
 
 
 def may_be_dates(column: pd.Series) -> bool:
-    cells = _sample(column)
-    return not cells.empty and _holds_dates(cells, named=True)
+    return _holds_dates(_sample(column), named=True)
 
 
-def usual_groups(corpus: Corpus, most: int) -> list[Groups]:
+def natural_groups(corpus: Corpus, name: str) -> Groups:
+    """Periods for a column of dates, and values for any other."""
+    cells = corpus.table[name]
+    if _holds_dates(_sample(cells), named=name == corpus.date_column):
+        return periods_of(read_dates(cells))
+    return groups_of(cells)
+
+
+def usual_groups(corpus: Corpus, most: int, skipped: Set[str]) -> list[Groups]:
     """The breakdowns that a report has without being asked: by date, and by plain groups."""
     choices = choices_in(corpus)
-    periods = [periods_of(read_dates(corpus.table[name])) for name in choices.dates[:1]]
-    periods = [each for each in periods if each.known > 1]
-    return periods + [
-        groups_of(corpus.table[name]) for name in choices.groups[: most - len(periods)]
-    ]
+    names = [name for name in (*choices.dates[:1], *choices.groups) if name not in skipped]
+    return [natural_groups(corpus, name) for name in names[:most]]
 
 
 def _sample(column: pd.Series) -> pd.Series:
@@ -67,6 +72,8 @@ def _sample(column: pd.Series) -> pd.Series:
 
 
 def _holds_dates(cells: pd.Series, named: bool) -> bool:
+    if cells.empty:
+        return False
     dates = read_dates(cells)
     read = dates.precision > 0
     if named or _TIME_WORD.search(str(cells.name)):

@@ -24,6 +24,8 @@ class Breakdown:
     groups: Groups
     further: bool = False
     """Whether a document counts in its further clusters as well as its main one."""
+    sources: Indices | None = None
+    """Where the rows are passages, each one's document."""
 
     @cached_property
     def clusters(self) -> list[Cluster]:
@@ -53,7 +55,8 @@ class Breakdown:
         known = np.arange(len(self.groups.names)) < self.groups.known
         rows = self._placed * np.minimum(self.groups.members @ known.astype(np.int64), 1)
         sizes = (rows @ self._members)[self._numbers]
-        return significance_of(self.counts * known, sizes, self.bases * known, int(rows.sum()))
+        table = self.counts * known, sizes, self.bases * known, int(rows.sum())
+        return significance_of(*table, self._design_effects(rows))
 
     def values(self, measure: str) -> np.ndarray:
         """Counts, or shares from 0 to 1. A share of no documents is NaN."""
@@ -85,6 +88,18 @@ class Breakdown:
                 "stands_out": np.array(["", "more", "fewer"])[tests.marks.ravel()],
             }
         )
+
+    def _design_effects(self, rows: Indices) -> np.ndarray:
+        """How much more each cluster varies between documents than independent passages would."""
+        if self.sources is None or not rows.any():
+            return np.ones(len(self.clusters))
+        documents = csr_array((rows, (self.sources, np.arange(len(rows)))))
+        inside, lengths = (documents @ self._members)[:, self._numbers], documents.sum(axis=1)
+        shares = inside.sum(axis=0) / rows.sum()
+        # The sum over documents of (inside - share × length)², expanded so that it stays sparse.
+        spread = inside.power(2).sum(axis=0) - 2 * shares * (lengths @ inside)
+        spread += shares**2 * (lengths @ lengths)
+        return np.maximum(spread / np.maximum(rows.sum() * shares * (1 - shares), 1e-9), 1)
 
     @cached_property
     def _placed(self) -> Indices:

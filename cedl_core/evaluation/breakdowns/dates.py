@@ -11,7 +11,7 @@ from cedl_core.evaluation.breakdowns.date_forms import LONGEST_DATE, Order, read
 ORDERS: tuple[Order, ...] = ("day first", "month first")
 _CLOCK = (
     r"T?[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?(?: ?[AaPp][Mm])?"
-    r"(?: ?(?:GMT|UTC)?[-+][0-9:]{2,5})?"
+    r"(?: ?(?:GMT|UTC)?[-+][0-9:]{1,5})?"
 )
 _NOTES = {
     "serial": "Numbers are read as spreadsheet dates: 45292 is 1 January 2024.",

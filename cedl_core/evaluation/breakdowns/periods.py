@@ -67,7 +67,7 @@ def best_unit(dates: Dates) -> str:
         for unit in units_for(dates)
         if np.count_nonzero(dates.precision >= _UNITS[unit].precision) >= 0.95 * dated
     ]
-    easy = (unit for unit in exact if len(_filled(dates, unit)) <= most)
+    easy = (unit for unit in exact if _span(dates, unit) <= most)
     return next(easy, (exact or units_for(dates))[-1])
 
 
@@ -87,6 +87,13 @@ def periods_of(dates: Dates, unit: str | None = None) -> Groups:
             names.append(name)
     members = membership(np.arange(len(groups)), groups, (len(groups), len(names)))
     return Groups(dates.column, tuple(names), members, len(periods), dates.notes, starts)
+
+
+def _span(dates: Dates, unit: str) -> int:
+    """In periods, leaving out a few stray dates at each end."""
+    periods = _UNITS[unit].periods(dates.days[dates.precision > 0])
+    ends = np.quantile(periods, [0.01, 0.99]) if len(periods) else [0]
+    return max(int(np.ptp(ends)) + 1, len(_filled(dates, unit)))
 
 
 def _filled(dates: Dates, unit: str) -> Indices:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import chi2, hypergeom
+from scipy.special import chdtrc
 
 from cedl_core.arrays import Indices
 
@@ -48,22 +48,27 @@ class Significance:
         return bool(self.small_cells > len(expected) / 5 or (expected < 1).any())
 
 
-def significance_of(counts: Indices, sizes: Indices, bases: Indices, total: int) -> Significance:
+def significance_of(
+    counts: Indices, sizes: Indices, bases: Indices, total: int, inflation: np.ndarray
+) -> Significance:
     """`sizes` and `bases` count the documents of each cluster and each group, out of `total`.
 
     Each cell is a 2 × 2 table of its own (in the cluster or not, in the group or not), which stays
-    valid when clusters or groups overlap.
+    valid when clusters or groups overlap. `inflation` has each cluster's design effect: how many
+    rows are worth one independent row.
     """
+    inflation = np.broadcast_to(inflation[:, None], counts.shape)
     in_cluster, in_group = sizes[:, None] / max(total, 1), bases / max(total, 1)
     expected = in_cluster * in_group * total
-    variance = expected * (1 - in_cluster) * (1 - in_group)
+    variance = expected * (1 - in_cluster) * (1 - in_group) * inflation
     tested = variance > 0
     residuals, p = np.zeros(counts.shape), np.ones(counts.shape)
     residuals[tested] = (counts - expected)[tested] / np.sqrt(variance[tested])
-    clusters, groups = np.nonzero(tested)
-    p[tested] = holm(_exact_p(counts[tested], sizes[clusters], bases[groups], total))
+    rest = sizes[:, None] - counts
+    corners = np.stack([counts, rest, bases - counts, total - bases - rest]) / inflation
+    p[tested] = holm(_exact_p(*corners.round().astype(np.int64)[:, tested]))
     once_each = sizes.sum() == bases.sum() == total
-    overall = _chi_square(counts, expected) if once_each and tested.any() else None
+    overall = _chi_square(counts, expected, inflation) if once_each and tested.any() else None
     return Significance(expected, residuals, p, tested, overall)
 
 
@@ -74,16 +79,22 @@ def holm(p: np.ndarray) -> np.ndarray:
     return np.minimum(corrected, 1)
 
 
-def _exact_p(counts: Indices, sizes: Indices, bases: Indices, total: int) -> np.ndarray:
+def _exact_p(
+    both: Indices, cluster_only: Indices, group_only: Indices, neither: Indices
+) -> np.ndarray:
     """The normal curve would mark cells by chance far out in its tail, where counts are small."""
-    at_most = hypergeom.cdf(counts, total, sizes, bases)
-    at_least = hypergeom.sf(counts - 1, total, sizes, bases)
+    from scipy.stats import hypergeom
+
+    total = np.maximum(both + cluster_only + group_only + neither, 1)
+    urn = hypergeom(total, both + cluster_only, both + group_only)
+    at_most, at_least = urn.cdf(both), urn.sf(both - 1)
     return np.minimum(2 * np.minimum(at_most, at_least), 1)
 
 
-def _chi_square(counts: Indices, expected: np.ndarray) -> ChiSquare:
+def _chi_square(counts: Indices, expected: np.ndarray, inflation: np.ndarray) -> ChiSquare:
     filled = expected > 0
-    statistic = float(((counts - expected)[filled] ** 2 / expected[filled]).sum())
+    terms = (counts - expected)[filled] ** 2 / expected[filled]
+    statistic = float((terms / inflation[filled]).sum())
     rows, columns = int(filled.any(axis=1).sum()) - 1, int(filled.any(axis=0).sum()) - 1
-    strength = float(np.sqrt(statistic / counts.sum() / min(rows, columns)))
-    return ChiSquare(statistic, rows * columns, float(chi2.sf(statistic, rows * columns)), strength)
+    strength = float(np.sqrt(terms.sum() / counts.sum() / min(rows, columns)))
+    return ChiSquare(statistic, rows * columns, float(chdtrc(rows * columns, statistic)), strength)

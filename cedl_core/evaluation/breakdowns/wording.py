@@ -59,7 +59,12 @@ def small_count_warning(breakdown: Breakdown) -> str | None:
 def reading_notes(breakdown: Breakdown) -> list[str]:
     groups = breakdown.groups
     missing = " and ".join(groups.names[groups.known :])
-    return [*groups.notes, *[f"Rows under {missing} are counted but not tested."] * bool(missing)]
+    notes = [*groups.notes]
+    if missing:
+        notes.append(f"Rows under {missing} are counted but not tested.")
+    if breakdown.sources is not None:
+        notes.append("The rows are passages; the tests allow for those of a document being alike.")
+    return notes
 
 
 def cell_statement(breakdown: Breakdown, cluster: int, group: int) -> str:

@@ -1,0 +1,58 @@
+"""The end of `cluster` and `assign`: the files, and a word on what is in them."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cedl_core.commands.console import listener, say, say_clusters, say_notes
+from cedl_core.commands.files import read_input
+from cedl_core.corpus import Corpus
+from cedl_core.evaluation.breakdowns import Groups, natural_groups
+from cedl_core.evaluation.measures import confusion, measures
+from cedl_core.evaluation.scorecard import MEASURES
+from cedl_core.export.findings import Findings
+from cedl_core.export.formats import export
+from cedl_core.export.table import renaming_notes
+from cedl_core.progress import Step
+
+
+def corpus_to_place(arguments: Namespace, usual_text: Sequence[str] = ()) -> Corpus:
+    """Without --text, `usual_text` is read as the text if the files have those columns."""
+    corpus = read_input(arguments, usual_text)
+    if arguments.drop_duplicates:
+        kept = corpus.without_duplicates()
+        note = f"Duplicates left out: {len(corpus) - len(kept):,} of {len(corpus):,} rows."
+        corpus = replace(kept, notes=(*kept.notes, note))
+    if arguments.truth:
+        truth = corpus.table[corpus.truth_column]
+        confusion(truth, [0] * len(truth))  # Refuses a blank column before the long work.
+    return corpus
+
+
+def asked_breakdowns(corpus: Corpus, arguments: Namespace) -> tuple[Groups, ...]:
+    return tuple(natural_groups(corpus, _column(corpus, name)) for name in arguments.by or ())
+
+
+def _column(corpus: Corpus, name: str) -> str:
+    return corpus.with_columns(truth=name).truth_column or name
+
+
+def deliver(findings: Findings, arguments: Namespace) -> None:
+    for path in arguments.out:
+        listener(arguments)(Step(f"Writing {path}"))
+        export(findings, path)
+    if not arguments.quiet:
+        say_clusters(findings.clustering)
+    say_notes(renaming_notes(findings))
+    if arguments.truth:
+        _print_measures(findings)
+
+
+def _print_measures(findings: Findings) -> None:
+    truth = findings.corpus.table[findings.corpus.truth_column]
+    scored = measures(truth, findings.clustering.assignments)
+    for name, value in vars(scored).items():
+        if name in MEASURES:
+            print(f"{MEASURES[name].title:<14}{value:.3f}")
+    if scored.without_topic:
+        say(f"Note: rows without a true topic are not measured: {scored.without_topic:,}.")

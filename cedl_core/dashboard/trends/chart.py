@@ -1,0 +1,28 @@
+"""The chart of a few clusters, by group or over time."""
+
+import streamlit as st
+
+from cedl_core.dashboard.charts import show_chart
+from cedl_core.dashboard.state import current_desk
+from cedl_core.evaluation.breakdowns import Breakdown
+from cedl_core.figures.trends import MOST_LINES, trend_chart
+
+
+def show_trend_chart(breakdown: Breakdown, measure: str) -> None:
+    labels = {cluster.number: cluster.label for cluster in breakdown.clusters}
+    many = len(labels) > MOST_LINES
+    numbers = st.multiselect(
+        "Clusters to draw",
+        labels,
+        format_func=labels.__getitem__,
+        key=f"trends-clusters-{current_desk().id}",
+        placeholder=f"The {MOST_LINES} largest clusters, or choose others"
+        if many
+        else "All clusters",
+        label_visibility="collapsed",
+    )
+    if breakdown.groups.starts is None:
+        caption = "Each bar is a group, divided among the clusters."
+    else:
+        caption = "Each line is a cluster. Rows without a date are in the grid only."
+    show_chart(trend_chart(breakdown, measure, numbers), caption, "trends", alt=caption)

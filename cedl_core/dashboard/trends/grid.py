@@ -1,0 +1,70 @@
+"""The grid of clusters and groups, and the documents behind a cell."""
+
+from functools import partial
+
+import streamlit as st
+
+from cedl_core.dashboard.charts import show_chart
+from cedl_core.dashboard.downloads import file_name
+from cedl_core.dashboard.explore.documents import document_list
+from cedl_core.dashboard.safe_text import md
+from cedl_core.evaluation.breakdowns import Breakdown, wording
+from cedl_core.export.csv_table import table_bytes
+from cedl_core.figures.trends import trend_grid
+from cedl_core.study import Study
+
+_CELL, _CLICKS = "trends-cell", "trends-clicks"
+
+
+def show_grid(study: Study, breakdown: Breakdown, measure: str) -> None:
+    # A new key after each click clears the selection, so that a cell can be clicked again.
+    key = f"trends-grid-{st.session_state.get(_CLICKS, 0)}"
+    show_chart(
+        trend_grid(breakdown, measure),
+        f"Click a cell to read its documents. {md(wording.MARKS_KEY)}",
+        key,
+        on_select=partial(_clicked, key),
+        selection_mode="points",
+        config={"modeBarButtonsToRemove": ["select2d", "lasso2d"]},
+        alt="A grid of clusters against groups",
+    )
+    with st.container(horizontal=True):
+        st.button("List a cell’s documents", "trends-list", on_click=_open, args=(0, 0))
+        st.download_button(
+            "Download the figures",
+            lambda: table_bytes(breakdown.cells().assign(base=wording.base_statement(breakdown))),
+            file_name(study, f"by {breakdown.groups.column}", ".csv"),
+            "text/csv",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    if cell := st.session_state.pop(_CELL, None):
+        _show_cell(study, breakdown, *cell)
+
+
+def _clicked(key: str) -> None:
+    if points := st.session_state[key]["selection"]["points"]:
+        _open(int(points[-1]["y"]), int(points[-1]["x"]))
+
+
+def _open(cluster: int, group: int) -> None:
+    st.session_state[_CELL] = cluster, group
+    st.session_state[_CLICKS] = st.session_state.get(_CLICKS, 0) + 1
+
+
+@st.dialog("The documents of a cell", width="large")
+def _show_cell(study: Study, breakdown: Breakdown, cluster: int, group: int) -> None:
+    if study.clustering is not breakdown.clustering or cluster >= len(breakdown.clusters):
+        st.rerun()  # The clusters have changed since the click.
+    labels, names = [each.label for each in breakdown.clusters], breakdown.groups.names
+    left, right = st.columns(2)
+    turn = st.session_state[_CLICKS]
+    cluster = left.selectbox(
+        "Cluster", range(len(labels)), cluster, labels.__getitem__, f"trends-cluster-{turn}"
+    )
+    group = right.selectbox(
+        "Group", range(len(names)), min(group, len(names) - 1), names.__getitem__,
+        f"trends-group-{turn}",
+    )  # fmt: skip
+    st.markdown(md(wording.cell_statement(breakdown, cluster, group)))
+    document_list(study, breakdown.rows_in(cluster, group), "trends")

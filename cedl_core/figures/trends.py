@@ -1,0 +1,161 @@
+"""Clusters by group and over time."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cedl_core.evaluation.breakdowns import COUNT, OF_CLUSTER, Breakdown
+from cedl_core.evaluation.breakdowns.wording import MARKS
+from cedl_core.figures.layout import height_for, styled, wrapped
+from cedl_core.figures.palette import ACCENT, DIVERGING, MUTED, cluster_colour, translucent
+
+MOST_LINES = 8
+_MOST_NUMBERED_COLUMNS = 22
+_MOST_LEVEL_HEADS = 9
+_MOST_TICKS = 36
+_CLEAR = "rgba(0,0,0,0)"
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
+
+
+def trend_grid(breakdown: Breakdown, measure: str) -> go.Figure:
+    """A heatmap reports no clicks, so each cell has a clear marker: x is its group, y its row."""
+    values, marks = breakdown.values(measure), breakdown.significance.marks
+    rows, columns = values.shape
+    cells = {"xgap": 2, "ygap": 2, "showscale": False, "hoverinfo": "skip"}
+    shades = [translucent(MUTED, 0.05), translucent(MUTED, 0.45)]
+    tints = [translucent(DIVERGING[0][1], 0.35), translucent(ACCENT, 0.5)]
+    figure = go.Figure(
+        [
+            go.Heatmap(z=np.where(marks, np.nan, values), colorscale=shades, **cells),
+            go.Heatmap(z=np.where(marks, marks, np.nan), colorscale=tints, **cells),
+            _clickable_cells(breakdown, measure),
+        ]
+    )
+    figure.data[0].update(zmin=0, zmax=float(np.nanmax(values, initial=0)) or 1)
+    figure.data[1].update(zmin=-1, zmax=1)
+    level = columns <= _MOST_LEVEL_HEADS
+    heads = [
+        f"{wrapped(name, max(90 // columns, 11), 3)}<br>n = {base:,}"
+        if level
+        else wrapped(name, 26, 1)
+        for name, base in zip(breakdown.groups.names, breakdown.bases, strict=True)
+    ]
+    ticks = list(range(0, columns, math.ceil(columns / _MOST_TICKS)))
+    labels = [wrapped(each.label, 40, 2) for each in breakdown.clusters]
+    axis = {"showgrid": False, "zeroline": False, "fixedrange": True, "ticks": ""}
+    return styled(
+        figure,
+        height_for(rows, 34 if any("<br>" in each for each in labels) else 28),
+        xaxis=axis
+        | {"side": "top", "tickvals": ticks, "ticktext": [heads[each] for each in ticks]}
+        | {"tickangle": 0 if level else -45, "range": [-0.5, columns - 0.5]},
+        yaxis=axis
+        | {"tickvals": list(range(rows)), "ticktext": labels, "range": [rows - 0.5, -0.5]},
+        hovermode="closest",
+        hoverdistance=400,
+        showlegend=False,
+    )
+
+
+def trend_chart(breakdown: Breakdown, measure: str, numbers: Sequence[int] = ()) -> go.Figure:
+    """Lines over time, or bars by group, for these clusters or else the largest."""
+    numbers = numbers or largest_clusters(breakdown)
+    places = [at for at, each in enumerate(breakdown.clusters) if each.number in numbers]
+    draw = _bars if breakdown.groups.starts is None else _lines
+    figure = draw(breakdown, measure, places)
+    return figure.update_layout(showlegend=True, legend={"traceorder": "normal"})
+
+
+def largest_clusters(breakdown: Breakdown) -> list[int]:
+    order = np.argsort(-breakdown.sizes, kind="stable")[:MOST_LINES]
+    return [breakdown.clusters[place].number for place in order]
+
+
+def _clickable_cells(breakdown: Breakdown, measure: str) -> go.Scatter:
+    values, tests = breakdown.values(measure), breakdown.significance
+    marks, numbered = tests.marks, values.shape[1] <= _MOST_NUMBERED_COLUMNS
+    labels = [wrapped(each.label, 50, 3) for each in breakdown.clusters]
+    names = [wrapped(name, 50, 3) for name in breakdown.groups.names]
+    texts, hovers = [], []
+    for (row, column), value in np.ndenumerate(values):
+        texts.append(f"{_figure(value, measure) * numbered}{MARKS[marks[row, column]]}")
+        said = f"{breakdown.counts[row, column]:,} of {breakdown.bases[column]:,} documents"
+        if tests.tested[row, column]:
+            said += f"<br>{tests.expected[row, column]:,.1f} expected, "
+            said += f"adjusted residual {tests.residuals[row, column]:+.1f}"
+        hovers.append(f"<b>{labels[row]}</b><br>{names[column]}<br>{said}")
+    y, x = np.indices(values.shape).reshape(2, -1).tolist()
+    return go.Scatter(
+        x=x, y=y, text=texts, hovertext=hovers, hoverinfo="text", mode="markers+text",
+        marker={"symbol": "square", "size": 24, "color": _CLEAR},
+        textfont={"size": 12 if values.shape[1] <= 14 else 10},
+        hoverlabel={"bgcolor": "#1B2330", "font": {"color": "#FFFFFF"}},
+    )  # fmt: skip
+
+
+def _figure(value: float, measure: str) -> str:
+    if np.isnan(value):
+        return ""
+    if measure == COUNT:
+        return f"{value:,}"
+    return "&lt;1%" if 0 < value < 0.005 else f"{value:.0%}"
+
+
+def _series(breakdown: Breakdown, place: int) -> dict[str, object]:
+    label = wrapped(breakdown.clusters[place].label, 60, 1)
+    return {"name": label, "meta": label}
+
+
+def _scale(measure: str) -> dict[str, str]:
+    form = ",d" if measure == COUNT else ".1~%"
+    return {"title": measure, "tickformat": form, "hoverformat": form, "rangemode": "tozero"}
+
+
+def _lines(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figure:
+    groups, values = breakdown.groups, breakdown.values(measure)
+    starts, names = np.asarray(groups.starts).astype(str).tolist(), groups.names[: groups.known]
+    lines = [
+        go.Scatter(
+            x=starts, y=values[place, : groups.known], customdata=names, mode="lines+markers",
+            line={"color": cluster_colour(breakdown.clusters[place].number), "width": 2},
+            marker={"symbol": _SYMBOLS[turn % len(_SYMBOLS)], "size": 7 if len(names) < 60 else 4},
+            hovertemplate="%{meta}<br>%{customdata}: %{y}<extra></extra>",
+            **_series(breakdown, place),
+        )
+        for turn, place in enumerate(places)
+    ]  # fmt: skip
+    step = max(math.ceil(len(starts) / 12), 1)
+    time = {"type": "date", "tickvals": starts[::-step], "ticktext": names[::-step]}
+    return styled(go.Figure(lines), 400, xaxis=time, yaxis=_scale(measure), hovermode="closest")
+
+
+def _bars(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figure:
+    values, names = breakdown.values(measure), [wrapped(n, 30, 2) for n in breakdown.groups.names]
+    rows = list(range(len(names)))
+    bars = [
+        go.Bar(
+            x=values[place], y=rows, customdata=names, orientation="h",
+            marker={"color": cluster_colour(breakdown.clusters[place].number)},
+            hovertemplate="%{meta}<br>%{customdata}: %{x}<extra></extra>",
+            **_series(breakdown, place),
+        )
+        for place in places
+    ]  # fmt: skip
+    # Shares of different clusters add up to nothing, so they stand side by side.
+    stacked = measure != OF_CLUSTER
+    rest = np.delete(values, places, axis=0)
+    if stacked and len(rest):
+        others = {"name": "Other clusters", "hovertemplate": "Other clusters: %{x}<extra></extra>"}
+        colour = translucent(MUTED, 0.3)
+        bars.append(
+            go.Bar(x=rest.sum(axis=0), y=rows, orientation="h", marker_color=colour, **others)
+        )
+    return styled(
+        go.Figure(bars),
+        height_for(len(rows), 36 if stacked else max(36, 10 * len(places))) + 40,
+        barmode="stack" if stacked else "group",
+        xaxis=_scale(measure),
+        yaxis={"tickvals": rows, "ticktext": names, "autorange": "reversed"},
+    )

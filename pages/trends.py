@@ -1,0 +1,43 @@
+"""How the clusters differ by group and over time."""
+
+import streamlit as st
+
+from cedl_core.dashboard.page import begin_page, empty_state
+from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.trends.chart import show_trend_chart
+from cedl_core.dashboard.trends.choices import choose_groups
+from cedl_core.dashboard.trends.grid import show_grid
+from cedl_core.evaluation.breakdowns import MEASURES, wording
+from cedl_core.export.findings import Findings
+
+study = begin_page("Trends", "How do the clusters differ by group and over time?")
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    groups = choose_groups(study)
+    if groups is None:
+        empty_state(
+            "Nothing to compare by",
+            "This corpus has only its text. Upload a table that also has a date or a group, such "
+            "as region or product.",
+        )
+        st.stop()
+    measure = st.segmented_control(
+        "Show", MEASURES, default=MEASURES[0], required=True, key="trends-measure",
+        persist_state="session",
+    )  # fmt: skip
+    further = bool(study.clustering.also_in) and st.toggle(
+        "Further clusters", key="trends-further", persist_state="session",
+        help="Count a document in its further clusters as well as in its main one.",
+    )  # fmt: skip
+
+breakdown = Findings.of(study).breakdown(groups, further)
+st.markdown(md(wording.verdict(breakdown)))
+st.caption(md(" ".join([wording.base_statement(breakdown), *wording.reading_notes(breakdown)])))
+if warning := wording.small_count_warning(breakdown):
+    st.warning(md(warning), icon=":material/warning:")
+
+grid, chart = st.tabs(["Grid", "Bars" if groups.starts is None else "Lines"])
+with grid:
+    show_grid(study, breakdown, measure)
+with chart:
+    show_trend_chart(breakdown, measure)

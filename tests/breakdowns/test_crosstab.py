@@ -1,0 +1,112 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from cedl_core.clustering import Cluster, Clustering
+from cedl_core.evaluation.breakdowns import (
+    MEASURES,
+    OF_GROUP,
+    Breakdown,
+    groups_of,
+    periods_of,
+    read_dates,
+    wording,
+)
+from cedl_core.evaluation.breakdowns.significance import holm
+from cedl_core.figures.trends import trend_chart, trend_grid
+
+
+def breakdown(numbers, cells, also_in=None, grouped=groups_of, **options):
+    numbers = np.array(numbers)
+    clustering = Clustering(
+        numbers,
+        np.linspace(0.5, 1, len(numbers)),
+        numbers,
+        also_in or {},
+        clusters=tuple(Cluster(n, f"<b>{n}") for n in np.unique(numbers).tolist() if n >= 0),
+    )
+    return Breakdown(clustering, grouped(pd.Series(cells, dtype="str")), **options)
+
+
+def of_counts(counts):
+    numbers, groups = np.indices(np.shape(counts)).reshape(2, -1).repeat(np.ravel(counts), axis=1)
+    return breakdown(numbers, groups.astype(str))
+
+
+def test_chi_square_residuals_and_p_values_agree_with_scipy():
+    counts = np.array([[40, 5, 20], [15, 30, 22], [9, 11, 31], [14, 13, 17]])
+    tests = of_counts(counts).significance
+    reference = stats.chi2_contingency(counts, correction=False)
+    overall = tests.overall
+    assert (overall.statistic, overall.p, overall.freedom) == pytest.approx(reference[:3])
+    assert overall.cramers_v == pytest.approx(stats.contingency.association(counts))
+    assert tests.expected == pytest.approx(reference.expected_freq)
+    exact = []
+    for (row, column), count in np.ndenumerate(counts):
+        size, base = counts[row].sum(), counts[:, column].sum()
+        corners = [[count, size - count], [base - count, counts.sum() - size - base + count]]
+        squared = stats.chi2_contingency(corners, correction=False).statistic
+        assert tests.residuals[row, column] ** 2 == pytest.approx(squared)
+        tails = (stats.fisher_exact(corners, side).pvalue for side in ("less", "greater"))
+        exact.append(min(2 * min(tails), 1))
+    assert tests.p.ravel() == pytest.approx(holm(np.array(exact)))
+    assert tests.marks[0, 0] == 1 and tests.marks[0, 1] == -1 and not tests.marks[3].any()
+
+
+def test_holm_on_a_worked_example():
+    assert holm(np.array([0.01, 0.04, 0.03, 0.005])) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+
+
+def test_chance_is_seldom_marked_even_where_counts_are_small():
+    chance = np.random.default_rng(0)
+    shares = 0.7 ** np.arange(12) / (0.7 ** np.arange(12)).sum()
+    tables = chance.multinomial(300, np.outer(shares, shares).ravel(), 60).reshape(-1, 12, 12)
+    assert sum(of_counts(each).significance.marks.any() for each in tables) <= 3
+
+
+def test_passages_of_one_document_are_not_taken_for_independent():
+    documents = np.arange(40).repeat(30)
+    numbers = np.random.default_rng(0).integers(0, 4, 40)[documents]
+    by_chance = (documents % 2).astype(str)
+    assert breakdown(numbers, by_chance).significance.marks.any()
+    assert not breakdown(numbers, by_chance, sources=documents).significance.marks.any()
+    real = (numbers == 0).astype(str)
+    assert breakdown(numbers, real, sources=documents).significance.marks[0].all()
+
+
+def test_small_counts_are_said():
+    small, large = of_counts([[2, 1], [1, 3]]), of_counts([[20, 21], [22, 20]])
+    assert "4 of 4 cells" in wording.small_count_warning(small)
+    assert "too few documents" in wording.verdict(small)
+    assert wording.small_count_warning(large) is None
+    assert "no more between the groups than chance" in wording.verdict(large)
+
+
+def test_blanks_are_counted_but_not_tested_and_unplaced_rows_are_left_out():
+    table = breakdown([0, 0, 5, 5, 5, -1], ["1", "2", "1", "2", "", "1"])
+    assert table.counts.tolist() == [[1, 1, 0], [1, 1, 1]]
+    assert table.significance.overall.statistic == 0
+    assert "5 documents" in wording.base_statement(table)
+    assert "1 in none" in wording.base_statement(table)
+
+
+def test_overlap_is_counted_by_document_and_has_no_overall_test():
+    cells = ["a; b", "a", "b", "a"]
+    table = breakdown([0, 0, 1, 1], cells, {0: (1,)}, further=True)
+    assert table.values(OF_GROUP) == pytest.approx(np.array([[2 / 3, 1 / 2], [2 / 3, 1]]))
+    assert table.significance.overall is None
+    assert table.rows_in(1, 1).tolist() == [2, 0]
+    assert table.cells().documents.tolist() == [2, 1, 2, 2]
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("clusters", [1, 2, 80])
+@pytest.mark.parametrize("grouped", [groups_of, lambda cells: periods_of(read_dates(cells))])
+def test_figures_draw_with_labels_escaped(grouped, clusters, measure):
+    table = breakdown(np.arange(160) % clusters, ["2019", "2021", "", "2022"] * 40, grouped=grouped)
+    grid = trend_grid(table, measure)
+    assert len(grid.data[-1].x) == table.counts.size
+    assert grid.layout.yaxis.ticktext[0] == "&lt;b&gt;0"
+    assert trend_chart(table, measure).data[0].name == "&lt;b&gt;0"
+    assert wording.verdict(table)

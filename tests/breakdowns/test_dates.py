@@ -1,0 +1,92 @@
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cedl_core.evaluation.breakdowns import best_unit, periods_of, read_dates, units_for
+from cedl_core.evaluation.breakdowns.date_forms import DAY, MONTH, QUARTER, YEAR
+
+FORMS = {
+    ("2020-03-04", DAY): [
+        "2020-03-04", "2020/3/4", "2020-03-04T23:30:00-05:00", "2020-03-04 09:15:00.120Z",
+        "20200304", "04.03.2020", "4.3.20", "4 March 2020", "March 4th, 2020", "04-Mar-20",
+        "2020 Mar 4", "4. März 2020", "4 de marzo de 2020", "Wed, 4 Mar 2020 10:00:00 +0000",
+        "Wed Mar 04 20:19:24 +0000 2020", "2020年3月4日", "43894", "43894.75", "1583323200",
+        "1583323200000", "2020/03/04 3:05:11 PM GMT+1", "2020/03/04/", "04MAR2020",
+    ],
+    ("2020-03-01", MONTH): [
+        "2020-03", "03/2020", "3.2020", "Mar-20", "mars 2020", "2020 Mar-Apr", "202003",
+    ],
+    ("2020-04-01", QUARTER): ["2020Q2", "Q2 2020"],
+    ("2020-01-01", YEAR): ["2020", " 2020.0", "2020///", "2020 Spring", "2020/21", "FY2020"],
+}  # fmt: skip
+
+
+def read(cells, order=None):
+    return read_dates(pd.Series(cells, dtype="str"), order)
+
+
+def sizes(groups):
+    return dict(zip(groups.names, groups.members.sum(axis=0).tolist(), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("cell", "meant"), [(cell, meant) for meant, cells in FORMS.items() for cell in cells]
+)
+def test_dates_as_people_type_them(cell, meant):
+    dates = read([cell])
+    assert (str(dates.days[0]), dates.precision[0]) == meant
+
+
+@pytest.mark.parametrize("cell", ["n/a", "31/02/2020", "12", "April 20", "9999-12-31", "0000"])
+def test_what_is_no_date_is_named(cell):
+    dates = read([cell, ""])
+    assert not dates.precision.any()
+    assert dates.notes == (f"Cells not read as dates: 1, such as “{cell}”.",)
+
+
+@pytest.mark.parametrize(
+    ("telling", "day", "order"),
+    [("25/12/2020", "2020-04-03", "day first"), ("12/25/2020", "2020-03-04", "month first")],
+)
+def test_one_telling_date_settles_the_order_and_it_is_said(telling, day, order):
+    dates = read(["3/4/2020", telling])
+    assert str(dates.days[0]) == day and not dates.order_in_doubt
+    assert order in dates.notes[0]
+
+
+@pytest.mark.parametrize("others", [[], ["25/12/2020", "12/25/2020"]])
+def test_day_and_month_are_never_guessed(others):
+    dates = read(["3/4/2020", *others])
+    assert dates.order_in_doubt and dates.precision[0] == YEAR
+    assert str(read(["3/4/2020", *others], "day first").days[0]) == "2020-04-03"
+
+
+def test_both_end_years_appear_and_no_date_adds_up():
+    cells = ["2000-01-01", "2021-12-31", "", "unknown"]
+    cells += [f"{year}-06-15" for year in range(2000, 2022) if year != 2010] * 20
+    dates = read(cells)
+    assert best_unit(dates) == "year"
+    years = sizes(periods_of(dates))
+    assert list(years) == [*map(str, range(2000, 2022)), "(no date)"]
+    assert (years["2000"], years["2010"], years["2021"], years["(no date)"]) == (21, 0, 21, 2)
+    for unit in units_for(dates):
+        assert sum(sizes(periods_of(dates, unit)).values()) == len(cells)
+
+
+def test_a_bare_year_is_not_put_in_january():
+    assert sizes(periods_of(read(["2020-02-10", "2020"]), "month")) == {
+        "2020-02": 1,
+        "(no month)": 1,
+    }
+
+
+def test_weeks_begin_on_monday_and_decades_at_nought():
+    weeks = periods_of(read(["2021-01-03", "2021-01-04"]), "week")
+    assert weeks.names == ("2020-W53", "2021-W01")
+    assert periods_of(read(["1959", "1960"]), "decade").names == ("1950s", "1960s")
+
+
+@given(st.lists(st.text("0123456789/-.: QMar٣²", max_size=14) | st.text(), min_size=1))
+def test_any_cells_fall_into_exactly_one_period_each(cells):
+    assert periods_of(read(cells)).members.sum(axis=1).tolist() == [1] * len(cells)
