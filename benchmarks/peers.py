@@ -1,7 +1,7 @@
 """BERTopic, on the same encoder as ours and its usual 256 tokens."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,14 +32,14 @@ def bertopic(
 ) -> Topics:
     """Its defaults, or k-means where k is given. A seed makes UMAP use one core, so time none."""
     from bertopic import BERTopic
+    from bertopic.dimensionality import BaseDimensionalityReduction
     from sklearn.cluster import KMeans
     from sklearn.feature_extraction.text import CountVectorizer
-    from umap import UMAP
 
     parts: dict[str, Any] = {"vectorizer_model": CountVectorizer(stop_words="english")}
     if seed is not None:
-        defaults = {"n_neighbors": 15, "n_components": 5, "min_dist": 0.0, "metric": "cosine"}
-        parts["umap_model"] = UMAP(**defaults, random_state=seed, n_jobs=1)
+        parts["umap_model"] = BaseDimensionalityReduction()
+        encodings = _reduced(encodings.astype(np.float32).tobytes(), encodings.shape, seed)
     if k is not None:
         parts["hdbscan_model"] = KMeans(k, n_init=10, random_state=seed)
     # With any other language it would drop every letter outside ASCII.
@@ -47,3 +47,12 @@ def bertopic(
     assignments, _ = model.fit_transform(list(texts), encodings)
     keywords = {topic: [word for word, _ in words] for topic, words in model.get_topics().items()}
     return Topics(np.array(assignments), keywords)
+
+
+@lru_cache(maxsize=1)
+def _reduced(encodings: bytes, shape: tuple[int, ...], seed: int) -> np.ndarray:
+    """UMAP as BERTopic sets it up, kept so that its two variants share the work."""
+    from umap import UMAP
+
+    umap = UMAP(15, 5, "cosine", min_dist=0.0, low_memory=False, random_state=seed, n_jobs=1)
+    return umap.fit_transform(np.frombuffer(encodings, np.float32).reshape(shape).copy())

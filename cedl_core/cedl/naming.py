@@ -1,4 +1,4 @@
-"""Stages 3 and 4 of the default preset: the paper's funnel, for labels as broad as their clusters."""
+"""Stages 3 and 4 of the default preset: the funnel, for labels as broad as their clusters."""
 
 from dataclasses import replace
 from itertools import combinations

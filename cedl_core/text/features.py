@@ -4,28 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import vstack
+from scipy.sparse import csr_array, vstack
 
 from cedl_core.arrays import Indices, Matrix, unit_rows
-from cedl_core.errors import CedlError
 from cedl_core.progress import Progress
 from cedl_core.settings import Settings
-from cedl_core.text.boilerplate import find_boilerplate, ignore
-from cedl_core.text.cleaning import clean
 from cedl_core.text.documents import Documents
-from cedl_core.text.encoder import MOST_TOKENS, load_encoder
-from cedl_core.text.landmarks import choose_landmarks
-from cedl_core.text.languages import Language, detect_language
+from cedl_core.text.encoder import MOST_TOKENS, is_english_encoder, load_encoder
 from cedl_core.text.projection import imitation, latent_axes
-from cedl_core.text.tokens import Tokens, tokenise
+from cedl_core.text.survey import Survey, take_survey
+from cedl_core.text.tokens import Tokens
 from cedl_core.text.vectoriser import Vectoriser, Vectors, batches
-from cedl_core.text.vocabulary import learn_vocabulary
+from cedl_core.workers import spread
 
-_SURVEYED_DOCUMENTS = 40_000
-_SURVEYED_CHARACTERS = 25_000_000
 _ENCODER_BUDGET = 200_000
 """Tokens. In a corpus with more, the encoder reads only the landmarks."""
-_LANDMARKS = {"default": 3000, "paper": 1500}
+_NOT_ENGLISH = (
+    "The texts are in {}, so they were clustered on words only: the built-in sentence encoder "
+    "reads English. A multilingual one can be chosen in the settings."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,79 +71,47 @@ def build_features(
     `embeddings` has one row an input row, and stands in for the encoder.
     """
     distinct = [texts[row] for row in documents.rows.tolist()]
-    examples = documents.find([text for seed in settings.seeds for text in seed.examples])
-    surveyed = np.union1d(_surveyed(distinct), examples[examples >= 0])
-    if all_landmarks:
-        surveyed = np.arange(len(distinct))
-    tokens, ignored = _survey([distinct[each] for each in surveyed], settings)
-    wordy = np.flatnonzero(tokens.has_words)
-    vocabulary = learn_vocabulary(tokens.select(wordy))
-    counts = vocabulary.count(tokens)
-    words = vocabulary.weigh(counts)
-    most = len(wordy) if all_landmarks else settings.landmarks or _LANDMARKS[settings.preset]
-    chosen = wordy if all_landmarks else wordy[choose_landmarks(words[wordy], most)]
-    chosen = np.union1d(chosen, wordy[np.isin(surveyed[wordy], examples)])
-
+    survey = take_survey(distinct, documents, settings, all_landmarks)
+    language, tokens = survey.tokens.language, survey.tokens.select(survey.landmarks)
     wanted = settings.uses_encoder and embeddings is None
-    encoded = wanted and (tokens.language.is_english or settings.encoder is not None)
-    vectoriser = Vectoriser(tokens.language, ignored, vocabulary, encoded, settings.encoder, None)
+    encoded = wanted and (language.is_english or not is_english_encoder(settings.encoder))
+    vectoriser = Vectoriser(language, survey.ignored, survey.vocabulary, encoded, settings.encoder)
+    landmarks = survey.documents[survey.landmarks]
     if encoded:
         load_encoder(settings.encoder, progress)
-    if encoded and len(surveyed) == len(distinct) and _affordable(tokens, most):
-        vectors = vectoriser.of_tokens(tokens, progress)
-        own = vectors.select(chosen)
-        return Features(documents, vectoriser, vectors, chosen, own, tokens.select(chosen))
+    if encoded and len(survey.documents) == len(distinct) and _affordable(survey):
+        vectors = vectoriser.of_tokens(survey.tokens, progress)
+        return Features(
+            documents, vectoriser, vectors, landmarks, vectors.select(landmarks), tokens
+        )
 
-    known = None
-    if embeddings is not None:
-        known = unit_rows(embeddings[documents.rows[surveyed[chosen]]])
-    elif encoded:
-        known = vectoriser.of_tokens(tokens.select(chosen), progress).meanings
-    projection = latent_axes(words[wordy]) if known is None else imitation(words[chosen], known)
+    given = None if embeddings is None else unit_rows(embeddings[documents.rows])
+    known = None if given is None else given[landmarks]
+    if encoded:
+        known = vectoriser.of_tokens(tokens, progress).meanings
+    words = survey.vocabulary.weigh(survey.counts)
+    projection = latent_axes(words) if known is None else imitation(words[survey.landmarks], known)
     vectoriser = replace(vectoriser, projection=projection)
-    rest = np.setdiff1d(np.arange(len(distinct)), surveyed)
-    parts = batches([distinct[each] for each in rest], progress)
-    counted = [counts, *(vocabulary.count(vectoriser.read(part)) for part in parts)]
-    order = np.argsort(np.concatenate([surveyed, rest]))
-    vectors = vectoriser.of_counts(vstack(counted, format="csr")[order])
-    if embeddings is not None:
-        has_words = np.diff(vectors.counts.indptr)[:, None] > 0
-        vectors = replace(vectors, meanings=unit_rows(embeddings[documents.rows]) * has_words)
-    own = vectors.select(surveyed[chosen])
+    vectors = vectoriser.of_counts(_count_all(distinct, survey, vectoriser, progress))
+    if given is not None:
+        vectors = replace(vectors, meanings=given * (np.diff(vectors.counts.indptr)[:, None] > 0))
+    own = vectors.select(landmarks)
     own = own if known is None else replace(own, meanings=known)
-    notes = (_NOT_ENGLISH.format(tokens.language.code),) if wanted and not encoded else ()
-    return Features(
-        documents, vectoriser, vectors, surveyed[chosen], own, tokens.select(chosen), notes
-    )
+    notes = (_NOT_ENGLISH.format(language.name),) if wanted and not encoded else ()
+    return Features(documents, vectoriser, vectors, landmarks, own, tokens, notes)
 
 
-_NOT_ENGLISH = (
-    "The texts are not all English ({}), so they were clustered on words only. A multilingual "
-    "sentence encoder can be chosen in the settings."
-)
+def _affordable(survey: Survey) -> bool:
+    """Whether the encoder can read every document."""
+    lengths = np.minimum(np.diff(survey.tokens.starts), MOST_TOKENS)
+    return len(lengths) <= survey.most_landmarks or lengths.sum() <= _ENCODER_BUDGET
 
 
-def _surveyed(texts: Sequence[str]) -> Indices:
-    characters = np.cumsum([len(text) for text in texts[:_SURVEYED_DOCUMENTS]])
-    count = max(int(np.searchsorted(characters, _SURVEYED_CHARACTERS)), _LANDMARKS["default"])
-    return np.arange(min(count, len(texts)))
-
-
-def _survey(texts: Sequence[str], settings: Settings) -> tuple[Tokens, tuple[str, ...]]:
-    cleaned = [clean(text) for text in texts]
-    language = Language(settings.language) if settings.language else detect_language(cleaned)
-    tokens = tokenise(cleaned, language)
-    if not tokens.has_words.any():
-        raise CedlError("No text has a word to cluster on, only blanks, numbers or stop words.")
-    ignored = settings.stop_words
-    if not settings.as_published:
-        ignored += find_boilerplate(tokens.select(np.flatnonzero(tokens.has_words)))
-    tokens = ignore(tokens, ignored)
-    if not tokens.has_words.any():
-        raise CedlError("The stop list (stop_words) leaves no word to cluster on. Shorten it.")
-    return tokens, ignored
-
-
-def _affordable(tokens: Tokens, landmarks: int) -> bool:
-    lengths = np.diff(tokens.starts)[tokens.has_words]
-    return len(lengths) <= landmarks or np.minimum(lengths, MOST_TOKENS).sum() <= _ENCODER_BUDGET
+def _count_all(
+    texts: Sequence[str], survey: Survey, vectoriser: Vectoriser, progress: Progress
+) -> csr_array:
+    rest = np.setdiff1d(np.arange(len(texts)), survey.documents)
+    parts = batches([texts[each] for each in rest])
+    counted = spread(vectoriser.count, parts, progress, "Reading the other documents")
+    order = np.argsort(np.concatenate([survey.documents, rest]))
+    return vstack([survey.counts, *counted], format="csr")[order]

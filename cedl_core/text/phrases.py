@@ -146,5 +146,7 @@ def _usual_spelling(uses: list[list[str]]) -> list[str]:
     alike = [use for use in uses if tuple(word.lower() for word in use) == wording]
     spelled = []
     for lower, cases in zip(wording, map(Counter, zip(*alike, strict=True)), strict=True):
-        spelled.append(lower if cases[lower] >= len(alike) / 4 else cases.most_common(1)[0][0])
+        # Cleaning has put shouted titles in lower case, so capitals that remain are an acronym.
+        usual = (each for each in (lower.upper(), lower) if cases[each] >= len(alike) / 4)
+        spelled.append(next(usual, cases.most_common(1)[0][0]))
     return spelled

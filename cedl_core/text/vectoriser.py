@@ -1,6 +1,6 @@
 """Turns any text into the vectors of a fitted corpus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from cedl_core.arrays import Indices, Matrix, unit_rows
-from cedl_core.progress import Progress, Step, silent
+from cedl_core.progress import Progress, silent
 from cedl_core.text.boilerplate import ignore
 from cedl_core.text.cleaning import clean
 from cedl_core.text.encoder import MOST_TOKENS, load_encoder
@@ -45,11 +45,14 @@ class Vectoriser:
     encoded: bool
     """Whether meanings are in the encoder's space."""
     encoder: str | None
-    projection: Matrix | None
+    projection: Matrix | None = None
     """Words × meanings, where texts are not encoded one by one."""
 
     def read(self, texts: Sequence[str]) -> Tokens:
         return ignore(tokenise([clean(text) for text in texts], self.language), self.ignored)
+
+    def count(self, texts: Sequence[str]) -> csr_array:
+        return self.vocabulary.count(self.read(texts))
 
     def transform(self, texts: Sequence[str]) -> Vectors:
         parts = [self.of_tokens(self.read(batch)) for batch in batches(texts)]
@@ -90,10 +93,8 @@ def openings(tokens: Tokens) -> list[str]:
     ]
 
 
-def batches(texts: Sequence[str], progress: Progress = silent) -> Iterator[Sequence[str]]:
+def batches(texts: Sequence[str]) -> list[Sequence[str]]:
     """Parts small enough to tokenise at once. No texts make one empty part."""
     batch_of = np.cumsum([len(text) + 50 for text in texts]) // _CHARACTERS_PER_BATCH
-    starts = [0, *(np.flatnonzero(np.diff(batch_of)) + 1).tolist()]
-    for start, end in zip(starts, [*starts[1:], len(texts)], strict=True):
-        progress(Step("Reading the other documents", start / max(len(texts), 1)))
-        yield texts[start:end]
+    starts = [0, *(np.flatnonzero(np.diff(batch_of)) + 1).tolist(), len(texts)]
+    return [texts[start:end] for start, end in pairwise(starts)]

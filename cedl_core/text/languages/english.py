@@ -9,6 +9,7 @@ import simplemma
 from numpy.typing import NDArray
 
 from cedl_core.text import tags
+from cedl_core.text.languages.context import corrected
 from cedl_core.text.tags import Word
 
 TERM = "(?:[AN]|S(?!A)){1,4}[NS]|[AN]?[NS]OD?[AN]{0,2}[NS]"
@@ -33,7 +34,8 @@ _CLOSED_CLASSES = {
         gotten doing done make makes made making want wants wanted know knows knew think thinks
         thought tell tells told let lets seem seems seemed able using used including include
         includes included according etc et al e.g i.e e.g. i.e. vs mr mrs ms dr thanks thank hi
-        inc corp co ltd plc llc hello dear regards im ive yes and or but in on at by for from with as if""",
+        hello dear regards im ive yes and or but in on at by for from with as if
+        inc corp co ltd plc llc""",
 }
 _TAG_OF_CLOSED = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.split()}
 _ACRONYMS_LIKE_PRONOUNS = {"US", "IT", "WHO", "MS"}
@@ -85,17 +87,7 @@ def analyse(spelling: str) -> Word:
 
 
 def in_context(running: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Correct the tags of running text by each word's neighbours."""
-
-    def among(letters: str) -> NDArray[np.bool_]:
-        wanted = np.full(128, not letters)
-        wanted[list(letters.encode())] = True
-        return wanted[running]
-
-    running = running.copy()
-    for before, own, after, real in _CONTEXT_RULES:
-        running[np.roll(among(before), 1) & among(own) & np.roll(among(after), -1)] = ord(real)
-    return running
+    return corrected(running, _CONTEXT_RULES)
 
 
 def knows(word: str) -> bool:

@@ -1,0 +1,51 @@
+import numpy as np
+from numpy.testing import assert_allclose
+from sklearn.metrics import silhouette_samples
+
+from cedl_core import Settings
+from cedl_core.arrays import unit_rows
+from cedl_core.cedl.refinement import refine
+from cedl_core.discriminant import Discriminant
+from cedl_core.methods import run
+from cedl_core.validity import silhouettes
+from tests.planted import planted
+
+
+def landmarks_and_topics():
+    texts, topics = planted((30, 20, 10))
+    features = run(texts, Settings(k=3, words_only=True)).features
+    groups = np.unique(topics, return_inverse=True)[1][features.landmark_rows]
+    return features.landmark_vectors, groups
+
+
+def test_held_out_scores_equal_a_regression_without_that_landmark():
+    vectors, groups = landmarks_and_topics()
+    discriminant = Discriminant(vectors)
+    kernel, targets = discriminant.kernel.astype(float), np.eye(3)[groups]
+    shares = targets.mean(axis=0)
+    weights = np.linalg.solve(kernel[1:, 1:] + np.eye(len(groups) - 1), targets[1:] - shares)
+    assert_allclose(discriminant.held_out(groups)[0], kernel[0, 1:] @ weights + shares, atol=1e-4)
+
+
+def test_the_classifier_is_the_same_regression_with_every_landmark():
+    vectors, groups = landmarks_and_topics()
+    discriminant = Discriminant(vectors)
+    kernel, targets = discriminant.kernel.astype(float), np.eye(3)[groups]
+    shares = targets.mean(axis=0)
+    fitted = kernel @ np.linalg.solve(kernel + np.eye(len(groups)), targets - shares) + shares
+    assert_allclose(discriminant.classifier(groups, 3).scores(vectors), fitted, atol=1e-3)
+
+
+def test_refinement_mends_misplaced_landmarks_except_the_fixed():
+    vectors, groups = landmarks_and_topics()
+    spoilt = groups.copy()
+    spoilt[:6] = (spoilt[:6] + 1) % 3
+    mended, _ = refine(Discriminant(vectors), spoilt, rounds=5, fixed=np.array([0]))
+    assert mended.tolist() == [spoilt[0], *groups[1:]]
+
+
+def test_silhouettes_match_scikit_learn_and_weights_count_as_copies():
+    rows, groups = unit_rows(np.random.default_rng(0).normal(size=(20, 4))), np.arange(20) % 3
+    assert_allclose(silhouettes(rows, groups), silhouette_samples(rows, groups, metric="cosine"))
+    twice = silhouette_samples(np.r_[rows, rows], np.r_[groups, groups], metric="cosine")
+    assert_allclose(silhouettes(rows, groups, np.full(20, 2)), twice[:20])

@@ -1,0 +1,47 @@
+import shutil
+import socket
+
+import huggingface_hub
+import numpy as np
+import pytest
+
+from cedl_core import CEDL
+from cedl_core.errors import EncoderUnavailableError
+from cedl_core.progress import silent
+from cedl_core.text.download import encoder_folder
+from cedl_core.text.encoder import load_encoder
+from tests.planted import planted
+
+TEXTS = ["The bank raised its rates.", "Borrowing costs went up.", "A comet passed. " * 200]
+
+
+def test_like_meanings_are_near_and_a_vector_does_not_depend_on_its_company():
+    vectors = load_encoder(None).documents(TEXTS)
+    assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.2
+    assert np.array_equal(load_encoder(None).documents(TEXTS[::-1])[::-1], vectors)
+
+
+def test_once_the_encoder_is_here_nothing_touches_the_network(monkeypatch):
+    encoder_folder(silent)
+    attempts = []
+    monkeypatch.setattr(socket.socket, "connect", lambda _, address: attempts.append(address))
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **_: attempts.append(address))
+    assert len(CEDL(k=3).fit(planted()[0]).cluster_labels_) == 3
+    assert attempts == []
+
+
+def test_the_encoder_loads_from_a_folder(tmp_path):
+    folder = shutil.copytree(encoder_folder(silent), tmp_path / "copy")
+    vectors = load_encoder(str(folder)).documents(TEXTS)
+    assert np.array_equal(vectors, load_encoder(None).documents(TEXTS))
+
+
+def test_a_failed_download_says_why_and_never_switches_silently(monkeypatch):
+    def refuse(*_, **__):
+        raise OSError("the proxy said no")
+
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    with pytest.raises(EncoderUnavailableError, match=r"the proxy said no.*words only"):
+        CEDL().fit(planted()[0])
+    assert len(CEDL(k=3, words_only=True).fit(planted()[0]).cluster_labels_) == 3
