@@ -4,7 +4,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from cedl_core.app_folder import APP_FOLDER
-from cedl_core.dashboard.frame import run_app, show_error
+from cedl_core.dashboard.frame import recover, run_app
+from cedl_core.dashboard.leaving import clearing_up
 from cedl_core.dashboard.security import PrivacyMiddleware
 
 PAGES = {
@@ -33,4 +34,6 @@ def main() -> None:
     )
 
 
-app = st.App(main, middleware=[Middleware(PrivacyMiddleware)], on_script_error=show_error)
+app = st.App(
+    main, lifespan=clearing_up, middleware=[Middleware(PrivacyMiddleware)], on_script_error=recover
+)

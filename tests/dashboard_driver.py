@@ -59,3 +59,9 @@ def settle(tab):
 def _jobs(tab):
     desk = desk_of(tab)
     return [job for job in (desk.job, *desk.jobs.values()) if job] if desk else []
+
+
+def setting(tab, name):
+    """The sidebar's widget for a setting."""
+    turn, _ = tab.session_state[f"setting-{name}"]
+    return tab.get_by_key(f"setting-{name}-{turn}")

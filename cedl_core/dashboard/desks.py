@@ -1,25 +1,23 @@
 """The desks in memory. One is cleared a little after the last tab has left it."""
 
-import gc
-from collections import Counter
-from threading import RLock, Timer
+import time
+from collections.abc import Callable
+from threading import Lock
 
 from cedl_core.dashboard.desk import Desk
 
 Key = tuple[str | None, str]
 """The owner, who is None on the user's own machine, and the desk's id."""
 
-GRACE = 90.0
-"""Seconds. Long enough for a refresh, or for a dropped connection to come back."""
-
 
 class Desks:
     def __init__(self) -> None:
         self._desks: dict[Key, Desk] = {}
-        self._tabs: Counter[Key] = Counter()
-        self._timers: dict[Key, Timer] = {}
+        self._seats: dict[str, Key] = {}
+        self._seen: dict[Key | str, float] = {}
+        """When each desk was last in use, and each tab last connected."""
         self._last: dict[str, Key] = {}
-        self._lock = RLock()
+        self._lock = Lock()
 
     def find(self, key: Key) -> Desk | None:
         return self._desks.get(key)
@@ -32,41 +30,35 @@ class Desks:
         """If another tab was quicker to open the same study, its desk is the one."""
         key = owner, desk.id
         with self._lock:
-            self._clear_later(key)
+            self._seen[key] = time.monotonic()
             return self._desks.setdefault(key, desk)
 
-    def enter(self, key: Key, visitor: str) -> None:
+    def seat(self, tab: str, visitor: str, key: Key) -> None:
         with self._lock:
-            self._tabs[key] += 1
-            self._last[visitor] = key
-
-    def leave(self, key: Key) -> None:
-        with self._lock:
-            self._tabs -= Counter([key])
-            self._clear_later(key)
+            self._seats[tab] = self._last[visitor] = key
+            self._seen[tab] = time.monotonic()
 
     def clear(self, key: Key) -> None:
         with self._lock:
             desk = self._desks.pop(key, None)
+            self._seen.pop(key, None)
             self._last = {visitor: last for visitor, last in self._last.items() if last != key}
         if desk:
-            had_study = desk.opened is not None
             desk.close()
-            if had_study:
-                gc.collect()
 
-    def _clear_later(self, key: Key) -> None:
-        if earlier := self._timers.get(key):
-            earlier.cancel()
-        timer = self._timers[key] = Timer(GRACE, self._clear_if_empty, [key])
-        timer.daemon = True
-        timer.start()
-
-    def _clear_if_empty(self, key: Key) -> None:
+    def unattended(
+        self, is_connected: Callable[[str], bool], grace: float
+    ) -> tuple[list[str], list[Key]]:
+        """The tabs that left more than `grace` seconds ago, and the desks unused for as long."""
+        now = time.monotonic()
         with self._lock:
-            self._timers.pop(key, None)
-            if not self._tabs[key]:
-                self.clear(key)
+            for tab, key in self._seats.items():
+                if is_connected(tab):
+                    self._seen |= dict.fromkeys([tab, key] if key in self._desks else [tab], now)
+            gone = [tab for tab in self._seats if now - self._seen[tab] > grace]
+            for tab in gone:
+                del self._seats[tab], self._seen[tab]
+            return gone, [key for key in self._desks if now - self._seen[key] > grace]
 
 
 DESKS = Desks()

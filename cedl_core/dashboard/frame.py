@@ -43,9 +43,10 @@ def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
         keep_saved(desk)
 
 
-def show_error(error: Exception) -> bool:
-    """Stands in for a traceback."""
-    st.error(md(for_the_user(error)), icon=":material/error:")
+def recover(error: Exception) -> bool:
+    """Stands in for a traceback where a callback fails, before any page is drawn."""
+    _show_error(error)
+    st.button("Continue", type="primary")
     return True
 
 
@@ -53,8 +54,12 @@ def show_error(error: Exception) -> bool:
 def _explained() -> Iterator[None]:
     try:
         yield
-    except CedlError as error:
-        show_error(error)
+    except Exception as error:
+        _show_error(error)
+
+
+def _show_error(error: Exception) -> None:
+    st.error(md(for_the_user(error)), icon=":material/error:")
 
 
 def _show_pages(groups: Mapping[str, Sequence[st.Page]]) -> None:
@@ -63,3 +68,4 @@ def _show_pages(groups: Mapping[str, Sequence[st.Page]]) -> None:
             st.html(f'<span class="cedl-group">{group}</span>', width="content")
             for page in pages:
                 st.page_link(page)
+        st.html(_HERE / "history.html", width="content", unsafe_allow_javascript=True)

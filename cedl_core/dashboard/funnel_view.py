@@ -106,5 +106,5 @@ def show_contenders(trace: CedlTrace, funnel: Funnel) -> None:
         hide_index=True,
         column_config=dict.fromkeys(("Closeness", "Confidence", "Score"), bar),
     )
-    listed = f"The best {len(phrases)}" if len(phrases) < len(funnel.topic) else "All"
-    st.caption(f"{listed} of the topic phrases, those that went furthest first.")
+    listed = f"The best {len(phrases)} of" if len(phrases) < len(funnel.topic) else "All"
+    st.caption(f"{listed} the topic phrases, those that went furthest first.")

@@ -9,14 +9,14 @@ from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.state import change_settings, current_desk
 from cedl_core.dashboard.uploads import file_drop
 from cedl_core.errors import CedlError
-from cedl_core.settings import DECLARATIONS
+from cedl_core.settings import DECLARATIONS, method_name
 
-_NAMES = {"cedl": "CEDL", "dkm": "DKM"}
 _MOST_SLIDER_STEPS = 200
 _NEIGHBOUR_SHARES = (
     *(each / 1000 for each in range(5, 50, 5)),
     *(each / 100 for each in (*range(5, 20), *range(20, 50, 5), *range(50, 101, 10))),
 )
+_BEFORE_A_RUN = 0.05
 _NEIGHBOURS = ("h1", "h2")
 
 
@@ -25,32 +25,41 @@ def setting_widget(name: str, resolved: dict[str, Any]) -> None:
     declared = DECLARATIONS[name]
     given = getattr(current_desk().settings, name)
     value = resolved.get(name) if given is None else given
-    automatic = given is None and name != "encoder"
-    label = declared.title + (" :gray-badge[auto]" if automatic else "")
+    label = declared.title + (" · auto" if given is None else "")
     if declared.kind is tuple:
         _list(name, label, given)
     elif name == "language":
         _language(label, given, value)
+    elif name == "encoder":
+        _encoder(declared.title, given)
     elif name in _NEIGHBOURS:
         _neighbours(name, label, value, resolved)
     elif declared.choices:
-        st.selectbox(label, declared.choices, format_func=_choice_name, **_bound(name, value))
+        _choice(name, label, value)
     elif declared.kind is bool:
         st.toggle(label, **_bound(name, value))
-    elif declared.kind is str:
-        st.text_input(label, **_bound(name, given or "", lambda text: text.strip() or None))
     else:
         _number(name, label, value)
 
 
-def _bound(name: str, value: Any, parse: Callable[[Any], Any] = lambda v: v) -> dict[str, Any]:
-    key = f"setting-{name}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+def _bound(
+    name: str, value: Any, parse: Callable[[Any], Any] = lambda v: v, options: object = None
+) -> dict[str, Any]:
+    """A value that did not come from the widget gets a new widget.
+
+    Written into the old one, it could be overtaken by what the browser still holds, and that
+    would look like a move by the user.
+    """
+    state = st.session_state
+    turn, shown = state.get(f"setting-{name}", (0, None))
+    key = f"setting-{name}-{turn}"
+    if key not in state or state[key] != value or shown != options:
+        key = f"setting-{name}-{turn + 1}"
+        state[key], state[f"setting-{name}"] = value, (turn + 1, options)
     return {
         "key": key,
         "help": DECLARATIONS[name].help,
-        "on_change": lambda: _set(name, lambda: parse(st.session_state[key])),
+        "on_change": lambda: _set(name, lambda: parse(state[key])),
     }
 
 
@@ -61,8 +70,16 @@ def _set(name: str, value: Callable[[], Any]) -> None:
         st.toast(md(error), icon=":material/error:", duration="long")
 
 
-def _choice_name(choice: str) -> str:
-    return _NAMES.get(choice, choice.replace("_", " ").capitalize())
+def _choice(name: str, label: str, value: str | None) -> None:
+    declared = DECLARATIONS[name]
+    st.selectbox(
+        label,
+        declared.choices,
+        index=None if declared.default is None else 0,
+        format_func=method_name if name == "method" else str.capitalize,
+        placeholder="Automatic",
+        **_bound(name, value),
+    )
 
 
 def _number(name: str, label: str, value: float | None) -> None:
@@ -81,20 +98,31 @@ def _number(name: str, label: str, value: float | None) -> None:
 def _neighbours(name: str, label: str, share: float | None, resolved: dict[str, Any]) -> None:
     """Small shares matter most, so the steps widen as they rise."""
     objects = resolved.get("landmarks", 0) + resolved.get("m", 0)
+    shown = share or _BEFORE_A_RUN
+    names = {each: f"{each * 100:.3g}%" for each in sorted({*_NEIGHBOUR_SHARES, shown})}
     if share and objects:
         from cedl_core.cedl.similarity import neighbour_count
 
         automatic = getattr(current_desk().settings, name) is None
-        count = neighbour_count(share, objects, automatic=automatic)
-        suffix = f" · {count:,} of {objects:,}"
-    else:
-        suffix = ""
-    shown = share or _NEIGHBOUR_SHARES[9]
+        for each in names:
+            count = neighbour_count(each, objects, automatic=automatic and each == share)
+            names[each] += f" · {count:,} of {objects:,}"
     st.select_slider(
+        label, list(names), format_func=names.get, **_bound(name, shown, options=names)
+    )
+
+
+def _encoder(label: str, given: str | None) -> None:
+    from cedl_core.text.multilingual import MULTILINGUAL_MODEL
+
+    st.selectbox(
         label,
-        sorted({*_NEIGHBOUR_SHARES, shown}),
-        format_func=lambda each: f"{each * 100:.3g}%" + (suffix if each == share else ""),
-        **_bound(name, shown),
+        list(dict.fromkeys(filter(None, [MULTILINGUAL_MODEL, given]))),
+        index=None,
+        format_func=lambda model: "Multilingual MiniLM" if model == MULTILINGUAL_MODEL else model,
+        placeholder="English (built in)",
+        accept_new_options=True,
+        **_bound("encoder", given, lambda typed: (typed or "").strip() or None),
     )
 
 

@@ -18,13 +18,10 @@ _SIDE_BY_SIDE = ("method", "preset")
 
 def show_sidebar(desk: Desk) -> None:
     settings = desk.settings
-    resolved = dict(desk.study.clustering.resolved) if desk.study else {}
-    names = [
-        name
-        for name, declared in DECLARATIONS.items()
-        if settings.method in (declared.methods or (settings.method,))
-        and not (name == "encoder" and serves_others())
-    ]
+    same_method = desk.study and desk.study.current.run.settings.method == settings.method
+    resolved = dict(desk.study.clustering.resolved) if desk.study and same_method else {}
+    hidden = {"encoder"} if serves_others() else set()
+    names = [name for name in DECLARATIONS if settings.uses(name) and name not in hidden]
     lists = [name for name in names if DECLARATIONS[name].kind is tuple]
     folded = [name for name in names if DECLARATIONS[name].folded and name not in lists]
     at_hand = [name for name in names if name not in (*_SIDE_BY_SIDE, *lists, *folded)]
@@ -81,4 +78,8 @@ def _resets(settings: Settings, names: list[str]) -> None:
         )
         for name in names:
             if DECLARATIONS[name].default is None and getattr(settings, name) is not None:
-                st.button(f"Auto {name}", on_click=change_settings, kwargs={name: None})
+                label = f"Auto {name.replace('_', ' ')}"
+                st.button(label, on_click=change_settings, kwargs={name: None})
+        if settings.seeds:
+            label = f"Drop the seeds ({len(settings.seeds)})"
+            st.button(label, on_click=change_settings, kwargs={"seeds": ()})

@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cedl_core.dashboard.desk import Desk
-from cedl_core.dashboard.desks import DESKS, Key
+from cedl_core.dashboard.desks import DESKS
 from cedl_core.dashboard.hosting import serves_others
 from cedl_core.dashboard.security import COOKIE, new_token, valid_token
 from cedl_core.settings import Settings
@@ -58,7 +59,8 @@ def sit_at(desk: Desk) -> Desk:
 
 def hold_seat(desk: Desk) -> None:
     """Keeps the desk in memory for as long as this tab is connected and at it."""
-    _seat((owner(), desk.id), visitor())
+    if context := get_script_run_ctx():
+        DESKS.seat(context.session_id, visitor(), (owner(), desk.id))
 
 
 def has_desk() -> bool:
@@ -75,12 +77,6 @@ def visitor() -> str:
 def owner() -> str | None:
     """Whose studies this tab may see. On the user's own machine, every browser sees the same."""
     return visitor() if serves_others() else None
-
-
-@st.cache_resource(scope="session", max_entries=1, on_release=DESKS.leave, show_spinner=False)
-def _seat(key: Key, visitor: str) -> Key:
-    DESKS.enter(key, visitor)
-    return key
 
 
 def _inherited() -> Settings:

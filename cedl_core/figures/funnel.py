@@ -60,10 +60,13 @@ def score_chart(
             marker=marker,
             hovertemplate="%{text}<br>closeness %{x:.2f}, confidence %{y:.2f}<extra></extra>",
         )
-    if asked is not None:
-        x, y = funnel.closeness[asked], funnel.confidence[asked]
-        pointer = {"arrowcolor": MUTED, "ax": -40 if x > 0.5 else 40, "ay": 40 if y > 0.5 else -40}
-        figure.add_annotation(x=x, y=y, text=wrapped(texts[asked]), **pointer)
+    named = dict.fromkeys([*funnel.chosen, *([] if asked is None else [asked])])
+    for place, phrase in enumerate(sorted(named, key=lambda each: funnel.closeness[each])):
+        x, y, reach = funnel.closeness[phrase], funnel.confidence[phrase], 36 + 34 * place
+        figure.add_annotation(
+            x=x, y=y, text=wrapped(texts[phrase]), arrowcolor=MUTED, arrowwidth=1, standoff=8,
+            xanchor="right" if x > 0.5 else "left", ax=0, ay=reach if y > 0.5 else -reach,
+        )  # fmt: skip
     figure.update_xaxes(title="Closeness to the cluster (score1)", range=[-0.03, 1.06])
     figure.update_yaxes(title="Confidence (score2)", range=[-0.03, 1.06])
     return styled(figure, 400)
@@ -76,7 +79,7 @@ def phrase_table(funnel: Funnel, texts: Sequence[str], phrases: Sequence[int]) -
         "Confidence": funnel.confidence[list(phrases)],
         "Score": funnel.scores[list(phrases)],
         "Reached": [funnel.reached(phrase) for phrase in phrases],
-        "Why": [funnel.fate(phrase) for phrase in phrases],
+        "Why": [_without_rules(funnel, funnel.fate(phrase)) for phrase in phrases],
     })  # fmt: skip
 
 
@@ -96,6 +99,13 @@ def ranking_by_weight(
         title = f"a = {weight:g}" + (" (now)" if weight == a else "")
         columns[title] = [texts[phrase] for phrase in ranked[:most]]
     return pd.DataFrame(columns)
+
+
+def _without_rules(funnel: Funnel, fate: str) -> str:
+    """The rules stand beside the table, and would fill every row of it."""
+    for rule in funnel.rules:
+        fate = fate.removesuffix(f" {rule}")
+    return fate
 
 
 def _cut_off(funnel: Funnel, a: float) -> go.Scatter:

@@ -85,7 +85,9 @@ def heatmap(picture: Picture, arrangement: Arrangement) -> go.Figure:
     edge = -1.4 * _BAND * size
     figure.update_xaxes(range=[edge, size], side="top", **axis)
     figure.update_yaxes(range=[size, edge], tickangle=-90, constraintoward="top", **axis)
-    return styled(figure, 480, showlegend=False, barmode="overlay", hovermode="closest")
+    return styled(
+        figure, 450, margin_r=76, showlegend=False, barmode="overlay", hovermode="closest"
+    )
 
 
 def eigenvalue_chart(eigenvalues: Matrix, clusters: int) -> go.Figure:

@@ -90,7 +90,7 @@ def _described(corpus: Corpus, name: str) -> str:
 def _choose_text(key: str) -> None:
     read = origin_of(current_desk()).read
     if (chosen := tuple(st.session_state[key])) and chosen != read.text_columns:
-        correct(read=read.with_columns(text=chosen))
+        correct(text=chosen)
 
 
 def _choose_role(role: str, key: str) -> None:

@@ -41,6 +41,7 @@ def show_welcome() -> None:
 def show_intake() -> None:
     """The same in one line, above a corpus that is open."""
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Start another study")
         _uploader("another")
         with st.popover("Paste lines", icon=":material/content_paste:"), st.container(width=420):
             _paste_box()
@@ -71,7 +72,8 @@ def _sample(sample: Sample) -> None:
         picked = st.button(
             md(sample.title), key=f"sample-{sample.key}", icon=":material/play_arrow:"
         )
-        mark = ":orange-badge[model-written] " if sample.model_written else ""
+        unsaid = sample.model_written and "model-written" not in sample.description.lower()
+        mark = "Model-written. " if unsaid else ""
         st.caption(mark + md(sample.description))
     if picked:
         open_corpus(sample_corpus(sample), sample=sample.key)

@@ -1,6 +1,6 @@
 """From a user's files or choices to an open study. Until that succeeds, the old one stays."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -47,10 +47,15 @@ def load_lines(text: str) -> None:
     load(lambda: _ready(Origin(corpus_from_lines(text))), Request())
 
 
-def correct(**choices: Any) -> None:
-    """Make the open corpus again, with other choices for its `Origin`."""
-    origin = replace(origin_of(current_desk()), **choices)
-    load(lambda: _ready(origin), Request(corrects=True))
+def correct(text: Sequence[str] = (), **choices: Any) -> None:
+    """Make the open corpus again, from other text columns or with other `Origin` choices."""
+    old = origin_of(current_desk())
+
+    def corrected() -> "Origin":
+        read = old.read.with_columns(text=text) if text else old.read
+        return _ready(replace(old, read=read, **choices))
+
+    load(corrected, Request(corrects=True))
 
 
 def load(read: Callable[[], "Origin | Study"], request: Request) -> None:
