@@ -7,19 +7,38 @@ from cedl_core.text.languages.grammar import NOUN_OR_VERB, Clue, Grammar
 from cedl_core.text.tags import ADJECTIVE, FUNCTION_WORD, VERB
 
 # Escaped, since right-to-left letters scramble a pattern on screen.
-_AND, _WITH, _THE = "[\u0648\u0641]", "[\u0628\u0643]", "\u0627\u0644"
-_ARABIC_CLITICS = f"^{_AND}?{_WITH}?(?={_THE})"
+_AND, _WITH, _THE, _HE = "\u0648", "[\u0628\u0641\u0643]", "\u0627\u0644", "\u064a"
 
 _OTHERS = (
     Grammar(
         "ar",
-        # No label starts with "and the" or "with the".
-        clues=(Clue(NOUN_OR_VERB, word=f"^(?:{_AND}{_WITH}?|{_WITH}){_THE}.+"),),
-        clitics=_ARABIC_CLITICS,
         closed={FUNCTION_WORD: "جدا أنه أنها لأن إلا أيضا ليس ولكن وعلى وأن وما وهذا لقد يجب"},
+        # No label starts with "and" or "with the", or is a verb in the third person.
+        clues=(
+            Clue(NOUN_OR_VERB, word=f"^(?:{_AND}{_WITH}?|{_WITH}){_THE}.+"),
+            Clue(NOUN_OR_VERB, f"^[^{_AND}].+", f"^{_AND}.+"),
+            Clue(VERB, word=f"^{_HE}...+"),
+        ),
+        clitics=f"^{_AND}?{_WITH}?(?={_THE})",
     ),
-    Grammar("el", "A?NN|A{1,2}N", clues=(Clue(VERB, "ω|ώ|μαι"), Clue(ADJECTIVE, "ικός|ινός"))),
-    Grammar("fi", clues=(Clue(VERB, "[aä][aä]|[dl][aä]", inflects=("amaan", "ämään", "maan")),)),
+    Grammar(
+        "el",
+        "A?NN|A{1,2}N",
+        closed={
+            FUNCTION_WORD: """είναι από ότι αυτό αυτή αυτός αυτά όμως αλλά μετά κατά όταν όπως πολύ
+                ένα ένας μια μία ήταν έχω ή όχι ναι επίσης ακόμα μόνο κάθε όλος οποίος χωρίς""",
+        },
+        clues=(Clue(VERB, "ω|ώ|μαι"), Clue(ADJECTIVE, "ικός|ινός")),
+    ),
+    Grammar(
+        "fi",
+        clues=(
+            Clue(VERB, "[aä]|[dlt][aä]", inflects=("maan", "mään", "emaan", "emään")),
+            Clue(ADJECTIVE, "llinen"),
+        ),
+    ),
+    Grammar("hu", clues=(Clue(VERB, "(?:ik)?", inflects=("ni", "ani", "eni")),)),
+    Grammar("tr", clues=(Clue(VERB, inflects=("ecek", "acak", "yecek", "yacak")),)),
     Grammar(
         "hi",
         clues=(Clue(VERB, "ना", inflects=("ता",)),),

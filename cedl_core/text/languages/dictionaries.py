@@ -33,3 +33,7 @@ def published_stop_words(code: str) -> frozenset[str]:
 def is_inflected(word: str, code: str) -> bool:
     """Whether the dictionary has it as a form of another word."""
     return knows(word, code) and lemma_of(word, code).lower() != word.lower()
+
+
+def is_form_of(word: str, lemma: str, code: str) -> bool:
+    return knows(word, code) and lemma_of(word, code).lower() == lemma.lower()

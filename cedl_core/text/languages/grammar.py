@@ -8,17 +8,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from cedl_core.text import tags
 from cedl_core.text.languages import dictionaries
-from cedl_core.text.languages.context import ContextRule
+from cedl_core.text.languages.context import ContextRule, corrected
 
 NOUN_OR_VERB = tags.GERUND
 """Counted, but part of a label only where a context rule finds it to be a noun."""
+LEADER = "L"
+"""A word that is not counted but may open a noun phrase, as "nouvelles" does."""
 
 _OPTIONAL_MARKS = regex.compile(r"[\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652\u0670\u0307]")
-_SHORT_WORD = regex.compile(r"[\p{Ll}]{1,3}")
+_SHORT_WORD = regex.compile(r"[\p{Lu}\p{Ll}]\p{Ll}{0,2}")
 
 
 @dataclass(frozen=True)
@@ -58,24 +62,35 @@ class Grammar:
     context: tuple[ContextRule, ...] = ()
     clitics: str = ""
     """A pattern for the function words that are written as part of a word."""
+    plural: str = ""
+    """The ending of a regular plural."""
 
     def closed_tag(self, spelling: str) -> str | None:
         word = _folded(spelling)
-        if not self._stop_words:
-            # With no list, shortness is the best sign of a function word.
-            return tags.FUNCTION_WORD if _SHORT_WORD.fullmatch(spelling) else None
         return self._stop_words.get(word) or self._stop_words.get(self._bare(word))
 
     def read(self, spelling: str) -> tuple[str, str]:
         """The tag and lemma of a word that is in no closed class."""
         if spelling.isupper() and len(spelling) <= 4:
             return tags.NOUN, _folded(spelling)
+        if not self._stop_words and _SHORT_WORD.fullmatch(spelling):
+            # With no list, shortness is the best sign of a function word.
+            return tags.FUNCTION_WORD, _folded(spelling)
         word = _OPTIONAL_MARKS.sub("", spelling.capitalize() if spelling.isupper() else spelling)
-        lemma = dictionaries.lemma_of(self._bare(word) or spelling, self.code)
-        if lemma.islower() and lemma in self._stop_words and word.lower() not in self._kept:
+        lemma = self._lemma(self._bare(word) or spelling)
+        if self._stop_words.get(lemma) == tags.FUNCTION_WORD and word.lower() not in self._kept:
             return tags.FUNCTION_WORD, lemma
         fitting = (clue.tag for clue in self.clues if clue.fits(word, lemma, self.code))
         return next(fitting, tags.NOUN), _folded(lemma)
+
+    def in_context(self, running: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return corrected(running, self.context)
+
+    def _lemma(self, word: str) -> str:
+        # The dictionary reads "mise" as a verb, but knows "mises" for the plural of a noun.
+        if self.plural and dictionaries.is_form_of(word.lower() + self.plural, word, self.code):
+            return word.lower()
+        return dictionaries.lemma_of(word, self.code)
 
     def _bare(self, word: str) -> str:
         return regex.sub(self.clitics, "", word) if self.clitics else word

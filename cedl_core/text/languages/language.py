@@ -11,7 +11,6 @@ from cedl_core.text import tags
 from cedl_core.text.cleaning import normalise
 from cedl_core.text.languages import dictionaries, english, unspaced
 from cedl_core.text.languages.catalogue import grammar_of
-from cedl_core.text.languages.context import corrected
 from cedl_core.text.languages.grammar import Grammar
 from cedl_core.text.languages.names import LANGUAGES
 from cedl_core.text.tags import Word
@@ -84,10 +83,7 @@ class Language:
 
     def in_context(self, running: NDArray[np.uint8]) -> NDArray[np.uint8]:
         for code in self.codes:
-            if code == "en":
-                running = english.in_context(running)
-            else:
-                running = corrected(running, grammar_of(code).context)
+            running = (english if code == "en" else grammar_of(code)).in_context(running)
         return running
 
     def _source_of(self, spelling: str) -> str:

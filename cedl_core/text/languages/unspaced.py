@@ -1,17 +1,17 @@
 """Scripts written without spaces: Chinese, Japanese, Thai, Lao, Khmer and Burmese."""
 
-from dataclasses import dataclass
-
 import regex
 
 from cedl_core.text import tags
-from cedl_core.text.languages.grammar import NOUN_OR_VERB, Clue, Grammar
+from cedl_core.text.languages.grammar import LEADER, NOUN_OR_VERB, Clue, Grammar
 
 LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Line_Break=Complex_Context}]"
 _LETTER = regex.compile(LETTER)
 _RUN = regex.compile(r"[\p{L}\p{M}\p{N}]+")
-_GAP = regex.compile(f"(?<={LETTER}) (?={LETTER})")
+_GAP = regex.compile(rf"(?<={LETTER}) (?={LETTER})|(?<=\p{{Han}}) (?=\w)|(?<=\w) (?=\p{{Han}})")
 _HAN_ONLY = regex.compile(r"[\p{Han}a-zA-Z0-9]+")
+_RARE_SHARE = 0.15
+"""Names bring a few rare characters into simplified text."""
 # By the first letter of jieba's tag. Its nouns, names, idioms and abbreviations are the rest.
 _TAG_OF_JIEBA = {
     **dict.fromkeys("abz", tags.ADJECTIVE),
@@ -46,10 +46,10 @@ def _words(run: str, chinese: bool) -> list[str]:
 
 def _is_simplified(run: str) -> bool:
     """jieba finds better words than ICU does, but knows no traditional characters."""
-    return bool(_HAN_ONLY.fullmatch(run)) and b"?" not in run.encode("gb2312", "replace")
+    unusual = run.encode("gb2312", "replace").count(b"?")
+    return bool(_HAN_ONLY.fullmatch(run)) and unusual < _RARE_SHARE * len(run)
 
 
-@dataclass(frozen=True, eq=False)
 class _Chinese(Grammar):
     def read(self, spelling: str) -> tuple[str, str]:
         import rjieba
@@ -66,9 +66,9 @@ class _Chinese(Grammar):
 CHINESE = _Chinese(
     "zh",
     closed={
-        tags.FUNCTION_WORD: """没有 已经 非常 真的 觉得 进行 們 這 這個 這些 這樣 那個 對 對於 與 為
-            為了 因為 於 關於 由於 從 將 會 來 說 個 後 還 還是 沒 沒有 已經 我們 你們 他們 什麼
-            並 讓 給 過 著 嗎 無 覺得 進行 雖然""",
+        tags.FUNCTION_WORD: """没有 已经 非常 真的 觉得 进行 无法 們 這 這個 這些 這樣 那個 對 對於
+            與 為 為了 因為 於 關於 由於 從 將 會 來 說 個 後 還 還是 沒 沒有 已經 我們 你們 他們
+            什麼 並 讓 給 過 著 嗎 無 覺得 進行 雖然""",
     },
 )
 
@@ -86,6 +86,15 @@ JAPANESE = Grammar(
     context=(("", "G", "UO", tags.NOUN), ("N", "G", "N", tags.NOUN)),
 )
 
-THAI = Grammar("th", closed={tags.FUNCTION_WORD: "ครับ ค่ะ คะ นะ ผม ฉัน คุณ ๆ เกิน"})
+THAI = Grammar(
+    "th",
+    "LN{1,3}|N{2,3}",
+    closed={
+        LEADER: "การ ความ นัก ผู้",
+        tags.FUNCTION_WORD: """ครับ ค่ะ คะ นะ ผม ฉัน คุณ ๆ เกิน ไม่มี ไม่ได้ ไม่ใช่ มากกว่า เกี่ยวกับ สามารถ
+            ดังนั้น อย่างไร ทำไม เท่านั้น ตอนนี้ จริง ควร กำลัง ใช่ แค่ นี่""",
+    },
+    kept="จัด ส่ง ผล ราย",
+)
 
 GRAMMARS = (CHINESE, JAPANESE, THAI)

@@ -1,0 +1,258 @@
+import gzip
+import itertools
+import json
+import random
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cedl_core import read_corpus
+from cedl_core.errors import CedlError
+from cedl_core.methods import run
+from cedl_core.settings import Settings
+from cedl_core.text.cleaning import clean
+from cedl_core.text.highlights import highlight
+from cedl_core.text.languages import LANGUAGES, Language, detect_language
+from cedl_core.text.phrases import whole_phrases
+from cedl_core.text.tokens import tokenise
+from cedl_core.text.variants import Variants
+from tests.text.language_corpora import SKETCHES
+
+FOREIGN = sorted(SKETCHES.keys() - {"en"})
+ENGLISH, FRENCH = SKETCHES["en"].texts(), SKETCHES["fr"].texts()
+
+
+def candidates(text, code):
+    language = Language(code)
+    return set(whole_phrases(tokenise([clean(text)], language), Variants(language), 100).texts)
+
+
+def counted(text, code):
+    tokens = tokenise([clean(text)], Language(code))
+    return [lemma for each in tokens.ids for lemma in tokens.words[each].counted]
+
+
+def wording(cluster):
+    """Its phrases, and those that its label is made of."""
+    return {*cluster.label.split(" & "), *cluster.phrases}
+
+
+@pytest.mark.parametrize("code", FOREIGN)
+def test_a_language_is_found_and_clustered_on_its_own_words(code):
+    sketch = SKETCHES[code]
+    result = run(sketch.texts(), Settings(k=2))
+    assert result.features.vectoriser.language.code == code
+    assert not result.features.vectoriser.encoded
+    assert any("words only" in note for note in result.clustering.notes)
+    for topic, rows in zip(
+        sketch.topics, result.clustering.assignments.reshape(2, -1), strict=True
+    ):
+        assert len(set(rows)) == 1
+        # A whole word, with its accents and marks, and neither a stop word nor a sentence.
+        assert wording(result.clustering.clusters[rows[0]]) <= set(topic)
+
+
+@pytest.mark.parametrize("code", ["fr", "de", "ru", "ar"])
+def test_composed_and_decomposed_letters_are_equal(code):
+    texts = SKETCHES[code].texts()
+    decomposed = [unicodedata.normalize("NFD", text) for text in texts]
+    assert decomposed != texts
+    assert candidates(" ".join(decomposed), code) == candidates(" ".join(texts), code)
+    assert counted(" ".join(decomposed), code) == counted(" ".join(texts), code)
+
+
+@pytest.mark.parametrize("other", ["fr", "de", "zh", "te"])
+def test_neither_languages_stop_words_become_labels(other):
+    result = run(ENGLISH + SKETCHES[other].texts(), Settings(k=4))
+    assert set(result.features.vectoriser.language.codes) == {"en", other}
+    assert not result.features.vectoriser.encoded
+    things = {word for code in ("en", other) for topic in SKETCHES[code].topics for word in topic}
+    for cluster in result.clustering.clusters:
+        assert wording(cluster) <= things
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "price|NA|none|n/a|too expensive|wifi|ok|staff|idk|app",
+        "NA|NA|none",
+        "Nike|Adidas|Zara|Uniqlo|Lidl|Spotify|Netflix|Lululemon",
+        "pricee|delivry|custmer servce|expensiv",
+        "coffee|tea|latte|espresso|cappuccino|macchiato|water|juice|café|hot chocolate",
+        "|12|?!",
+    ],
+)
+def test_short_english_answers_are_english(answers):
+    assert detect_language(answers.split("|")).is_english
+
+
+@pytest.mark.parametrize(
+    ("answers", "code"),
+    [
+        ("Preis|Lieferung|zu teuer|Qualität|nichts|Service|Kundendienst", "de"),
+        ("prix|livraison|trop cher|qualité|rien|service|accueil", "fr"),
+        ("цена|доставка|качество", "ru"),
+    ],
+)
+def test_short_foreign_answers_are_not(answers, code):
+    assert detect_language(answers.split("|")).code == code
+
+
+def test_a_few_foreign_rows_leave_a_corpus_english_and_many_make_a_mix():
+    assert detect_language(ENGLISH + FRENCH[:3]).code == "en"
+    assert detect_language(ENGLISH + FRENCH[:12]).code == "en+fr"
+    assert detect_language(ENGLISH[:12] + FRENCH).name == "French and English"
+
+
+def test_row_order_does_not_change_the_language():
+    # Near the share that makes a mix, where a sample that followed the order would waver.
+    texts = [f"{text} {number}" for number in range(10) for text in ENGLISH * 9 + FRENCH]
+    texts = [f"{text} {row}" for row, text in enumerate(texts)]
+    orders = (random.Random(seed).sample(texts, len(texts)) for seed in range(8))
+    assert len({detect_language(order) for order in orders}) == 1
+
+
+def test_an_unlisted_language_is_not_taken_for_english():
+    malagasy = "Ny fianarana dia zava-dehibe ho an'ny ankizy rehetra eto Madagasikara ary tokony"
+    assert detect_language([malagasy]).code == "und"
+
+
+def test_english_loads_nothing_of_other_languages():
+    script = (
+        "import sys; from cedl_core.text.languages import detect_language;"
+        "assert detect_language(['the price is too high', 'jquery ajax fails', 'ok']).is_english;"
+        "assert not {'py3langid', 'rjieba', 'icu4py'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_public_corpora(shared):
+    for path in (shared / "corpora").glob("*.jsonl.gz"):
+        with gzip.open(path, "rt", encoding="utf-8") as lines:
+            texts = [json.loads(line)["text"] for line in itertools.islice(lines, 500)]
+        expected = {"gnad_de.jsonl.gz": "de", "thucnews_zh.jsonl.gz": "zh"}.get(path.name, "en")
+        assert detect_language(texts).code == expected, path.name
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("iramuteq_theses.txt", "fr"),
+        ("txt_cp1252_french.txt", "fr"),
+        ("pdf_udhr_russian.pdf", "ru"),
+        ("survey_google_forms.csv", "en"),
+        ("carrot2_serverfault.json", "en"),
+    ],
+)
+def test_real_files(shared, name, code):
+    assert detect_language(read_corpus(shared / "user_files" / name).texts).code == code
+
+
+def test_the_language_can_be_chosen():
+    result = run(FRENCH, Settings(k=2, language="ca+fr"))
+    assert result.features.vectoriser.language.name == "Catalan and French"
+    with pytest.raises(CedlError, match=r"'french' is not known.*fr \(French\)"):
+        run(FRENCH, Settings(language="french"))
+    assert LANGUAGES["de"] == "German"
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "wanted", "unwanted"),
+    [
+        (
+            "fr",
+            "Cette thèse propose d'étudier largement les droits de l'homme. Elle montre la prise "
+            "en charge, les nouvelles technologies et une politique économique.",
+            "droits de l'homme|prise en charge|nouvelles technologies|politique économique",
+            "propose|étudier|largement|montre|économique|thèse propose",
+        ),
+        (
+            "es",
+            "Quiero cambiar la tarjeta de crédito. La salud pública necesita el empleo.",
+            "tarjeta de crédito|salud pública|empleo",
+            "cambiar|necesita|pública|Quiero",
+        ),
+        (
+            "it",
+            "La consegna dell'ordine non risponde. Voglio cambiare la sanità pubblica.",
+            "consegna dell'ordine|sanità pubblica",
+            "cambiare|risponde|pubblica",
+        ),
+        (
+            "pt",
+            "Quero trocar o cartão de crédito porque a entrega chegou tarde.",
+            "cartão de crédito|entrega",
+            "trocar|chegou",
+        ),
+        (
+            "de",
+            "Die Europäische Union berichtet offenbar, die Regierung bringt schnell Geld.",
+            "Europäische Union|Regierung|Geld",
+            "berichtet|offenbar|bringt|schnell Geld|Europäische",
+        ),
+        ("de", "die lieferung bleibt aus und der preis steigt", "lieferung|preis", "bleibt|steigt"),
+        (
+            "nl",
+            "Het openbaar vervoer antwoordt niet en ik wil de levering betalen.",
+            "openbaar vervoer|levering",
+            "antwoordt|betalen",
+        ),
+        (
+            "ru",
+            "Служба поддержки не отвечает, высокие цены быстро растут, а работа стоит.",
+            "Служба поддержки|высокие цены|работа",
+            "отвечает|быстро|высокие|растут",
+        ),
+        ("ar", "بطاقة الائتمان في المدرسة، والتعليم", "بطاقة الائتمان|المدرسة", "والتعليم|في"),
+        ("zh", "基金经理放弃了，我们喜欢3G手机", "基金经理|3G手机", "放弃|我们"),
+        ("zh", "我們對於大學教育的看法", "大學教育", "我們|對於"),
+        ("ja", "新しいシステムを調べるのに困っています", "新しいシステム", "調べる|困|って"),
+    ],
+)
+def test_candidates_are_noun_phrases(code, text, wanted, unwanted):
+    found = candidates(text, code)
+    assert set(wanted.split("|")) <= found
+    assert not set(unwanted.split("|")) & found
+
+
+@pytest.mark.parametrize(
+    ("code", "one", "other"),
+    [
+        ("fr", "l'école publique", "des écoles publiques"),
+        ("fr", "l´éco\u00adle", "L’école"),
+        ("de", "der Flüchtling", "den Flüchtlingen"),
+        ("ru", "кредитная карта", "кредитную карту"),
+        ("ar", "والتعليم", "التَّعْلِـيم"),
+        ("th", "น\u0e49\u0e33", "น\u0e49\u0e4d\u0e32"),
+    ],
+)
+def test_forms_of_a_word_are_counted_as_one(code, one, other):
+    assert counted(one, code) == counted(other, code) != []
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "phrase", "marked"),
+    [
+        ("fr", "Vive les e\u0301coles !", "école", "e\u0301coles"),
+        ("zh", "他是基金经理。", "基金经理", "基金经理"),
+        ("th", "เรามีคำถามและหนังสือ", "คำถาม", "คำถาม"),
+    ],
+)
+def test_phrases_are_found_in_the_text_as_typed(code, text, phrase, marked):
+    pieces = highlight(text, [phrase], Variants(Language(code)))
+    assert [piece for piece, is_marked in pieces if is_marked] == [marked]
+
+
+@given(
+    st.text("aÉßİl'’-.·3 学校がーカำก้\u0301\u200d\u0640\u064eوالिक𠮷゛ﾞ", max_size=20),
+    st.sampled_from(["en", "fr", "de", "ar", "zh", "ja", "th", "und", "en+zh", "fr+en"]),
+)
+def test_no_character_is_lost_or_breaks_the_reading(text, code):
+    language = Language(code)
+    assert language.segment(text).replace(" ", "") == text.replace(" ", "")
+    assert "".join(piece for piece, _ in highlight(text, ["学校"], Variants(language))) == text
+    assert all(counted(text, code))
