@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from threading import RLock
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 from cedl_core.arrays import Matrix
 from cedl_core.corpus import Corpus
@@ -123,7 +123,7 @@ class Study:
     def rename(self, name: str) -> None:
         self.change(lambda now: replace(now, name=one_line(name) or now.corpus.name))
 
-    def choose_columns(self, **roles: str | None) -> None:
+    def choose_columns(self, **roles: Any) -> None:
         """Choose the `id`, `truth` or `date` column. Other text would need a new study."""
         if "text" in roles:
             raise CedlError("A study's text columns are fixed. Start a new study to change them.")

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from cedl_core.arrays import Matrix, Rows, dense
+from cedl_core.arrays import Indices, Matrix, Rows, dense, membership
 from cedl_core.text.tokens import Tokens
 from cedl_core.text.vectoriser import Vectoriser, batches
 from cedl_core.text.vocabulary import Vocabulary, tf_idf
@@ -32,7 +32,7 @@ def misfits(signs: Sequence[Sign]) -> NDArray[np.bool_]:
         sum(sign[side] / spread for sign, spread in zip(signs, spreads, strict=True))
         for side in (0, 1)
     )
-    low = [new <= _FAR_BELOW_USUAL * np.median(known) for known, new in signs]
+    low = [new < _FAR_BELOW_USUAL * np.median(known) for known, new in signs]
     return (found < np.quantile(usual, _RAREST)) & np.any(low, axis=0)
 
 
@@ -51,6 +51,21 @@ def closeness(known: Rows, new: Rows) -> Sign:
         return means
 
     return nearest(known, True), nearest(new, False)
+
+
+def telling_words(known: csr_array, groups: Indices, new: csr_array) -> Sign:
+    """How much of a text's weight lies on words that point to one and the same cluster."""
+    holders = dense(membership(groups) @ known.sign())
+    shares, totals = np.bincount(groups)[:, None] / len(groups), holders.sum(axis=0)
+
+    def lift(inside: Matrix, everywhere: Matrix) -> Matrix:
+        odds = (inside.clip(0) + shares) / (everywhere.clip(0) + 1)
+        return (odds - shares).clip(0) / np.maximum(1 - shares, 0.01)
+
+    weights, each = known * known, (np.arange(len(groups)), groups)
+    usual = weights @ lift(holders, totals - 1).T
+    usual[each] = (weights @ lift(holders - 1, totals - 1).T)[each]
+    return usual.max(axis=1), ((new * new) @ lift(holders, totals).T).max(axis=1)
 
 
 def open_words(vectoriser: Vectoriser, texts: Sequence[str]) -> tuple[csr_array, NDArray[np.bool_]]:

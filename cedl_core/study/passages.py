@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,7 +59,7 @@ def into_passages(corpus: Corpus) -> Corpus:
     table[cut[0]] = text_column([text for each in passages for text in each])
     note = f"{len(corpus):,} documents were cut into {len(table):,} passages."
     roles = {"id": corpus.id_column, "truth": corpus.truth_column, "date": corpus.date_column}
-    lost = {role: None for role, name in roles.items() if name in cut}
+    lost: dict[str, Any] = {role: None for role, name in roles.items() if name in cut}
     cut_up = replace(corpus, table=table, text_columns=cut[:1], notes=(*corpus.notes, note))
     return cut_up.with_columns(**lost)
 

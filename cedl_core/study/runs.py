@@ -1,5 +1,6 @@
 """What a study holds at one moment. Every change makes a new value."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,8 +11,11 @@ from cedl_core.arrays import Matrix
 from cedl_core.corpus import Corpus
 from cedl_core.errors import CedlError
 from cedl_core.methods import Run
+from cedl_core.settings import Settings
 from cedl_core.study.edited import Edited
 from cedl_core.study.edits import Edit
+
+_KEPT_RESULTS = 8
 
 
 def new_id() -> str:
@@ -31,13 +35,18 @@ class StudyRun:
     number: int = 1
     id: str = field(default_factory=new_id)
 
-    @cached_property
+    @property
     def clustering(self) -> Edited:
         """The run's result with the edits applied."""
-        edited = Edited.of(self.run)
+        return self._results[-1]
+
+    @cached_property
+    def _results(self) -> tuple[Edited, ...]:
+        """After each of the last few edits, so that undo seldom replays them all."""
+        results = deque([Edited.of(self.run)], _KEPT_RESULTS)
         for edit in self.edits:
-            edited = edit.applied(edited)
-        return edited
+            results.append(edit.applied(results[-1]))
+        return tuple(results)
 
     @property
     def title(self) -> str:
@@ -48,17 +57,27 @@ class StudyRun:
         """Nothing of the user's would be lost with it."""
         return not (self.name or self.edits or self.undone)
 
+    def settings_for_part(self, k: int | None = None) -> Settings:
+        """For a fit on some of the rows, which may be too few to show language or boilerplate."""
+        reader = self.run.features.vectoriser
+        language, ignored = reader.language.code, reader.ignored
+        return replace(self.run.settings, k=k, seeds=(), language=language, stop_words=ignored)
+
     def after(self, edit: Edit, undone: Sequence[Edit] = ()) -> Self:
-        result = edit.applied(self.clustering)
         edited = replace(self, edits=(*self.edits, edit), undone=tuple(undone))
-        vars(edited)["clustering"] = result  # Spares a replay of the earlier edits.
-        return edited
+        return edited._knowing((*self._results, edit.applied(self.clustering)))
 
     def with_undo(self) -> Self:
-        return replace(self, edits=self.edits[:-1], undone=(*self.edits[-1:], *self.undone))
+        earlier = replace(self, edits=self.edits[:-1], undone=(*self.edits[-1:], *self.undone))
+        return earlier._knowing(self._results[:-1])
 
     def with_redo(self) -> Self:
         return self.after(self.undone[0], self.undone[1:]) if self.undone else self
+
+    def _knowing(self, results: tuple[Edited, ...]) -> Self:
+        if results:
+            vars(self)["_results"] = results[-_KEPT_RESULTS:]
+        return self
 
 
 @dataclass(frozen=True, eq=False)

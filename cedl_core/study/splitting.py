@@ -26,9 +26,9 @@ def split(study: Study, cluster: int, k: int | None = None, progress: Progress =
     name, rows = quoted(entry.clustering, cluster), members(entry.clustering, [cluster])
     if k is not None and k < 2:
         raise CedlError("A cluster splits into at least 2 parts.")
-    edit = cluster_again(study, entry, rows, _inherited(entry, k), progress)
+    edit = cluster_again(study, entry, rows, entry.settings_for_part(k), progress)
     if len(edit.parts) < 2 and k is None:
-        edit = cluster_again(study, entry, rows, _inherited(entry, 2), progress)
+        edit = cluster_again(study, entry, rows, entry.settings_for_part(2), progress)
     if len(edit.parts) < 2:
         raise CedlError(
             f"{name} cannot be split: its documents are too few or too alike. You can still "
@@ -43,7 +43,7 @@ def cluster_rows(
     """The edit that gives these rows, and their repeats, clusters of their own."""
     entry = study.current
     chosen = study.repeats.including(checked_rows(rows, len(study.corpus)))
-    return cluster_again(study, entry, chosen, _inherited(entry, k), progress)
+    return cluster_again(study, entry, chosen, entry.settings_for_part(k), progress)
 
 
 def cluster_again(
@@ -86,10 +86,3 @@ def cluster_again(
         nearest=nearest(neighbours),
         basis=checksum(before, rows),
     )
-
-
-def _inherited(entry: StudyRun, k: int | None) -> Settings:
-    """A few rows are too few to find the language or the boilerplate from."""
-    reader = entry.run.features.vectoriser
-    reading = {"language": reader.language.code, "stop_words": reader.ignored}
-    return replace(entry.run.settings, k=k, seeds=(), **reading)

@@ -14,7 +14,7 @@ from cedl_core.discriminant import Discriminant
 from cedl_core.placement import Placer
 from cedl_core.progress import silent
 from cedl_core.study.edited import NEW, SET_ASIDE
-from cedl_core.study.novelty import closeness, misfits, open_words
+from cedl_core.study.novelty import closeness, misfits, open_words, telling_words
 from cedl_core.study.row_edits import MakeCluster, Move
 from cedl_core.study.runs import StudyRun
 from cedl_core.study.split_edit import Split
@@ -60,22 +60,24 @@ def judge(
     unseen = any(entry.run.clustering.reasons.get(row) == NEW for row in teachers.tolist())
     if unseen and vectoriser.projection is not None:
         # A cluster was made of new rows, whose words the fit does not know.
-        reading = {"language": vectoriser.language.code, "stop_words": vectoriser.ignored}
-        settings = replace(entry.run.settings, seeds=(), **reading)
-        vectoriser = build_features(
-            examples, distinct_documents(examples), settings, silent
-        ).vectoriser
-        known, new = vectoriser.transform(examples), vectoriser.transform(added)
+        settings = entry.settings_for_part()
+        relearnt = build_features(examples, distinct_documents(examples), settings, silent)
+        vectoriser, known = relearnt.vectoriser, relearnt.of_rows(np.arange(len(examples)))
+        new = vectoriser.transform(added)
 
     discriminant = Discriminant(known)
     classifier = discriminant.classifier(groups, len(numbers))
     words, worded = open_words(vectoriser, added)
-    signs = [
-        (discriminant.held_out(groups).max(axis=1), classifier.scores(new).max(axis=1)),
-        closeness(open_words(vectoriser, examples)[0], words),
-    ]
+    known_words, _ = open_words(vectoriser, examples)
+    signs = [telling_words(known_words, groups, words)]
     if vectoriser.projection is None:
         signs.append(closeness(known.meanings, new.meanings))
+    else:  # Meanings estimated from the known words hide the unknown ones.
+        signs.append(closeness(known_words, words))
+    if vectoriser.encoded:
+        signs.append(
+            (discriminant.held_out(groups).max(axis=1), classifier.scores(new).max(axis=1))
+        )
     is_new = worded & (misfits(signs) | ~new.meanings.any(axis=1))
     if not any(isinstance(edit, Split | Move | MakeCluster) for edit in entry.edits):
         return _as_fitted(entry, fitted), is_new

@@ -233,3 +233,12 @@ def test_spellings_of_one_answer_are_listed_once():
 )
 def test_different_answers_stay_apart(pair):
     assert find_repeats(pair).of_row.tolist() == [0, 1]
+
+
+def test_undo_goes_back_any_distance(study):
+    for turn in range(30):
+        study.apply(Rename(0, str(turn)))
+    for turn in reversed(range(30)):
+        assert study.clustering.labels[0] == str(turn)
+        study.undo()
+    assert study.clustering.labels[0] == "credit cards"
