@@ -40,15 +40,15 @@ def latent_topics(words: csr_array, k: int, rotated: bool) -> Matrix:
     _, documents = leading_eigenvectors(lambda block: words @ (words.T @ block), words.shape[0], k)
     topics = unit_rows((words.T @ documents).T)
     if rotated:
-        topics = _varimax(documents).T @ topics
+        topics = _quartimax(documents).T @ topics
     return topics * np.where((topics**3).sum(axis=1, keepdims=True) < 0, -1, 1).astype(np.float32)
 
 
-def _varimax(loadings: Matrix) -> Matrix:
+def _quartimax(loadings: Matrix) -> Matrix:
     """The rotation that puts each row on as few axes as it can."""
     rotation = np.eye(loadings.shape[1], dtype=loadings.dtype)
     for _ in range(_ROTATIONS):
         turned = loadings @ rotation
-        left, _, right = np.linalg.svd(loadings.T @ (turned * (turned**2 - (turned**2).mean(0))))
+        left, _, right = np.linalg.svd(loadings.T @ (turned * turned * turned))
         rotation = left @ right
     return rotation

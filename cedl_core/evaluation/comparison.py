@@ -66,9 +66,9 @@ def rivals(run: methods.Run, known: Sequence[methods.Run] = ()) -> list[Settings
     return [replace(run.settings, method=m, preset=preset, k=k, seeds=()) for m, preset in wanted]
 
 
-def name_for(settings: Settings) -> str:
+def name_for(settings: Settings, k: int | None) -> str:
     preset = " (paper)" if settings.as_published else ""
-    return f"{method_name(settings.method)}{preset}, k = {settings.k}"
+    return f"{method_name(settings.method)}{preset}, k = {k}"
 
 
 class Stopwatch:

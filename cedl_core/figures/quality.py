@@ -16,6 +16,7 @@ from cedl_core.figures.palette import MUTED, cluster_colour
 
 NOT_PLACED = "(in no cluster)"
 _MOST_IN_LEGEND = 20
+_DIVIDER = {"color": "rgba(0,0,0,0.35)", "width": 0.5}
 _LABEL_WIDTH, _ROW_HEIGHT = 40, 32
 
 
@@ -31,7 +32,7 @@ def purity_bars(found: Mixtures, clustering: Clustering) -> go.Figure:
             y=[row for row, _ in parts],
             x=[part.count for _, part in parts],
             base=[end for bar in bars for end in np.cumsum([0, *(p.count for p in bar[:-1])])],
-            marker={"color": [cluster_colour(part.topic) for _, part in parts], "line_width": 0},
+            marker={"color": [cluster_colour(part.topic) for _, part in parts], "line": _DIVIDER},
             hovertext=[
                 f"{wrapped(part.name, 60, 3)}<br>{part.count:,} of {sizes[row]:,} documents"
                 for row, part in parts

@@ -36,7 +36,7 @@ def sweep_lines(points: Sequence[Point], measures: Sequence[str]) -> go.Figure:
         figure,
         showlegend=True,
         xaxis=axis | {"tickvals": ticks, "type": "linear" if ticks[0] == 0 else "log"},
-        yaxis={"rangemode": "tozero", "title": MEASURES[measures[0]].title * (len(measures) == 1)},
+        yaxis={"title": MEASURES[measures[0]].title if len(measures) == 1 else None},
         dragmode=False,
     )
 

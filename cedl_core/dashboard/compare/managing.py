@@ -84,6 +84,8 @@ def _offer_rivals(study: Study) -> None:
         disabled=not missing or bool(job and job.running),
         key="add-rivals",
     ):
+        if not study.current.name:
+            study.rename_run(study.current, name_for(study.current.run.settings, missing[0].k))
         start_job(_JOB, partial(_add_runs, study, missing))
         st.rerun()
 
@@ -93,10 +95,10 @@ def _add_runs(study: Study, contenders: Sequence[Settings], progress: Progress) 
     stopwatch, problems = Stopwatch(study.corpus), []
     for settings, report in rounds_of(contenders, "Running the other methods", progress):
         try:
-            entry = StudyRun(*stopwatch.run(settings, report), name_for(settings))
+            entry = StudyRun(*stopwatch.run(settings, report), name_for(settings, settings.k))
             study.change(partial(_behind, entry))
         except CedlError as error:
-            problems.append(f"{name_for(settings)} was left out. {error}")
+            problems.append(f"{name_for(settings, settings.k)} was left out. {error}")
     return problems
 
 

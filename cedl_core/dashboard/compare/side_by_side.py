@@ -40,7 +40,10 @@ def show_measures(study: Study) -> None:
         }
         for each, own in zip(runs, scores, strict=True)
     )
-    columns = measure_columns() | {"Seconds": st.column_config.NumberColumn(format="%.1f")}
+    columns = measure_columns() | {
+        "Run": st.column_config.TextColumn(width=220, pinned=True),
+        "Seconds": st.column_config.NumberColumn(format="%.1f"),
+    }
     shown = table.style.apply(_best, subset=list(scores[0]))
     st.dataframe(shown, column_config=columns, hide_index=True, height="content", placeholder="–")
     basis = f"Judged against “{md(study.corpus.truth_column)}”."
@@ -53,6 +56,11 @@ def show_measures(study: Study) -> None:
     )
 
 
+def _fresh(name: str, study: Study) -> str:
+    """A table that keeps its key also keeps its columns' widths, and cuts longer text off."""
+    return f"{name}-{study.revision}"
+
+
 def _best(values: pd.Series) -> list[str]:
     best = values.max() if MEASURES[str(values.name)].higher_is_better else values.min()
     return [_BEST if value == best and values.nunique() > 1 else "" for value in values]
@@ -63,14 +71,21 @@ def show_differences(study: Study) -> None:
         st.caption("These runs have the same settings.")
         return
     table = pd.DataFrame({"Run": list(titles(study).values()), **found})
-    st.dataframe(table, hide_index=True, height="content")
+    st.dataframe(
+        table, hide_index=True, height="content", width="content", key=_fresh("settings", study)
+    )
 
 
 def show_labels(study: Study) -> None:
     runs = sorted(study.runs, key=lambda each: each.id != study.current.id)
     columns = aligned_labels(study.clustering, [each.clustering for each in runs])
     table = pd.DataFrame({titles(study)[e.id]: own for e, own in zip(runs, columns, strict=True)})
-    st.dataframe(table, hide_index=True, height="content" if len(table) <= 25 else 640)
+    st.dataframe(
+        table,
+        hide_index=True,
+        height="content" if len(table) <= 25 else 640,
+        key=_fresh("labels", study),
+    )
     st.caption(
         "Labels, with their clusters' sizes. Beside each of the current run's clusters is its "
         "partner in every other run; clusters with no partner come last."

@@ -17,7 +17,18 @@ from cedl_core.figures.sweeps import sweep_heatmap, sweep_lines
 from cedl_core.methods import Run
 from cedl_core.study import Study
 
-_TITLES = {"k": "Clusters (k)", "h": "Neighbours (h1 × h2)", "w": "Weights (w1–w3)", "a": "a"}
+_TITLES = {
+    "k": "Clusters (k)",
+    "h": "Neighbours (h1 × h2)",
+    "w": "Weights (w1–w3)",
+    "a": "Distinctiveness (a)",
+}
+_CAPTIONS = {
+    "k": "Finer clusters are always purer and tighter, so look for where the first line peaks.",
+    "h": "Yellow is best.",
+    "w": "Each weight moves alone, with the others at 1.",
+    "a": "*a* changes labels far more than members, so read the labels below.",
+}
 _BY_K = ("f", "f_precision", "contamination", "silhouette", "cohesion")
 
 
@@ -26,7 +37,7 @@ def show_sweeps(study: Study) -> None:
     truth = true_topics(corpus)
     against = f"“{md(corpus.truth_column)}”" if truth is not None else "internal measures"
     st.markdown(f"What if one setting were different? Each point is a run, judged by {against}.")
-    with (bar := st.container(horizontal=True, vertical_alignment="bottom", gap="medium")):
+    with (bar := st.container(horizontal=True, vertical_alignment="bottom")):
         kind, grid = _choose_grid(run)
     settings = sweeps.starting_point(run, grid)
     points = on_request(
@@ -37,7 +48,10 @@ def show_sweeps(study: Study) -> None:
         f"Run {len(grid)} points",
     )
     if points:
-        _show_chart(kind, points)
+        with bar:
+            measure = _choose_measure(points)
+        # A new key forgets the last click, so that the same point can be clicked again.
+        _show_chart(kind, points, measure, key=f"sweep-of-{kind}-{study.revision}")
         _show_table(kind, points, run)
 
 
@@ -53,41 +67,35 @@ def _choose_grid(run: Run) -> tuple[str, Sequence[Changes]]:
     usual = current_desk().memo.setdefault("k-range", sweeps.usual_ks(run))
     key = f"swept-ks-{current_desk().id}"
     most = max(100, usual[1])
-    ends = st.slider("From and to", 2, most, usual, key=key, width=320, persist_state="session")
+    ends = st.slider("From and to", 2, most, usual, key=key, width=220, persist_state="session")
     return kind, sweeps.k_grid(*ends)
 
 
-def _show_chart(kind: str, points: Sequence[Point]) -> None:
+def _choose_measure(points: Sequence[Point]) -> str:
     names = [name for name in points[0].scores if name != "coverage"]
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        measure = st.selectbox(
-            "Judge by", names, format_func=lambda name: MEASURES[name].title, width=220
-        )
-        if best := sweeps.best(points, measure):
-            label = f"Use the best: {best.description}"
-            st.button(label, on_click=use_settings, args=(best.settings,), key="use-best")
+    measure = st.selectbox("Judge by", names, format_func=lambda n: MEASURES[n].title, width=150)
+    if best := sweeps.best(points, measure):
+        label = f"Use the best: {best.description}"
+        st.button(label, on_click=use_settings, args=(best.settings,), key="use-best")
+    return measure
+
+
+def _show_chart(kind: str, points: Sequence[Point], measure: str, key: str) -> None:
     if kind == "h":
-        figure, caption = sweep_heatmap(points, measure), "Yellow is best."
+        figure = sweep_heatmap(points, measure)
     elif kind == "k":
-        figure = sweep_lines(points, [each for each in names if each in (*_BY_K, measure)])
-        caption = "Finer clusters are purer and tighter, so look for where the first line peaks."
+        figure = sweep_lines(
+            points, [each for each in points[0].scores if each in (*_BY_K, measure)]
+        )
     else:
         figure = sweep_lines(points, [measure])
-        caption = _CAPTIONS[kind]
-    key = f"sweep-of-{kind}"
 
     def adopt() -> None:
         for clicked in st.session_state[key].selection.points[:1]:
             use_settings(points[clicked["customdata"]].settings)
 
-    caption += " Click a point to use its settings."
+    caption = f"{_CAPTIONS[kind]} Click a point to use its settings."
     show_chart(figure, caption, key, on_select=adopt, selection_mode="points")
-
-
-_CAPTIONS = {
-    "w": "Each weight moves alone, with the others at 1.",
-    "a": "*a* changes labels far more than members, so read the labels below.",
-}
 
 
 def _show_table(kind: str, points: Sequence[Point], run: Run) -> None:
@@ -101,9 +109,9 @@ def _show_table(kind: str, points: Sequence[Point], run: Run) -> None:
             "Setting": point.description,
             "Clusters": len(point.labels),
             **point.scores,
-            "Labels": " · ".join(point.labels),
+            "Labels": list(point.labels),
         }
         for point in points
     ]
-    columns = {"use": use, **measure_columns()}
+    columns = {"use": use, "Labels": st.column_config.ListColumn(width=1000), **measure_columns()}
     st.dataframe(rows, column_config=columns, hide_index=True, height="content", placeholder="–")

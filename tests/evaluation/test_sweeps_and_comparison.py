@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cedl_core import Settings, methods
+from cedl_core.cache import StageCache
+from cedl_core.clustering import Cluster, Clustering
+from cedl_core.evaluation import sweeps
+from cedl_core.evaluation.comparison import differences, rivals
+from cedl_core.evaluation.flows import aligned_labels, flows
+from cedl_core.evaluation.mixtures import mixtures
+from cedl_core.evaluation.scaling import timings
+from cedl_core.figures.quality import purity_bars
+from cedl_core.figures.sankey import sankey
+from cedl_core.settings import METHODS
+from tests.planted import planted
+
+TEXTS, TRUTH = planted()
+WORDS = Settings(words_only=True)
+
+
+def clustering(assignments, labels):
+    rows = np.array(assignments)
+    clusters = tuple(Cluster(number, label) for number, label in labels.items())
+    return Clustering(rows, np.ones(len(rows)), rows * 0 - 1, clusters=clusters)
+
+
+@pytest.mark.parametrize(("truth", "measure"), [(TRUTH, "f"), (None, "silhouette")])
+def test_a_sweep_of_k_peaks_at_the_planted_number(truth, measure):
+    steps = []
+    points = sweeps.sweep(TEXTS, WORDS, sweeps.k_grid(2, 5), truth, progress=steps.append)
+    assert sweeps.best(points, measure).description == "k = 3"
+    assert list(dict.fromkeys(step.done for step in steps)) == [0, 0.25, 0.5, 0.75]
+
+
+def test_adopting_a_point_gives_its_result_and_keeps_the_sweep():
+    cache, grid = StageCache(), sweeps.GRIDS["h"]
+    start = sweeps.starting_point(methods.run(TEXTS, WORDS, cache), grid)
+    point = sweeps.sweep(TEXTS, start, grid[:2], TRUTH, cache)[1]
+    adopted = methods.run(TEXTS, point.settings)
+    assert tuple(adopted.clustering.labels.values()) == point.labels
+    assert sweeps.starting_point(adopted, grid) == start
+
+
+def test_the_best_point_follows_the_measures_direction_and_may_not_exist():
+    values = [float("nan"), 0.4, 0.2]
+    points = [sweeps.Point({}, WORDS, {"entropy": each, "f": 1.0}, ()) for each in values]
+    assert sweeps.best(points, "entropy") is points[2]
+    assert sweeps.best(points, "f") is None
+
+
+def test_a_long_range_of_k_keeps_its_ends():
+    ks = [each["k"] for each in sweeps.k_grid(2, 100)]
+    assert (ks[0], ks[-1], len(ks)) == (2, 100, 12)
+    assert not sweeps.applies(sweeps.GRIDS["a"], Settings(method="lingo"))
+
+
+def test_timings_grow_the_documents_and_then_their_words():
+    found = timings(TEXTS, [Settings(method="lingo", k=3)])
+    assert [each.documents for each in found] == [9, 19, 38, 75, 75, 75, 75, 75]
+    words = [each.words for each in found if each.grown == "words"]
+    assert words == sorted(words) and words[0] < words[-1]
+
+
+def test_only_settings_that_differ_and_apply_are_listed():
+    asked = [{"a": 2.0}, {}, {"method": "lingo"}]
+    runs = [methods.run(TEXTS, replace(WORDS, k=3, **each)) for each in asked]
+    assert differences(runs) == {
+        "Method": ["CEDL", "CEDL", "Lingo"],
+        "Weight of distinctiveness (a)": ["2.0", "1.0", "–"],
+    }
+    missing = rivals(runs[0], runs)
+    assert len(missing) == 2 * len(METHODS) - 2 and {each.k for each in missing} == {3}
+
+
+def test_flows_pair_clusters_and_lose_no_row():
+    before = clustering([0, 0, 0, 4, 4, -1, -1], {0: "cats", 4: "dogs"})
+    after = clustering([1, 1, 2, 0, 0, 0, -1], {0: "hounds", 1: "felines", 2: "<b>kittens"})
+    moved = flows(before, after)
+    assert (moved.partners, moved.kept, moved.counts.sum()) == ({0: 1, 4: 0}, 5, 7)
+    assert aligned_labels(before, [before, after]) == [
+        ["cats (3)", "dogs (2)", ""],
+        ["felines (2)", "hounds (3)", "<b>kittens (1)"],
+    ]
+    drawn = sankey(moved, before, after).data[0]
+    assert sum(drawn.link.value) == 7 and "&lt;b&gt;kittens" in drawn.node.label
+
+
+def test_purity_bars_pool_rare_values_and_add_up():
+    truth = ["<i>main"] * 30 + [f"rare {each}" for each in range(200)] + ["", "rare 0"]
+    result = clustering([0] * 231 + [-1], {0: "all"})
+    figure = purity_bars(mixtures(truth, result.assignments), result)
+    assert sum(figure.data[0].x) == 231 and len(figure.data[0].x) == 12
+    assert figure.layout.yaxis2.ticktext == ("13% &lt;i&gt;main", "100% rare 0")
