@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cedl_core.dashboard.corpus.intake import show_intake, show_welcome
-from cedl_core.dashboard.corpus.loading import finish_loading
+from cedl_core.dashboard.corpus.loading import finish_loading, forget_failure
 from cedl_core.dashboard.page import heading
 from cedl_core.dashboard.state import current_desk
 
@@ -23,9 +23,12 @@ else:
 from cedl_core.dashboard.corpus import choices, layout_form, preview, studies  # noqa: E402
 
 with reading:
-    if (failed := finish_loading(desk)) and failed.files:
-        with st.expander("Say how to read it", icon=":material/tune:"):
-            layout_form.layout_form("retry", failed.files, {}, None, failed.corrects)
+    if failed := finish_loading(desk):
+        with st.container(horizontal=True):
+            if failed.files:
+                with st.expander("Say how to read it", icon=":material/tune:"):
+                    layout_form.layout_form("retry", failed.files, {}, None, failed.corrects)
+            st.button("Dismiss", on_click=forget_failure)
 if study:
     studies.show_open_study(desk, study)
     preview.show_counts(desk, study.corpus)

@@ -52,6 +52,7 @@ def settle(tab):
         assert all(job.wait(PATIENCE) for job in earlier)
         tab.run()
         assert not tab.exception, tab.exception
+        assert not any("went wrong inside" in error.value for error in tab.error), "see the log"
         if set(_jobs(tab)) <= set(earlier):
             return tab
 
@@ -65,3 +66,7 @@ def setting(tab, name):
     """The sidebar's widget for a setting."""
     turn, _ = tab.session_state[f"setting-{name}"]
     return tab.get_by_key(f"setting-{name}-{turn}")
+
+
+def button(tab, label):
+    return next(each for each in tab.button if each.label == label)

@@ -25,7 +25,7 @@ def follow_address() -> None:
     if has_desk() and current_desk().opened:
         return
     query = _query()
-    if STUDY not in query and SAMPLE not in query:
+    if query.keys().isdisjoint(NAMES):
         query = st.session_state.get(_LAST, {})
     study, sample = (query.get(name, [""])[-1] for name in (STUDY, SAMPLE))
     last = DESKS.last_of(visitor())
@@ -38,6 +38,8 @@ def follow_address() -> None:
                 raise
     if sample:
         _follow_link(sample, query, last)
+    elif not query.keys().isdisjoint(NAMES):
+        sit_at(Desk(settings=settings_of(query)))
     elif last and not has_desk():
         sit_at(last)
 

@@ -36,7 +36,8 @@ def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
         desk.advance(MOMENT)
         show_status(desk)
     update_address(desk)
-    show_sidebar(desk)
+    with _explained():
+        show_sidebar(desk)
     with _explained():
         page.run()
     with suppress(CedlError):  # A failure to save has been shown above.

@@ -90,7 +90,7 @@ def show_fate(trace: CedlTrace, funnel: Funnel, typed: str) -> int | None:
             icon=":material/search_off:",
         )
         return None
-    st.success(
+    st.info(
         f"**{md(trace.phrases[phrase])}** has closeness {funnel.closeness[phrase]:.2f} and "
         f"confidence {funnel.confidence[phrase]:.2f}. {md(funnel.fate(phrase))}",
         icon=":material/search:",

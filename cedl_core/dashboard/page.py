@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from cedl_core.app_folder import APP_FOLDER
 from cedl_core.dashboard.state import current_desk
 
 if TYPE_CHECKING:
     from cedl_core.study import Study
 
-CORPUS_PAGE = "pages/corpus.py"
-EXPLORE_PAGE = "pages/explore.py"
+CORPUS_PAGE = APP_FOLDER / "pages" / "corpus.py"
+EXPLORE_PAGE = APP_FOLDER / "pages" / "explore.py"
 
 
 def heading(title: str, answers: str = "") -> None:

@@ -1,5 +1,6 @@
 """Studies are saved as they change, in a folder that only their owner can reach."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from cedl_core.dashboard.desk import Desk
@@ -45,10 +46,25 @@ def delete(id: str) -> None:
 
 def require_built_in_encoder(study: "Study") -> None:
     """A visitor's study may not have the server read a folder or download a model."""
-    runs = [entry.run for entry in study.runs]
-    named = any(run.settings.encoder or run.features.vectoriser.encoder for run in runs)
-    if named and serves_others():
+    if serves_others() and _names_an_encoder(study.runs):
         raise CedlError(
             f"“{study.name}” was made with a sentence encoder that this server does not offer. "
             "Open it with CEDL on your own machine."
         )
+
+
+def _names_an_encoder(runs: object) -> bool:
+    """Settings, features, models and edits can each hold one, so every part is looked at."""
+    parts, seen = [runs], set()
+    while parts:
+        part = parts.pop()
+        if id(part) in seen:
+            continue
+        if isinstance(part, tuple | list | Mapping):
+            parts += part.values() if isinstance(part, Mapping) else part
+        elif type(part).__module__.startswith("cedl_core") and hasattr(part, "__dict__"):
+            if vars(part).get("encoder") is not None:
+                return True
+            seen.add(id(part))
+            parts += vars(part).values()
+    return False

@@ -29,12 +29,14 @@ class Server:
         self.log = home / "server.log"
         self._environment = os.environ | {"CEDL_HOME": str(home), **environment}
 
-    def start(self):
-        command = [sys.executable, "-m", "streamlit", "run", str(APP_FOLDER / "app.py")]
+    def arguments(self):
         options = [f"--server.port={self.port}", "--server.headless=true"]
+        return ["-m", "streamlit", "run", str(APP_FOLDER / "app.py"), *options]
+
+    def start(self):
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*command, *options], env=self._environment, stdout=log, stderr=log
+                [sys.executable, *self.arguments()], env=self._environment, stdout=log, stderr=log
             )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         while self.process.poll() is None:

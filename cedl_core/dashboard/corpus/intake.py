@@ -76,5 +76,6 @@ def _sample(sample: Sample) -> None:
         mark = "Model-written. " if unsaid else ""
         st.caption(mark + md(sample.description))
     if picked:
-        open_corpus(sample_corpus(sample), sample=sample.key)
+        with st.spinner("Reading the sample…"):
+            open_corpus(sample_corpus(sample), sample=sample.key)
         st.switch_page(EXPLORE_PAGE)

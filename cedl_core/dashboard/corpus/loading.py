@@ -95,6 +95,10 @@ def finish_loading(desk: Desk) -> Request | None:
     return st.switch_page(EXPLORE_PAGE)
 
 
+def forget_failure() -> None:
+    current_desk().jobs.pop(_JOB, None)
+
+
 def _ready(origin: "Origin") -> "Origin":
     """With the slow counts of the preview done here, on the worker."""
     origin.read.summary()

@@ -1,0 +1,186 @@
+import io
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from cedl_core.app_folder import APP_FOLDER
+from cedl_core.dashboard.desks import DESKS
+from cedl_core.study import Rename, Study, StudyStore, is_passages, study_bytes
+from tests.dashboard_driver import button, desk_of, new_tab, setting, settle
+from tests.planted import planted
+
+TEXTS, TOPICS = planted()
+TABLE = pd.DataFrame({"text": TEXTS, "topic": TOPICS, "remark": planted(seed=1)[0]})
+CSV = TABLE.to_csv(index=False).encode()
+
+
+@pytest.fixture(autouse=True)
+def _land_on_a_light_page(monkeypatch):
+    for module in ("loading", "studies"):
+        name = f"cedl_core.dashboard.corpus.{module}.EXPLORE_PAGE"
+        monkeypatch.setattr(name, APP_FOLDER / "pages" / "corpus.py")
+
+
+def uploaded(data=CSV, name="mine.csv", tab=None):
+    tab = tab or new_tab(words_only="true").run()
+    tab.main.file_uploader[0].upload(name, data)
+    return settle(tab)
+
+
+def labelled(widgets, label):
+    return next(each for each in widgets if each.label.startswith(label))
+
+
+def counts(tab):
+    return {metric.label: metric.value for metric in tab.metric}
+
+
+def test_an_upload_is_clustered_previewed_and_saved():
+    tab = uploaded(CSV + b",bread,\n")
+    assert counts(tab) == {
+        "Rows": "76", "With text": "75", "Duplicates": "0", "Columns": "3", "Language": "English",
+    }  # fmt: skip
+    assert labelled(tab.selectbox, "True topic").value == "topic"
+    assert any("also text in" in note.value for note in tab.warning)
+    assert [(info.name, info.runs) for info in StudyStore().list()] == [("mine.csv", 1)]
+
+
+def test_pasted_lines_are_documents():
+    tab = new_tab(words_only="true").run()
+    tab.text_area(key="pasted").set_value("\n\n".join(TEXTS))
+    button(tab, "Cluster these lines").click()
+    assert desk_of(settle(tab)).study.corpus.texts == TEXTS
+
+
+def test_a_bad_file_is_named_and_the_corpus_stays():
+    tab = uploaded()
+    study = desk_of(tab).study
+    bad = {"empty.csv": b"", "noise.csv": bytes(range(256)) * 9, "sums.csv": b"a,b\n1,2\n3,4\n",
+           "broken.cedl": b"not a study"}  # fmt: skip
+    for name, data in bad.items():
+        assert name in uploaded(data, name, tab).error[0].value.replace("\\", "")
+        assert desk_of(tab).study is study
+    assert not button(tab, "Dismiss").click().run().error
+
+
+def test_another_text_column_replaces_a_draft_but_never_an_edited_study():
+    tab = uploaded()
+    labelled(tab.multiselect, "Text").set_value(["remark"])
+    assert desk_of(settle(tab)).study.corpus.texts == list(TABLE["remark"])
+    assert len(StudyStore().list()) == 1
+    desk_of(tab).study.apply(Rename(0, "Mine"))
+    labelled(tab.multiselect, "Text").set_value(["text"])
+    assert desk_of(settle(tab)).study.corpus.texts == TEXTS
+    assert sorted(info.edits for info in StudyStore().list()) == [0, 1]
+
+
+def test_the_other_columns_change_without_a_run(gate):
+    tab = uploaded()
+    labelled(tab.selectbox, "True topic").set_value(None)
+    labelled(tab.selectbox, "Id").set_value("remark")
+    corpus = desk_of(settle(tab)).study.corpus
+    assert (corpus.truth_column, corpus.id_column, len(gate.runs)) == (None, "remark", 1)
+
+
+def test_duplicates_are_flagged_and_left_out_only_on_request():
+    tab = uploaded(pd.concat([TABLE, TABLE[:3]]).to_csv(index=False).encode())
+    assert (counts(tab)["Rows"], counts(tab)["Duplicates"]) == ("78", "3")
+    assert list(tab.dataframe[0].value["repeats row"])[-4:] == ["", "1", "2", "3"]
+    labelled(tab.toggle, "Leave out").set_value(True)
+    assert counts(settle(tab))["Rows"] == "75"
+    labelled(tab.toggle, "Leave out").set_value(False)
+    assert counts(settle(tab))["Rows"] == "78"
+
+
+def test_sheet_and_header_row_can_be_corrected():
+    with pd.ExcelWriter(file := io.BytesIO(), engine="xlsxwriter") as book:
+        TABLE.to_excel(book, sheet_name="all", index=False)
+        TABLE[:30].to_excel(book, sheet_name="some", index=False)
+    tab = uploaded(file.getvalue(), "book.xlsx")
+    labelled(tab.selectbox, "Sheet").set_value("some")
+    labelled(tab.number_input, "Header row").set_value(0)
+    button(tab, "Read again").click()
+    assert counts(settle(tab))["Rows"] == "31"
+
+
+def test_a_file_that_was_refused_can_be_read_another_way():
+    codes = "code,n\n" + "".join(f"{topic},{n}\n" for n, topic in enumerate(TOPICS))
+    tab = uploaded(codes.encode())
+    assert "no column holds text" in tab.error[0].value
+    labelled(tab.text_input, "Text column").set_value("code")
+    button(tab, "Read again").click()
+    assert desk_of(settle(tab)).corpus.texts == TOPICS
+
+
+def test_long_documents_are_clustered_whole_or_by_passage():
+    long = [" ".join(planted((45, 0, 15), seed)[0]) for seed in range(4)]
+    tab = uploaded(pd.DataFrame({"text": long}).to_csv(index=False).encode())
+    assert counts(tab)["Rows"] == "4"
+    labelled(tab.toggle, "Cluster long documents").set_value(True)
+    corpus = desk_of(settle(tab)).study.corpus
+    assert is_passages(corpus) and len(corpus) > 20
+
+
+def test_an_added_file_joins_the_study_without_a_run(gate):
+    tab = uploaded()
+    study = desk_of(tab).study
+    study.apply(Rename(0, "Mine"))
+    more = "\n".join(["text", *planted((4, 4, 4), seed=5)[0]])
+    tab.file_uploader(key="more-0").upload("more.csv", more.encode())
+    assert "Rows added: 12" in settle(tab).success[0].value
+    assert (len(study.corpus), study.clustering.labels[0], len(gate.runs)) == (87, "Mine", 1)
+
+
+def test_a_study_comes_back_from_its_address_the_list_and_its_file(gate):
+    first = uploaded()
+    setting(first, "a").set_value(2.0)
+    study = desk_of(settle(first)).study
+    study.apply(Rename(0, "Mine"))
+    DESKS.clear((None, study.id))
+    by_address = settle(new_tab(study=study.id))
+    by_list = new_tab().run().button(key=f"open-{study.id}").click().run()
+    by_file = uploaded(study_bytes(study), "copy.cedl")
+    for tab in (by_address, by_list, by_file, first.run()):
+        assert desk_of(tab).study.clustering.labels[0] == "Mine"
+        assert setting(tab, "a").value == 2.0
+    assert len(gate.runs) == 2 and len(StudyStore().list()) == 2
+
+
+def test_deleting_the_open_study_closes_it():
+    tab = uploaded()
+    tab.button(key=f"delete-{desk_of(tab).id}").click()
+    assert desk_of(settle(tab)).corpus is None
+    assert StudyStore().list() == [] and not tab.error
+
+
+def test_a_folder_that_cannot_be_written_is_named_and_work_goes_on(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("CEDL_HOME", str(tmp_path / "file"))
+    tab = uploaded()
+    assert "cannot be saved" in tab.error[0].value and desk_of(tab).study
+
+
+class TestServing:
+    @pytest.fixture(autouse=True)
+    def _serving(self, monkeypatch):
+        monkeypatch.setenv("CEDL_SERVE", "1")
+
+    def test_another_visitor_sees_neither_the_list_nor_the_address(self):
+        id = desk_of(uploaded()).id
+        other = new_tab(study=id).run()
+        assert desk_of(other).corpus is None and "not among yours" in other.error[0].value
+        assert "Your studies" not in [each.value for each in other.subheader]
+
+    def test_no_encoder_can_be_named_in_the_sidebar_or_a_study(self):
+        tab = uploaded()
+        tab.session_state["fold-More settings"] = True
+        assert "Sentence encoder" not in [each.label for each in tab.run().selectbox]
+        study = desk_of(tab).study
+        run = study.current.run
+        vectoriser = replace(run.features.vectoriser, encoder="my-model")
+        foreign = Study(study.corpus)
+        foreign.add(replace(run, features=replace(run.features, vectoriser=vectoriser)))
+        tab.main.file_uploader[0].upload("foreign.cedl", study_bytes(foreign))
+        assert "does not offer" in settle(tab).error[0].value
+        assert desk_of(tab).study is study

@@ -1,0 +1,69 @@
+from threading import Event
+
+from cedl_core.dashboard.jobs import Job, Queue
+from cedl_core.errors import CedlError, EncoderUnavailableError
+from cedl_core.progress import Step
+
+
+def held_until(event, result=None):
+    def work(progress):
+        while not event.wait(0.005):
+            progress(Step("Waiting"))
+        return result
+
+    return work
+
+
+def failing(error):
+    def work(progress):
+        raise error
+
+    return work
+
+
+def test_jobs_wait_in_line_and_know_their_place():
+    queue, go = Queue(1), Event()
+    jobs = [Job(held_until(go, number), queue) for number in range(4)]
+    assert [job.place for job in jobs] == [0, 1, 2, 3]
+    go.set()
+    assert all(job.wait(60) for job in jobs)
+    assert [job.result for job in jobs] == [0, 1, 2, 3]
+
+
+def test_a_cancelled_job_makes_way_and_one_cancelled_in_line_never_starts():
+    queue, started = Queue(1), []
+    first = Job(held_until(Event()), queue)
+    second = Job(lambda progress: started.append("second"), queue)
+    third = Job(lambda progress: "third", queue)
+    second.cancel()
+    first.cancel()
+    assert third.wait(60)
+    assert (first.result, first.error, started, third.result) == (None, None, [], "third")
+
+
+def test_a_shared_job_goes_on_until_everyone_has_cancelled():
+    job = Job(held_until(Event()), Queue(1))
+    assert job.share()
+    job.cancel()
+    assert job.running
+    job.cancel()
+    assert job.cancelled and not job.running and not job.share()
+
+
+def test_the_last_detail_outlasts_reports_without_one():
+    def work(progress):
+        progress(Step("Evolving", detail=[1, 2]))
+        progress(Step("Labelling"))
+
+    job = Job(work, Queue(1))
+    job.wait(60)
+    assert (job.step.stage, job.detail) == ("Labelling", [1, 2])
+
+
+def test_a_message_for_users_is_kept_and_a_surprise_goes_to_the_log(caplog):
+    known = Job(failing(EncoderUnavailableError("No network.")), Queue(1))
+    surprise = Job(failing(KeyError("private words")), Queue(1))
+    assert known.wait(60) and surprise.wait(60)
+    assert (type(known.error), str(known.error)) == (EncoderUnavailableError, "No network.")
+    assert type(surprise.error) is CedlError and "private" not in str(surprise.error)
+    assert "private words" in caplog.text
