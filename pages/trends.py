@@ -31,10 +31,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )  # fmt: skip
 
 breakdown = Findings.of(study).breakdown(groups, further)
-st.markdown(md(wording.verdict(breakdown)))
-st.caption(md(" ".join([wording.base_statement(breakdown), *wording.reading_notes(breakdown)])))
-if warning := wording.small_count_warning(breakdown):
-    st.warning(md(warning), icon=":material/warning:")
+with st.container(gap="xxsmall"):
+    st.markdown(md(wording.verdict(breakdown)))
+    if warning := wording.small_count_warning(breakdown):
+        st.markdown(f":orange[:material/warning:] :small[{md(warning)}]")
+    st.caption(md(" ".join([wording.base_statement(breakdown), *wording.reading_notes(breakdown)])))
 
 grid, chart = st.tabs(["Grid", "Bars" if groups.starts is None else "Lines"])
 with grid:

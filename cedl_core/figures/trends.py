@@ -90,7 +90,7 @@ def _clickable_cells(breakdown: Breakdown, measure: str) -> go.Scatter:
     return go.Scatter(
         x=x, y=y, text=texts, hovertext=hovers, hoverinfo="text", mode="markers+text",
         marker={"symbol": "square", "size": 24, "color": _CLEAR},
-        textfont={"size": 12 if values.shape[1] <= 14 else 10},
+        textfont={"size": 13 if values.shape[1] <= 14 else 11},
         hoverlabel={"bgcolor": "#1B2330", "font": {"color": "#FFFFFF"}},
     )  # fmt: skip
 

@@ -38,7 +38,7 @@ def show_grid(study: Study, breakdown: Breakdown, measure: str) -> None:
             on_click="ignore",
             icon=":material/download:",
         )
-    if cell := st.session_state.pop(_CELL, None):
+    if cell := st.session_state.get(_CELL):
         _show_cell(study, breakdown, *cell)
 
 
@@ -52,10 +52,15 @@ def _open(cluster: int, group: int) -> None:
     st.session_state[_CLICKS] = st.session_state.get(_CLICKS, 0) + 1
 
 
-@st.dialog("The documents of a cell", width="large")
+def _close() -> None:
+    st.session_state.pop(_CELL, None)
+
+
+@st.dialog("The documents of a cell", width="large", on_dismiss=_close)
 def _show_cell(study: Study, breakdown: Breakdown, cluster: int, group: int) -> None:
     if study.clustering is not breakdown.clustering or cluster >= len(breakdown.clusters):
-        st.rerun()  # The clusters have changed since the click.
+        _close()  # The clusters have changed since the click.
+        st.rerun()
     labels, names = [each.label for each in breakdown.clusters], breakdown.groups.names
     left, right = st.columns(2)
     turn = st.session_state[_CLICKS]

@@ -14,7 +14,7 @@ from cedl_core.evaluation.breakdowns.groups import Groups, membership
 NO_DATE = "(no date)"
 _MOST_PERIODS = 250
 _EASY_PERIODS = 36
-_EASY_ROWS = 15
+_EASY_ROWS = 80
 """In a period, on average. Shares of fewer rows are mostly noise."""
 
 
@@ -61,13 +61,14 @@ def units_for(dates: Dates) -> list[str]:
 def best_unit(dates: Dates) -> str:
     """The shortest that nearly every date is exact enough for, and that is easy to read."""
     dated = np.count_nonzero(dates.precision)
-    most = np.clip(dated // _EASY_ROWS, 6, _EASY_PERIODS)
+    most = np.clip(dated // _EASY_ROWS, 12, _EASY_PERIODS)
     exact = [
         unit
         for unit in units_for(dates)
         if np.count_nonzero(dates.precision >= _UNITS[unit].precision) >= 0.95 * dated
     ]
-    easy = (unit for unit in exact if _span(dates, unit) <= most)
+    # People think in years, so those are shown even where they hold few rows.
+    easy = (u for u in exact if _span(dates, u) <= (_EASY_PERIODS if u == "year" else most))
     return next(easy, (exact or units_for(dates))[-1])
 
 
