@@ -16,7 +16,7 @@ from cedl_core.text.vectoriser import Vectors
 _RIDGE = 1.0
 _SHARPNESS = 2.0
 _NEIGHBOURS = 10
-_USUAL_WORD_OVERLAP = 0.28
+_USUAL_WORD_OVERLAP = 0.37
 _SMALL_CLUSTER_FAVOUR = 0.25
 """Regression shrinks a small cluster's scores most. This power of its share undoes that."""
 _ROWS_AT_ONCE = 4096
@@ -122,4 +122,4 @@ def _word_weight(overlap: Matrix) -> float:
     neighbours = min(_NEIGHBOURS, len(overlap) - 1)
     nearest = np.sort(overlap[:500], axis=1)[:, -1 - neighbours : -1]
     usual = float(nearest.mean()) if neighbours else 0.0
-    return 0.4 * min(1.5, (_USUAL_WORD_OVERLAP / max(usual, 1e-3)) ** 2)
+    return 0.4 * min(1.5, (_USUAL_WORD_OVERLAP / max(usual, 1e-3)) ** 3)

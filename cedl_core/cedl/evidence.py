@@ -19,6 +19,7 @@ from cedl_core.cedl.wording import Wording
 # The powers of the factors of closeness, and of confidence.
 _PLACE, _MEANING, _EVENNESS, _COVERAGE, _COVERAGE_OF_A_NAME = 0.25, 1.75, 1.5, 0.3, 0.55
 _FISHER, _EXCLUSIVENESS = 0.15, 0.45
+_COVERAGE_ON_WORDS_ONLY = 0.45
 _WORDS_APART = 0.5
 _SHORTHAND = regex.compile(r"\b[B-DF-HJ-NP-TV-Xb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]+\b")
 _WORTH_OF_SHORTHAND = 0.4
@@ -51,6 +52,8 @@ def weigh(space: CoEmbedding, groups: Indices, wording: Wording) -> Evidence:
     legible = [_WORTH_OF_SHORTHAND if _SHORTHAND.search(text) else 1 for text in wording.texts]
     closeness = place**_PLACE * meaning**_MEANING * evenness**_EVENNESS
     closeness *= inside ** np.c_[powers] * np.c_[legible]
+    if not wording.vectoriser.encoded:  # A rare word's "meaning" is then just its few documents.
+        closeness *= inside**_COVERAGE_ON_WORDS_ONLY
 
     fisher = discriminant_scores(space, groups)
     sureness = (fisher / np.abs(fisher).max(axis=0, initial=1e-9)).clip(0.05)

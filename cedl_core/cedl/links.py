@@ -10,7 +10,7 @@ from cedl_core.text.candidates import Candidates
 from cedl_core.text.vectoriser import Vectors
 from cedl_core.text.vocabulary import inverse_document_frequency, tf_idf
 
-_DOCUMENT_LEAD = 3.0
+_DOCUMENT_LEAD = 4.0
 """How much wider the default preset spreads S_dd than S_dp, before w1–w3."""
 
 

@@ -52,7 +52,7 @@ class Landscape:
         return unit_rows(self.places[:, :count])
 
     def fine(self, count: int, seed: int) -> Indices:
-        groups = k_means(self.view(count), count, seed, starts=2)
+        groups = k_means(self.view(count), count, seed, starts=3)
         return refine(self.discriminant, groups, _FINE_ROUNDS)[0]
 
 

@@ -60,7 +60,15 @@ def noun_phrases(tokens: Tokens, variants: Variants, count: int) -> PhrasePool:
     spans = _recurring(fitting(tokens, tokens.language.terms, variants), count)
     term_of, keys = pd.factorize(spans.keys)
     scores = _c_values(spans, term_of, *nestings(spans), _lengths(tokens, spans, term_of))
-    return _pool(tokens, spans, keys[np.argsort(-scores, kind="stable")[:count]], variants)
+    pool = _pool(tokens, spans, keys[np.argsort(-scores, kind="stable")[:count]], variants)
+    return pool.including(_one_word_answers(tokens)[:count])
+
+
+def _one_word_answers(tokens: Tokens) -> list[str]:
+    """A document of one word holds no longer phrase that could name it."""
+    words = np.flatnonzero(tokens.tagged(tags.CONTENT))
+    documents = tokens.documents[words]
+    return tokens.spell(words[np.bincount(documents)[documents] == 1])
 
 
 def whole_phrases(tokens: Tokens, variants: Variants, count: int) -> PhrasePool:
@@ -130,19 +138,17 @@ def _pool(tokens: Tokens, spans: Spans, keys: Keys, variants: Variants) -> Phras
     written: dict[int, list[list[str]]] = {key: [] for key in keys.tolist()}
     for start, end, key in zip(*(uses[name].tolist() for name in Spans._fields), strict=True):
         written[key].append(tokens.spell(slice(start, end)))
-    texts = tuple(tokens.language.join(_usual_spelling(each)) for each in written.values())
+    plurals = tokens.language.is_english
+    texts = tuple(tokens.language.join(_usual_spelling(each, plurals)) for each in written.values())
     return PhrasePool(texts, keys, variants)
 
 
-def _plural_bonus(words: tuple[str, ...]) -> int:
-    """A topic is "cars" even where "car" is written somewhat more often."""
-    return 2 if words[-1].endswith("s") and not words[-1].endswith("'s") else 1
-
-
-def _usual_spelling(uses: list[list[str]]) -> list[str]:
+def _usual_spelling(uses: list[list[str]], plurals: bool) -> list[str]:
     """The commonest wording. Capitals stay only if they are not just titles and sentence starts."""
     wordings = Counter(tuple(word.lower() for word in use) for use in uses)
-    wording = max(wordings, key=lambda words: wordings[words] / len(words) * _plural_bonus(words))
+    for words in wordings:  # A topic is "cars", even where "car" is written somewhat more often.
+        wordings[words] *= 1 + (plurals and words[-1].endswith("s") and "'" not in words[-1])
+    wording = max(wordings, key=lambda words: wordings[words] / len(words))
     alike = [use for use in uses if tuple(word.lower() for word in use) == wording]
     spelled = []
     for lower, cases in zip(wording, map(Counter, zip(*alike, strict=True)), strict=True):

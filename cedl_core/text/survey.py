@@ -64,9 +64,8 @@ def _read(texts: Sequence[str], settings: Settings) -> tuple[Tokens, tuple[str, 
     tokens = tokenise(cleaned, language)
     if not tokens.has_words.any():
         raise CedlError("No text has a word to cluster on, only blanks, numbers or stop words.")
-    ignored = settings.stop_words
-    if not settings.as_published:
-        ignored += find_boilerplate(tokens.select(np.flatnonzero(tokens.has_words)))
+    boilerplate = find_boilerplate(tokens.select(np.flatnonzero(tokens.has_words)))
+    ignored = settings.stop_words + boilerplate
     tokens = ignore(tokens, ignored)
     if not tokens.has_words.any():
         raise CedlError("The stop list (stop_words) leaves no word to cluster on. Shorten it.")
