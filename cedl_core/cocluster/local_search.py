@@ -13,8 +13,8 @@ from cedl_core.cocluster.fitness import Blocks, Genes, Population, fitness, grou
 from cedl_core.cocluster.operators import Breeding, random_population
 from cedl_core.cocluster.table import Cells
 
-_FIRST_SOFT_ROUNDS = 6
-_RARE_WORD_DOUBT = 0.2
+_FIRST_SOFT_ROUNDS = 10
+_RARE_WORD_DOUBT = 0.5
 """A word this share as frequent as the average has half a say in a soft round."""
 
 
@@ -71,16 +71,18 @@ def _improved(cells: Cells, population: Population, soft_rounds: int) -> Populat
 
 
 def _soft_scores(cells: Cells, documents: Genes, groups: int) -> Matrix:
-    """Words vote by how far they lean to each group.
+    """Words vote by how far the *other* documents that use them lean to each group.
 
     Given whole to one group, a rare word only holds its own document where it already is.
     """
-    totals = cells.word_totals
-    leanings, _ = _surplus(cells.by_word, documents, groups)
-    leanings /= (totals + _RARE_WORD_DOUBT * totals.mean())[:, None, None]
-    votes = leanings.reshape(len(totals), -1)
-    votes /= np.sqrt(totals @ np.square(votes)) + 1e-9
-    return (cells.by_document @ votes).reshape(-1, len(documents), groups)
+    totals, table = cells.word_totals, cells.by_document
+    say = 1 / (totals + _RARE_WORD_DOUBT * totals.mean())
+    leanings, shares = _surplus(cells.by_word, documents, groups)
+    votes = leanings.reshape(len(totals), -1) * say[:, None]
+    scores = (table @ votes).reshape(-1, len(documents), groups)
+    own_votes = (documents.T[:, :, None] == np.arange(groups)) - shares
+    scores -= (table.power(2) @ say)[:, None, None] * own_votes
+    return scores / (np.sqrt(totals @ np.square(votes)).reshape(-1, groups) + 1e-9)
 
 
 def _surplus(table: csr_array, genes: Genes, groups: int) -> tuple[Matrix, Matrix]:

@@ -9,7 +9,7 @@ from cedl_core.arrays import dense, membership
 from cedl_core.cocluster.association import chi_squared_distances, excess
 from cedl_core.cocluster.trace import GeneticTrace
 
-_LEADING_WORDS = 8
+_LEADING_WORDS = 6
 
 
 def word_table(trace: GeneticTrace, spellings: Sequence[str]) -> pd.DataFrame:

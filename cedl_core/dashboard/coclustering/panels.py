@@ -1,5 +1,7 @@
 """A finished co-clustering: its figures, checkerboard, words, documents and confusion matrix."""
 
+from functools import partial
+
 import streamlit as st
 
 from cedl_core.cocluster.summary import block_summary, word_table
@@ -69,11 +71,11 @@ def show_checkerboard(study: Study, trace: GeneticTrace) -> None:
 def show_contents(study: Study, trace: GeneticTrace) -> None:
     run, labels = study.current.run, fitted_labels(study)
     words = word_table(trace, run.features.vectoriser.vocabulary.spellings)
-    share = st.column_config.ProgressColumn
+    share = partial(st.column_config.ProgressColumn, format="percent", step=0.01)
     columns = {
-        "Own words": share(format="percent", help="The share of its rows' ink in its own block."),
+        "Own words": share(help="The share of its rows' ink in its own block."),
         "Nearest": st.column_config.TextColumn(help="By χ² distance between profiles (Eq. 3)."),
-        "Used here": share(format="percent", help="The share of its use in this co-cluster."),
+        "Used here": share(help="The share of its use in this co-cluster."),
         "χ² distance": st.column_config.NumberColumn(
             format="%.1f", help="From the profile of all the co-cluster's words (Eq. 4)."
         ),

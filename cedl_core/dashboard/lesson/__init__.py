@@ -1,0 +1,1 @@
+"""The pieces of the How it works page."""

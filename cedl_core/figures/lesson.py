@@ -1,0 +1,115 @@
+"""Small matrices, points and chromosomes, with every number in sight."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from scipy.sparse.csgraph import connected_components
+
+from cedl_core.cocluster.fitness import Population
+from cedl_core.figures.layout import height_for, plain, styled, wrapped
+from cedl_core.figures.palette import ACCENT, DIVERGING, MUTED, SECOND, cluster_colour, translucent
+from cedl_core.lesson.generation import Generation
+from cedl_core.lesson.stages import Walk
+
+_MOST_NUMBERED = 30
+_NEAR = (0.15, 0.11)
+"""Points within this share of the chart of each other share one name tag."""
+
+
+def matrix_chart(matrix: pd.DataFrame, split: int | None = None) -> go.Figure:
+    """`split` is the number of documents, where phrases follow them."""
+    values = matrix.to_numpy()
+    reach = 1.25 * (np.abs(values).max(initial=0) or 1)
+    numbers = [[_short(value) for value in row] for row in values]
+    figure = _grid(values, list(matrix.index), list(matrix.columns), numbers, DIVERGING, reach)
+    if split and split < len(matrix):
+        figure.add_hline(split - 0.5, line_color=MUTED).add_vline(split - 0.5, line_color=MUTED)
+    return figure
+
+
+def chromosome_chart(
+    generation: Generation,
+    population: Population,
+    names: Sequence[str],
+    marked: np.ndarray | None = None,
+) -> go.Figure:
+    """Candidates × genes. `marked` genes are drawn in the second colour."""
+    genes, table = np.hstack(population.strings), generation.table
+    shades = (0.2 + 0.8 * genes) * (1 if marked is None else np.where(marked, -1, 1))
+    ends = translucent(SECOND, 0.8), translucent(MUTED, 0), translucent(ACCENT, 0.8)
+    figure = _grid(shades, names, [*table.index, *table.columns], genes.tolist(), ends, 1)
+    figure.update_traces(hovertemplate="%{hovertext}<extra></extra>")
+    return figure.add_vline(len(table) - 0.5, line_color=MUTED, line_width=3)
+
+
+def space_chart(walk: Walk, clustered: bool, axes: tuple[str, str]) -> go.Figure:
+    """Documents and phrases on two of their dimensions."""
+    points = walk.places.reindex(columns=list(axes), fill_value=0.0).to_numpy()
+    names, documents = np.array(walk.places.index, object), len(walk.documents)
+    groups = np.append(walk.groups * clustered, np.full(len(walk.phrases), -1))
+    figure = go.Figure()
+    for group in dict.fromkeys([*np.sort(groups[:documents]), *groups[documents:]]):
+        own = groups == group
+        title = "Phrases" if group < 0 else f"Cluster {group + 1}" if clustered else "Documents"
+        figure.add_scatter(
+            x=points[own, 0],
+            y=points[own, 1],
+            name=title,
+            mode="markers",
+            marker={"color": cluster_colour(group), "size": 9 if group < 0 else 13},
+            marker_symbol="diamond" if group < 0 else "circle",
+            hovertext=[
+                wrapped(f"{name} {walk.documents.get(name, '')}", 44) for name in names[own]
+            ],
+            hoverinfo="text",
+        )
+    _tag(figure, points, names)
+    return styled(figure, 460, xaxis_title=axes[0], yaxis_title=axes[1])
+
+
+def _tag(figure: go.Figure, points: np.ndarray, names: np.ndarray) -> None:
+    """One tag for each crowd of points, on the side that has more room."""
+    scaled = (points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-9)
+    count, crowds = connected_components((np.abs(scaled - scaled[:, None]) < _NEAR).all(axis=2))
+    for own in (crowds == crowd for crowd in range(count)):
+        x, y = points[own].T
+        place = {"x": x.max(), "xanchor": "left", "xshift": 10, "align": "left"}
+        if scaled[own, 0].mean() > 0.6:
+            place = {"x": x.min(), "xanchor": "right", "xshift": -10, "align": "right"}
+        text = wrapped(", ".join(names[own]), 32, 5)
+        figure.add_annotation(y=y.mean(), text=text, showarrow=False, font_size=12, **place)
+
+
+def _grid(
+    values: np.ndarray,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    numbers: list[list[str]],
+    colours: Sequence[object],
+    reach: float,
+) -> go.Figure:
+    cells = go.Heatmap(
+        z=values,
+        text=numbers,
+        texttemplate="%{text}" if len(columns) <= _MOST_NUMBERED else "",
+        textfont_size=10 if len(columns) > 16 else 12,
+        hovertext=[[f"{plain(row)} × {plain(column)}" for column in columns] for row in rows],
+        hovertemplate="%{hovertext}: %{z:.3f}<extra></extra>",
+        colorscale=colours, zmin=-reach, zmax=reach, showscale=False, xgap=1, ygap=1,
+    )  # fmt: skip
+    figure = go.Figure(cells)
+    for update, names in ((figure.update_xaxes, columns), (figure.update_yaxes, rows)):
+        ticks = [wrapped(name, 28, 1) for name in names]
+        update(tickvals=np.arange(len(ticks)), ticktext=ticks, showgrid=False, zeroline=False)
+    figure.update_xaxes(side="top", tickangle=-60 if len(columns) > 8 else 0)
+    figure.update_yaxes(autorange="reversed")
+    return styled(figure, height_for(len(rows), 20 if len(rows) > 16 else 26), margin_t=8)
+
+
+def _short(value: float) -> str:
+    """At most three figures and no leading zero, to fit a small cell. A zero is left blank."""
+    text = f"{value:.2f}" if abs(value) < 0.995 else f"{value:.1f}".removesuffix(".0")
+    return "" if abs(value) < 0.005 else re.sub(r"\b0\.", ".", text).replace("-", "−")

@@ -1,0 +1,43 @@
+"""The lesson's documents, and the limits that keep every number on one screen."""
+
+from cedl_core.errors import CedlError
+
+MOST_DOCUMENTS, MOST_CHARACTERS = 24, 400
+
+# Model-written. Three topics of four; the last of each leans towards another topic.
+DOCUMENTS = (
+    "A sourdough starter and rye flour are all you need for sourdough bread.",
+    "In a hot oven the bread dough turns into sourdough bread.",
+    "Rye flour makes the bread dough sticky, so feed the sourdough starter first.",
+    "The football club has a hot oven, and its sourdough bread is made with rye flour.",
+    "A penalty kick won the football match for the home team.",
+    "The football club lost the league title to a penalty kick.",
+    "The home team must win the football match to take the league title.",
+    "The football club played a football match under the night sky.",
+    "The space telescope found a black hole in a distant galaxy.",
+    "Light from a distant galaxy is bent by a supermassive black hole.",
+    "The space telescope is searching the night sky for a supermassive black hole.",
+    "Through the space telescope, a distant galaxy is like bread dough in the night sky.",
+)
+
+
+def read_lines(text: str) -> list[str]:
+    """One document a line."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if not lines:
+        raise CedlError("There are no documents. Write one on each line, or restore the examples.")
+    if len(lines) > MOST_DOCUMENTS:
+        raise CedlError(
+            f"There are {len(lines):,} documents, and the lesson can show {MOST_DOCUMENTS}. "
+            "Remove some, or cluster them on the Corpus page."
+        )
+    for number, line in enumerate(lines, 1):
+        if len(line) > MOST_CHARACTERS:
+            raise CedlError(
+                f"Document {number} has {len(line):,} characters. Cut it to {MOST_CHARACTERS}."
+            )
+    return lines
+
+
+def document_name(row: int) -> str:
+    return f"D{row + 1}"

@@ -1,0 +1,43 @@
+"""The five stages and the genetic search, step by step, on a dozen documents."""
+
+from typing import Any
+
+import streamlit as st
+
+from cedl_core.dashboard.lesson import controls
+from cedl_core.dashboard.lesson.generation import show_generation
+from cedl_core.dashboard.lesson.notes import NOTES
+from cedl_core.dashboard.lesson.stages import STEPS
+from cedl_core.dashboard.page import heading
+from cedl_core.dashboard.safe_text import md
+from cedl_core.errors import CedlError
+from cedl_core.lesson.documents import read_lines
+from cedl_core.lesson.generation import watch_generation
+from cedl_core.lesson.stages import walk
+
+heading("How it works", "A dozen documents, through every stage, with the real numbers.")
+
+# Every step's sliders are drawn, since each step needs the values of those before it.
+opened = st.tabs(list(NOTES), key="lesson_step", bind="query-params", on_change="rerun")
+tabs = dict(zip(NOTES, opened, strict=True))
+values: dict[str, Any] = {}
+boards = {}
+for step, tab in tabs.items():
+    words, boards[step] = tab.columns([3, 7], gap="medium")
+    with words:
+        values |= controls.show_note(NOTES[step])
+with boards["Documents"]:
+    text = controls.edit_documents()
+
+choices, genetic_choices = controls.choices_of(values)
+step = next(step for step, tab in tabs.items() if tab.open)
+with boards[step]:
+    try:
+        texts = read_lines(text)
+        controls.list_in_sidebar(texts)
+        if step in STEPS:
+            STEPS[step](walk(texts, choices))
+        else:
+            show_generation(watch_generation(texts, genetic_choices))
+    except CedlError as error:
+        st.error(md(error), icon=":material/error:")
