@@ -11,6 +11,7 @@ import numpy as np
 from cedl_core.arrays import Matrix
 
 _CELLS = 12
+_FAVOURED = 12
 _PIXELS_WORTH_A_DOT = 16
 _LINE = 22
 """Characters."""
@@ -54,13 +55,15 @@ def place_labels(
 ) -> list[Tag]:
     """`wanted` has numbers, labels and spots in pixels, the most important first.
 
-    Every cluster gets its number where there is room, and then its label if that fits too.
+    The first few get their labels. The others get their numbers, and then labels if these fit.
     Tags keep off `dots` where a small step does it.
     """
     tags: dict[int, Tag] = {}
     numbers = [(number, (str(number),), spot) for number, _, spot in wanted]
     labels = [(n, tuple(textwrap.wrap(f"{n} {text}", _LINE)), spot) for n, text, spot in wanted]
-    for number, lines, spot in [*labels[:1], *numbers[1:], *labels[1:]]:
+    for number, lines, spot in [*labels[:_FAVOURED], *numbers, *labels[_FAVOURED:]]:
+        if number in tags and lines == (str(number),):
+            continue
         others = [tag for tag in tags.values() if tag.number != number]
         positions = _positions(number, lines, spot, frame, font)
         for tag in (

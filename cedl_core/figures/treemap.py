@@ -8,35 +8,38 @@ from cedl_core.figures.layout import styled, wrapped
 from cedl_core.figures.palette import channels, cluster_colour
 from cedl_core.study.hierarchy import Branch
 
-ROOT = "all"
+_ROOT = "all"
 _INK = "#1B2330"
 _WHITENESS = (0.35, 0.62, 0.82)
 
 
-def treemap(branches: Sequence[Branch], labels: Mapping[int, str], height: int = 360) -> go.Figure:
-    """A tile's id is its position in `branches`."""
-    ids = {(branch.cluster, branch.path): str(place) for place, branch in enumerate(branches)}
-    names = [(labels[branch.cluster], *branch.path)[-1] for branch in branches]
-    parents = [ids[each.cluster, each.path[:-1]] if each.path else ROOT for each in branches]
-    headers = {*parents}
+def treemap(
+    branches: Sequence[Branch], labels: Mapping[int, str], chosen: int | None = None
+) -> go.Figure:
+    """A tile's id is its position in `branches`. The `chosen` is outlined, or else opened."""
+    ids = [str(place) for place in range(len(branches))]
+    parents = [_ROOT if each.parent is None else str(each.parent) for each in branches]
+    headers, sizes = set(parents), [len(each.rows) for each in branches]
+    names = [(labels[each.cluster], *each.path)[-1] for each in branches]
+    texts = [
+        wrapped(name, 80 if id in headers else 14) for name, id in zip(names, ids, strict=True)
+    ]
+    level = _ROOT if chosen is None else str(chosen) if str(chosen) in headers else parents[chosen]
+    outline = {"color": _INK, "width": [0, *(3 * (id == str(chosen)) for id in ids)]}
     tiles = go.Treemap(
-        ids=[ROOT, *ids.values()],
+        ids=[_ROOT, *ids],
         parents=["", *parents],
-        labels=["All documents"]
-        + [
-            wrapped(name, 80 if id in headers else 16)
-            for name, id in zip(names, ids.values(), strict=True)
-        ],
-        values=[sum(len(each.rows) for each in branches if not each.path)]
-        + [len(each.rows) for each in branches],
+        labels=["All documents", *texts],
+        values=[sum(len(each.rows) for each in branches if each.parent is None), *sizes],
         branchvalues="total",
-        marker={"colors": ["#E4E8EE", *map(_tint, branches)], "cornerradius": 4},
+        level=level,
+        marker={"colors": ["#E4E8EE", *map(_tint, branches)], "cornerradius": 4, "line": outline},
         textfont={"color": _INK, "size": 13},
         texttemplate="%{label}<br>%{value:,}",
         hovertemplate="%{label}<br>%{value:,} documents, %{percentRoot:.1%}<extra></extra>",
-        pathbar={"textfont": {"color": _INK}},
+        pathbar={"visible": False},
     )
-    return styled(go.Figure(tiles), height, margin={"l": 0, "r": 0, "t": 22, "b": 0})
+    return styled(go.Figure(tiles), 360, margin={"l": 0, "r": 0, "t": 0, "b": 0})
 
 
 def _tint(branch: Branch) -> str:

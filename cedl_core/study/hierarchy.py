@@ -15,16 +15,23 @@ class Branch:
     path: tuple[str, ...]
     """The labels below the cluster's own, broadest first."""
     rows: Indices
+    parent: int | None
+    """Its position among the branches."""
 
 
 def branches(clustering: Clustering) -> list[Branch]:
-    """Every cluster and subtopic that has documents, each after its parent."""
+    """Every cluster and subtopic, each after its parent."""
     below: dict[tuple[int, tuple[str, ...]], list[int]] = defaultdict(list)
     numbers = clustering.assignments.tolist()
     for row, path in clustering.subtopics.items():
         if numbers[row] in clustering.labels:
             for depth in range(1, len(path) + 1):
                 below[numbers[row], path[:depth]].append(row)
-    roots = [Branch(number, (), clustering.rows_of(number)) for number in clustering.labels]
-    found = [Branch(*key, np.array(rows)) for key, rows in sorted(below.items())]
-    return [branch for branch in (*roots, *found) if len(branch.rows)]
+    rows = {(number, ()): clustering.rows_of(number) for number in clustering.labels} | below
+    places = {key: place for place, key in enumerate(sorted(rows))}
+    return [
+        Branch(
+            number, path, np.array(rows[number, path]), places[number, path[:-1]] if path else None
+        )
+        for number, path in places
+    ]

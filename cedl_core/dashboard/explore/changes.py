@@ -10,7 +10,7 @@ from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.state import current_desk
 from cedl_core.errors import CedlError
 from cedl_core.progress import Progress, Step
-from cedl_core.study import Edit, Study
+from cedl_core.study import Edit, MakeCluster, Merge, Study
 
 _JOB = "edit"
 
@@ -20,11 +20,17 @@ def confirm(study: Study, edit: Edit, with_repeats: bool = True) -> None:
     view = current_view()
     try:
         _require_run(study, view.run)
-        view.messages.append(study.apply(edit, with_repeats).description)
+        made = study.apply(edit, with_repeats)
     except CedlError as error:
         st.error(md(error), icon=":material/error:")
-    else:
-        close_dialog()
+        return
+    view.messages.append(made.description)
+    if isinstance(made, Merge):
+        view.show(made.clusters[0])
+    elif isinstance(made, MakeCluster):
+        view.picked = None
+        view.show(max(study.clustering.labels))
+    _close_dialog()
 
 
 def confirm_slowly(study: Study, make: Callable[[Progress], Edit]) -> None:
@@ -47,10 +53,10 @@ def start_change(work: Callable[[Progress], str]) -> None:
         st.error("The last change is still being made. Wait for it, or cancel it.")
         return
     start_job(_JOB, work).wait(MOMENT)
-    close_dialog()
+    _close_dialog()
 
 
-def close_dialog() -> None:
+def _close_dialog() -> None:
     current_view().ask(None)
     st.rerun()
 

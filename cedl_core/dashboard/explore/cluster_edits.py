@@ -15,8 +15,7 @@ from cedl_core.dashboard.explore.dialogs import (
 )
 from cedl_core.dashboard.explore.steering import steer
 from cedl_core.dashboard.safe_text import cluster_html
-from cedl_core.study import Ban, Define, Merge, Rename, Study
-from cedl_core.study.splitting import split
+from cedl_core.study import Ban, Define, Merge, Rename, Study, split
 
 
 def cluster_buttons(study: Study, number: int) -> None:

@@ -19,7 +19,7 @@ _PER_PAGE = 10
 def mix_panel(study: Study, view: View, tools: DeltaGenerator) -> None:
     mix = document_mix(study.corpus, study.clustering)
     pages = -(-len(mix) // _PER_PAGE)
-    page = tools.pagination(pages, max_visible_pages=5, key=f"mix-page-{study.id}")
+    page = tools.pagination(pages, max_visible_pages=5, width=260, key=f"mix-page-{study.id}")
     shown, key = mix.iloc[(page - 1) * _PER_PAGE : page * _PER_PAGE], f"mix-{view.picks}"
     show_chart(
         mix_bars(shown, document_names(study.corpus), study.clustering.labels),

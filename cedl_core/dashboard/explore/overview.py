@@ -13,10 +13,9 @@ from cedl_core.dashboard.explore.view import View
 from cedl_core.dashboard.state import change_settings
 from cedl_core.figures.treemap import treemap
 from cedl_core.settings import DECLARATIONS
-from cedl_core.study import Study
+from cedl_core.study import Study, is_passages
 from cedl_core.study.hierarchy import Branch, branches
 from cedl_core.study.listing import ALL
-from cedl_core.study.passages import is_passages
 
 
 def show_overview(study: Study, view: View, focus: Indices | None) -> None:
@@ -47,22 +46,30 @@ def _hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
                 tools.button(
                     label, on_click=change_settings, kwargs={"depth": depth}, size="medium"
                 )
-    key = f"hierarchy-{study.revision}"
+    key, wanted = (
+        f"hierarchy-{view.picks}",
+        (view.shelf, view.subtopic.path if view.subtopic else ()),
+    )
+    chosen = next((at for at, each in enumerate(tree) if (each.cluster, each.path) == wanted), None)
     show_chart(
-        treemap(tree, study.clustering.labels).update_layout(uirevision=key),
-        "A tile's area is its number of documents. Click one to look inside and list them.",
+        treemap(tree, study.clustering.labels, chosen),
+        "A tile's area is its number of documents. Click one to list them, and again to go back.",
         key,
-        on_select=partial(_picked, view, tree, key),
+        on_select=partial(_picked, view, tree, chosen, key),
         selection_mode="points",
         alt="The clusters and their subtopics, by size",
     )
 
 
-def _picked(view: View, tree: list[Branch], key: str) -> None:
+def _picked(view: View, tree: list[Branch], chosen: int | None, key: str) -> None:
+    """A second click on a tile goes back up."""
     points = st.session_state[key]["selection"]["points"]
     tile = str(points[0].get("id")) if points else ""
-    if tile.isdigit():
-        branch = tree[int(tile)]
-        view.show(branch.cluster, branch if branch.path else None)
-    else:
+    place = int(tile) if tile.isdigit() else None
+    if place is not None and place == chosen:
+        place = tree[place].parent
+    view.picks += 1
+    if place is None:
         view.show(ALL)
+    else:
+        view.show(tree[place].cluster, tree[place] if tree[place].path else None)

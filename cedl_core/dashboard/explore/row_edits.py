@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import TypeGuard
 
 import streamlit as st
 
@@ -19,11 +20,8 @@ from cedl_core.dashboard.explore.dialogs import (
 from cedl_core.dashboard.explore.steering import steer
 from cedl_core.dashboard.explore.view import current_view
 from cedl_core.dashboard.state import open_study
-from cedl_core.study import AlsoIn, Move, SetAside, Study
+from cedl_core.study import AlsoIn, Move, SetAside, Study, cluster_rows, study_of, suggest_cluster
 from cedl_core.study.row_edits import counted
-from cedl_core.study.splitting import cluster_rows
-from cedl_core.study.steering import study_of
-from cedl_core.study.suggestion import suggest_cluster
 
 
 def rows_menu(study: Study, rows: Indices, label: str) -> None:
@@ -43,7 +41,7 @@ def rows_menu(study: Study, rows: Indices, label: str) -> None:
 def _move(study: Study, rows: Indices) -> None:
     target = _target(study, rows, f"Move {counted(rows)} to")
     together = _with_repeats(study, rows)
-    if confirmed("Move") and target is not None:
+    if confirmed("Move") and _chosen(target):
         confirm(study, Move(rows, target), together)
 
 
@@ -53,7 +51,7 @@ def _share(study: Study, rows: Indices) -> None:
     together = _with_repeats(study, rows)
     with st.container(horizontal=True):
         add, remove = confirmed("Add"), st.button("Take it away", key="unshare")
-    if (add or remove) and target is not None:
+    if (add or remove) and _chosen(target):
         confirm(study, AlsoIn(rows, target, member=add), together)
 
 
@@ -102,6 +100,12 @@ def _target(study: Study, rows: Indices, label: str) -> int | None:
     offered = len(rows) == 1 and second in options["options"]
     index = options["options"].index(second) if offered else None
     return st.selectbox(label, **options, index=index, placeholder="Choose a cluster", key="target")
+
+
+def _chosen(target: int | None) -> TypeGuard[int]:
+    if target is None:
+        st.error("Choose a cluster first.", icon=":material/error:")
+    return target is not None
 
 
 def _with_repeats(study: Study, rows: Indices) -> bool:

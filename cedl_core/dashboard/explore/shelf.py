@@ -56,9 +56,9 @@ def _heading(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits |
     mark = swatch(view.shelf) if isinstance(view.shelf, int) else ""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(f'<h3 class="cedl-title">{mark}{escape(title)}</h3>')
-        if isinstance(view.shelf, int):
+        if isinstance(view.shelf, int) and not view.subtopic:
             cluster_buttons(study, view.shelf)
-        elif len(rows) > 1 and (view.shelf == NEW or hits):
+        elif len(rows) > 1 and (view.shelf == NEW or hits or view.subtopic):
             st.button(
                 "Cluster only these",
                 "only",

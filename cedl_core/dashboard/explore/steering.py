@@ -10,9 +10,8 @@ from cedl_core.dashboard.explore.changes import start_change
 from cedl_core.dashboard.explore.dialogs import cluster_options, confirmed, dialog
 from cedl_core.progress import Progress
 from cedl_core.settings import Seed, Settings
-from cedl_core.study import Study
+from cedl_core.study import Study, refit, seed_examples, seeded
 from cedl_core.study.row_edits import counted
-from cedl_core.study.steering import refit, seed_examples, seeded
 
 
 @dialog("Steer and refit")
@@ -30,7 +29,7 @@ def steer(study: Study, pinned: Sequence[int] = (), examples: Indices | None = N
         settings = _with_seeds(study, settings, examples)
     else:
         st.caption("Seeds work with the CEDL method only.")
-    st.caption("The result is a new run. A run that you have edited is kept, under Compare.")
+    st.caption("The result is a new run. This one is kept beside it.")
 
     def work(progress: Progress) -> str:
         return f"Refitted as {refit(study, pins, settings, progress=progress).title}"

@@ -18,6 +18,8 @@ def show_toolbar(study: Study) -> None:
         _level("Broader", ":material/zoom_out:", clustering.broader_k)
         _level("Finer", ":material/zoom_in:", clustering.finer_k)
         st.space("stretch")
+        if len(study.runs) > 1:
+            _run_choice(study)
         for name, step, edits, said in (
             ("Undo", study.undo, run.edits[-1:], "Undone"),
             ("Redo", study.redo, run.undone[:1], "Done again"),
@@ -46,4 +48,20 @@ def _level(name: str, icon: str, k: int | None) -> None:
         kwargs={"k": k},
         icon=icon,
         disabled=not k,
+    )
+
+
+def _run_choice(study: Study) -> None:
+    """A moved slider leaves an edited run behind, and this is the way back to it."""
+    runs = {each.id: each for each in study.runs}
+    titles = {id: each.title + " (edited)" * bool(each.edits) for id, each in runs.items()}
+    st.session_state["shown-run"] = study.current.id
+    st.selectbox(
+        "Run",
+        list(runs),
+        format_func=titles.__getitem__,
+        key="shown-run",
+        on_change=lambda: study.make_current(runs[st.session_state["shown-run"]]),
+        label_visibility="collapsed",
+        width=160,
     )

@@ -1,0 +1,115 @@
+"""From an upload, through edits and a killed server, to an export that holds every edit."""
+
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import Server, go_to, new_page, settle, upload
+from tests.planted import planted
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def own_server(browser, tmp_path):
+    server = Server(tmp_path).start()
+    yield server
+    server.kill()
+    assert "Traceback" not in server.log.read_text(encoding="utf-8")
+
+
+def written(path, prefix, texts):
+    ids = [f"{prefix}{number}" for number in range(len(texts))]
+    pd.DataFrame({"id": ids, "text": texts}).to_csv(path, index=False)
+    return path
+
+
+def press(page, key):
+    page.locator(f".st-key-{key} button:visible").click()
+    settle(page)
+
+
+def type_into(page, key, text):
+    page.locator(f".st-key-{key} input").fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def pick(page, key, number):
+    page.locator(f".st-key-{key} input").click()
+    page.get_by_role("option").filter(has_text=re.compile(f"^{number} ")).click()
+    page.mouse.click(800, 85)  # On the title of the dialog, to close the list.
+    settle(page)
+
+
+def move(page, text, number):
+    type_into(page, "search-text", f'"{text}"')
+    press(page, "rows-menu")
+    page.get_by_role("menuitem", name="Move to a cluster").click()
+    pick(page, "target", number)
+    press(page, "confirm")
+
+
+def exported(page):
+    page.get_by_role("button", name="Download").first.click()
+    with page.expect_download() as download:
+        page.locator(".st-key-download_csv button:visible").click()
+    page.keyboard.press("Escape")
+    return pd.read_csv(download.value.path(), encoding="utf-8-sig", index_col="id")
+
+
+def test_the_export_holds_every_edit_after_a_kill_and_added_rows(browser, own_server, tmp_path):
+    texts, _ = planted((30, 24, 20, 16))
+    page = new_page(browser)
+    page.goto(f"{own_server.url}/?words_only=true&k=4")
+    settle(page)
+    upload(page, written(tmp_path / "first.csv", "old", texts))
+    first = exported(page)
+    assert first["cluster"].tolist() == [0] * 30 + [1] * 24 + [2] * 20 + [3] * 16
+
+    press(page, "shelf-0")
+    press(page, "split")
+    type_into(page, "parts", "2")
+    press(page, "confirm")
+    press(page, "shelf-1")
+    press(page, "merge")
+    pick(page, "merge-with", 2)
+    press(page, "confirm")
+    press(page, "rename")
+    type_into(page, "new-name", "Sport & <space>")
+    press(page, "confirm")
+    move(page, texts[80], 1)
+    move(page, texts[81], 1)
+    press(page, "undo")
+
+    own_server.kill()
+    page.context.close()
+    own_server.start()
+    page = new_page(browser)
+    page.goto(own_server.url)
+    page.get_by_role("button", name="Open", exact=True).click()
+    expect(page.locator(".cedl-shelf").filter(has_text="Sport & <space>")).to_contain_text("45")
+    settle(page)
+    expect(page.locator(".st-key-redo button:visible")).to_be_enabled()
+
+    go_to(page, "Corpus")
+    page.get_by_role("button", name="Add a file").click()
+    more = written(tmp_path / "more.csv", "new", planted((3, 3, 3, 3), seed=9)[0])
+    page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(more)
+    expect(page.get_by_text("Rows added: 12")).to_be_visible()
+    page.keyboard.press("Escape")
+    go_to(page, "Explore")
+    table = exported(page)
+    page.context.close()
+
+    assert table["text"].tolist() == texts + pd.read_csv(more)["text"].tolist()
+    clusters = table["cluster"].tolist()
+    assert set(clusters[:30]) == {4, 5}
+    assert clusters[30:90] == [1] * 44 + [3] * 6 + [1] + [3] * 9
+    assert set(clusters[90:93]) <= {4, 5}
+    assert clusters[93:] == [1] * 6 + [3] * 3
+    labels = table.groupby("cluster")["cluster_label"].agg(set)
+    assert labels[1] == {"Sport & <space>"}
+    assert labels[3] == {first.loc["old89", "cluster_label"]}

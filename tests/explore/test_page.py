@@ -1,0 +1,154 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cedl_core.corpus import corpus_from_texts
+from cedl_core.dashboard.explore import map_panel
+from cedl_core.settings import METHODS
+from cedl_core.study import NEW, SET_ASIDE, Rename, add_documents, into_passages
+from tests.dashboard_driver import desk_of, open_page, settle
+from tests.planted import planted
+
+
+def press(tab, key):
+    tab.button(key=key).click()
+    return settle(tab)
+
+
+def choose(tab, menu, action):
+    tab.menu_button(key=menu).click(action)
+    return settle(tab)
+
+
+def search(tab, text):
+    tab.text_input(key="search-text").input(text)
+    return settle(tab)
+
+
+def shown(tab):
+    return "".join(each.proto.body for each in tab.get("html"))
+
+
+def listed_rows(tab):
+    return [int(each.key[5:]) for each in tab.button if (each.key or "").startswith("open-")]
+
+
+def test_a_cluster_is_listed_most_typical_first_with_repeats_once(study):
+    tab = open_page("explore", study)
+    assert all(label in shown(tab) for label in study.clustering.labels.values())
+    assert "Not placed" in shown(tab)
+    stars = study.clustering.assignments[50]
+    assert (
+        listed_rows(press(tab, f"shelf-{stars}")) == study.clustering.rows_of(stars)[:10].tolist()
+    )
+    assert "<mark>" in shown(tab)
+    search(press(tab, "shelf-all"), f'"{study.corpus.texts[0].split(".")[0]}"')
+    assert len(listed_rows(tab)) == 1
+    assert "× 3" in shown(tab)
+
+
+def test_why_here_leads_to_more_like_this(study):
+    tab = open_page("explore", study)
+    row = listed_rows(tab)[1]
+    assert "Runner-up" in shown(press(tab, f"open-{row}"))
+    assert listed_rows(press(tab, "like"))[0] == row
+    assert "Found documents" not in shown(press(tab, "clear"))
+
+
+def test_a_cluster_is_renamed_defined_and_rid_of_a_word(study):
+    tab = press(press(open_page("explore", study), "shelf-1"), "rename")
+    tab.text_input(key="new-name").input(study.clustering.labels[0])
+    assert "already called" in press(tab, "confirm").error[0].value
+    runner_up = study.clustering.cluster(1).runners_up[0]
+    tab.pills(key="new-name-pick").select(runner_up)
+    press(settle(tab), "confirm")
+    assert study.clustering.labels[1] == runner_up
+    choose(tab, "cluster-menu", "Write a definition").text_area(key="definition").input("All of it")
+    press(tab, "confirm")
+    assert study.definitions == {1: "All of it"}
+    choose(tab, "cluster-menu", "Ban a word or phrase").text_input(key="banned").input("flour")
+    press(tab, "confirm")
+    assert study.clustering.bans.phrases == ("flour",)
+    press(press(press(tab, "undo"), "undo"), "redo")
+    assert (study.definitions, study.clustering.bans.phrases) == ({1: "All of it"}, ())
+
+
+def test_found_and_ticked_documents_are_edited(study):
+    tab = search(open_page("explore", study), "galaxy")
+    galaxies = [row for row, text in enumerate(study.corpus.texts) if "galaxy" in text]
+    choose(tab, "rows-menu", "Make a new cluster").text_input(key="new-name").input("Galaxies")
+    press(tab, "confirm")
+    assert sorted(study.clustering.rows_of(3)) == galaxies
+    assert study.clustering.labels[3] == "Galaxies"
+    ticked = listed_rows(tab)[0]
+    next(each for each in tab.checkbox if each.key.startswith(f"tick-{ticked}-")).check()
+    choose(settle(tab), "rows-menu", "Give a second cluster")
+    assert tab.selectbox(key="target").value == study.clustering.runners_up[ticked]
+    tab.selectbox(key="target").select(0)
+    press(tab, "confirm")
+    assert study.clustering.also_in[ticked] == (0,)
+    press(choose(tab, "rows-menu", "Set aside as junk"), "confirm")
+    assert study.clustering.rows_marked(SET_ASIDE).tolist() == [ticked]
+
+
+def test_a_filter_leads_to_a_study_of_only_those_rows(study):
+    tab = open_page("explore", study)
+    tab.multiselect(key="search-columns").select("topic")
+    next(each for each in settle(tab).multiselect if each.label == "topic is").select("stars")
+    press(settle(tab), "only").radio(key="where").set_value("As a study of their own")
+    press(tab, "confirm")
+    assert desk_of(tab).study.corpus.texts == study.corpus.texts[50:75]
+    assert "Found documents" not in shown(tab)
+
+
+def test_another_level_keeps_the_map_and_the_edited_run(study, monkeypatch):
+    run = study.current.run
+    study.add(replace(run, clustering=replace(run.clustering, other_ks=(2,), notes=("Mind this",))))
+    study.apply(Rename(0, "Mine"))
+    edited, tab = study.current.id, open_page("explore", study)
+    assert any("Mind this" in each.value for each in tab.caption)
+    assert tab.button(key="finer").disabled
+    monkeypatch.delattr(map_panel, "map_points")
+    assert press(tab, "broader").get("plotly_chart")
+    assert len(study.clustering.clusters) == 2
+    tab.selectbox(key="shown-run").select(edited)
+    assert "Mine" in shown(settle(tab))
+
+
+def test_a_refit_keeps_what_is_pinned_and_takes_seeds(study):
+    stars = int(study.clustering.assignments[50])
+    tab = press(open_page("explore", study), f"shelf-{stars}")
+    choose(tab, "cluster-menu", "Pin it and refit the rest")
+    tab.text_area(key="seed-phrases").input("penalty kick")
+    press(tab, "confirm")
+    assert len(study.runs) == 2
+    assert sorted(study.clustering.rows_of(stars)) == list(range(50, 75))
+    assert study.clustering.labels[study.clustering.assignments[30]] == "penalty kick"
+
+
+def test_new_rows_are_clustered_on_their_own(study):
+    before = study.clustering.assignments
+    add_documents(study, corpus_from_texts(planted((0, 0, 0, 15))[0]))
+    new = study.clustering.rows_marked(NEW)
+    tab = press(open_page("explore", study), f"shelf-{NEW}")
+    assert set(listed_rows(tab)) <= set(new)
+    press(press(tab, "only"), "confirm")
+    assert (study.clustering.assignments[new] > 2).all()
+    np.testing.assert_array_equal(study.clustering.assignments[:78], before)
+
+
+def test_passages_have_a_mix(clustered):
+    documents = [" ".join(planted((20, 20), seed)[0]) for seed in range(3)]
+    tab = open_page("explore", clustered(into_passages(corpus_from_texts(documents)), k=2))
+    tab.segmented_control(key="picture").select("Mix")
+    assert "Document 3" in settle(tab).get("plotly_chart")[0].proto.spec
+
+
+@pytest.mark.parametrize(("method", "k"), [("cedl", 1), *((each, 3) for each in METHODS[1:])])
+def test_every_method_and_a_single_cluster_can_be_explored(clustered, method, k):
+    tab = open_page("explore", clustered(corpus_from_texts(planted()[0]), method=method, k=k))
+    assert "Its cluster" in shown(press(tab, f"open-{listed_rows(tab)[0]}"))
+    tab.segmented_control(key="picture").select("Hierarchy")
+    assert "treemap" in settle(tab).get("plotly_chart")[0].proto.spec
+    assert not tab.error
