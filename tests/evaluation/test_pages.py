@@ -1,0 +1,84 @@
+"""The Quality and Compare pages, through the real app."""
+
+import pytest
+
+from cedl_core import Settings
+from cedl_core.corpus import read_uploads
+from cedl_core.settings import METHODS
+from cedl_core.study import Merge
+from tests.dashboard_driver import desk_of, open_page, settle
+from tests.planted import planted
+
+TEXTS, TRUTH = planted((14, 14, 14))
+SETTINGS = Settings(words_only=True, k=3, population=20, patience=5)
+
+
+def corpus(truth):
+    lines = ["text,team", *(f"{text},{topic}" for text, topic in zip(TEXTS, TRUTH, strict=True))]
+    return read_uploads([("notes.csv", "\n".join(lines).encode())]).with_columns(truth=truth)
+
+
+def shown(tab):
+    assert not tab.error, [each.value for each in tab.error]
+    return {each.label: each.value for each in tab.metric}
+
+
+def section(tab, name):
+    tab.segmented_control(key="quality-section").set_value(name)
+    return settle(tab)
+
+
+def click(tab, key):
+    tab.button(key=key).click()
+    return settle(tab)
+
+
+def test_the_measures_follow_an_edit():
+    tab = open_page("quality", corpus("team"), SETTINGS)
+    assert shown(tab)["F"] == "1.000"
+    desk_of(tab).study.apply(Merge([0, 1, 2]))
+    scores = shown(settle(tab))
+    assert (scores["F"], scores["Entropy"]) == ("0.500", "–")
+
+
+def test_without_true_topics_cohesion_leads_and_any_column_can_become_them():
+    tab = open_page("quality", corpus(None), SETTINGS)
+    assert [each.value for each in tab.main.subheader] == ["Cohesion", "Purity"]
+    assert shown(tab)["Purity"] == "1.000"
+    assert "No true topics" in section(tab, "Separability").info[0].value
+    click(section(tab, "Measures"), "use-as-truth")
+    assert shown(section(tab, "Separability"))["Linear SVM"] == "100.0%"
+
+
+def test_stability_is_told_in_words_and_speed_is_drawn():
+    tab = section(open_page("quality", corpus(None), SETTINGS), "Stability")
+    assert "3 are solid" in tab.info[0].value
+    assert len(click(section(tab, "Speed"), "start-timings").get("plotly_chart")) == 2
+
+
+@pytest.mark.parametrize("truth", ["team", None])
+def test_one_click_adopts_the_best_k_and_the_sweep_stays(truth):
+    tab = section(open_page("quality", corpus(truth), Settings(words_only=True, k=2)), "Sweeps")
+    tab.main.slider[0].set_value((2, 4))
+    click(click(settle(tab), "start-sweep-k"), "use-best")
+    assert len(desk_of(tab).study.clustering.clusters) == 3
+    assert tab.dataframe[0].value["use"].tolist() == ["Use", "In use", "Use"]
+
+
+def test_the_other_methods_are_added_and_any_run_can_be_named_chosen_and_removed():
+    tab = open_page("compare", corpus("team"), SETTINGS)
+    study = desk_of(tab).study
+    first = study.current.id
+    click(tab, "add-rivals")
+    assert len(tab.dataframe[0].value) == len(study.runs) == 2 * len(METHODS)
+    assert study.current.id == first and tab.button(key="add-rivals").disabled
+
+    tab.main.text_input[0].set_value("![mine](x)")
+    assert settle(tab).dataframe[0].value["Run"][0] == "![mine](x)"
+
+    lingo = next(each for each in study.runs if each.run.settings.method == "lingo")
+    tab.main.selectbox[0].set_value(lingo.id)
+    click(settle(tab), "make-current")
+    assert (study.current.id, desk_of(tab).settings.method) == (lingo.id, "lingo")
+    click(tab, "remove-run")
+    assert lingo.id not in [each.id for each in study.runs] and not shown(tab)
