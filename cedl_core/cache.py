@@ -35,6 +35,13 @@ class StageCache:
                 self._entries.popitem(last=False)
         return result
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy can be sent to a worker; the lock stays here."""
+        return {"capacity": self.capacity, "_entries": self._entries.copy()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=Lock())
+
     @property
     def size(self) -> int:
         return sum(size for _, size in self._entries.values())

@@ -12,6 +12,7 @@ from scipy.linalg import inv
 
 from cedl_core.arrays import Indices, Matrix, centred, dense, membership, unit_rows
 from cedl_core.text.vectoriser import Vectors
+from cedl_core.workers import each_result
 
 _RIDGE = 1.0
 _SHARPNESS = 2.0
@@ -35,12 +36,14 @@ class Classifier:
     shares: Matrix
 
     def scores(self, vectors: Vectors) -> Matrix:
-        scores = unit_rows(vectors.words * self.word_emphasis) @ self.word_weights + self.offsets
-        for start in range(0, len(vectors), _ROWS_AT_ONCE):
-            part = slice(start, start + _ROWS_AT_ONCE)
-            near = _gaussian(vectors.meanings[part] @ self.landmark_meanings.T, self.sharpness)
-            scores[part] += near @ self.landmark_weights
-        return scores
+        starts = range(0, max(len(vectors), 1), _ROWS_AT_ONCE)
+        parts = (vectors.select(slice(start, start + _ROWS_AT_ONCE)) for start in starts)
+        return np.concatenate(list(each_result(self._score_part, parts)))
+
+    def _score_part(self, vectors: Vectors) -> Matrix:
+        near = _gaussian(vectors.meanings @ self.landmark_meanings.T, self.sharpness)
+        words = unit_rows(vectors.words * self.word_emphasis)
+        return near @ self.landmark_weights + words @ self.word_weights + self.offsets
 
     def of_clusters(self, kept: Indices) -> "Classifier":
         by_cluster = ("landmark_weights", "word_weights", "offsets", "shares")

@@ -36,6 +36,11 @@ def build_parser() -> ArgumentParser:
     cluster.add_argument(
         "--passages", action="store_true", help="Cut long documents into passages, a row each."
     )
+    cluster.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Send the documents to this Dask scheduler's workers to be read, encoded and placed.",
+    )
     add_setting_flags(cluster)
 
     assign = command("assign", "Place new documents in the clusters of a saved study.")

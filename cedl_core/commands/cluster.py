@@ -7,11 +7,14 @@ from cedl_core.commands.console import listener, say_notes
 from cedl_core.commands.files import check_outputs
 from cedl_core.commands.flags import list_files, settings_from
 from cedl_core.settings import Settings
+from cedl_core.workers import on_cluster
 
 
 def run(arguments: Namespace) -> None:
     check_outputs(arguments, [*arguments.files, *list_files(arguments)])
-    _cluster(arguments, settings_from(arguments))
+    settings = settings_from(arguments)
+    with on_cluster(arguments.scheduler):
+        _cluster(arguments, settings)
 
 
 def _cluster(arguments: Namespace, settings: Settings) -> None:

@@ -3,7 +3,9 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from cedl_core.corpus.archives import Unpacker
@@ -15,6 +17,7 @@ from cedl_core.corpus.model import Corpus
 from cedl_core.corpus.part import File, Layout, documents
 from cedl_core.corpus.tables import cell_text
 from cedl_core.errors import CedlError
+from cedl_core.workers import each_result
 
 PathLike = str | os.PathLike[str]
 
@@ -104,24 +107,39 @@ def _read(
         causes = [f"{file} cannot be read: {fault}" for file, fault in faults[:5]]
         raise CedlError(" ".join(causes) or f"{name} holds no files.")
     notes = [f"{file} was left out: {fault}" for file, fault in faults]
-    try:
+    with _naming(name):
         corpus = assemble(name, sources, text, truth, notes)
-    except LimitError as error:
-        raise LimitError(f"{name} cannot be read: {error}") from None
     return replace(corpus, format="zip") if unpacker.zipped.issuperset(names) else corpus
 
 
 def _sources(files: deque[File], layout: Layout, faults: list[tuple[str, str]]) -> Iterator[Source]:
     rows = 0
-    while files:
-        file = files.popleft()  # and its bytes are freed after it
-        try:
-            source = Source(file.name, *read_file(file, layout))
-            rows += len(source.part.table)
+    # Each file leaves the queue as it is read, so that its bytes are freed.
+    taken = (files.popleft() for _ in range(len(files)))
+    for name, outcome in each_result(partial(_attempt, layout), taken):
+        if isinstance(outcome, str):
+            faults.append((name, outcome))
+            continue
+        rows += len(outcome.part.table)
+        with _naming(name):
             ROWS.check(rows)
-        except LimitError as error:
-            raise LimitError(f"{file.name} cannot be read: {error}") from None
-        except CedlError as error:
-            faults.append((file.name, str(error)))
-        else:
-            yield source
+        yield outcome
+
+
+def _attempt(layout: Layout, file: File) -> tuple[str, Source | str]:
+    """The file's name, and its content or its fault. Only a limit stops the other files."""
+    try:
+        with _naming(file.name):
+            return file.name, Source(file.name, *read_file(file, layout))
+    except LimitError:
+        raise
+    except CedlError as error:
+        return file.name, str(error)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except LimitError as error:
+        raise LimitError(f"{name} cannot be read: {error}") from None

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from functools import partial
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from cedl_core.evaluation.rounds import rounds_of
 from cedl_core.evaluation.scorecard import MEASURES, scorecard
 from cedl_core.progress import Progress, silent
 from cedl_core.settings import DECLARATIONS, Settings
+from cedl_core.workers import each_result, is_local
 
 Changes = Mapping[str, Any]
 
@@ -83,12 +85,25 @@ def sweep(
     progress: Progress = silent,
 ) -> list[Point]:
     """One run for each entry of the grid. The texts are read once."""
-    cache, points = cache or StageCache(), []
-    for changes, report in rounds_of(grid, "Sweeping", progress):
-        run = methods.run(source, replace(settings, **changes), cache, report)
-        scores = scorecard(run.features, run.clustering.assignments, truth)
-        points.append(Point(changes, run.settings, scores, tuple(run.clustering.labels.values())))
-    return points
+    work = partial(_point, source, settings, truth, cache or StageCache())
+    rounds = rounds_of(grid, "Sweeping", progress)
+    # The first point runs here and fills the cache that any workers start from.
+    first = [work(each) for each in islice(rounds, 1)]
+    rest = ((changes, report if is_local() else silent) for changes, report in rounds)
+    return [*first, *each_result(work, rest)]
+
+
+def _point(
+    source: Corpus | Sequence[str],
+    settings: Settings,
+    truth: Collection[Any] | None,
+    cache: StageCache,
+    turn: tuple[Changes, Progress],
+) -> Point:
+    changes, report = turn
+    run = methods.run(source, replace(settings, **changes), cache, report)
+    scores = scorecard(run.features, run.clustering.assignments, truth)
+    return Point(changes, run.settings, scores, tuple(run.clustering.labels.values()))
 
 
 def best(points: Sequence[Point], measure: str) -> Point | None:

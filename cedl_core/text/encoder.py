@@ -18,7 +18,6 @@ from cedl_core.text.download import MODEL_FILE, REPOSITORY, TOKENIZER_FILE, enco
 from cedl_core.text.multilingual import transformer_encoder
 
 MOST_TOKENS = 96
-_TEXTS_PER_REPORT = 128
 _PHRASES_PER_CALL = 64
 _MODEL_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
 _TRANSFORMER_FILES = ("modules.json", "*.safetensors", "pytorch_model.bin")
@@ -27,7 +26,7 @@ _TRANSFORMER_FILES = ("modules.json", "*.safetensors", "pytorch_model.bin")
 class Encoder(Protocol):
     """Both methods give rows of unit length."""
 
-    def documents(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
+    def documents(self, texts: Sequence[str]) -> Matrix:
         """A text's vector does not depend on the others."""
 
     def phrases(self, texts: Sequence[str]) -> Matrix:
@@ -83,15 +82,9 @@ class EnglishEncoder:
             str(folder / MODEL_FILE), options, providers=["CPUExecutionProvider"]
         )
 
-    def documents(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
+    def documents(self, texts: Sequence[str]) -> Matrix:
         # One text a call: a quantised vector depends on the rest of its batch.
-        vectors: list[Matrix] = []
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            for start in range(0, len(texts), _TEXTS_PER_REPORT):
-                progress(Step("Encoding documents", start / len(texts)))
-                pieces = self._pieces(texts[start : start + _TEXTS_PER_REPORT])
-                vectors += pool.map(self._run, ([each] for each in pieces))
-        return self._stack(vectors)
+        return self._run_all([[pieces] for pieces in self._pieces(texts)])
 
     def phrases(self, texts: Sequence[str]) -> Matrix:
         pieces = self._pieces(texts)
@@ -102,8 +95,7 @@ class EnglishEncoder:
             for group in alike
             for start in range(0, len(group), _PHRASES_PER_CALL)
         ]
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return self._stack(list(pool.map(self._run, batches)))[np.argsort(order)]
+        return self._run_all(batches)[np.argsort(order)]
 
     def _pieces(self, texts: Sequence[str]) -> list[list[int]]:
         encoded = (self._tokenizer.encode(text).ids for text in texts)
@@ -114,7 +106,9 @@ class EnglishEncoder:
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         return self._session.run(None, inputs)[0].mean(axis=1)
 
-    def _stack(self, vectors: list[Matrix]) -> Matrix:
+    def _run_all(self, batches: list[list[list[int]]]) -> Matrix:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            vectors = list(pool.map(self._run, batches))
         width = self._session.get_outputs()[0].shape[-1]
         return unit_rows(np.concatenate([np.zeros((0, width), np.float32), *vectors]))
 

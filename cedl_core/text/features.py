@@ -111,7 +111,8 @@ def _count_all(
     texts: Sequence[str], survey: Survey, vectoriser: Vectoriser, progress: Progress
 ) -> csr_array:
     rest = np.setdiff1d(np.arange(len(texts)), survey.documents)
-    parts = batches([texts[each] for each in rest])
-    counted = spread(vectoriser.count, parts, progress, "Reading the other documents")
+    parts = batches([texts[each] for each in rest]) if len(rest) else []
+    counter = replace(vectoriser, projection=None)  # Workers need not be sent it.
+    counted = spread(counter.count, parts, progress, "Reading the other documents")
     order = np.argsort(np.concatenate([survey.documents, rest]))
     return vstack([survey.counts, *counted], format="csr")[order]

@@ -11,7 +11,6 @@ import numpy as np
 
 from cedl_core.arrays import Matrix, unit_rows
 from cedl_core.errors import EncoderUnavailableError
-from cedl_core.progress import Progress, Step, silent
 
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 """The value of the `encoder` setting to offer for other languages than English."""
@@ -30,14 +29,13 @@ class TransformerEncoder:
         # Visitors share the model, and its tokenizer is not safe in two threads.
         self._lock = Lock()
 
-    def documents(self, texts: Sequence[str], progress: Progress = silent) -> Matrix:
+    def documents(self, texts: Sequence[str]) -> Matrix:
         if not len(texts):
             return self._encode([""])[:0]
         # Padding is masked, so it changes no vector. Texts of like length just need less of it.
         order = np.argsort([len(text) for text in texts], kind="stable")
         vectors = []
         for start in range(0, len(texts), _TEXTS_PER_CALL):
-            progress(Step("Encoding documents", start / len(texts)))
             batch = order[start : start + _TEXTS_PER_CALL]
             vectors.append(self._encode([texts[each] for each in batch]))
         return np.concatenate(vectors)[np.argsort(order)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,7 +16,9 @@ from cedl_core.text.encoder import MOST_TOKENS, load_encoder
 from cedl_core.text.languages import Language
 from cedl_core.text.tokens import FULL_STOP, Tokens, tokenise
 from cedl_core.text.vocabulary import Vocabulary
+from cedl_core.workers import spread
 
+_TEXTS_PER_ENCODING = 192
 _CHARACTERS_PER_BATCH = 12_000_000
 
 
@@ -66,7 +69,11 @@ class Vectoriser:
         counts = self.vocabulary.count(tokens)
         if self.projection is not None:
             return self.of_counts(counts)
-        meanings = load_encoder(self.encoder).documents(openings(tokens), progress)
+        texts = openings(tokens)
+        starts = range(0, max(len(texts), 1), _TEXTS_PER_ENCODING)
+        parts = [texts[start : start + _TEXTS_PER_ENCODING] for start in starts]
+        encode = partial(_encode, self.encoder)
+        meanings = np.concatenate(spread(encode, parts, progress, "Encoding documents"))
         return Vectors(counts, self.vocabulary.weigh(counts), meanings * tokens.has_words[:, None])
 
     def of_counts(self, counts: csr_array) -> Vectors:
@@ -80,6 +87,10 @@ class Vectoriser:
             return self.of_counts(counts)
         meanings = load_encoder(self.encoder).phrases(phrases)
         return Vectors(counts, self.vocabulary.weigh(counts), meanings)
+
+
+def _encode(encoder: str | None, texts: Sequence[str]) -> Matrix:
+    return load_encoder(encoder).documents(texts)
 
 
 def openings(tokens: Tokens) -> list[str]:

@@ -1,0 +1,97 @@
+"""The same results from two Dask worker processes on loopback as from this one."""
+
+import json
+import os
+import sys
+import threading
+
+import pandas as pd
+import pytest
+
+from cedl_core import Settings, cli
+from cedl_core.evaluation.sweeps import k_grid, sweep
+from cedl_core.text import survey, vectoriser
+from cedl_core.workers import on_cluster
+from tests.planted import planted
+
+distributed = pytest.importorskip("distributed", reason="needs the dask extra")
+
+TEXTS, TOPICS = planted((120, 100, 80))
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": "CRITICAL"}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield cluster, client
+
+
+@pytest.fixture
+def table(tmp_path, monkeypatch):
+    """Clusters six files as if they were large: most rows lie beyond the survey, in batches."""
+    monkeypatch.setattr(survey, "_MOST_DOCUMENTS", 100)
+    monkeypatch.setattr(vectoriser, "_CHARACTERS_PER_BATCH", 1500)
+    monkeypatch.setattr(vectoriser, "_TEXTS_PER_ENCODING", 10)
+    parts = tmp_path / "parts"
+    parts.mkdir()
+    for number in range(3):
+        pd.DataFrame({"text": TEXTS[number::6]}).to_parquet(parts / f"{number}.parquet")
+        lines = (json.dumps({"text": text}) for text in TEXTS[3 + number :: 6])
+        (parts / f"{number}.jsonl").write_text("\n".join(lines), encoding="utf-8")
+
+    def clustered(*flags):
+        out = tmp_path / "out.csv"
+        command = ["cluster", str(parts), "--landmarks", "60", "-k", "3", "-q", "--out", str(out)]
+        assert not cli.main([*command, *flags])
+        return out.read_bytes()
+
+    return clustered
+
+
+def tasks_done(client):
+    return client.run(lambda dask_worker: dask_worker.state.executed_count)
+
+
+def test_workers_give_the_same_table_even_if_one_is_killed_midway(cluster, table):
+    cluster, client = cluster
+    expected = table()
+    assert expected.count(b"\n") == len(TEXTS) + 1
+    assert table("--scheduler", cluster.scheduler_address) == expected
+    before = tasks_done(client)
+    assert all(before.values())
+    victim, pid = next(iter(client.run(os.getpid).items()))
+    finished, killed = threading.Event(), threading.Event()
+
+    def kill_once_it_has_begun():
+        while not finished.wait(0.01):
+            if tasks_done(client)[victim] > before[victim] + 3:
+                pytest.importorskip("psutil").Process(pid).kill()
+                killed.set()
+                return
+
+    threading.Thread(target=kill_once_it_has_begun, daemon=True).start()
+    try:
+        assert table("--scheduler", cluster.scheduler_address) == expected
+        assert killed.is_set()
+    finally:
+        finished.set()
+
+
+def test_a_sweep_on_workers_gives_the_same_points(cluster):
+    def points():
+        found = sweep(TEXTS[::3], Settings(words_only=True), k_grid(2, 4), TOPICS[::3])
+        return [(point.labels, round(point.scores["f"], 6)) for point in found]
+
+    with on_cluster(cluster[0].scheduler_address):
+        remote = points()
+    assert remote == points()
+    assert remote[1][1] == 1
+
+
+def test_without_the_extra_the_message_names_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(ValueError, match="dask extra"), on_cluster("tcp://127.0.0.1:1"):
+        pass
