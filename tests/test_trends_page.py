@@ -18,7 +18,7 @@ def test_without_a_column_the_page_says_what_to_bring():
 
 
 def test_it_asks_about_day_and_month_and_follows_columns_and_edits():
-    dates = [f"3/{month}/2020" for month in (4, 5, 6) for _ in range(20)]
+    dates = [f"3/{month}/2020" for month in (4, 6, 8) for _ in range(20)]
     study = study_beside(date=dates, team=["red", "blue"] * 30)
     tab = open_page("trends", study)
     assert "do not say whether the day or the month" in said(tab)

@@ -52,7 +52,7 @@ def codebook_of(findings: Findings) -> Codebook:
     codes = [
         Code(
             cluster,
-            clustering.definitions.get(cluster.number, ""),
+            findings.entry.clustering.definitions.get(cluster.number, ""),
             clustering.sizes[cluster.number],
             clustering.sizes[cluster.number] + further[cluster.number],
             _examples(findings, cluster.number),

@@ -1,9 +1,7 @@
 """CSV that Excel opens with its accents right and runs nothing from."""
 
 import codecs
-import csv
-import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import BinaryIO
 
 import pandas as pd
@@ -25,20 +23,25 @@ def table_bytes(table: pd.DataFrame) -> bytes:
 
 
 def _pieces(table: pd.DataFrame) -> Iterator[bytes]:
+    """Quotes a column at a time, which is several times faster than the csv module."""
     yield codecs.BOM_UTF8  # Without it, Excel reads the locale's encoding.
-    yield _lines([_defused(pd.Series(table.columns, dtype="str"))])
+    yield f"{','.join(_fields(pd.Series(table.columns)))}\r\n".encode()
     for batch in batches(table):
-        yield _lines(zip(*(_defused(cells) for _, cells in batch.items()), strict=True))
+        rows = zip(*(_fields(cells) for _, cells in batch.items()), strict=True)
+        yield "\r\n".join([*map(",".join, rows), ""]).encode()
 
 
-def _defused(cells: pd.Series) -> list[object]:
+def _fields(cells: pd.Series) -> list[str]:
+    if pd.api.types.is_numeric_dtype(cells):
+        return [str(number) if number == number else "" for number in cells.tolist()]
+    cells = _defused(cells.astype("str"))
+    if (special := cells.str.contains(r'[",\r\n]')).any():
+        cells = cells.mask(special, '"' + cells.str.replace('"', '""') + '"')
+    return cells.to_numpy(object).tolist()
+
+
+def _defused(cells: pd.Series) -> pd.Series:
     """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
-    if pd.api.types.is_string_dtype(cells) and (risky := cells.str.match(_FORMULA)).any():
-        cells = cells.mask(risky & ~cells.str.fullmatch(_HARMLESS), "'" + cells)
-    return (cells.astype(object).fillna("") if cells.hasnans else cells).tolist()
-
-
-def _lines(rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode()
+    if not (risky := cells.str.match(_FORMULA)).any():
+        return cells
+    return cells.mask(risky & ~cells.str.fullmatch(_HARMLESS), "'" + cells)

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
 from cedl_core.evaluation.breakdowns import Breakdown, Groups, usual_groups
-from cedl_core.study import Edited, Study, StudyRun
+from cedl_core.study import Study, StudyRun
 from cedl_core.study.layout import Points, layout_key
 from cedl_core.study.passages import DOCUMENT_NUMBER, PASSAGE_NUMBER, is_passages
 
@@ -19,7 +20,7 @@ class Findings:
 
     name: str
     corpus: Corpus
-    clustering: Edited
+    clustering: Clustering
     entry: StudyRun
     chosen: tuple[Groups, ...] = ()
     """Breakdowns that the user asked for. They go before the usual ones."""
@@ -36,7 +37,7 @@ class Findings:
             points = None
         return cls(contents.name, contents.corpus, entry.clustering, entry, chosen, points)
 
-    def of_assigned(self, corpus: Corpus, clustering: Edited) -> Self:
+    def of_assigned(self, corpus: Corpus, clustering: Clustering) -> Self:
         other = replace(self, name=corpus.name, corpus=corpus, clustering=clustering)
         return replace(other, points=None, assigned=True)
 

@@ -21,6 +21,11 @@ def _cedl(run: Run) -> str:
         f"{used['l']:,} dimensions, from their first- and second-order neighbours "
         f"(h1 = {used['h1']:.3g}, h2 = {used['h2']:.3g})."
     )
+    if settings.seeds:
+        return (
+            f"{space} Clusters were found there around the seeds. A seed’s phrase named its "
+            f"cluster, and the others were labelled from the texts (a = {settings.a:g})."
+        )
     if settings.as_published:
         return (
             f"{space} They were partitioned by k-means, and each cluster was labelled with a "
@@ -28,8 +33,8 @@ def _cedl(run: Run) -> str:
             "Clusters with like labels were merged and doubtful documents reallocated."
         )
     return (
-        f"{space} {_partition(run)} Each cluster was labelled with wording from the texts that is "
-        f"close to it and sets it apart from the others (a = {settings.a:g})."
+        f"{space} {_partition(run)} Each cluster was labelled with wording from the texts, ranked "
+        f"by closeness and distinctiveness (a = {settings.a:g})."
     )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from cedl_core.export.findings import Findings
 from cedl_core.export.method_accounts import ACCOUNTS
-from cedl_core.export.provenance import encoder_name, version_of
+from cedl_core.export.provenance import encoder_name, own_version
 from cedl_core.study.passages import is_passages
 
 _EDITS = {
@@ -46,7 +46,7 @@ def _opening(findings: Findings) -> str:
     texts = counted(len(findings.entry.clustering.assignments), unit)
     return (
         f"We grouped {texts} with the CEDL software (version "
-        f"{version_of('cedl')}), using {account.name} ({account.citation}) {preset} "
+        f"{own_version()}), using {account.name} ({account.citation}) {preset} "
         f"(preset “{settings.preset}”, random seed {settings.seed})."
     )
 

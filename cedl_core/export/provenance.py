@@ -1,10 +1,12 @@
 """The settings and versions that someone would need to get the same result."""
 
 import platform
+import tomllib
 from importlib import metadata
 from pathlib import PureWindowsPath
 from typing import Any
 
+from cedl_core.app_folder import APP_FOLDER
 from cedl_core.export.findings import Findings
 from cedl_core.settings import DECLARATIONS, method_name
 from cedl_core.text.download import REPOSITORY, REVISION
@@ -47,15 +49,16 @@ def encoder_name(findings: Findings) -> str | None:
 
 def versions(findings: Findings) -> list[tuple[str, str]]:
     encoding = ("onnxruntime", "tokenizers") if encoder_name(findings) else ()
-    libraries = [(name, version_of(name)) for name in (*_LIBRARIES, *encoding)]
-    return [("CEDL", version_of("cedl")), ("Python", platform.python_version()), *libraries]
+    libraries = [(name, metadata.version(name)) for name in (*_LIBRARIES, *encoding)]
+    return [("CEDL", own_version()), ("Python", platform.python_version()), *libraries]
 
 
-def version_of(package: str) -> str:
-    try:
-        return metadata.version(package)
-    except metadata.PackageNotFoundError:
-        return "unreleased"  # Run from a checkout that was never installed.
+def own_version() -> str:
+    """A checkout runs without being installed."""
+    project = APP_FOLDER / "pyproject.toml"
+    if project.exists():
+        return tomllib.loads(project.read_text(encoding="utf-8"))["project"]["version"]
+    return metadata.version("cedl")
 
 
 def _shown(value: Any) -> str:

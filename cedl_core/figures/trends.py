@@ -45,6 +45,7 @@ def trend_grid(breakdown: Breakdown, measure: str) -> go.Figure:
     ticks = list(range(0, columns, math.ceil(columns / _MOST_TICKS)))
     labels = [wrapped(each.label, 40, 2) for each in breakdown.clusters]
     axis = {"showgrid": False, "zeroline": False, "fixedrange": True, "ticks": ""}
+    axis |= {"ticklabelstandoff": 5}
     return styled(
         figure,
         height_for(rows, 34 if any("<br>" in each for each in labels) else 28),
@@ -55,6 +56,7 @@ def trend_grid(breakdown: Breakdown, measure: str) -> go.Figure:
         | {"tickvals": list(range(rows)), "ticktext": labels, "range": [rows - 0.5, -0.5]},
         hovermode="closest",
         hoverdistance=400,
+        margin={"r": 8 if level else 60},
         showlegend=False,
     )
 
@@ -65,7 +67,8 @@ def trend_chart(breakdown: Breakdown, measure: str, numbers: Sequence[int] = ())
     places = [at for at, each in enumerate(breakdown.clusters) if each.number in numbers]
     draw = _bars if breakdown.groups.starts is None else _lines
     figure = draw(breakdown, measure, places)
-    return figure.update_layout(showlegend=True, legend={"traceorder": "normal"})
+    legend = {"orientation": "v", "x": 1.02, "y": 1, "yanchor": "top", "traceorder": "normal"}
+    return figure.update_layout(showlegend=True, legend=legend)
 
 
 def largest_clusters(breakdown: Breakdown) -> list[int]:
@@ -104,13 +107,14 @@ def _figure(value: float, measure: str) -> str:
 
 
 def _series(breakdown: Breakdown, place: int) -> dict[str, object]:
-    label = wrapped(breakdown.clusters[place].label, 60, 1)
+    label = wrapped(breakdown.clusters[place].label, 30, 2)
     return {"name": label, "meta": label}
 
 
-def _scale(measure: str) -> dict[str, str]:
+def _scale(measure: str) -> dict[str, object]:
     form = ",d" if measure == COUNT else ".1~%"
-    return {"title": measure, "tickformat": form, "hoverformat": form, "rangemode": "tozero"}
+    title = {"text": measure, "standoff": 12}
+    return {"title": title, "tickformat": form, "hoverformat": form, "rangemode": "tozero"}
 
 
 def _lines(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figure:
@@ -154,7 +158,7 @@ def _bars(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figur
         )
     return styled(
         go.Figure(bars),
-        height_for(len(rows), 36 if stacked else max(36, 10 * len(places))) + 40,
+        max(height_for(len(rows), 36 if stacked else max(36, 10 * len(places))), 340),
         barmode="stack" if stacked else "group",
         xaxis=_scale(measure),
         yaxis={"tickvals": rows, "ticktext": names, "autorange": "reversed"},

@@ -111,10 +111,12 @@ def test_json_lines_has_numbers_lists_and_untouched_text():
     assert isinstance(first["also_in"], list)
 
 
-@given(st.lists(st.text() | st.just("a\u2028b\x85"), min_size=1, max_size=5))
-def test_any_text_survives_json_lines(cells):
-    rows = json_rows(study_beside(note=["text", *cells]))
-    assert [row["note"] for row in rows[1 : len(cells) + 1]] == cells
+@given(st.lists(st.text() | st.text('",\r\n\\\u2028\x85'), min_size=1, max_size=5))
+def test_any_text_survives_csv_and_json_lines(cells):
+    cells = [f"a{cell}" for cell in cells]
+    study = study_beside(note=cells)
+    for rows in (csv_rows(study), json_rows(study)):
+        assert [row["note"] for row in rows[: len(cells)]] == cells
 
 
 def test_a_failed_export_leaves_the_old_file_and_nothing_else(study, tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Set
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ from cedl_core.evaluation.breakdowns.groups import Groups, groups_of, guess_sepa
 from cedl_core.evaluation.breakdowns.periods import periods_of
 
 _SURVEYED_ROWS = 2_000
+_TAG = r"[A-Z][A-Z0-9]{1,3}"
+"""As a bibliographic export names its bookkeeping: SB, PST, M3."""
 _TIME_WORD = re.compile(r"date|datum|fecha|time|day|created|updated|submitted|opened|closed", re.I)
 
 
@@ -37,7 +40,9 @@ def choices_in(corpus: Corpus) -> Choices:
         cells = _sample(column)
         if cells.empty:
             continue
-        if _holds_dates(cells, named=name == corpus.date_column):
+        if "DOI" in table and re.fullmatch(_TAG, str(name)):
+            others.append(str(name))
+        elif _holds_dates(cells, named=name == corpus.date_column):
             dates.append(str(name))
         elif name != corpus.id_column and (count := _group_count(cells)):
             groups[str(name)] = count
@@ -63,7 +68,8 @@ def usual_groups(corpus: Corpus, most: int, skipped: Set[str]) -> list[Groups]:
     """The breakdowns that a report has without being asked: by date, and by plain groups."""
     choices = choices_in(corpus)
     names = [name for name in (*choices.dates[:1], *choices.groups) if name not in skipped]
-    return [natural_groups(corpus, name) for name in names[:most]]
+    found = (natural_groups(corpus, name) for name in names)
+    return list(islice((groups for groups in found if groups.known > 1), most))
 
 
 def _sample(column: pd.Series) -> pd.Series:

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED, Cluster, Clustering
-from cedl_core.evaluation.breakdowns.groups import Groups, membership
+from cedl_core.evaluation.breakdowns.groups import Groups, marks_at
 from cedl_core.evaluation.breakdowns.significance import Significance, significance_of
 
 COUNT, OF_GROUP, OF_CLUSTER = "Documents", "% of group", "% of cluster"
@@ -118,4 +118,4 @@ class Breakdown:
         more = [(row, each) for row, own in also_in.items() if self._placed[row] for each in own]
         rows, numbers = np.vstack([pairs, np.array(more, np.int64).reshape(-1, 2)]).T
         shape = len(self._placed), max(self.clustering.labels, default=0) + 1
-        return membership(rows, numbers, shape).tocsc()
+        return marks_at(rows, numbers, shape).tocsc()

@@ -34,7 +34,7 @@ class Groups:
     """For periods of time, the day on which each begins."""
 
 
-def membership(places: Indices, groups: Indices, shape: tuple[int, int]) -> csr_array:
+def marks_at(places: Indices, groups: Indices, shape: tuple[int, int]) -> csr_array:
     marks = csr_array((np.ones(len(places), np.int64), (places, groups)), shape=shape)
     return marks.minimum(1)
 
@@ -53,7 +53,7 @@ def groups_of(cells: pd.Series, separator: str | None = None, most: int = MOST_G
     ]
     names += [BLANK] * (not all(values))
     places, groups = np.array(pairs).T
-    members = membership(places, groups, (len(values), len(names)))[of_row]
+    members = marks_at(places, groups, (len(values), len(names)))[of_row]
     if any(len(own) > 1 for own in values):
         notes.append(f"Cells are split at {SEPARATORS[separator]}; a row counts under each value.")
     return Groups(str(cells.name), tuple(names), members, known, tuple(notes))

@@ -9,7 +9,7 @@ import numpy as np
 from cedl_core.arrays import Indices
 from cedl_core.evaluation.breakdowns.date_forms import DAY, MONTH, QUARTER, YEAR
 from cedl_core.evaluation.breakdowns.dates import Dates
-from cedl_core.evaluation.breakdowns.groups import Groups, membership
+from cedl_core.evaluation.breakdowns.groups import Groups, marks_at
 
 NO_DATE = "(no date)"
 _MOST_PERIODS = 250
@@ -86,7 +86,7 @@ def periods_of(dates: Dates, unit: str | None = None) -> Groups:
         if rows.any():
             groups[rows] = len(names)
             names.append(name)
-    members = membership(np.arange(len(groups)), groups, (len(groups), len(names)))
+    members = marks_at(np.arange(len(groups)), groups, (len(groups), len(names)))
     return Groups(dates.column, tuple(names), members, len(periods), dates.notes, starts)
 
 

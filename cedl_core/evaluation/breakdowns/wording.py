@@ -48,11 +48,11 @@ def small_count_warning(breakdown: Breakdown) -> str | None:
     if not tests.too_small:
         return None
     rough = "χ² is only rough and " if tests.overall else ""
-    fewer = "fewer groups" if breakdown.groups.starts is None else "longer periods"
+    fewer = "groups" if breakdown.groups.starts is None else "periods"
     return (
         f"Counts are small: {tests.small_cells:,} of {tests.tested.sum():,} cells expect fewer "
         f"than {SMALL_COUNT} documents, so {rough}real differences can go unmarked. The marks "
-        f"themselves hold. Fewer clusters or {fewer} would help."
+        f"themselves hold. Try fewer clusters or {fewer}."
     )
 
 
