@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cedl_core.baseline_estimators import DKM, Lingo
     from cedl_core.clustering import Clustering
     from cedl_core.corpus import Corpus, read_corpus
     from cedl_core.errors import CedlError
@@ -16,17 +17,21 @@ _HOMES = {
     "CedlError": "errors",
     "Clustering": "clustering",
     "Corpus": "corpus",
+    "DKM": "baseline_estimators",
     "GeneticCoclustering": "estimators",
+    "Lingo": "baseline_estimators",
     "Settings": "settings",
     "read_corpus": "corpus",
 }
 
 __all__ = [
     "CEDL",
+    "DKM",
     "CedlError",
     "Clustering",
     "Corpus",
     "GeneticCoclustering",
+    "Lingo",
     "Settings",
     "read_corpus",
 ]

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cedl_core.dashboard.page import begin_page, empty_state
+from cedl_core.dashboard.page import begin_page
 from cedl_core.dashboard.quality.experiments import show_separability, show_speed, show_stability
 from cedl_core.dashboard.quality.overview import show_overview
 from cedl_core.dashboard.quality.sweeping import show_sweeps
@@ -16,9 +16,6 @@ SECTIONS = {
 }
 
 study = begin_page("Quality", "Is it any good, and which k?")
-if not study.clustering.clusters:
-    empty_state("No cluster is left", "Undo an edit on Explore to bring one back.")
-    st.stop()
 
 section = st.segmented_control(
     "Section",

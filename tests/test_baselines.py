@@ -3,8 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
+from sklearn.base import clone
 
-from cedl_core import Settings
+from cedl_core import DKM, Lingo, Settings
 from cedl_core.arrays import unit_rows
 from cedl_core.baselines.allocation import main_clusters
 from cedl_core.baselines.dkm import descriptive_scores, holders
@@ -94,3 +95,10 @@ def test_a_higher_threshold_leaves_more_to_other():
         for each in (0.05, 0.4)
     )
     assert low < high
+
+
+@pytest.mark.parametrize("model", [DKM(k=3, top_words=20), Lingo(k=3, snippet_threshold=0.3)])
+def test_the_baselines_are_estimators(model):
+    fitted = clone(model).fit(TEXTS)
+    assert f_measure(TRUTH, fitted.labels_) == 1
+    assert fitted.predict(TEXTS).tolist() == fitted.labels_.tolist()
