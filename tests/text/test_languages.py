@@ -234,6 +234,11 @@ def test_forms_of_a_word_are_counted_as_one(code, one, other):
     assert counted(one, code) == counted(other, code) != []
 
 
+def test_chinese_compounds_that_share_a_word_are_linked():
+    assert {"港股", "股"} <= set(counted("港股", "zh"))
+    assert "股" in counted("认股证", "zh")
+
+
 @pytest.mark.parametrize(
     ("code", "text", "phrase", "marked"),
     [

@@ -83,6 +83,10 @@ class Grammar:
         fitting = (clue.tag for clue in self.clues if clue.fits(word, lemma, self.code))
         return next(fitting, tags.NOUN), _folded(lemma)
 
+    def parts(self, lemma: str) -> tuple[str, ...]:
+        """What a word is counted as."""
+        return (lemma,)
+
     def in_context(self, running: NDArray[np.uint8]) -> NDArray[np.uint8]:
         return corrected(running, self.context)
 

@@ -79,7 +79,10 @@ class Language:
         if "-" in spelling:
             return self._compound(spelling)
         tag, lemma = grammar_of(code).read(spelling)
-        return Word(tag, (lemma,), (lemma,) if tag in tags.CONTENT else ())
+        if tag not in tags.CONTENT:
+            return Word(tag, (lemma,))
+        parts = grammar_of(code).parts(lemma)
+        return Word(tag, parts, parts)
 
     def in_context(self, running: NDArray[np.uint8]) -> NDArray[np.uint8]:
         for code in self.codes:

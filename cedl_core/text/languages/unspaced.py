@@ -57,10 +57,16 @@ class _Chinese(Grammar):
         lemma = spelling.lower()
         if len(spelling) == 1:
             return NOUN_OR_VERB, lemma
+        if all(map(self.closed_tag, _words(spelling, chinese=False))):
+            return tags.FUNCTION_WORD, lemma
         (_, kind), *more = rjieba.tag(spelling)
         if more or kind in ("eng", "vn", "an"):
             return tags.NOUN, lemma
         return _TAG_OF_JIEBA.get(kind[0], tags.NOUN), lemma
+
+    def parts(self, lemma: str) -> tuple[str, ...]:
+        """A compound, and the shorter words in it, which link texts that share no compound."""
+        return tuple(dict.fromkeys([lemma, *_words(lemma, chinese=False)]))
 
 
 CHINESE = _Chinese(
