@@ -27,7 +27,6 @@ def main() -> None:
             group: [
                 st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title)
                 for name, title in pages.items()
-                if (APP_FOLDER / "pages" / f"{name}.py").exists()
             ]
             for group, pages in PAGES.items()
         }

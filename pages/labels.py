@@ -5,15 +5,12 @@ import streamlit as st
 from cedl_core.dashboard import funnel_view
 from cedl_core.dashboard.cedl_only import cedl_trace
 from cedl_core.dashboard.charts import show_chart
-from cedl_core.dashboard.page import begin_page, empty_state
+from cedl_core.dashboard.page import begin_page
 from cedl_core.figures.funnel import funnel_chart, ranking_by_weight, score_chart
 from cedl_core.figures.palette import cluster_colour
 
 study = begin_page("Labels", "Why this label, and what does *a* do?")
 trace = cedl_trace(study, "Only CEDL picks labels through a funnel. This run's are on Explore.")
-if not study.clustering.clusters:
-    empty_state("No cluster is left", "Undo an edit on Explore to bring one back.")
-    st.stop()
 
 left, right = st.columns(2, gap="medium")
 with left:

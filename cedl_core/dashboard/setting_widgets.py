@@ -37,7 +37,7 @@ def setting_widget(name: str, resolved: dict[str, Any]) -> None:
     elif declared.choices:
         _choice(name, label, value)
     elif declared.kind is bool:
-        st.toggle(label, **_bound(name, value))
+        st.toggle(label, value, **_bound(name, value))
     else:
         _number(name, label, value)
 
@@ -45,17 +45,17 @@ def setting_widget(name: str, resolved: dict[str, Any]) -> None:
 def _bound(
     name: str, value: Any, parse: Callable[[Any], Any] = lambda v: v, options: object = None
 ) -> dict[str, Any]:
-    """A value that did not come from the widget gets a new widget.
+    """A value that did not come from the widget gets a new widget, which starts at that value.
 
-    Written into the old one, it could be overtaken by what the browser still holds, and that
-    would look like a move by the user.
+    Sent through session state, it could be missed or overtaken by a busy browser, whose own
+    value would then look like a move by the user.
     """
     state = st.session_state
     turn, shown = state.get(f"setting-{name}", (0, None))
     key = f"setting-{name}-{turn}"
     if key not in state or state[key] != value or shown != options:
         key = f"setting-{name}-{turn + 1}"
-        state[key], state[f"setting-{name}"] = value, (turn + 1, options)
+        state[f"setting-{name}"] = turn + 1, options
     return {
         "key": key,
         "help": DECLARATIONS[name].help,
@@ -75,7 +75,7 @@ def _choice(name: str, label: str, value: str | None) -> None:
     st.selectbox(
         label,
         declared.choices,
-        index=None if declared.default is None else 0,
+        index=declared.choices.index(value) if value in declared.choices else None,
         format_func=method_name if name == "method" else str.capitalize,
         placeholder="Automatic",
         **_bound(name, value),
@@ -89,10 +89,10 @@ def _number(name: str, label: str, value: float | None) -> None:
     shown = None if value is None else min(max(number(value), low), high)
     style = "%g" if number is float else None
     if declared.default is not None and (high - low) / step <= _MOST_SLIDER_STEPS:
-        st.slider(label, low, high, step=step, format=style, **_bound(name, shown))
+        st.slider(label, low, high, shown, step, style, **_bound(name, shown))
     else:
         bound = _bound(name, shown, lambda typed: declared.default if typed is None else typed)
-        st.number_input(label, low, high, None, step, style, placeholder="Automatic", **bound)
+        st.number_input(label, low, high, shown, step, style, placeholder="Automatic", **bound)
 
 
 def _neighbours(name: str, label: str, share: float | None, resolved: dict[str, Any]) -> None:
@@ -108,21 +108,22 @@ def _neighbours(name: str, label: str, share: float | None, resolved: dict[str, 
             count = neighbour_count(each, objects, automatic=automatic and each == share)
             names[each] += f" · {count:,} of {objects:,}"
     st.select_slider(
-        label, list(names), format_func=names.get, **_bound(name, shown, options=names)
+        label, list(names), shown, format_func=names.get, **_bound(name, shown, options=names)
     )
 
 
 def _encoder(label: str, given: str | None) -> None:
     from cedl_core.text.multilingual import MULTILINGUAL_MODEL
 
+    names = {"": "English (built in)", MULTILINGUAL_MODEL: "Multilingual MiniLM"}
+    models = list(dict.fromkeys([*names, given or ""]))
     st.selectbox(
         label,
-        list(dict.fromkeys(filter(None, [MULTILINGUAL_MODEL, given]))),
-        index=None,
-        format_func=lambda model: "Multilingual MiniLM" if model == MULTILINGUAL_MODEL else model,
-        placeholder="English (built in)",
+        models,
+        models.index(given or ""),
+        format_func=lambda model: names.get(model, model),
         accept_new_options=True,
-        **_bound("encoder", given, lambda typed: (typed or "").strip() or None),
+        **_bound("encoder", given or "", lambda typed: (typed or "").strip() or None),
     )
 
 
@@ -137,7 +138,7 @@ def _language(label: str, given: str | None, found: str | None) -> None:
     bound = _bound("language", codes, lambda chosen: "+".join(chosen) or None)
     bound["help"] = "Found from the text unless given. Choose several for a mixed corpus."
     choices = list(dict.fromkeys([*LANGUAGES, *codes]))
-    st.multiselect(label, choices, format_func=name, placeholder=hint, **bound)
+    st.multiselect(label, choices, codes, format_func=name, placeholder=hint, **bound)
 
 
 def _list(name: str, label: str, entries: tuple[str, ...]) -> None:
@@ -148,5 +149,7 @@ def _list(name: str, label: str, entries: tuple[str, ...]) -> None:
         _set(name, lambda: tuple(dict.fromkeys([*entries, *added])))
 
     bound = _bound(name, "\n".join(entries), lambda text: read_list(text.encode()))
-    st.text_area(label, placeholder="One a line, or add a text file", height=80, **bound)
+    st.text_area(
+        label, "\n".join(entries), placeholder="One a line, or add a text file", height=80, **bound
+    )
     file_drop(f"Add a file to {label.lower()}", f"file-{name}", add_files, max_upload_size=5)

@@ -37,6 +37,7 @@ def styled(figure: go.Figure, height: int = 380, **layout: Any) -> go.Figure:
         paper_bgcolor="rgba(0,0,0,0)",
         plot_bgcolor="rgba(0,0,0,0)",
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        modebar={"bgcolor": "rgba(0,0,0,0)"},
         hoverlabel={"align": "left", "namelength": -1},
     )
     figure.update_xaxes(automargin=True).update_yaxes(automargin=True)

@@ -85,3 +85,13 @@ def upload(page, *paths, jobs=True):
     page.get_by_test_id("stMain").locator("input[type=file]").first.set_input_files(paths)
     expect(page).to_have_title("Explore · CEDL")
     settle(page, jobs)
+
+
+def download(page, suffix):
+    """From Explore's menu, which stays open. Gives the saved file."""
+    button = page.locator(f".st-key-download_{suffix} button:visible")
+    if not button.count():
+        page.locator(".st-key-download button:visible").first.click()
+    with page.expect_download() as started:
+        button.click()
+    return started.value.path()

@@ -85,7 +85,7 @@ def test_cancelling_keeps_the_result_and_puts_the_sidebar_back(tab, gate):
     gate.open.clear()
     setting(tab, "w3").set_value(3.0).run()
     assert "Held at the gate" in tab.get("progress")[0].proto.text
-    button(tab, "Cancel").click()
+    button(tab, "Cancel").click().run()
     assert desk_of(settle(tab)).study.current is before
     assert setting(tab, "w3").value == 1.0
 

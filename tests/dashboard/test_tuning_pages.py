@@ -120,8 +120,7 @@ def test_both_pages_follow_edits():
     study.apply(MakeCluster(study.clustering.rows_of(1)[:5], "Made"))
     tab.run().main.selectbox[0].set_value(3).run()
     assert "5 of its 5 documents came from" in said(tab.info) and charts(tab) == 2
-    study.apply(SetAside(np.arange(75)))
-    assert "No cluster is left" in said(tab.run().info)
+    study.apply(SetAside(np.arange(10)))
     assert charts(go_to(tab, "similarity")) == 3 and not tab.error
 
 

@@ -35,14 +35,13 @@ def choose_columns(desk: Desk, corpus: Corpus) -> None:
     if not chosen:
         text.caption("Choose at least one. Until then, the last choice holds.")
     for column, (role, (label, help)) in zip(others, _ROLES.items(), strict=True):
-        names, now = list(corpus.table), getattr(corpus, f"{role}_column")
-        key = f"{role}-{desk.id}"
-        st.session_state[key] = now
+        names, now = [None, *corpus.table], getattr(corpus, f"{role}_column")
+        key = f"{role}-{desk.id}-{names.index(now)}"
         column.selectbox(
             label,
             names,
-            index=None,
-            placeholder="None",
+            names.index(now),
+            format_func=lambda name: "(no column)" if name is None else name,
             help=help,
             key=key,
             on_change=_choose_role,

@@ -1,0 +1,79 @@
+"""Five people on one served dashboard, each with a corpus of their own."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import PATIENCE, Server, go_to, new_page, settle
+from tests.planted import planted
+
+pytestmark = pytest.mark.browser
+
+NAMES = ["aardvark", "buffalo", "cormorant", "dolphin", "elephant"]
+
+
+class WatchedServer(Server):
+    def arguments(self):
+        return ["-m", "tests.browser.watched_server", str(self.port)]
+
+
+@pytest.fixture
+def served(tmp_path, pytestconfig):
+    server = WatchedServer(tmp_path, PYTHONPATH=str(pytestconfig.rootpath)).start()
+    yield server
+    server.kill()
+
+
+def file_of(name):
+    texts, _ = planted((8, 8, 8), seed=NAMES.index(name))
+    lines = "\n".join([f"{name} text", *(f"{text} Seen by the {name}." for text in texts)])
+    return {"name": f"{name}.csv", "mimeType": "text/csv", "buffer": lines.encode()}
+
+
+def assert_sees_only(page, name):
+    expect(page.locator("body")).to_contain_text(name)
+    assert [each for each in NAMES if each in page.content()] == [name]
+
+
+def test_they_tune_and_cancel_see_only_their_own_and_leave_nothing_behind(browser, served):
+    pages = {name: new_page(browser) for name in NAMES}
+    for page in pages.values():
+        page.goto(f"{served.url}/?words_only=true&k=3")
+    for name, page in pages.items():
+        page.get_by_test_id("stMain").locator("input[type=file]").set_input_files(file_of(name))
+    for name, page in pages.items():
+        expect(page.get_by_test_id("stMain")).to_contain_text("Seen by the")
+        assert_sees_only(page, name)
+        go_to(page, "Labels", jobs=False)
+
+    sliders = [page.get_by_role("slider", name="(a)") for page in pages.values()]
+    for slider in sliders:
+        slider.press("ArrowRight")
+    for page, slider in zip(pages.values(), sliders, strict=True):
+        expect(page.get_by_text("a = 1.1")).to_be_visible()
+        slider.press("End")
+    for page in pages.values():
+        expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    for (name, page), slider in zip(pages.items(), sliders, strict=True):
+        page.get_by_role("button", name="Cancel").click()
+        expect(slider).to_have_value("1.1")
+        go_to(page, "Corpus")
+        expect(page.get_by_role("button", name="Open", exact=True)).to_have_count(1)
+        assert_sees_only(page, name)
+
+    first, second, *_ = pages.values()
+    second.goto(first.url)
+    expect(second.get_by_text("not among yours")).to_be_visible()
+    settle(second)
+    assert_sees_only(second, NAMES[1])
+
+    alive = served.log.with_name("alive")
+    assert alive.read_text(encoding="utf-8") != "0"
+    for page in pages.values():
+        page.context.close()
+    deadline = time.monotonic() + PATIENCE / 1000
+    while (count := alive.read_text(encoding="utf-8")) != "0":
+        assert time.monotonic() < deadline, f"{count} corpora, runs and caches are still held"
+        time.sleep(0.2)
+    assert "Traceback" not in served.log.read_text(encoding="utf-8")

@@ -1,0 +1,47 @@
+"""A served dashboard that tells how many corpora it holds, and whose runs can be kept going."""
+
+import os
+import sys
+import time
+import weakref
+from pathlib import Path
+from threading import Thread
+
+from cedl_core import methods
+from cedl_core.corpus import Corpus
+from cedl_core.dashboard import leaving
+from cedl_core.dashboard.launch import launch
+from cedl_core.progress import Step
+
+ENDLESS_A = 5.0
+"""A run with this `a` goes on until it is cancelled."""
+
+
+def watch(report):
+    alive, run, made = weakref.WeakSet(), methods.run, Corpus.__post_init__
+
+    def counted(corpus):
+        alive.add(corpus)
+        made(corpus)
+
+    def stalling(corpus, settings, cache, progress, **options):
+        while settings.a == ENDLESS_A:
+            progress(Step("Going on"))
+            time.sleep(0.05)
+        result = run(corpus, settings, cache, progress, **options)
+        alive.update([result, result.features, cache])
+        return result
+
+    def tell():
+        while True:
+            report.write_text(str(len(alive)), encoding="utf-8")
+            time.sleep(0.2)
+
+    Corpus.__post_init__, methods.run = counted, stalling
+    Thread(target=tell, daemon=True).start()
+
+
+if __name__ == "__main__":
+    watch(Path(os.environ["CEDL_HOME"]) / "alive")
+    leaving.GRACE = 4.0
+    launch(int(sys.argv[1]), serve=["cedl.test"], address="127.0.0.1")
