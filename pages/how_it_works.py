@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from cedl_core.dashboard.cell_numbers import ink_cell_numbers
 from cedl_core.dashboard.lesson import controls
 from cedl_core.dashboard.lesson.generation import show_generation
 from cedl_core.dashboard.lesson.notes import NOTES
@@ -16,6 +17,7 @@ from cedl_core.lesson.generation import watch_generation
 from cedl_core.lesson.stages import walk
 
 heading("How it works", "A dozen documents, through every stage, with the real numbers.")
+ink_cell_numbers()
 
 # Every step's sliders are drawn, since each step needs the values of those before it.
 opened = st.tabs(list(NOTES), key="lesson_step", bind="query-params", on_change="rerun")

@@ -16,7 +16,7 @@ _PUBLISHED_BUDGET = 400_000_000
 
 def breeding_for(settings: Settings, cells: csr_array, k: int) -> Breeding:
     automatic: dict[str, Any] = {
-        "population": 16, "mutation": 0.1, "tournament": 2, "generations": 30, "patience": 4,
+        "population": 16, "mutation": 0.1, "tournament": 2, "generations": 30, "patience": 5,
     }  # fmt: skip
     if settings.as_published:
         affordable = _PUBLISHED_BUDGET // (max(k - 1, 1) * cells.nnz)

@@ -13,7 +13,8 @@ from cedl_core.cocluster.fitness import Blocks, Genes, Population, fitness, grou
 from cedl_core.cocluster.operators import Breeding, random_population
 from cedl_core.cocluster.table import Cells
 
-_FIRST_SOFT_ROUNDS = 10
+_FEWEST_DOCUMENTS, _LEAST_OF_EVEN_SHARE = 4, 0.05
+_FIRST_SOFT_ROUNDS, _LATER_SOFT_ROUNDS = 10, 2
 _RARE_WORD_DOUBT = 0.5
 """A word this share as frequent as the average has half a say in a soft round."""
 
@@ -50,9 +51,19 @@ def aligned(population: Population, leader: int) -> Population:
 
 
 def _assess(cells: Cells, direction: str, population: Population) -> tuple[Population, Matrix]:
-    population = _joined([_improved(cells, part, 1) for part in population.batches()])
-    scores = fitness(cells, population, direction)
+    population = _joined(
+        [_improved(cells, each, _LATER_SOFT_ROUNDS) for each in population.batches()]
+    )
+    scores = fitness(cells, population, direction) * _share_in_use(population)
     return aligned(population, int(scores.argmax())), scores
+
+
+def _share_in_use(population: Population) -> Matrix:
+    """Merging two topics costs τ_b nothing, so a group left nearly empty must cost something."""
+    even = population.documents.shape[1] / population.groups
+    least = min(max(_FEWEST_DOCUMENTS, _LEAST_OF_EVEN_SHARE * even), even / 2)
+    sizes = [np.bincount(own, minlength=population.groups) for own in population.documents]
+    return (np.array(sizes) >= least).mean(axis=1)
 
 
 def _read(cells: Cells, best: Population, score: float) -> Blocks:

@@ -29,15 +29,15 @@ def word_table(trace: GeneticTrace, spellings: Sequence[str]) -> pd.DataFrame:
 
 
 def block_summary(
-    trace: GeneticTrace, words: pd.DataFrame, labels: Mapping[int, str]
+    trace: GeneticTrace, words: pd.DataFrame, labels: Mapping[int, str], sizes: Mapping[int, int]
 ) -> pd.DataFrame:
-    """One row a co-cluster. `words` is its `word_table`."""
+    """One row a co-cluster. `words` is its `word_table`, and `sizes` counts every input row."""
     blocks, table = trace.blocks, trace.block_table
     numbers = range(blocks.count)
     leading = words.groupby("cluster")["Word"].agg(lambda own: ", ".join(own[:_LEADING_WORDS]))
     summary = pd.DataFrame({
         "Co-cluster": [labels[number] for number in numbers],
-        "Documents": np.bincount(blocks.documents, minlength=blocks.count),
+        "Documents": [sizes[number] for number in numbers],
         "Words": np.bincount(blocks.words, minlength=blocks.count),
         "Own words": table.diagonal() / table.sum(axis=1),
         "Leading words": leading,

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
-from cedl_core.arrays import Matrix
+from cedl_core.arrays import Indices, Matrix
 from cedl_core.cocluster.evolution import Curves
 from cedl_core.evaluation.matching import Matching
 from cedl_core.figures.layout import height_for, plain, styled, wrapped
@@ -37,6 +38,12 @@ def diversity_chart(runs: Mapping[str, Curves]) -> go.Figure:
     return _over_generations(figure, "Diversity", len(runs))
 
 
+def curve_table(curves: Curves) -> pd.DataFrame:
+    """By generation, thinned if long."""
+    columns = {"Best": curves.best, "Mean": curves.mean, "Diversity": curves.diversity}
+    return pd.DataFrame(columns).iloc[_thinned(curves)]
+
+
 def validity_chart(validity: Mapping[int, float], k: int) -> go.Figure:
     bars = go.Bar(
         x=[str(each) for each in validity],
@@ -57,7 +64,7 @@ def confusion_chart(matching: Matching, labels: Mapping[int, str]) -> go.Figure:
         texttemplate="%{text:,}" if len(topics) <= _MOST_NUMBERED else "",
         hovertext=[[f"{wrapped(name)}<br>{wrapped(topic)}" for topic in topics] for name in names],
         hovertemplate="%{hovertext}<br>%{text:,} documents<extra></extra>",
-        colorscale=[translucent(ACCENT, 0.06), translucent(ACCENT, 0.85)],
+        colorscale=[translucent(ACCENT, 0.06), translucent(ACCENT, 0.7)],
         zmin=0, zmax=1, showscale=False, xgap=2, ygap=2,
     )  # fmt: skip
     figure = go.Figure(cells)
@@ -70,9 +77,7 @@ def confusion_chart(matching: Matching, labels: Mapping[int, str]) -> go.Figure:
 
 def _line(curves: Curves, values: Matrix, name: str, place: int, what: str) -> go.Scatter:
     """Thinned if long, and broken where one search ends and the next begins."""
-    starts = np.flatnonzero(np.diff(curves.search)) + 1
-    spread = np.linspace(0, len(values) - 1, min(len(values), _MOST_POINTS)).round().astype(int)
-    kept = np.unique(np.concatenate([spread, starts - 1, starts]))
+    starts, kept = _starts(curves), _thinned(curves)
     breaks = np.searchsorted(kept, starts)
     return go.Scatter(
         x=np.insert(kept, breaks, starts),
@@ -83,6 +88,15 @@ def _line(curves: Curves, values: Matrix, name: str, place: int, what: str) -> g
         line={"color": cluster_colour(place), "width": 1.8 if place else 3},
         hovertemplate=f"Generation %{{x:,}}: {what} %{{y:.4f}}<extra></extra>",
     )
+
+
+def _starts(curves: Curves) -> Indices:
+    return np.flatnonzero(np.diff(curves.search)) + 1
+
+
+def _thinned(curves: Curves) -> Indices:
+    starts, spread = _starts(curves), np.linspace(0, len(curves.best) - 1, _MOST_POINTS)
+    return np.unique(np.concatenate([spread.round().astype(int), starts - 1, starts]))
 
 
 def _over_generations(figure: go.Figure, title: str, runs: int) -> go.Figure:

@@ -38,8 +38,11 @@ def chromosome_chart(
 ) -> go.Figure:
     """Candidates × genes. `marked` genes are drawn in the second colour."""
     genes, table = np.hstack(population.strings), generation.table
-    shades = (0.2 + 0.8 * genes) * (1 if marked is None else np.where(marked, -1, 1))
-    ends = translucent(SECOND, 0.8), translucent(MUTED, 0), translucent(ACCENT, 0.8)
+    shades = (0.3 + 0.7 * genes) * (1 if marked is None else np.where(marked, -1, 1))
+    ends = (
+        (0, translucent(SECOND, 0.75)), (0.35, translucent(SECOND, 0.3)),
+        (0.65, translucent(ACCENT, 0.1)), (1, translucent(ACCENT, 0.65)),
+    )  # fmt: skip
     figure = _grid(shades, names, [*table.index, *table.columns], genes.tolist(), ends, 1)
     figure.update_traces(hovertemplate="%{hovertext}<extra></extra>")
     return figure.add_vline(len(table) - 0.5, line_color=MUTED, line_width=3)
@@ -79,8 +82,13 @@ def _tag(figure: go.Figure, points: np.ndarray, names: np.ndarray) -> None:
         place = {"x": x.max(), "xanchor": "left", "xshift": 10, "align": "left"}
         if scaled[own, 0].mean() > 0.6:
             place = {"x": x.min(), "xanchor": "right", "xshift": -10, "align": "right"}
-        text = wrapped(", ".join(names[own]), 32, 5)
-        figure.add_annotation(y=y.mean(), text=text, showarrow=False, font_size=12, **place)
+        place["y"] = y.mean()
+        if len(x) > 4:  # Too wide to go beside.
+            below = scaled[own, 1].mean() > 0.5
+            place = {"x": x.mean(), "y": y.min() if below else y.max()}
+            place |= {"yanchor": "top" if below else "bottom", "yshift": -10 if below else 10}
+        text = wrapped(", ".join(names[own]), 28, 6)
+        figure.add_annotation(text=text, showarrow=False, font_size=12, **place)
 
 
 def _grid(
@@ -104,7 +112,7 @@ def _grid(
     for update, names in ((figure.update_xaxes, columns), (figure.update_yaxes, rows)):
         ticks = [wrapped(name, 28, 1) for name in names]
         update(tickvals=np.arange(len(ticks)), ticktext=ticks, showgrid=False, zeroline=False)
-    figure.update_xaxes(side="top", tickangle=-60 if len(columns) > 8 else 0)
+    figure.update_xaxes(side="top", tickangle=-90 if len(columns) > 8 else 0)
     figure.update_yaxes(autorange="reversed")
     return styled(figure, height_for(len(rows), 20 if len(rows) > 16 else 26), margin_t=8)
 

@@ -32,7 +32,7 @@ class GeneticChoices:
     tournament: int = 2
     crossover: float = 0.6
     mutation: float = 0.04
-    seed: int = 0
+    seed: int = 1
 
 
 @dataclass(frozen=True, eq=False)

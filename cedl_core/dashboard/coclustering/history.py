@@ -33,27 +33,28 @@ class Search:
         return f"Run {self.number}" + " (stopped)" * self.stopped
 
 
-def searches(study: Study | None) -> list[Search]:
+def searches(study: Study) -> list[Search]:
     """The current one first, then the latest."""
     seen = current_desk().memo.setdefault(_MEMO, {})
-    for entry in study.runs if study else ():
+    for entry in study.runs:
         if entry.id not in _forgotten():
             _remember(seen, entry)
-    if study and (current := _remember(seen, study.current)):
+    if current := _remember(seen, study.current):
         seen[current] = seen.pop(current)
     return list(reversed(seen.values()))[:_KEPT]
 
 
-def show_curves(runs: dict[str, Curves], key: str) -> None:
+def show_curves(found: list[Search]) -> None:
+    runs = {each.name: each.curves for each in found}
     left, right = st.columns([3, 2], gap="medium")
     with left:
         caption = "Solid: the best candidate. Dotted: the mean."
         if any(curves.search.any() for curves in runs.values()):
             caption += " The paper preset starts afresh for each co-cluster."
-        show_chart(fitness_chart(runs), caption, key=f"{key}-fitness")
+        show_chart(fitness_chart(runs), caption, key="fitness")
     with right:
         caption = "The share of genes that differ from the best candidate's. Near 0, all are alike."
-        show_chart(diversity_chart(runs), caption, key=f"{key}-diversity")
+        show_chart(diversity_chart(runs), caption, key="diversity")
 
 
 def show_comparison(found: list[Search]) -> None:

@@ -1,6 +1,7 @@
 """A search under way: its curves as they grow, and a stop that keeps the best so far."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -8,10 +9,11 @@ from cedl_core.cache import Stage, StageCache
 from cedl_core.cocluster.evolution import Interim
 from cedl_core.cocluster.pipeline import cluster
 from cedl_core.corpus import Corpus
-from cedl_core.dashboard.coclustering.history import searches, show_curves
 from cedl_core.dashboard.jobs import HEAVY, LIGHT, Job
 from cedl_core.dashboard.runs import start_run
 from cedl_core.dashboard.state import current_desk
+from cedl_core.figures.coclustering import curve_table
+from cedl_core.figures.palette import ACCENT, SECOND
 from cedl_core.methods import Run
 from cedl_core.preparation import Supplied, prepare
 from cedl_core.progress import Progress
@@ -38,8 +40,15 @@ def show_live() -> None:
         if st.button("Stop and keep the best", icon=":material/pause:", type="primary"):
             keep_best_so_far()
             st.rerun()
-    earlier = {each.name: each.curves for each in searches(desk.study)}
-    show_curves({"Running": curves, **earlier}, "live")
+    # Streamlit's own charts take new points in place; a Plotly figure would blink at each redraw.
+    table, (left, right) = curve_table(curves), st.columns([3, 2], gap="medium")
+    axis: dict[str, Any] = {"x_label": "Generation", "height": 320}
+    left.line_chart(
+        table[["Best", "Mean"]], y_label="Fitness (τ_b)", color=[ACCENT, SECOND], **axis
+    )
+    right.line_chart(table["Diversity"], y_label="Diversity", color=ACCENT, **axis)
+    left.caption("The search ends when the best candidate stops improving.")
+    right.caption("The share of genes that differ from the best candidate's.")
 
 
 def keep_best_so_far() -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from cedl_core.cocluster.summary import block_summary, word_table
 from cedl_core.cocluster.trace import GeneticTrace
+from cedl_core.dashboard.cell_numbers import ink_cell_numbers
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.coclustering.live import run_to_the_end
 from cedl_core.dashboard.explore.documents import document_list
@@ -81,7 +82,8 @@ def show_contents(study: Study, trace: GeneticTrace) -> None:
         ),
         "cluster": None,
     }
-    st.dataframe(block_summary(trace, words, labels), hide_index=True, column_config=columns)
+    summary = block_summary(trace, words, labels, run.clustering.sizes)
+    st.dataframe(summary, hide_index=True, column_config=columns)
     key = f"cocluster-{current_desk().id}-{study.current.id}"
     number = st.selectbox(
         "Look inside", list(labels), format_func=labels.__getitem__, key=key, width=420
@@ -105,4 +107,5 @@ def show_confusion(study: Study) -> None:
         f"Documents by cluster and by “{md(column)}”. Matched one to one, along the diagonal, "
         f"**{matching.accuracy:.1%}** of {matching.judged:,} are right."
     )
+    ink_cell_numbers()
     show_chart(confusion_chart(matching, study.clustering.labels), caption, key="confusion")

@@ -34,7 +34,7 @@ def show_generation(generation: Generation) -> None:
     pairs = zip(children, brood.parents.tolist(), strict=True)
     names = [f"{child} = {parents[first]} + {parents[second]}" for child, (first, second) in pairs]
     chart = chromosome_chart(generation, brood.crossed, names, generation.from_second_parent)
-    caption = "Each string is cut once. Blue is from the first parent, and orange from the second."
+    caption = "Blue comes from the first parent; orange, after each string's cut, from the second."
     show_chart(chart, caption, key="crossover")
 
     st.subheader("3. Mutation", anchor=False)

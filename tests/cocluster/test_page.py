@@ -1,0 +1,78 @@
+from threading import Event
+
+import pandas as pd
+import pytest
+
+from cedl_core import methods
+from cedl_core.cocluster.evolution import Interim
+from cedl_core.corpus import Corpus
+from cedl_core.settings import Settings
+from cedl_core.study import Merge
+from tests.dashboard_driver import PATIENCE, desk_of, open_page, settle
+from tests.planted import planted
+
+TEXTS, TOPICS = planted()
+CORPUS = Corpus(pd.DataFrame({"text": TEXTS, "topic": TOPICS}), ("text",), truth_column="topic")
+GENETIC = Settings(method="genetic", k=3)
+
+
+def press(tab, label):
+    next(button for button in tab.button if button.label == label).click()
+    return settle(tab)
+
+
+def captions(tab):
+    return " ".join(caption.value for caption in tab.main.caption)
+
+
+def test_from_another_method_to_overlaid_runs_and_back():
+    tab = press(open_page("coclustering", CORPUS, Settings(words_only=True, k=3)), "Co-cluster now")
+    assert "**100.0%** of 75" in captions(tab)
+    desk_of(tab).change(population=6)
+    runs = settle(tab).main.dataframe[0].value
+    assert runs["Population"].to_dict() == {"Run 2": "6", "Run 1": "16"}
+    assert desk_of(press(tab, "Back to run 1")).study.current.run.settings.population is None
+    assert "drawn over this one" in captions(press(tab, "Clear earlier runs"))
+
+
+def test_stopping_keeps_the_best_so_far(monkeypatch):
+    tab, reached, released, run = (
+        open_page("coclustering", CORPUS, GENETIC),
+        Event(),
+        Event(),
+        methods.run,
+    )
+
+    def held_at_generation_5(corpus, settings, cache, progress, **options):
+        def listener(step):
+            progress(step)
+            if isinstance(step.detail, Interim) and len(step.detail.curves.best) == 6:
+                reached.set()
+                released.wait(PATIENCE)
+
+        return run(corpus, settings, cache, listener, **options)
+
+    monkeypatch.setattr(methods, "run", held_at_generation_5)
+    desk_of(tab).change(preset="paper")
+    tab.run()
+    assert reached.wait(PATIENCE)
+    assert tab.run().metric[0].value == "5"
+    next(button for button in tab.button if button.label.startswith("Stop")).click().run()
+    released.set()
+    assert "stopped at generation 5" in settle(tab).info[0].value
+    assert len(desk_of(tab).study.clustering.clusters) == 2
+    assert len(desk_of(press(tab, "Run to the end")).study.clustering.clusters) == 3
+
+
+def test_it_draws_after_clusters_are_merged():
+    tab = open_page("coclustering", CORPUS, GENETIC)
+    desk_of(tab).study.apply(Merge([0, 1]))
+    assert "before your edits" in captions(settle(tab))
+    assert "**66.7%**" in captions(tab)
+
+
+@pytest.mark.parametrize("texts", [["apple pie"], [f"topic{n} thing{n}" for n in range(80)]])
+def test_it_draws_at_one_cluster_and_at_eighty(texts):
+    tab = open_page("coclustering", texts, Settings(method="genetic", k=len(texts)))
+    assert tab.metric[0].value == str(len(texts))
+    assert not tab.error
