@@ -17,10 +17,11 @@ from cedl_core.study.listing import ALL, entries
 
 study = begin_page("Explore", "What is in here?")
 st.html(STYLE)
+with st.container():
+    show_changes()
 view = view_of(study)
 with st.container(gap="xsmall"):
     show_toolbar(study)
-    show_changes()
 wide = st.container(gap="xsmall")
 left, right = st.columns([1, 2], gap="medium")
 

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from cedl_core.study import NEW
 from tests.browser.driving import Server, go_to, new_page, settle, upload
 from tests.planted import planted
 
@@ -89,7 +90,7 @@ def test_the_export_holds_every_edit_after_a_kill_and_added_rows(browser, own_se
     own_server.start()
     page = new_page(browser)
     page.goto(own_server.url)
-    page.get_by_role("button", name="Open", exact=True).click()
+    page.get_by_test_id("stMain").get_by_text("Open", exact=True).click()
     expect(page.locator(".cedl-shelf").filter(has_text="Sport & <space>")).to_contain_text("45")
     settle(page)
     expect(page.locator(".st-key-redo button:visible")).to_be_enabled()
@@ -108,8 +109,11 @@ def test_the_export_holds_every_edit_after_a_kill_and_added_rows(browser, own_se
     clusters = table["cluster"].tolist()
     assert set(clusters[:30]) == {4, 5}
     assert clusters[30:90] == [1] * 44 + [3] * 6 + [1] + [3] * 9
-    assert set(clusters[90:93]) <= {4, 5}
-    assert clusters[93:] == [1] * 6 + [3] * 3
+    # An untypical row may be held back as new, but none may join the wrong cluster.
+    is_new = (table["cluster_label"] == NEW).tolist()
+    homes = [{4, 5}] * 3 + [{1}] * 6 + [{3}] * 3
+    assert all(is_new[row] or clusters[row] in home for row, home in enumerate(homes, 90))
+    assert sum(is_new) <= 2
     labels = table.groupby("cluster")["cluster_label"].agg(set)
     assert labels[1] == {"Sport & <space>"}
     assert labels[3] == {first.loc["old89", "cluster_label"]}

@@ -48,6 +48,17 @@ def test_a_cluster_is_listed_most_typical_first_with_repeats_once(study):
     assert "× 3" in shown(tab)
 
 
+def test_an_edit_keeps_the_page_of_the_list(study):
+    stars = study.clustering.assignments[50]
+    tab = press(open_page("explore", study), f"shelf-{stars}")
+    tab.session_state[f"page-explore-{stars}-all"] = 2
+    row = listed_rows(settle(tab))[0]
+    assert row == study.clustering.rows_of(stars)[10]
+    press(choose(press(tab, f"open-{row}"), "rows-menu", "Move to a cluster"), "confirm")
+    assert study.clustering.assignments[row] != stars
+    assert listed_rows(press(tab, "back")) == study.clustering.rows_of(stars)[10:20].tolist()
+
+
 def test_why_here_leads_to_more_like_this(study):
     tab = open_page("explore", study)
     row = listed_rows(tab)[1]
@@ -64,6 +75,9 @@ def test_a_cluster_is_renamed_defined_and_rid_of_a_word(study):
     tab.pills(key="new-name-pick").select(runner_up)
     press(settle(tab), "confirm")
     assert study.clustering.labels[1] == runner_up
+    press(press(tab, "shelf-2"), "rename")
+    assert tab.text_input(key="new-name").value == study.clustering.labels[2]
+    press(press(press(tab, "confirm"), "undo"), "shelf-1")
     choose(tab, "cluster-menu", "Write a definition").text_area(key="definition").input("All of it")
     press(tab, "confirm")
     assert study.definitions == {1: "All of it"}
@@ -112,7 +126,7 @@ def test_another_level_keeps_the_map_and_the_edited_run(study, monkeypatch):
     monkeypatch.delattr(map_panel, "map_points")
     assert press(tab, "broader").get("plotly_chart")
     assert len(study.clustering.clusters) == 2
-    tab.selectbox(key="shown-run").select(edited)
+    tab.selectbox(key=f"run-{study.current.id}").select(edited)
     assert "Mine" in shown(settle(tab))
 
 

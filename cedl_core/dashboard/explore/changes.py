@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from cedl_core.dashboard.background import MOMENT, find_job, follow, start_job
+from cedl_core.dashboard.background import MOMENT, find_job, follow, show_progress, start_job
 from cedl_core.dashboard.explore.view import current_view
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.state import current_desk
@@ -68,12 +68,11 @@ def step_through_edits(step: Callable[[], Edit | None], said: str) -> None:
 
 def show_changes() -> None:
     messages = current_view().messages
-    if job := find_job(_JOB):
-        over = not job.running
-        said = follow(_JOB, job)
-        if over:
-            messages += [said] if said else []
-            current_desk().jobs.pop(_JOB, None)
+    if (job := find_job(_JOB)) and job.running:
+        show_progress(_JOB, job, job.cancel)
+    elif job:
+        messages += filter(None, [follow(_JOB, job)])
+        current_desk().jobs.pop(_JOB, None)
     while messages:
         st.toast(md(messages.pop(0)), icon=":material/check:")
 

@@ -26,20 +26,23 @@ def document_list(
     key: str,
     words: Sequence[str] = (),
     on_open: Callable[[int], None] | None = None,
+    identity: str | None = None,
 ) -> Indices:
     """Draws `rows` in order, each repeated text once, and gives those that are ticked.
 
     `words` are highlighted in place of the phrases. Without `on_open` the list is only to read.
+    The list keeps its page while its `identity`, by default its rows, stays the same.
     """
     st.html(STYLE)
     firsts, counts = study.repeats.once(rows)
-    # Other rows are another list: it starts at its first page, with nothing ticked.
-    key = f"{key}-{crc32(rows.tobytes())}"
+    digest = crc32(rows.tobytes())
+    page_key, key = f"page-{key}-{identity or digest}", f"{key}-{digest}"
+    # Ticks hold for these very rows only.
     name, ticked = st.session_state.get("ticked", ("", set()))
     ticked = ticked if name == key else set()
     st.session_state["ticked"] = key, ticked
     cards, pages = st.container(gap=None, key=f"documents-{key}"), -(-len(firsts) // _PER_PAGE)
-    page = st.pagination(pages, key=f"page-{key}", persist_state="page") if pages > 1 else 1
+    page = st.pagination(pages, key=page_key, persist_state="page") if pages > 1 else 1
     shown = slice((page - 1) * _PER_PAGE, page * _PER_PAGE)
     for row, count in zip(firsts[shown].tolist(), counts[shown].tolist(), strict=True):
         with cards, st.container(horizontal=True, wrap=False, gap="xsmall"):

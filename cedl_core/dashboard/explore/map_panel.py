@@ -21,7 +21,7 @@ _CONFIG = {"modeBarButtonsToRemove": ["select2d", "lasso2d", "pan2d", "autoScale
 
 
 def is_large() -> bool:
-    return st.session_state.get("map-large", False)
+    return st.session_state.get("picture") == "Map" and st.session_state.get("map-large", False)
 
 
 def map_panel(study: Study, view: View, focus: Indices | None, tools: DeltaGenerator) -> None:
@@ -34,12 +34,13 @@ def map_panel(study: Study, view: View, focus: Indices | None, tools: DeltaGener
         column = st.selectbox(
             "Colour by", columns, None, "Colour by {}".format, f"colour-{study.id}",
             placeholder="Colour by cluster", label_visibility="collapsed", width=200,
+            persist_state="session",
         )  # fmt: skip
         tool = st.segmented_control(
             "Tool", list(_TOOLS), default="Click", required=True, key="map-tool",
             label_visibility="collapsed",
         )  # fmt: skip
-        st.toggle("Large", key="map-large")
+        st.toggle("Large", key="map-large", persist_state="session")
     shown = MapView(
         None if column is None else finder_for(study).facet(column),
         focus,
@@ -87,7 +88,7 @@ def _picked(view: View, points: Points, key: str) -> None:
 
 def _caption(points: Points, tool: str) -> str:
     count = int(np.isfinite(points[:, 0]).sum())
-    use = "Draw around some to list them." if tool == "Lasso" else "Click one to read it."
+    use = "Draw around some to list them." if tool == "Lasso" else "Click one to read it below."
     said = f"Each dot is a document, and similar ones lie close together. {use}"
     if count > MOST_POINTS:
         said += f" A sample of {MOST_POINTS:,} is drawn; a lasso selects among all {count:,}."

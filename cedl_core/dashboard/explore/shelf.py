@@ -1,6 +1,7 @@
 """The chosen cluster or list: its heading, what can be done to it, and its documents."""
 
 from html import escape
+from zlib import crc32
 
 import numpy as np
 import streamlit as st
@@ -44,7 +45,10 @@ def show_shelf(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits
             "Nothing found here", "Try fewer words, search by meaning, or clear the search."
         )
         return
-    ticked = document_list(study, rows, "explore", hits.words if hits else (), view.read)
+    scope = view.subtopic or hits
+    within = crc32(scope.rows.tobytes()) if scope else ALL
+    words = hits.words if hits else ()
+    ticked = document_list(study, rows, "explore", words, view.read, f"{view.shelf}-{within}")
     with menu:
         label = f"Edit the {len(ticked):,} ticked" if len(ticked) else f"Edit all {len(rows):,}"
         rows_menu(study, ticked if len(ticked) else rows, label)

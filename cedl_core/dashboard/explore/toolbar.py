@@ -55,13 +55,14 @@ def _run_choice(study: Study) -> None:
     """A moved slider leaves an edited run behind, and this is the way back to it."""
     runs = {each.id: each for each in study.runs}
     titles = {id: each.title + " (edited)" * bool(each.edits) for id, each in runs.items()}
-    st.session_state["shown-run"] = study.current.id
+    key = f"run-{study.current.id}"
     st.selectbox(
         "Run",
         list(runs),
-        format_func=titles.__getitem__,
-        key="shown-run",
-        on_change=lambda: study.make_current(runs[st.session_state["shown-run"]]),
+        list(runs).index(study.current.id),
+        titles.__getitem__,
+        key,
+        on_change=lambda: study.make_current(runs[st.session_state[key]]),
         label_visibility="collapsed",
         width=160,
     )

@@ -59,12 +59,14 @@ class View:
 
 
 def current_view() -> View:
-    return current_desk().memo[_own_name()]
+    """Tabs can share a desk, but each has its own view."""
+    name = st.session_state.setdefault("view-name", f"view-{uuid4()}")
+    return current_desk().memo.setdefault(name, View())
 
 
 def view_of(study: Study) -> View:
     """The view, less whatever a new study, run or edit has made stale."""
-    view = current_desk().memo.setdefault(_own_name(), View())
+    view = current_view()
     if st.session_state.get("explored") != study.id:
         st.session_state["explored"] = study.id
         view.clear_search()
@@ -82,8 +84,3 @@ def finder_for(study: Study) -> Finder:
     if known is None or (known.corpus, known.features, known.synonyms) != wanted:
         known = memo["finder"] = Finder(*wanted)
     return known
-
-
-def _own_name() -> str:
-    """Tabs can share a desk, but each has its own view."""
-    return st.session_state.setdefault("view-name", f"view-{uuid4()}")
