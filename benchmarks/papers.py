@@ -84,7 +84,7 @@ def print_table_2() -> None:
 
 
 def print_baselines() -> None:
-    print(f"The baselines' F, mean of three seeds. Carrot2's Lingo averages {CARROT2_LINGO}.\n")
+    print(f"The baselines' F, mean of three seeds. The target for Lingo is {CARROT2_LINGO}.\n")
     ways = {"paper": ("paper", True), "default": ("default", True), "k chosen": ("default", False)}
     columns = list(product(METHODS[1:], ways))
     print_row(["corpus", *(f"{method_name(m)}, {way}" for m, way in columns)], header=True)
