@@ -83,7 +83,7 @@ def _tag(figure: go.Figure, points: np.ndarray, names: np.ndarray) -> None:
         if scaled[own, 0].mean() > 0.6:
             place = {"x": x.min(), "xanchor": "right", "xshift": -10, "align": "right"}
         place["y"] = y.mean()
-        if len(x) > 4:  # Too wide to go beside.
+        if len(x) > 6:  # Too wide to go beside.
             below = scaled[own, 1].mean() > 0.5
             place = {"x": x.mean(), "y": y.min() if below else y.max()}
             place |= {"yanchor": "top" if below else "bottom", "yshift": -10 if below else 10}
