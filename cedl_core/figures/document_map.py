@@ -120,6 +120,7 @@ def _dots(
     return {
         "type": "scattergl", "mode": "markers", "x": points[rows, 0], "y": points[rows, 1],
         "customdata": rows.astype(np.int32), "marker": marker, "unselected": undimmed,
+        "selected": {"marker": {"color": _RING, "size": 13, "opacity": 1}},
         "name": hover, "hovertemplate": f"{hover}<extra></extra>", "showlegend": legend,
     }  # fmt: skip
 
@@ -140,6 +141,7 @@ def _tags(
 def _annotation(tag: Tag, frame: tuple[int, int], font: int) -> dict:
     x, y = np.array([tag.x, tag.y]) / frame * (1 + 2 * _EDGE) - _EDGE
     label = "<br>".join(map(plain, tag.lines)).removeprefix(str(tag.number))
+    label = label.replace("%", "&#37;")  # An annotation is read as a template.
     return {
         "x": x, "y": y, "text": f"<b>{tag.number}</b>{label}", "showarrow": False,
         "font": {"size": font, "color": _INK}, "bgcolor": _PAPER, "borderpad": 2,

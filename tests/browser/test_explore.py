@@ -8,6 +8,7 @@ from tests.browser.driving import settle
 
 pytestmark = pytest.mark.browser
 
+_CHART = "document.querySelector('.js-plotly-plot')"
 _DOTS = """() => {
     const chart = document.querySelector('.js-plotly-plot'), box = chart.getBoundingClientRect();
     const {xaxis, yaxis} = chart._fullLayout;
@@ -41,8 +42,11 @@ def test_the_map_is_clicked_and_lassoed_and_the_hierarchy_clicked(page, server):
     clear_of_toolbar = dots[:, 1] > dots[:, 1].min() + 40
     loneliest = int((gaps.min(axis=1) * clear_of_toolbar).argmax())
     for _ in range(2):
+        page.evaluate(f"{_CHART}.unchanged = true")
         click_at(page, *dots[loneliest])
         expect(page.locator(".cedl-reader .cedl-text")).to_have_text(texts[loneliest])
+        settle(page)
+        assert page.evaluate(f"{_CHART}.unchanged"), "a redrawn map loses its zoom"
         page.get_by_role("button", name="Back to the list").click()
         settle(page)
 

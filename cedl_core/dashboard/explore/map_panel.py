@@ -44,14 +44,14 @@ def map_panel(study: Study, view: View, focus: Indices | None, tools: DeltaGener
     shown = MapView(
         None if column is None else finder_for(study).facet(column),
         focus,
-        view.reading,
+        None if view.from_map else view.reading,
         view.shelf if isinstance(view.shelf, int) else None,
         _LARGE if is_large() else MapView.frame,
     )
     figure = document_map(points, study.clustering, shown)
     key = f"map-{view.picks}"
     show_chart(
-        figure.update_layout(dragmode=_TOOLS[tool], uirevision="kept"),
+        figure.update_layout(dragmode=_TOOLS[tool]),
         _caption(points, tool),
         key,
         on_select=partial(_picked, view, points, key),
@@ -83,7 +83,7 @@ def _picked(view: View, points: Points, key: str) -> None:
         outline = selection["lasso"][-1]
         view.pick(inside(points, np.column_stack([outline["x"], outline["y"]])))
     elif selection["points"]:
-        view.read(int(np.ravel(selection["points"][-1]["customdata"])[0]))
+        view.read(int(np.ravel(selection["points"][-1]["customdata"])[0]), from_map=True)
 
 
 def _caption(points: Points, tool: str) -> str:

@@ -27,6 +27,8 @@ class View:
     """With the lasso, or from the mix."""
     like: int | None = None
     reading: int | None = None
+    from_map: bool = False
+    """Plotly marks a clicked dot itself. Changing the figure to do so would lose the zoom."""
     dialog: Callable[[], None] | None = None
     """Kept, so that a rerun which the user did not cause leaves it open."""
     messages: list[str] = field(default_factory=list)
@@ -40,8 +42,9 @@ class View:
         self.picked, self.picks = rows, self.picks + 1
         self.show(ALL)
 
-    def read(self, row: int | None) -> None:
-        self.reading = row
+    def read(self, row: int | None, from_map: bool = False) -> None:
+        self.picks += self.from_map and not from_map
+        self.reading, self.from_map = row, from_map
 
     def ask(self, dialog: Callable[[], None] | None) -> None:
         self.dialog = dialog
