@@ -43,15 +43,14 @@ def test_they_tune_and_cancel_see_only_their_own_and_leave_nothing_behind(browse
     for name, page in pages.items():
         page.get_by_test_id("stMain").locator("input[type=file]").set_input_files(file_of(name))
     for name, page in pages.items():
-        expect(page.get_by_test_id("stMain")).to_contain_text("Seen by the")
+        expect(page.get_by_test_id("stMain")).to_contain_text("The funnel")
         assert_sees_only(page, name)
-        go_to(page, "Labels", jobs=False)
 
     sliders = [page.get_by_role("slider", name="(a)") for page in pages.values()]
     for slider in sliders:
         slider.press("ArrowRight")
     for page, slider in zip(pages.values(), sliders, strict=True):
-        expect(page.get_by_text("a = 1.1")).to_be_visible()
+        expect(page.get_by_text("top phrase at a = 1.1")).to_be_visible()
         slider.press("End")
     for page in pages.values():
         expect(page.get_by_role("button", name="Cancel")).to_be_visible()
@@ -59,7 +58,7 @@ def test_they_tune_and_cancel_see_only_their_own_and_leave_nothing_behind(browse
         page.get_by_role("button", name="Cancel").click()
         expect(slider).to_have_value("1.1")
         go_to(page, "Corpus")
-        expect(page.get_by_role("button", name="Open", exact=True)).to_have_count(1)
+        expect(page.locator("[class*=st-key-open-]")).to_have_count(1)
         assert_sees_only(page, name)
 
     first, second, *_ = pages.values()
@@ -67,6 +66,9 @@ def test_they_tune_and_cancel_see_only_their_own_and_leave_nothing_behind(browse
     expect(second.get_by_text("not among yours")).to_be_visible()
     settle(second)
     assert_sees_only(second, NAMES[1])
+
+    go_to(first, "Explore", jobs=False)
+    expect(first.get_by_test_id("stMain")).to_contain_text(f"Seen by the {NAMES[0]}")
 
     alive = served.log.with_name("alive")
     assert alive.read_text(encoding="utf-8") != "0"

@@ -21,19 +21,19 @@ def test_upload_move_a_slider_visit_each_page_and_download(page, server, tmp_pat
 
     slider = page.get_by_role("slider", name="Weight of distinctiveness (a)")
     slider.press("ArrowRight")
-    expect(page.get_by_text("a = 1.1")).to_be_visible()
+    expect(page.get_by_text("top phrase at a = 1.1")).to_be_visible()
     last = page.get_by_role("slider", name="(w3)").bounding_box()
     assert last["y"] + last["height"] < 900
     page.reload()
-    expect(page.get_by_text("a = 1.1")).to_be_visible()
+    expect(page.get_by_text("top phrase at a = 1.1")).to_be_visible()
 
     for title in (title for pages in PAGES.values() for title in pages.values()):
         go_to(page, title, jobs=False)
         expect(page.get_by_role("heading", level=1)).to_have_text(title)
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
-        expect(slider).to_have_value("1.1")
 
     go_to(page, "Explore", jobs=False)
+    expect(slider).to_have_value("1.1")
     table = pd.read_csv(download(page, "csv"))
     assert list(table["text"]) == texts
     assert table["cluster"].nunique() == 3
@@ -48,7 +48,7 @@ def test_a_link_gives_the_same_view_and_back_leaves_the_page(page, server):
     settle(page)
     go_to(page, "Labels")
     page.get_by_role("slider", name="(a)").press("ArrowRight")
-    expect(page.get_by_text("a = 1.1")).to_be_visible()
+    expect(page.get_by_text("top phrase at a = 1.1")).to_be_visible()
     page.get_by_role("button", name="Link to this view").click()
     link = page.get_by_test_id("stCode").inner_text().strip()
     assert link == f"{server.url}/labels?sample=support_tickets&k=4&a=1.1&words_only=true"
@@ -57,5 +57,5 @@ def test_a_link_gives_the_same_view_and_back_leaves_the_page(page, server):
 
     page.context.clear_cookies()
     page.goto(link)
-    expect(page.get_by_text("a = 1.1")).to_be_visible()
+    expect(page.get_by_text("top phrase at a = 1.1")).to_be_visible()
     expect(page.get_by_role("spinbutton", name="Clusters (k)")).to_have_value("4")

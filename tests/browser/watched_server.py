@@ -9,7 +9,7 @@ from threading import Thread
 
 from cedl_core import methods
 from cedl_core.corpus import Corpus
-from cedl_core.dashboard import leaving
+from cedl_core.dashboard import leaving, page
 from cedl_core.dashboard.launch import launch
 from cedl_core.progress import Step
 
@@ -44,4 +44,5 @@ def watch(report):
 if __name__ == "__main__":
     watch(Path(os.environ["CEDL_HOME"]) / "alive")
     leaving.GRACE = 4.0
+    page.EXPLORE_PAGE = page.EXPLORE_PAGE.with_name("labels.py")  # Spares five maps.
     launch(int(sys.argv[1]), serve=["cedl.test"], address="127.0.0.1")

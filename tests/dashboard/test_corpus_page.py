@@ -77,7 +77,7 @@ def test_another_text_column_replaces_a_draft_but_never_an_edited_study():
 
 def test_the_other_columns_change_without_a_run(gate):
     tab = uploaded()
-    labelled(tab.selectbox, "True topic").set_value(None)
+    labelled(tab.selectbox, "True topic").set_value("")
     labelled(tab.selectbox, "Id").set_value("remark")
     corpus = desk_of(settle(tab)).study.corpus
     assert (corpus.truth_column, corpus.id_column, len(gate.runs)) == (None, "remark", 1)

@@ -35,13 +35,13 @@ def choose_columns(desk: Desk, corpus: Corpus) -> None:
     if not chosen:
         text.caption("Choose at least one. Until then, the last choice holds.")
     for column, (role, (label, help)) in zip(others, _ROLES.items(), strict=True):
-        names, now = [None, *corpus.table], getattr(corpus, f"{role}_column")
+        names, now = ["", *corpus.table], getattr(corpus, f"{role}_column") or ""
         key = f"{role}-{desk.id}-{names.index(now)}"
         column.selectbox(
             label,
             names,
             names.index(now),
-            format_func=lambda name: "(no column)" if name is None else name,
+            format_func=lambda name: name or "(no column)",
             help=help,
             key=key,
             on_change=_choose_role,
@@ -93,7 +93,7 @@ def _choose_text(key: str) -> None:
 
 
 def _choose_role(role: str, key: str) -> None:
-    desk, name = current_desk(), st.session_state[key]
+    desk, name = current_desk(), st.session_state[key] or None
     if desk.opened:
         origin = origin_of(desk)
         desk.opened.choose_columns(**{role: name})
