@@ -1,7 +1,8 @@
 """The public labelled corpora that the benchmarks read. They are not part of the project."""
 
+import argparse
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,3 +56,14 @@ def print_row(cells: Sequence[object], header: bool = False) -> None:
     print("| " + " | ".join(shown) + " |", flush=True)
     if header:
         print("|---" + "|--:" * (len(cells) - 1) + "|", flush=True)
+
+
+def run_parts(description: str, *parts: Callable[[], Iterable[Sequence[object]]]) -> None:
+    """Print the table of each part that the command line names, or of all."""
+    by_name = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("parts", nargs="*", default=list(by_name), help=", ".join(by_name))
+    for name in parser.parse_args().parts:
+        print(f"\n{by_name[name].__doc__}\n")
+        for number, row in enumerate(by_name[name]()):
+            print_row(row, header=not number)

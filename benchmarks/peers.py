@@ -1,10 +1,12 @@
 """BERTopic, on the same encoder as ours and its usual 256 tokens."""
 
+import sys
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from cedl_core.progress import silent
 from cedl_core.text.download import encoder_folder
@@ -56,3 +58,9 @@ def _reduced(encodings: bytes, shape: tuple[int, ...], seed: int) -> np.ndarray:
 
     umap = UMAP(15, 5, "cosine", min_dist=0.0, low_memory=False, random_state=seed, n_jobs=1)
     return umap.fit_transform(np.frombuffer(encodings, np.float32).reshape(shape).copy())
+
+
+if __name__ == "__main__":  # As a process of its own: a corpus file in, each row's topic out.
+    table = pd.read_json(sys.argv[1], lines=True, dtype=False)
+    texts = (table["title"] + "\n\n" + table["text"]).str.strip().tolist()
+    np.save(sys.argv[2], bertopic(texts, encode(texts)).assignments)

@@ -1,11 +1,10 @@
 """Clusters on corpora that are hard on purpose: `python -m benchmarks.robustness [TRIAL...]`."""
 
-import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.corpora import ELEVEN, SEEDS, Labelled, load, print_row
+from benchmarks.corpora import ELEVEN, SEEDS, Labelled, load, run_parts
 from cedl_core import Settings
 from cedl_core.cache import StageCache
 from cedl_core.evaluation.measures import f_measure
@@ -140,19 +139,5 @@ def needle() -> Iterator[list[object]]:
             ]
 
 
-TRIALS: dict[str, Callable[[], Iterator[list[object]]]] = {
-    trial.__name__: trial for trial in (unequal, repeats, seeded, needle)
-}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("trials", nargs="*", default=list(TRIALS), help=str(list(TRIALS)))
-    for name in parser.parse_args().trials:
-        print(f"\n{TRIALS[name].__doc__}\n")
-        for number, row in enumerate(TRIALS[name]()):
-            print_row(row, header=not number)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, unequal, repeats, seeded, needle)

@@ -4,11 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cedl_core.baseline_estimators import DKM, Lingo
     from cedl_core.clustering import Clustering
     from cedl_core.corpus import Corpus, read_corpus
     from cedl_core.errors import CedlError
-    from cedl_core.estimators import CEDL, GeneticCoclustering
+    from cedl_core.estimators import CEDL, DKM, GeneticCoclustering, Lingo
     from cedl_core.settings import Settings
 
 # Loaded on first use, so that `cedl --help` does not wait for NumPy.
@@ -17,9 +16,9 @@ _HOMES = {
     "CedlError": "errors",
     "Clustering": "clustering",
     "Corpus": "corpus",
-    "DKM": "baseline_estimators",
+    "DKM": "estimators",
     "GeneticCoclustering": "estimators",
-    "Lingo": "baseline_estimators",
+    "Lingo": "estimators",
     "Settings": "settings",
     "read_corpus": "corpus",
 }

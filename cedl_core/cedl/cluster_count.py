@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -16,7 +16,7 @@ FINE_COUNTS = (3, 5, 8, 12, 18, 27, 40, 60, 90, 135)
 _TRIED = {*range(2, 11), 12, 14, 16, 18, 20, 23, 27, 31, 35, 40, 46, 53, 60, 70, 80, 90}
 _FURTHEST_MERGE = 2.3
 _LANDMARKS_A_FINE_CLUSTER = 6
-_MISFIT_COST, _BROAD_COST, _FINE_COST = 3.0, 1.05, 0.25
+_MISFIT_COST, _BROAD_COST, _FINE_COST = 0.29, 0.36, 0.014
 _STEP_BETWEEN_LEVELS = 1.5
 
 
@@ -37,26 +37,20 @@ class Counts:
 
 
 def score_counts(landscape: Landscape, seed: int) -> Counts:
-    partitions = _tiny_partitions(landscape) if len(landscape) < TINY else _best(landscape, seed)
-    spread_out = centred(landscape.meanings)
-    tightness = {
-        k: np.average(silhouettes(spread_out, groups, landscape.weights), weights=landscape.weights)
-        for k, groups in partitions.items()
-    }
-    if len(landscape) < TINY:
-        return Counts({k: float(value) for k, value in tightness.items()})
-    best = max([*tightness.values(), 1e-3])
-    return Counts(
-        {
-            k: float(
-                tightness[k] / best
-                - _MISFIT_COST * (silhouettes(landscape.meanings, groups) < 0).mean()
-                - _BROAD_COST / k
-                - _FINE_COST * k / np.sqrt(len(landscape))
-            )
-            for k, groups in partitions.items()
-        }
-    )
+    is_tiny = len(landscape) < TINY
+    partitions = _tiny_partitions(landscape) if is_tiny else _best(landscape, seed)
+    spread_out, weights = centred(landscape.meanings), landscape.weights
+    scores = {}
+    for k, groups in partitions.items():
+        tightness = np.average(silhouettes(spread_out, groups, weights), weights=weights)
+        scores[k] = float(tightness if is_tiny else tightness - _cost(landscape, groups, k))
+    return Counts(scores)
+
+
+def _cost(landscape: Landscape, groups: Indices, k: int) -> float:
+    """Documents nearer another cluster, and a k too small to say much or too large to read."""
+    misfits = (silhouettes(landscape.meanings, groups) < 0).mean()
+    return _MISFIT_COST * misfits + _BROAD_COST / k**2 + _FINE_COST * k / np.sqrt(len(landscape))
 
 
 def _tiny_partitions(landscape: Landscape) -> dict[int, Indices]:
@@ -79,10 +73,6 @@ def _proposals(landscape: Landscape, seed: int) -> Iterator[Indices]:
     for count in takewhile(lambda count: count <= most, FINE_COUNTS):
         fine, fewest = landscape.fine(count, seed), int(count / _FURTHEST_MERGE)
         yield fine
-        yield from chain.from_iterable(
-            takewhile(
-                lambda groups, fewest=fewest: groups.max() + 1 >= fewest,  # type: ignore[misc]
-                merges(fine, landscape.meanings, landscape.view(count), cost),
-            )
-            for cost in (EVEN, UNEVEN)
-        )
+        for cost in (EVEN, UNEVEN):
+            path = merges(fine, landscape.meanings, landscape.view(count), cost)
+            yield from islice(path, max(int(fine.max()) + 1 - fewest, 0))

@@ -22,7 +22,7 @@ TINY = 30
 """With fewer landmarks, the space says too little and they are merged by meaning alone."""
 _OVERSHOOTS = (1.5, 2.5)
 _FINE_ROUNDS, FINAL_ROUNDS = 4, 6
-_SEPARATION, _MARGIN, _EVENNESS = 0.8, 1.0, 0.5
+_MISFITS, _SEPARATION, _MARGIN, _EVENNESS = 2.5, 0.8, 1.0, 1.0
 
 
 def fine_counts(k: int) -> list[int]:
@@ -98,7 +98,8 @@ def merit(landscape: Landscape, groups: Indices, scores: Matrix) -> float:
     if len(sizes) == 1:
         return -np.inf
     shares = sizes / len(groups)
-    tightness = np.log(max(silhouettes(landscape.meanings, groups).mean(), 1e-3))
+    widths = silhouettes(landscape.meanings, groups)
+    tightness = np.log(max(widths.mean(), 1e-3)) - _MISFITS * (widths < 0).mean()
 
     means = membership(groups) * (1 / sizes.astype(np.float32))[:, None]
     products = means @ (means @ landscape.discriminant.kernel).T

@@ -1,35 +1,35 @@
 """Picks the documents that a method is fitted on."""
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, Matrix, cosine
+from cedl_core.arrays import Indices, cosine, unit_rows
+from cedl_core.kmeans import k_means
 from cedl_core.text.projection import latent_axes
 
+_STRATA = 80
+_LEAST_SHARE = 0.008
 _NEAR_COPY = 0.8
 _FEWEST_WORDS_OF_A_COPY = 8
 """Short texts that share most of their words may still differ in what matters."""
 
 
 def choose_landmarks(words: csr_array, most: int) -> Indices:
-    """Rows of `words` (tf-idf), with near-copies left out and rare topics favoured."""
+    """Rows of `words` (tf-idf, in random order), without near-copies and with no topic missed."""
     candidates = np.arange(words.shape[0])
     if len(candidates) > most:
-        candidates = _weighted_order(_leverage(words))[: 2 * most]
+        candidates = _stratified(words)[: 2 * most]
     distinct = candidates[~_near_copies(words[candidates])]
     return np.sort(distinct[:most])
 
 
-def _leverage(words: csr_array) -> Matrix:
-    """How much each document holds of a direction that few others share."""
-    scores = words @ latent_axes(words)
-    shares = scores**2 / np.maximum((scores**2).sum(axis=0), 1e-12)
-    return shares.sum(axis=1)
-
-
-def _weighted_order(leverage: Matrix) -> Indices:
-    chances = leverage + leverage.mean()
-    return np.argsort(np.random.default_rng(0).exponential(size=len(chances)) / chances)
+def _stratified(words: csr_array) -> Indices:
+    """Rough clusters each get their share of the first rows, and a small one gets extra."""
+    strata = k_means(unit_rows(words @ latent_axes(words)), _STRATA, seed=0, starts=1, rounds=10)
+    quotas = np.maximum(np.bincount(strata) / len(strata), _LEAST_SHARE)
+    turns = pd.Series(strata).groupby(strata).cumcount().to_numpy()
+    return np.argsort((turns + 0.5) / quotas[strata], kind="stable")
 
 
 def _near_copies(words: csr_array) -> np.ndarray:

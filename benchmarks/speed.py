@@ -1,0 +1,166 @@
+"""Time and memory beside BERTopic's: `python -m benchmarks.speed [PART...]`.
+
+Both sides use their defaults, choose k, make labels and keep nothing between runs.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from benchmarks.corpora import ELEVEN, FIVE, Labelled, load, path_of, run_parts
+from cedl_core import Settings
+from cedl_core.evaluation.measures import f_measure
+from cedl_core.methods import run
+from cedl_core.settings import METHODS
+
+Rows = Iterator[list[object]]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gigabytes: float
+
+
+def ours(texts: Sequence[str]) -> np.ndarray:
+    return run(texts, Settings()).clustering.assignments
+
+
+def theirs(texts: Sequence[str]) -> np.ndarray:
+    from benchmarks import peers
+
+    return peers.bertopic(texts, peers.encode(texts)).assignments
+
+
+def _timed(side: Callable[[Sequence[str]], np.ndarray], corpus: Labelled) -> tuple[float, float]:
+    start = time.perf_counter()
+    found = side(corpus.texts)
+    return time.perf_counter() - start, f_measure(corpus.topics, found)
+
+
+def _warm(names: Sequence[str]) -> Rows:
+    # UMAP compiles different code below and above 4,096 rows.
+    warm_up = load("stackoverflow").select(range(0, 19_000, 4 if names == FIVE else 40))
+    for side in (ours, theirs):
+        side(warm_up.texts)
+    yield ["corpus", "documents", "CEDL, s", "BERTopic, s", "ratio", "CEDL F", "BERTopic F"]
+    ratios = []
+    for name in names:
+        corpus = load(name)
+        (mine, my_f), (other, other_f) = _timed(ours, corpus), _timed(theirs, corpus)
+        ratios.append(other / mine)
+        times = f"{mine:.1f}", f"{other:.1f}", f"{ratios[-1]:.1f}×"
+        yield [name, f"{len(corpus.texts):,}", *times, my_f, other_f]
+    yield ["**geometric mean**", "", "", "", f"{np.exp(np.mean(np.log(ratios))):.1f}×", "", ""]
+
+
+def _process(*arguments: object) -> Cost:
+    """A whole Python process, from start to exit."""
+    start, peak = time.perf_counter(), 0
+    child = psutil.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    while child.poll() is None:
+        peak = max(peak, child.memory_info().rss)
+        time.sleep(0.02)
+    if child.returncode:
+        raise SystemExit(f"{arguments} failed.")
+    return Cost(time.perf_counter() - start, peak / 1e9)
+
+
+def _command_line(path: Path) -> tuple[Cost, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder) / "out.csv"
+        cost = _process("-m", "cedl_core", "cluster", path, "--quiet", "--out", out)
+        table = pd.read_csv(out, usecols=["topic", "cluster"])
+    return cost, f_measure(table["topic"], table["cluster"].to_numpy())
+
+
+def _whole_processes(name: str) -> Rows:
+    yield ["side", "seconds", "peak GB", "F", "ratio"]
+    mine, my_f = _command_line(path_of(name))
+    yield ["CEDL", f"{mine.seconds:.1f}", f"{mine.gigabytes:.1f}", my_f, ""]
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder) / "topics.npy"
+        other = _process("-m", "benchmarks.peers", path_of(name), out)
+        other_f = f_measure(load(name).topics, np.load(out))
+    ratio = f"{other.seconds / mine.seconds:.1f}×"
+    yield ["BERTopic", f"{other.seconds:.1f}", f"{other.gigabytes:.1f}", other_f, ratio]
+
+
+def _alone(corpora: Sequence[Labelled]) -> Rows:
+    yield ["documents", "seconds", "peak GB", "F", "time ratio", "memory ratio"]
+    costs = []
+    for corpus in corpora:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "corpus.jsonl"
+            with path.open("w", encoding="utf-8") as file:
+                for text, topic in zip(*corpus, strict=True):
+                    print(json.dumps({"text": text, "topic": str(topic)}), file=file)
+            cost, f = _command_line(path)
+        costs.append(cost)
+        ratios = (f"{now / first:.1f}×" for now, first in zip(cost, costs[0], strict=True))
+        yield [f"{len(corpus.texts):,}", f"{cost.seconds:.0f}", f"{cost.gigabytes:.1f}", f, *ratios]
+
+
+def eleven() -> Rows:
+    """The eleven, in a warm process."""
+    return _warm(ELEVEN)
+
+
+def five() -> Rows:
+    """The five whole corpora, in a warm process."""
+    return _warm(FIVE)
+
+
+def cold() -> Rows:
+    """reuters3, as a whole process from start."""
+    return _whole_processes("reuters3")
+
+
+def arxiv() -> Rows:
+    """111,983 abstracts, as a whole process from start."""
+    return _whole_processes("arxiv")
+
+
+def tenfold() -> Rows:
+    """Ten times the abstracts, through the command line."""
+    corpus = load("arxiv")
+    return _alone([corpus.select(range(0, 110_000, step)) for step in (10, 1)])
+
+
+def million() -> Rows:
+    """A million made-up short documents: each joins two real ones of one topic."""
+    chance, texts, topics = np.random.default_rng(0), [], []
+    for source in map(load, ("stackoverflow", "searchsnippets")):
+        for topic in np.unique(source.topics):
+            own = np.flatnonzero(source.topics == topic)
+            pairs = chance.choice(own, (500_000 // source.k, 2)).tolist()
+            texts += [f"{source.texts[first]}. {source.texts[second]}" for first, second in pairs]
+            topics += [topic] * len(pairs)
+    return _alone([Labelled(texts, np.array(topics))])
+
+
+def methods() -> Rows:
+    """Seconds for each method and preset in the library, with the true k."""
+    names = ("reuters3", "newsgroups")
+    corpora = [load(name) for name in names]
+    yield ["method", "preset", *names]
+    for method in METHODS:
+        for preset in ("default", "paper"):
+            seconds = []
+            for corpus in corpora:
+                start = time.perf_counter()
+                run(corpus.texts, Settings(method=method, preset=preset, k=corpus.k))
+                seconds.append(f"{time.perf_counter() - start:.1f}")
+            yield [method, preset, *seconds]
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, eleven, cold, five, tenfold, million, methods, arxiv)
