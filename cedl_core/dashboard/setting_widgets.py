@@ -54,13 +54,15 @@ def _bound(
     turn, shown = state.get(f"setting-{name}", (0, None))
     key = f"setting-{name}-{turn}"
     if key not in state or state[key] != value or shown != options:
-        key = f"setting-{name}-{turn + 1}"
-        state[f"setting-{name}"] = turn + 1, options
-    return {
-        "key": key,
-        "help": DECLARATIONS[name].help,
-        "on_change": lambda: _set(name, lambda: parse(state[key])),
-    }
+        turn += 1
+        key, state[f"setting-{name}"] = f"setting-{name}-{turn}", (turn, options)
+
+    def moved() -> None:
+        # The browser may still send the value of a widget that has been replaced.
+        if state[f"setting-{name}"][0] == turn:
+            _set(name, lambda: parse(state[key]))
+
+    return {"key": key, "help": DECLARATIONS[name].help, "on_change": moved}
 
 
 def _set(name: str, value: Callable[[], Any]) -> None:

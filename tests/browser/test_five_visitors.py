@@ -58,6 +58,7 @@ def test_they_tune_and_cancel_see_only_their_own_and_leave_nothing_behind(browse
         page.get_by_role("button", name="Cancel").click()
         expect(slider).to_have_value("1.1")
         go_to(page, "Corpus")
+        expect(page.get_by_role("button", name="Auto h1")).to_have_count(0)
         expect(page.locator("[class*=st-key-open-]")).to_have_count(1)
         assert_sees_only(page, name)
 

@@ -45,7 +45,7 @@ def choose_columns(desk: Desk, corpus: Corpus) -> None:
             help=help,
             key=key,
             on_change=_choose_role,
-            args=(role, key),
+            args=(role, key, now),
         )
 
 
@@ -92,9 +92,11 @@ def _choose_text(key: str) -> None:
         correct(text=chosen)
 
 
-def _choose_role(role: str, key: str) -> None:
-    desk, name = current_desk(), st.session_state[key] or None
-    if desk.opened:
+def _choose_role(role: str, key: str, before: str) -> None:
+    desk, name = current_desk(), st.session_state.get(key) or None
+    # The browser may still send the value of a box that has been replaced.
+    in_force = getattr(desk.corpus, f"{role}_column", None) or ""
+    if desk.opened and key.startswith(f"{role}-{desk.id}-") and in_force == before:
         origin = origin_of(desk)
         desk.opened.choose_columns(**{role: name})
         if name is None or name in origin.read.table:
