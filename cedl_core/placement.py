@@ -13,9 +13,11 @@ from cedl_core.discriminant import Classifier, Discriminant, evened
 from cedl_core.text.documents import Documents, distinct_documents
 from cedl_core.text.features import Features
 from cedl_core.text.vectoriser import Vectoriser, Vectors
+from cedl_core.word_evidence import word_evidence
 
 NO_WORDS = "(no words to cluster on)"
 NO_SPLIT = "No split was found: the texts are all the same, or nearly."
+_MANY_TIMES_THE_LANDMARKS = 2
 _ALSO_IN_SCORE = 0.35
 _SCORE_SLOPE = 4.0
 
@@ -29,6 +31,8 @@ class Placer:
     documents: Documents
     fitted: Placement
     """One entry a distinct document."""
+    word_evidence: Matrix | None = None
+    """Words × clusters, where most documents were not landmarks."""
 
     def place(self, texts: Sequence[str]) -> Placement:
         incoming = distinct_documents(texts)
@@ -37,7 +41,9 @@ class Placer:
         new = np.flatnonzero(known < 0)
         vectors = self.vectoriser.transform([distinct[each] for each in new])
         scores = self.classifier.scores(vectors)
-        fresh = _decide(scores, self.classifier.shares, _best(self.classifier, scores, vectors))
+        by_words = 0.0 if self.word_evidence is None else vectors.words @ self.word_evidence
+        best = _best(self.classifier, scores, vectors, by_words)
+        fresh = _decide(scores, self.classifier.shares, best)
         known[new] = len(self.documents) + np.arange(len(new))
         return self.fitted.followed_by(fresh).take(known[incoming.of_row])
 
@@ -86,6 +92,11 @@ def settle(
         scores = classifier.scores(features.vectors)
     scores[landmarks] = discriminant.held_out(groups, discriminant.votes(groups, count))
     assignments = _best(classifier, scores, features.vectors)
+    evidence = None
+    if len(scores) >= _MANY_TIMES_THE_LANDMARKS * len(landmarks):
+        assignments[landmarks] = groups
+        evidence, by_words = word_evidence(features.vectors.words, assignments, count)
+        assignments = _best(classifier, scores, features.vectors, by_words)
     if others is not None:
         assignments = np.where(others >= 0, others, assignments)
     assignments[landmarks] = groups
@@ -99,13 +110,17 @@ def settle(
     fitted = _decide(scores[:, origins], classifier.shares, numbers[assignments])
     if also_in is not None:
         fitted = replace(fitted, also_in=_further(fitted, landmarks, also_in, numbers))
-    placer = Placer(features.vectoriser, classifier, features.documents, fitted)
+    evidence = None if evidence is None else evidence[:, origins]
+    placer = Placer(features.vectoriser, classifier, features.documents, fitted, evidence)
     return Settled(features, placer, origins)
 
 
-def _best(classifier: Classifier, scores: Matrix, vectors: Vectors) -> Indices:
+def _best(
+    classifier: Classifier, scores: Matrix, vectors: Vectors, by_words: Matrix | float = 0.0
+) -> Indices:
     has_words = vectors.meanings.any(axis=1) | (np.diff(vectors.counts.indptr) > 0)
-    return np.where(has_words, evened(scores, classifier.shares).argmax(axis=1), UNPLACED)
+    best = (evened(scores, classifier.shares) + by_words).argmax(axis=1)
+    return np.where(has_words, best, UNPLACED)
 
 
 def _decide(scores: Matrix, shares: Matrix, assignments: Indices) -> Placement:

@@ -16,7 +16,7 @@ FINE_COUNTS = (3, 5, 8, 12, 18, 27, 40, 60, 90, 135)
 _TRIED = {*range(2, 11), 12, 14, 16, 18, 20, 23, 27, 31, 35, 40, 46, 53, 60, 70, 80, 90}
 _FURTHEST_MERGE = 2.3
 _LANDMARKS_A_FINE_CLUSTER = 6
-_MISFIT_COST, _BROAD_COST, _FINE_COST = 0.29, 0.36, 0.014
+_MISFIT_COST, _BROAD_COST, _FINE_COST, _CROWDING_COST = 0.28, 0.42, 0.019, 0.0075
 _STEP_BETWEEN_LEVELS = 1.5
 
 
@@ -50,7 +50,8 @@ def score_counts(landscape: Landscape, seed: int) -> Counts:
 def _cost(landscape: Landscape, groups: Indices, k: int) -> float:
     """Documents nearer another cluster, and a k too small to say much or too large to read."""
     misfits = (silhouettes(landscape.meanings, groups) < 0).mean()
-    return _MISFIT_COST * misfits + _BROAD_COST / k**2 + _FINE_COST * k / np.sqrt(len(landscape))
+    too_many = _FINE_COST * np.log(k) + _CROWDING_COST * k / np.sqrt(len(landscape))
+    return _MISFIT_COST * misfits + _BROAD_COST / k**2 + too_many
 
 
 def _tiny_partitions(landscape: Landscape) -> dict[int, Indices]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from cedl_core.arrays import Indices, dense, membership, renumbered, unit_rows
+from cedl_core.arrays import Indices, Matrix, dense, membership, renumbered, unit_rows
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.merging import EVEN, UNEVEN, merges
 from cedl_core.cedl.partition import FINAL_ROUNDS, Landscape, fine_counts, merit
@@ -18,6 +18,7 @@ from cedl_core.text.features import Features
 from cedl_core.text.vectoriser import Vectors
 
 _NEAREST_TO_A_PHRASE = 5
+_RIDGE = 0.3
 _LEAST_OF_NEAREST = 0.7
 
 
@@ -86,18 +87,36 @@ def seeded_partition(landscape: Landscape, anchors: Indices, k: int, seed: int) 
 
 def _proposals(landscape: Landscape, anchors: Indices, k: int, seed: int) -> Iterator[Indices]:
     seeds = int(anchors.max()) + 1
+    if seeds == k:
+        yield from (
+            np.where(anchors >= 0, anchors, each) for each in _nearest_seeds(landscape, anchors)
+        )
+        return
     for count in fine_counts(k):
         view = landscape.view(count)
-        if seeds == k:
-            nearest = (view @ unit_rows(membership(anchors) @ view).T).argmax(axis=1)
-            yield np.where(anchors >= 0, anchors, nearest)
-            continue
         groups = _claimed(landscape.fine(min(count, len(view) // 2 + 1), seed), anchors)
         owners = np.where(np.arange(groups.max() + 1) < seeds, 0, -1)
         surplus = max(len(owners) - k, 0)
         for cost in (EVEN, UNEVEN):
             path = merges(groups, landscape.meanings, view, cost, owners)
             yield [groups, *islice(path, surplus)][-1]
+
+
+def _nearest_seeds(landscape: Landscape, anchors: Indices) -> Iterator[Indices]:
+    """Each landmark's seed: by the shared space, and by that with a regression on the anchors."""
+    fixed, members = np.flatnonzero(anchors >= 0), membership(anchors)
+    _, middle, finest = map(landscape.view, fine_counts(members.shape[0]))
+    yield (middle @ unit_rows(members @ middle).T).argmax(axis=1)
+    kernel = landscape.discriminant.kernel[:, fixed]
+    ridged = kernel[fixed] + _RIDGE * np.eye(len(fixed))
+    by_kernel = kernel @ np.linalg.solve(ridged, dense(members[:, fixed]).T)
+    by_space = finest @ unit_rows(members @ finest).T
+    yield (_standard(by_space) + 2 * _standard(by_kernel)).argmax(axis=1)
+
+
+def _standard(scores: Matrix) -> Matrix:
+    deviations = scores - scores.mean(axis=0)
+    return deviations / (deviations.std() + 1e-9)
 
 
 def _claimed(fine: Indices, anchors: Indices) -> Indices:

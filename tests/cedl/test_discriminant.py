@@ -1,5 +1,6 @@
 import numpy as np
 from numpy.testing import assert_allclose
+from scipy.sparse import csr_array
 from sklearn.metrics import silhouette_samples
 
 from cedl_core import Settings
@@ -8,6 +9,7 @@ from cedl_core.cedl.refinement import refine
 from cedl_core.discriminant import Discriminant
 from cedl_core.methods import run
 from cedl_core.validity import silhouettes
+from cedl_core.word_evidence import word_evidence
 from tests.planted import planted
 
 
@@ -49,3 +51,11 @@ def test_silhouettes_match_scikit_learn_and_weights_count_as_copies():
     assert_allclose(silhouettes(rows, groups), silhouette_samples(rows, groups, metric="cosine"))
     twice = silhouette_samples(np.r_[rows, rows], np.r_[groups, groups], metric="cosine")
     assert_allclose(silhouettes(rows, groups, np.full(20, 2)), twice[:20])
+
+
+def test_word_evidence_leaves_out_a_documents_own_words():
+    words = csr_array(np.array([[1, 0, 3], [1, 0, 0], [0, 1, 0], [0, 1, 0], [0, 1, 0]], np.float32))
+    weights, held_out = word_evidence(words, np.array([1, 0, 1, 1, 1]), 2)
+    # Only its own rare word speaks for the cluster that the first document is in.
+    assert (words @ weights)[0].argmax() == 1
+    assert held_out.argmax(axis=1).tolist() == [0, 1, 1, 1, 1]

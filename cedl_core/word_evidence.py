@@ -1,0 +1,26 @@
+"""What the words of a large corpus say about its clusters, beyond what the landmarks know.
+
+It is naive Bayes, trained on the first placement of every document.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cedl_core.arrays import Indices, Matrix, dense, membership
+
+_SMOOTHING = 0.03
+_WEIGHT = 0.15
+"""Beside the discriminant's scores, which run from 0 to 1."""
+
+
+def word_evidence(words: csr_array, groups: Indices, count: int) -> tuple[Matrix, Matrix]:
+    """Words × clusters, to score a new document, and these documents' own held-out scores."""
+    uses = dense(membership(groups, count) @ words).T + np.float32(_SMOOTHING)
+    weights = np.log(uses / uses.sum(axis=0))
+    scores = words @ weights
+    # Without this, a document's rare words would vote for wherever it already is.
+    own = uses[words.indices, np.repeat(groups, np.diff(words.indptr))]
+    lost = words.data * np.log(np.maximum(own - words.data, _SMOOTHING) / own)
+    losses = csr_array((lost, words.indices, words.indptr), shape=words.shape).sum(axis=1)
+    scores[np.arange(len(groups)), groups] += losses
+    return _WEIGHT * weights, _WEIGHT * scores
