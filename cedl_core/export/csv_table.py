@@ -1,6 +1,7 @@
 """CSV that Excel opens with its accents right and runs nothing from."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -9,9 +10,15 @@ import pandas as pd
 from cedl_core.export.findings import Findings
 from cedl_core.export.table import batches, result_table
 
-_FORMULA = r"\s*[=+\-@＝＋－＠]"
+_SIGN = r"[=+\-@＝＋－＠]"
+_FORMULA = rf"\s*{_SIGN}"
 # A signed amount, or signs alone, as in "-" for "no answer" and "++" on a rating scale.
 _HARMLESS = r"\s*(?:[-+][$€£]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)? ?[%€]?|[-+]+)\s*"
+# Where the separator is a semicolon, Excel honours only a quote that follows one. So it also begins
+# a cell at every semicolon and line break inside ours, however these are quoted.
+_BREAK = r'[;\r\n][ \t"]*'
+_AMOUNT_OR_BULLET = r"[-+](?:\d[\d.,]* ?%?| +\w[\w ,.?]*)(?:[;\r\n]|$)"
+_INNER_FORMULA = re.compile(rf"({_BREAK})(?={_SIGN})(?!{_AMOUNT_OR_BULLET})")
 
 
 def write(findings: Findings, file: BinaryIO) -> None:
@@ -42,6 +49,8 @@ def _fields(cells: pd.Series) -> list[str]:
 
 def _defused(cells: pd.Series) -> pd.Series:
     """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
+    if (split := cells.str.contains(_BREAK + _SIGN)).any():
+        cells = cells.mask(split, cells[split].str.replace(_INNER_FORMULA, r"\1'", regex=True))
     if not (risky := cells.str.match(_FORMULA)).any():
         return cells
     return cells.mask(risky & ~cells.str.fullmatch(_HARMLESS), "'" + cells)

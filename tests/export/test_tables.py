@@ -102,6 +102,19 @@ def test_csv_defuses_formulas_and_nothing_else():
     assert "'=2+2" in {row["cluster_label"] for row in rows}
 
 
+def test_csv_runs_nothing_where_excel_splits_at_semicolons():
+    risky = ["a;=1+1", "a; @SUM(A1)", 'a;"=1', "a\n=1+1", "a\r\n- cmd|x", "a;-2+3;+A1", "a;-"]
+    harmless = ["a; b", "3;-5;+2.5%", "list:\n- one thing\n- another", "a = b; c"]
+    study = study_beside(note=risky + harmless)
+    notes = [row["note"] for row in csv_rows(study)[:11]]
+    assert [each.replace("'", "") for each in notes] == risky + harmless
+    assert notes[7:] == harmless
+    lines = exported(study, ".csv").decode("utf-8-sig").splitlines()
+    cells = [cell.strip(' "') for row in csv.reader(lines, delimiter=";") for cell in row]
+    signed = [cell.split('"')[0].split(",")[0] for cell in cells if cell.startswith(tuple("=+-@"))]
+    assert signed == ["-5", "+2.5%", "- one thing", "- another"]
+
+
 def test_json_lines_has_numbers_lists_and_untouched_text():
     study = study_beside(change=["-5", "1.5"], code=["12", "007"], **{"100%s": ["=1+1"]})
     first, _, third, *_ = json_rows(study)
@@ -115,8 +128,10 @@ def test_json_lines_has_numbers_lists_and_untouched_text():
 def test_any_text_survives_csv_and_json_lines(cells):
     cells = [f"a{cell}" for cell in cells]
     study = study_beside(note=cells)
-    for rows in (csv_rows(study), json_rows(study)):
-        assert [row["note"] for row in rows[: len(cells)]] == cells
+    assert [row["note"] for row in json_rows(study)[: len(cells)]] == cells
+    for row, cell in zip(csv_rows(study), cells, strict=False):
+        assert row["note"].replace("'", "") == cell.replace("'", "")
+        assert row["note"] == cell or set(cell) & set(";\r\n")
 
 
 def test_a_failed_export_leaves_the_old_file_and_nothing_else(study, tmp_path, monkeypatch):
