@@ -1,5 +1,7 @@
 """How the clusters differ by group and over time."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from cedl_core.dashboard.page import begin_page, empty_state
@@ -9,6 +11,7 @@ from cedl_core.dashboard.trends.choices import choose_groups
 from cedl_core.dashboard.trends.grid import show_grid
 from cedl_core.evaluation.breakdowns import MEASURES, wording
 from cedl_core.export.findings import Findings
+from cedl_core.study.hierarchy import by_subtopic
 
 study = begin_page("Trends", "How do the clusters differ by group and over time?")
 
@@ -25,12 +28,18 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "Show", MEASURES, default=MEASURES[0], required=True, key="trends-measure",
         persist_state="session",
     )  # fmt: skip
-    further = bool(study.clustering.also_in) and st.toggle(
+    finer = bool(study.clustering.subtopics) and st.toggle(
+        "Subtopics", key="trends-subtopics", persist_state="session"
+    )
+    further = bool(study.clustering.also_in) and not finer and st.toggle(
         "Further clusters", key="trends-further", persist_state="session",
         help="Count a document in its further clusters as well as in its main one.",
     )  # fmt: skip
 
-breakdown = Findings.of(study).breakdown(groups, further)
+findings = Findings.of(study)
+if finer:
+    findings = replace(findings, clustering=by_subtopic(findings.clustering))
+breakdown = findings.breakdown(groups, further)
 with st.container(gap="xxsmall"):
     st.markdown(md(wording.verdict(breakdown)))
     if warning := wording.small_count_warning(breakdown):

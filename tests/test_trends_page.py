@@ -1,5 +1,13 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+
 from cedl_core.dashboard.safe_text import md
+from cedl_core.export.findings import Findings
+from cedl_core.figures.trends import grid_columns, trend_chart
 from cedl_core.study import Merge
+from cedl_core.study.hierarchy import by_subtopic
 from tests.dashboard_driver import open_page, settle
 from tests.export.studies import study_beside
 from tests.planted import planted
@@ -34,3 +42,34 @@ def test_it_asks_about_day_and_month_and_follows_columns_and_edits():
     tab.button(key="trends-list").click().run()
     assert md("20 of the group’s 30 documents") in said(tab)
     assert not tab.error
+
+
+def test_empty_periods_share_a_column_and_a_stray_date_makes_no_peak():
+    study = study_beside(date=["2001"] * 30 + ["2002"] * 29 + ["2009"])
+    tab = open_page("trends", study)
+    grid = json.loads(tab.get("plotly_chart")[0].proto.spec)
+    assert grid["layout"]["xaxis"]["ticktext"] == [
+        *["2001<br>n = 30", "2002<br>n = 29", "…", "2009<br>n = 1"]
+    ]
+    assert "Periods with fewer than 2 documents are in the grid only" in said(tab)
+    breakdown = Findings.of(study).breakdowns[0]
+    assert grid_columns(breakdown).tolist() == [0, 1, 2, 8]
+    assert all(np.isnan(line.y[-1]) for line in trend_chart(breakdown, "% of group").data)
+    assert sum(line.y[-1] for line in trend_chart(breakdown, "Documents").data) == 1
+
+
+def test_subtopics_take_the_place_of_their_cluster():
+    study = study_beside(team=["red", "blue"] * 30)
+    run, rows = study.current.run, study.clustering.rows_of(0).tolist()
+    paths = {row: ("even", "deep") if row % 2 == 0 else ("odd",) for row in rows}
+    study.add(replace(run, clustering=replace(run.clustering, subtopics=paths)))
+    finer, labels = by_subtopic(study.clustering), study.clustering.labels
+    assert {finer.labels[number]: size for number, size in finer.sizes.items()} == {
+        f"{labels[0]} › even": 10, f"{labels[0]} › odd": 10, labels[1]: 20, labels[2]: 20,
+    }  # fmt: skip
+    tab = open_page("trends", study)
+    control(tab.selectbox, "Break down by").set_value("team")
+    tab.toggle(key="trends-subtopics").set_value(True)
+    settle(tab).button(key="trends-list").click().run()
+    assert control(tab.selectbox, "Cluster").options[0] == f"{labels[0]} › even"
+    assert md("χ²(3) = 20.0") in said(tab)

@@ -15,7 +15,7 @@ from cedl_core.export.methods_text import counted, methods_paragraph, references
 from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
 from cedl_core.figures.layout import CHART_CONFIG
 from cedl_core.figures.palette import cluster_colour
-from cedl_core.figures.trends import trend_chart, trend_grid
+from cedl_core.figures.trends import lines_note, trend_chart, trend_grid
 
 _MAP_FRAME = (860, 540)
 
@@ -29,7 +29,7 @@ def write(findings: Findings, file: BinaryIO) -> None:
         lstrip_blocks=True,
     )
     environment.filters |= {"colour": cluster_colour, "counted": counted, "figure": _figure_json}
-    environment.filters |= {"whole": "{:,}".format, "percent": "{:.1%}".format}
+    environment.filters |= {"whole": "{:,}".format, "percent": _percent}
     page = environment.get_template("report.html").render(_content(findings))
     file.write(page.encode())
 
@@ -65,6 +65,7 @@ def _breakdown(breakdown: Breakdown) -> dict[str, Any]:
         "warning": wording.small_count_warning(breakdown),
         "notes": [wording.base_statement(breakdown), *wording.reading_notes(breakdown)],
         "lines": trend_chart(breakdown, OF_GROUP) if over_time else None,
+        "left_out": lines_note(breakdown, OF_GROUP),
         "grid": trend_grid(breakdown, OF_GROUP),
     }
 
@@ -72,3 +73,8 @@ def _breakdown(breakdown: Breakdown) -> dict[str, Any]:
 def _figure_json(figure: go.Figure) -> str:
     """Plotly writes < and > as escapes, so no text can end the script element."""
     return figure.update_layout(template="none").to_json()
+
+
+def _percent(share: float) -> str:
+    """A half rounds up, as it does in the workbook."""
+    return f"{share + 1e-12:.1%}"

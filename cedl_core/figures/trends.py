@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from cedl_core.evaluation.breakdowns import COUNT, OF_CLUSTER, Breakdown
+from cedl_core.arrays import Indices
+from cedl_core.evaluation.breakdowns import COUNT, OF_CLUSTER, OF_GROUP, Breakdown
 from cedl_core.evaluation.breakdowns.wording import MARKS
 from cedl_core.figures.layout import height_for, styled, wrapped
 from cedl_core.figures.palette import ACCENT, DIVERGING, MUTED, cluster_colour, translucent
@@ -14,14 +15,16 @@ from cedl_core.figures.palette import ACCENT, DIVERGING, MUTED, cluster_colour, 
 MOST_LINES = 8
 _MOST_NUMBERED_COLUMNS = 22
 _MOST_LEVEL_HEADS = 9
+_FEW_DOCUMENTS = 10
 _MOST_TICKS = 36
 _CLEAR = "rgba(0,0,0,0)"
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
 
 
 def trend_grid(breakdown: Breakdown, measure: str) -> go.Figure:
-    """A heatmap reports no clicks, so each cell has a clear marker: x is its group, y its row."""
-    values, marks = breakdown.values(measure), breakdown.significance.marks
+    """A heatmap reports no clicks, so each cell has a clear marker: x is its column, y its row."""
+    shown = grid_columns(breakdown)
+    values, marks = breakdown.values(measure)[:, shown], breakdown.significance.marks[:, shown]
     rows, columns = values.shape
     cells = {"xgap": 2, "ygap": 2, "showscale": False, "hoverinfo": "skip"}
     shades = [translucent(MUTED, 0.05), translucent(MUTED, 0.45)]
@@ -30,18 +33,13 @@ def trend_grid(breakdown: Breakdown, measure: str) -> go.Figure:
         [
             go.Heatmap(z=np.where(marks, np.nan, values), colorscale=shades, **cells),
             go.Heatmap(z=np.where(marks, marks, np.nan), colorscale=tints, **cells),
-            _clickable_cells(breakdown, measure),
+            _clickable_cells(breakdown, measure, shown),
         ]
     )
     figure.data[0].update(zmin=0, zmax=float(np.nanmax(values, initial=0)) or 1)
     figure.data[1].update(zmin=-1, zmax=1)
     level = columns <= _MOST_LEVEL_HEADS
-    heads = [
-        f"{wrapped(name, max(90 // columns, 11), 3)}<br>n = {base:,}"
-        if level
-        else wrapped(name, 26, 1)
-        for name, base in zip(breakdown.groups.names, breakdown.bases, strict=True)
-    ]
+    heads = [_head(breakdown, group, columns) for group in shown]
     ticks = list(range(0, columns, math.ceil(columns / _MOST_TICKS)))
     labels = [wrapped(each.label, 40, 2) for each in breakdown.clusters]
     axis = {"showgrid": False, "zeroline": False, "fixedrange": True, "ticks": ""}
@@ -61,6 +59,21 @@ def trend_grid(breakdown: Breakdown, measure: str) -> go.Figure:
     )
 
 
+def grid_columns(breakdown: Breakdown) -> Indices:
+    """Each column's group. A run of periods without documents takes one column."""
+    empty = (breakdown.bases == 0) & (breakdown.groups.starts is not None)
+    return np.flatnonzero(~(empty & np.append(False, empty[:-1])))
+
+
+def lines_note(breakdown: Breakdown, measure: str) -> str:
+    """What the lines leave out, if anything."""
+    thin = _thin_periods(breakdown, measure)
+    if not thin.any():
+        return ""
+    fewest = breakdown.bases[: len(thin)][thin].max() + 1
+    return f"Periods with fewer than {fewest} documents are in the grid only."
+
+
 def trend_chart(breakdown: Breakdown, measure: str, numbers: Sequence[int] = ()) -> go.Figure:
     """Lines over time, or bars by group, for these clusters or else the largest."""
     numbers = numbers or largest_clusters(breakdown)
@@ -76,13 +89,30 @@ def largest_clusters(breakdown: Breakdown) -> list[int]:
     return [breakdown.clusters[place].number for place in order]
 
 
-def _clickable_cells(breakdown: Breakdown, measure: str) -> go.Scatter:
-    values, tests = breakdown.values(measure), breakdown.significance
+def _thin_periods(breakdown: Breakdown, measure: str) -> np.ndarray:
+    """Where a stray document or two would make a peak of 100%."""
+    bases = breakdown.bases[: breakdown.groups.known]
+    usual = bases @ bases / max(bases.sum(), 1)  # The size of the average document's period.
+    return (bases > 0) & (bases < min(_FEW_DOCUMENTS, usual / 4)) & (measure == OF_GROUP)
+
+
+def _head(breakdown: Breakdown, group: int, columns: int) -> str:
+    name, base = breakdown.groups.names[group], breakdown.bases[group]
+    if breakdown.groups.starts is not None and not base:
+        return "…"
+    if columns <= _MOST_LEVEL_HEADS:
+        return f"{wrapped(name, max(90 // columns, 11), 3)}<br>n = {base:,}"
+    return f"{wrapped(name, 26, 1)} ({base:,})"
+
+
+def _clickable_cells(breakdown: Breakdown, measure: str, shown: Indices) -> go.Scatter:
+    values, tests = breakdown.values(measure)[:, shown], breakdown.significance
     marks, numbered = tests.marks, values.shape[1] <= _MOST_NUMBERED_COLUMNS
     labels = [wrapped(each.label, 50, 3) for each in breakdown.clusters]
     names = [wrapped(name, 50, 3) for name in breakdown.groups.names]
     texts, hovers = [], []
-    for (row, column), value in np.ndenumerate(values):
+    for (row, place), value in np.ndenumerate(values):
+        column = shown[place]
         texts.append(f"{_figure(value, measure) * numbered}{MARKS[marks[row, column]]}")
         said = f"{breakdown.counts[row, column]:,} of {breakdown.bases[column]:,} documents"
         if tests.tested[row, column]:
@@ -118,11 +148,13 @@ def _scale(measure: str) -> dict[str, object]:
 
 
 def _lines(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figure:
-    groups, values = breakdown.groups, breakdown.values(measure)
+    groups = breakdown.groups
+    values = breakdown.values(measure)[:, : groups.known]
+    values = np.where(_thin_periods(breakdown, measure), np.nan, values)
     starts, names = np.asarray(groups.starts).astype(str).tolist(), groups.names[: groups.known]
     lines = [
         go.Scatter(
-            x=starts, y=values[place, : groups.known], customdata=names, mode="lines+markers",
+            x=starts, y=values[place], customdata=names, mode="lines+markers", cliponaxis=False,
             line={"color": cluster_colour(breakdown.clusters[place].number), "width": 2},
             marker={"symbol": _SYMBOLS[turn % len(_SYMBOLS)], "size": 7 if len(names) < 60 else 4},
             hovertemplate="%{meta}<br>%{customdata}: %{y}<extra></extra>",

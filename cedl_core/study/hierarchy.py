@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cedl_core.arrays import Indices
-from cedl_core.clustering import Clustering
+from cedl_core.clustering import UNPLACED, Cluster, Clustering
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,3 +35,22 @@ def branches(clustering: Clustering) -> list[Branch]:
         )
         for number, path in places
     ]
+
+
+def by_subtopic(clustering: Clustering) -> Clustering:
+    """With the first level of subtopics in the place of the clusters, under unused numbers."""
+    tree = [each for each in branches(clustering) if len(each.path) <= 1]
+    assignments, clusters = clustering.assignments.copy(), []
+    for number, branch in enumerate(tree, max(clustering.labels, default=0) + 1):
+        assignments[branch.rows] = number  # A parent keeps the rows that have no subtopic.
+        clusters.append(
+            Cluster(number, " › ".join((clustering.labels[branch.cluster], *branch.path)))
+        )
+    filled = set(np.unique(assignments).tolist())
+    return Clustering(
+        assignments,
+        clustering.scores,
+        np.full(len(assignments), UNPLACED),
+        reasons=clustering.reasons,
+        clusters=tuple(each for each in clusters if each.number in filled),
+    )

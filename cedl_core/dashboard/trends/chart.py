@@ -5,7 +5,7 @@ import streamlit as st
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.state import current_desk
 from cedl_core.evaluation.breakdowns import Breakdown
-from cedl_core.figures.trends import MOST_LINES, trend_chart
+from cedl_core.figures.trends import MOST_LINES, lines_note, trend_chart
 
 
 def show_trend_chart(breakdown: Breakdown, measure: str) -> None:
@@ -24,5 +24,7 @@ def show_trend_chart(breakdown: Breakdown, measure: str) -> None:
     if breakdown.groups.starts is None:
         caption = "Each bar is a group, divided among the clusters."
     else:
-        caption = "Each line is a cluster. Rows without a date are in the grid only."
+        undated = breakdown.groups.known < len(breakdown.groups.names)
+        caption = "Each line is a cluster." + " Rows without a date are in the grid only." * undated
+        caption = f"{caption} {lines_note(breakdown, measure)}"
     show_chart(trend_chart(breakdown, measure, numbers), caption, "trends", alt=caption)

@@ -4,13 +4,15 @@ from functools import partial
 
 import streamlit as st
 
+from cedl_core.arrays import Indices
+from cedl_core.clustering import Clustering
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.downloads import file_name
 from cedl_core.dashboard.explore.documents import document_list
 from cedl_core.dashboard.safe_text import md
 from cedl_core.evaluation.breakdowns import Breakdown, wording
 from cedl_core.export.csv_table import table_bytes
-from cedl_core.figures.trends import trend_grid
+from cedl_core.figures.trends import grid_columns, trend_grid
 from cedl_core.study import Study
 
 _CELL, _CLICKS = "trends-cell", "trends-clicks"
@@ -23,7 +25,7 @@ def show_grid(study: Study, breakdown: Breakdown, measure: str) -> None:
         trend_grid(breakdown, measure),
         f"Click a cell to read its documents. {md(wording.MARKS_KEY)}",
         key,
-        on_select=partial(_clicked, key),
+        on_select=partial(_clicked, key, grid_columns(breakdown)),
         selection_mode="points",
         config={"modeBarButtonsToRemove": ["select2d", "lasso2d"]},
         alt="A grid of clusters against groups",
@@ -32,19 +34,25 @@ def show_grid(study: Study, breakdown: Breakdown, measure: str) -> None:
         st.button("List a cell’s documents", "trends-list", on_click=_open, args=(0, 0))
         st.download_button(
             "Download the figures",
-            lambda: table_bytes(breakdown.cells().assign(base=wording.base_statement(breakdown))),
+            partial(_figures, breakdown, breakdown.clustering is study.clustering),
             file_name(study, f"by {breakdown.groups.column}", ".csv"),
             "text/csv",
             on_click="ignore",
             icon=":material/download:",
         )
     if cell := st.session_state.get(_CELL):
-        _show_cell(study, breakdown, *cell)
+        _show_cell(study, study.clustering, breakdown, *cell)
 
 
-def _clicked(key: str) -> None:
+def _figures(breakdown: Breakdown, numbered: bool) -> bytes:
+    """Subtopics have no numbers that mean anything elsewhere."""
+    cells = breakdown.cells().assign(base=wording.base_statement(breakdown))
+    return table_bytes(cells if numbered else cells.drop(columns="cluster"))
+
+
+def _clicked(key: str, groups: Indices) -> None:
     if points := st.session_state[key]["selection"]["points"]:
-        _open(int(points[-1]["y"]), int(points[-1]["x"]))
+        _open(int(points[-1]["y"]), int(groups[int(points[-1]["x"])]))
 
 
 def _open(cluster: int, group: int) -> None:
@@ -57,8 +65,10 @@ def _close() -> None:
 
 
 @st.dialog("The documents of a cell", width="large", on_dismiss=_close)
-def _show_cell(study: Study, breakdown: Breakdown, cluster: int, group: int) -> None:
-    if study.clustering is not breakdown.clustering or cluster >= len(breakdown.clusters):
+def _show_cell(
+    study: Study, seen: Clustering, breakdown: Breakdown, cluster: int, group: int
+) -> None:
+    if study.clustering is not seen or cluster >= len(breakdown.clusters):
         _close()  # The clusters have changed since the click.
         st.rerun()
     labels, names = [each.label for each in breakdown.clusters], breakdown.groups.names
