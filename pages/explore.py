@@ -27,7 +27,7 @@ left, right = st.columns([1, 2], gap="medium")
 
 with left, st.container(gap="xsmall"):
     hits = search_bar(finder_for(study), view)
-    shelves = {each.shelf: each for each in entries(study.clustering, hits)}
+    shelves = {each.shelf: each for each in entries(study.clustering, hits, view.parts)}
     if view.shelf not in shelves:
         view.shelf = ALL
     cluster_list(list(shelves.values()), view)

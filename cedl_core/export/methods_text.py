@@ -11,7 +11,7 @@ _EDITS = {
     "Rename": "renaming", "Define": "defining", "Merge": "merging", "Split": "splitting",
     "Ban": "banning a phrase from labels", "Move": "moving documents",
     "MakeCluster": "making a cluster", "AlsoIn": "changing further clusters",
-    "SetAside": "setting documents aside",
+    "SetAside": "setting documents aside", "Refit": "refitting all but pinned clusters",
 }  # fmt: skip
 
 

@@ -1,5 +1,6 @@
 """The map: a dot a document, and a label a cluster."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,8 +19,8 @@ _MOST_COLOURS = 10
 _INVITATION = "Click to read"
 _EDGE = 0.04
 _FEW_LABELS = 12
-_FEW_DOTS = 600
-"""Among so few, labels step aside for the dots."""
+_FEW_DOTS = 400
+"""Labels step aside for about so many of all the dots, and as many of those in focus."""
 _RING = "#E5383B"
 _INK, _PAPER = "#1B2330", "rgba(255,255,255,0.88)"
 
@@ -61,7 +62,7 @@ def document_map(points: Points, clustering: Clustering, view: MapView | None = 
         ring = {"symbol": "circle-open", "size": 20, "line": {"width": 3}, "opacity": 1}
         dots.append(_dots(points, np.array([view.ringed]), "Open below", color=_RING, **ring))
     font = 13 if len(clustering.clusters) <= _FEW_LABELS else 11
-    tags = _tags(points[rows], clustering.assignments[rows], clustering, view, font)
+    tags = _tags(points, rows, lit, clustering, view, font)
     axis = {"visible": False, "range": [-_EDGE, 1 + _EDGE]}
     return styled(
         go.Figure([each for each in dots if len(each["x"])]),
@@ -126,16 +127,19 @@ def _dots(
 
 
 def _tags(
-    points: Points, numbers: Indices, clustering: Clustering, view: MapView, font: int
+    points: Points, rows: Indices, lit: Indices, clustering: Clustering, view: MapView, font: int
 ) -> list[Tag]:
+    drawn, numbers = points[rows], clustering.assignments[rows]
     present = np.unique(numbers[numbers != UNPLACED]).tolist()
-    order = sorted(present, key=lambda number: (number != view.first, -clustering.sizes[number]))
+    hits = Counter(clustering.assignments[lit].tolist())
+    order = sorted(present, key=lambda n: (n != view.first, -hits[n], -clustering.sizes[n]))
     scale = np.array(view.frame) / (1 + 2 * _EDGE)
     wanted = [
-        (n, clustering.labels[n], (heart(points[numbers == n]) + _EDGE) * scale) for n in order
+        (n, clustering.labels[n], (heart(drawn[numbers == n]) + _EDGE) * scale) for n in order
     ]
-    dots = (points + _EDGE) * scale if len(points) <= _FEW_DOTS else np.zeros((0, 2))
-    return place_labels(wanted, view.frame, font, dots)
+    groups = [rows] if view.focus is None else [rows, lit]
+    shunned = np.concatenate([each[:: len(each) // _FEW_DOTS + 1] for each in groups])
+    return place_labels(wanted, view.frame, font, (points[shunned] + _EDGE) * scale)
 
 
 def _annotation(tag: Tag, frame: tuple[int, int], font: int) -> dict:

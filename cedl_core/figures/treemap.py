@@ -22,7 +22,8 @@ def treemap(
     headers, sizes = set(parents), [len(each.rows) for each in branches]
     names = [(labels[each.cluster], *each.path)[-1] for each in branches]
     texts = [
-        wrapped(name, 80 if id in headers else 14) for name, id in zip(names, ids, strict=True)
+        wrapped(name, 80 if id in headers else _line_length(name))
+        for name, id in zip(names, ids, strict=True)
     ]
     level = _ROOT if chosen is None else str(chosen) if str(chosen) in headers else parents[chosen]
     outline = {"color": _INK, "width": [0, *(3 * (id == str(chosen)) for id in ids)]}
@@ -40,6 +41,11 @@ def treemap(
         pathbar={"visible": False},
     )
     return styled(go.Figure(tiles), 360, margin={"l": 0, "r": 0, "t": 0, "b": 0})
+
+
+def _line_length(name: str) -> int:
+    """Short, but long enough for a word such as "cytomegalovirus" to stay whole."""
+    return min(max([14, *map(len, name.split())]), 24)
 
 
 def _tint(branch: Branch) -> str:

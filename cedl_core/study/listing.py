@@ -1,6 +1,7 @@
 """The lists of documents that can be read: all, a cluster's, the uncertain, the unplaced."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,9 +17,11 @@ ALL, UNCERTAIN = "all", "uncertain"
 Shelf = int | str
 """A cluster's number, `ALL`, `UNCERTAIN`, or the reason why some rows are unplaced."""
 
+_UNCERTAIN_SHARE, _UNCERTAIN_LIMITS = 0.05, (10, 200)
+"""As many as someone would check, however many scores are low."""
 _WORDING = {
     ALL: ("All documents", ""),
-    UNCERTAIN: ("Uncertain", "Close calls between two clusters, worth a check"),
+    UNCERTAIN: ("Uncertain", "The closest calls between two clusters, worth a check"),
     NEW: ("New", "Added later, and like no cluster"),
     SET_ASIDE: ("Set aside", "Kept in the table, in no cluster"),
 }
@@ -33,8 +36,13 @@ class Entry:
     hits: int | None = None
 
 
-def entries(clustering: Edited, hits: Hits | None = None) -> list[Entry]:
-    """`ALL`, the clusters by falling hits and size, and then the others that have rows."""
+def entries(
+    clustering: Edited, hits: Hits | None = None, parts: Collection[int] = ()
+) -> list[Entry]:
+    """`ALL`, the clusters by falling hits and size, and then the others that have rows.
+
+    The `parts` of a split stay together, where the whole stood.
+    """
     numbers = Counter(() if hits is None else clustering.assignments[hits.rows].tolist())
     clusters = [
         Entry(
@@ -46,7 +54,11 @@ def entries(clustering: Edited, hits: Hits | None = None) -> list[Entry]:
         )
         for each in clustering.clusters
     ]
-    clusters.sort(key=lambda each: (-(each.hits or 0), -each.size))
+    whole = sum(each.size for each in clusters if each.shelf in parts)
+    clusters.sort(key=lambda each: (each.shelf not in parts, -each.size))
+    clusters.sort(
+        key=lambda each: (-(each.hits or 0), -whole if each.shelf in parts else -each.size)
+    )
     shelves = (ALL, UNCERTAIN, *sorted(set(clustering.reasons.values())))
     everything, *others = (_other_entry(clustering, shelf, hits) for shelf in shelves)
     return [everything, *clusters, *(each for each in others if each.size)]
@@ -83,7 +95,8 @@ def _rows_on(clustering: Edited, shelf: Shelf) -> Indices:
         return clustering.rows_marked(shelf)
     contested = (clustering.assignments != UNPLACED) & (len(clustering.clusters) > 1)
     rows = np.flatnonzero(contested & (clustering.scores < UNCERTAIN_BELOW))
-    return rows[np.argsort(clustering.scores[rows], kind="stable")]
+    most = int(np.clip(_UNCERTAIN_SHARE * len(contested), *_UNCERTAIN_LIMITS))
+    return rows[np.argsort(clustering.scores[rows], kind="stable")[:most]]
 
 
 def _in_turn(clustering: Edited) -> Indices:

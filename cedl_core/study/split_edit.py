@@ -17,7 +17,7 @@ from cedl_core.study.edits import Edit
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Split(Edit):
-    """Made by `split`, `cluster_rows` and `refit`. Every part gets a new number."""
+    """Made by `split` and `cluster_rows`. Every part gets a new number."""
 
     settings: Settings = field(repr=False)
     parts: tuple[Cluster, ...]
@@ -72,6 +72,11 @@ class Split(Edit):
         }
         placement = self.placement.followed_by(followers)
         return replace(joined, placement=placement, subtopics={**self.subtopics, **paths})
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Refit(Split):
+    """Made by `refit`, from all but the pinned clusters. Its seeds hold for the next one."""
 
 
 def _emptied(before: Edited, rows: Indices) -> Indices:

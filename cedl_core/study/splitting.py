@@ -13,28 +13,32 @@ from cedl_core.progress import Progress, silent
 from cedl_core.settings import Settings
 from cedl_core.study.edits import members, quoted
 from cedl_core.study.model import Study
+from cedl_core.study.part_labels import in_context
 from cedl_core.study.row_edits import checked_rows, counted
 from cedl_core.study.runs import StudyRun
 from cedl_core.study.split_edit import Split, checksum, neighbours_of
 
+FEW_PARTS = 5
+"""Left to itself, the method would take a cluster down to its finest level."""
 _TIE = 0.5
 
 
 def split(study: Study, cluster: int, k: int | None = None, progress: Progress = silent) -> Split:
-    """The edit that splits a cluster into `k` parts, or as many as suit it."""
+    """The edit that splits a cluster into `k` parts, or the few that suit it."""
     entry = study.current
     name, rows = quoted(entry.clustering, cluster), members(entry.clustering, [cluster])
     if k is not None and k < 2:
         raise CedlError("A cluster splits into at least 2 parts.")
     edit = cluster_again(study, entry, rows, entry.settings_for_part(k), progress)
-    if len(edit.parts) < 2 and k is None:
-        edit = cluster_again(study, entry, rows, entry.settings_for_part(2), progress)
+    if k is None and (few := min(max(len(edit.parts), 2), FEW_PARTS)) != len(edit.parts):
+        edit = cluster_again(study, entry, rows, entry.settings_for_part(few), progress)
     if len(edit.parts) < 2:
         raise CedlError(
             f"{name} cannot be split: its documents are too few or too alike. You can still "
             "choose some of them and make a cluster."
         )
-    return replace(edit, description=f"Split {name} into {len(edit.parts)} clusters")
+    parts = in_context(edit, entry.clustering.labels[cluster], entry.run.features)
+    return replace(edit, parts=parts, description=f"Split {name} into {len(parts)} clusters")
 
 
 def cluster_rows(

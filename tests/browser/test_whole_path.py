@@ -80,7 +80,6 @@ def test_the_export_holds_every_edit_after_a_kill_and_added_rows(browser, own_se
     press(page, "confirm")
     press(page, "rename")
     type_into(page, "new-name", "Sport & <space>")
-    press(page, "confirm")
     move(page, texts[80], 1)
     move(page, texts[81], 1)
     press(page, "undo")

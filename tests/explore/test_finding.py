@@ -105,9 +105,8 @@ def test_lists_are_in_reading_order(study):
     everything = listed(clustering, ALL)
     assert sorted(everything[:3]) == [0, 25, 50]
     assert sorted(everything) == list(range(78))
-    assert listed(clustering, UNCERTAIN).tolist() == [
-        r for r in range(76, 0, -1) if scores[r] < 0.65
-    ]
+    assert listed(clustering, UNCERTAIN).tolist() == list(range(76, 66, -1))
+    assert listed(replace(clustering, scores=scores + 0.22), UNCERTAIN).tolist() == [76, 75, 74]
 
 
 def test_why_here_names_what_the_document_shares_with_its_cluster(study):

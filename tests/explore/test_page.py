@@ -102,13 +102,28 @@ def test_found_and_ticked_documents_are_edited(study):
     tab.selectbox(key="target").select(0)
     press(tab, "confirm")
     assert study.clustering.also_in[ticked] == (0,)
+    press(choose(tab, "rows-menu", "Take a second cluster away"), "confirm")
+    assert ticked not in study.clustering.also_in
     press(choose(tab, "rows-menu", "Set aside as junk"), "confirm")
     assert study.clustering.rows_marked(SET_ASIDE).tolist() == [ticked]
 
 
+def test_the_parts_of_a_split_are_listed_where_the_whole_stood(study):
+    def order():
+        return [each.key for each in tab.button if (each.key or "").startswith("shelf-")][1:5]
+
+    tab = press(press(open_page("explore", study), "shelf-0"), "split")
+    tab.number_input(key="parts").set_value(2)
+    press(tab, "confirm")
+    assert order() == ["shelf-3", "shelf-4", "shelf-1", "shelf-2"]
+    assert set(listed_rows(tab)) <= set(study.clustering.rows_of(3))
+    tab.segmented_control(key="picture").select("Hide")
+    assert not settle(tab).get("plotly_chart")
+
+
 def test_a_filter_leads_to_a_study_of_only_those_rows(study):
     tab = open_page("explore", study)
-    tab.multiselect(key="search-columns").select("topic")
+    tab.pills(key="search-columns").select("topic")
     next(each for each in settle(tab).multiselect if each.label == "topic is").select("stars")
     press(settle(tab), "only").radio(key="where").set_value("As a study of their own")
     press(tab, "confirm")

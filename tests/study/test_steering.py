@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -12,12 +14,17 @@ from cedl_core.study import (
     Move,
     Rename,
     SetAside,
+    open_study,
     refit,
+    save_study,
     seed_examples,
     seeded,
     split,
     study_of,
 )
+from cedl_core.study.part_labels import in_context
+from cedl_core.study.splitting import FEW_PARTS
+from cedl_core.study.steering import steered_settings
 from tests.study.studies import (
     assert_coherent,
     cluster_about,
@@ -120,3 +127,31 @@ def test_only_these_rows_make_a_study_with_all_their_columns():
     assert part.name == "planted (25 documents)"
     assert part.corpus.table["topic"].tolist() == ["stars"] * 25
     assert not part.runs
+
+
+def test_a_split_makes_few_parts_unless_asked(monkeypatch):
+    study, all_three = merged("bread", "stars", "loans")
+    assert 3 <= len(split(study, all_three).parts) <= FEW_PARTS
+    monkeypatch.setattr("cedl_core.study.splitting.FEW_PARTS", 2)
+    assert [len(split(study, all_three, k).parts) for k in (None, 3)] == [2, 3]
+
+
+def test_a_part_keeps_the_word_of_the_whole_that_its_documents_hold():
+    study, both = merged("bread", "stars")
+    edit, features = split(study, both, 2), study.current.run.features
+    edit = replace(edit, parts=tuple(replace(each, label="hot") for each in edit.parts))
+    labels = {each.label for each in in_context(edit, "flour", features)}
+    assert labels == {"hot (flour)", "hot"}
+    assert {each.label for each in in_context(edit, "unheard", features)} == {"hot"}
+
+
+def test_seeds_hold_for_the_next_refit_until_they_are_dropped(tmp_path):
+    study = new_study()
+    refit(study, [], seeded(study.current.run.settings, "rye flour"))
+    save_study(study, tmp_path / "seeded.cedl")
+    study = open_study(tmp_path / "seeded.cedl")
+    refit(study, [cluster_about(study, "stars")])
+    assert study.clustering.labels[cluster_about(study, "bread")] == "rye flour"
+    assert "with the seeds “rye flour”" in study.current.edits[-1].description
+    refit(study, [cluster_about(study, "bread")])
+    assert steered_settings(study.current).seeds == ()

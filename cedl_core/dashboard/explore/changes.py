@@ -34,15 +34,20 @@ def confirm(study: Study, edit: Edit, with_repeats: bool = True) -> None:
 
 
 def confirm_slowly(study: Study, make: Callable[[Progress], Edit]) -> None:
-    """For an edit that has to be worked out first."""
-    seen = current_view().run
+    """For a split, which has to be worked out first. It ends on the first of the parts."""
+    view = current_view()
+    seen = view.run
 
     def work(progress: Progress) -> str:
         _require_run(study, seen)
         edit = make(progress)
         progress(Step("Saving", 1))
         _require_run(study, seen)
-        return study.apply(edit).description
+        first = study.clustering.next_number
+        made = study.apply(edit)
+        view.parts = tuple(range(first, study.clustering.next_number))
+        view.show(first)
+        return made.description
 
     start_change(work)
 

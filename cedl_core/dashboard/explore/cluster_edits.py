@@ -9,13 +9,15 @@ from cedl_core.dashboard.explore.dialogs import (
     action_menu,
     cluster_options,
     confirmed,
+    confirmed_name,
     dialog,
-    name_input,
     parts_input,
 )
 from cedl_core.dashboard.explore.steering import steer
 from cedl_core.dashboard.safe_text import cluster_html
 from cedl_core.study import Ban, Define, Merge, Rename, Study, split
+from cedl_core.study.explanation import wording_of
+from cedl_core.study.splitting import FEW_PARTS
 
 
 def cluster_buttons(study: Study, number: int) -> None:
@@ -32,8 +34,8 @@ def cluster_buttons(study: Study, number: int) -> None:
 @dialog("Rename the cluster")
 def _rename(study: Study, number: int) -> None:
     cluster = study.clustering.cluster(number)
-    name = name_input(cluster.label, cluster.runners_up, "new-name")
-    if confirmed("Rename"):
+    name = confirmed_name(cluster.label, cluster.runners_up, "new-name", "Rename")
+    if name is not None:
         confirm(study, Rename(number, name))
 
 
@@ -59,7 +61,7 @@ def _merge(study: Study, number: int) -> None:
 @dialog("Split the cluster")
 def _split(study: Study, number: int) -> None:
     _name_it(study, number)
-    parts = parts_input("Parts")
+    parts = parts_input("Parts", f"As many as fit, up to {FEW_PARTS}")
     st.caption("Its documents are clustered on their own. No other document moves.")
     if confirmed("Split"):
         confirm_slowly(study, lambda progress: split(study, number, parts, progress=progress))
@@ -68,12 +70,12 @@ def _split(study: Study, number: int) -> None:
 @dialog("Ban a word or phrase")
 def _ban(study: Study, number: int) -> None:
     cluster = study.clustering.cluster(number)
-    phrase = name_input("", (cluster.label, *cluster.phrases), "banned", "Word or phrase")
+    phrase = confirmed_name("", wording_of(cluster), "banned", "Ban", "Word or phrase")
     st.caption(
         "It leaves every label and phrase, and no document moves. To cluster without it, add it "
         "to the stop list under Word lists."
     )
-    if confirmed("Ban"):
+    if phrase is not None:
         confirm(study, Ban(phrase))
 
 

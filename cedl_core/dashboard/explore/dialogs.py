@@ -11,6 +11,7 @@ from cedl_core.dashboard.safe_text import md
 from cedl_core.study import Study
 
 _MOST_PARTS = 50
+_MOST_SUGGESTIONS = 10
 
 
 def dialog(title: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -30,21 +31,28 @@ def cluster_options(study: Study, leaving_out: Iterable[int] = ()) -> dict[str, 
     return {"options": sorted(set(labels) - set(leaving_out)), "format_func": names.get}
 
 
-def name_input(first: str, suggestions: Sequence[str], key: str, label: str = "Name") -> str:
-    """A text box, with suggestions that fill it."""
+def confirmed_name(
+    first: str, suggestions: Sequence[str], key: str, verb: str, label: str = "Name"
+) -> str | None:
+    """A text box, with suggestions that fill it. None until Enter or the button is pressed."""
 
     def adopt() -> None:
         st.session_state[key] = st.session_state[f"{key}-pick"] or st.session_state[key]
 
     st.session_state.setdefault(key, first)
-    name = st.text_input(label, key=key)
-    if suggestions:
-        st.pills("Or pick one", suggestions, format_func=md, key=f"{key}-pick", on_change=adopt)
-    return name
+    with (
+        st.form(f"{key}-form", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        name = st.text_input(label, key=key)
+        done = st.form_submit_button(verb, type="primary", key="confirm")
+    if offered := suggestions[:_MOST_SUGGESTIONS]:
+        st.pills("Or pick one", offered, format_func=md, key=f"{key}-pick", on_change=adopt)
+    return name if done else None
 
 
-def parts_input(label: str) -> int | None:
-    return st.number_input(label, 2, _MOST_PARTS, None, placeholder="As many as fit", key="parts")
+def parts_input(label: str, hint: str = "As many as fit") -> int | None:
+    return st.number_input(label, 2, _MOST_PARTS, None, placeholder=hint, key="parts")
 
 
 def confirmed(label: str) -> bool:

@@ -14,7 +14,7 @@ from cedl_core.dashboard.explore.view import finder_for
 from cedl_core.dashboard.safe_text import cluster_html
 from cedl_core.study import Study
 from cedl_core.study.excerpts import Pieces, excerpt, marked
-from cedl_core.study.explanation import wording_of
+from cedl_core.study.explanation import UNCERTAIN_BELOW, wording_of
 
 STYLE = Path(__file__).with_name("explore.css")
 _PER_PAGE = 10
@@ -88,6 +88,10 @@ def facts(study: Study, row: int, count: int = 1) -> str:
             "placed by you" if clustering.by_hand[row] else f"score {clustering.scores[row]:.2f}"
         )
         said += [cluster_html(number, path), score]
+        second = int(clustering.runners_up[row])
+        is_news = second in labels and second not in (number, *clustering.also_in.get(row, ()))
+        if is_news and clustering.scores[row] < UNCERTAIN_BELOW:
+            said.append(f"runner-up {cluster_html(second, labels[second])}")
     said += [f"also in {cluster_html(n, labels[n])}" for n in clustering.also_in.get(row, ())]
     name = corpus.id_column and corpus.table[corpus.id_column].iat[row]
     return " · ".join([*said, escape(name[:60]) if name else f"row {row + 1:,}"])

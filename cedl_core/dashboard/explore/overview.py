@@ -20,7 +20,7 @@ from cedl_core.study.listing import ALL
 
 def show_overview(study: Study, view: View, focus: Indices | None) -> None:
     tools = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-    kinds = ["Map", "Hierarchy"] + ["Mix"] * is_passages(study.corpus)
+    kinds = ["Map", "Hierarchy"] + ["Mix"] * is_passages(study.corpus) + ["Hide"]
     kind = tools.segmented_control(
         "Picture", kinds, default="Map", required=True, key="picture",
         label_visibility="collapsed", persist_state="session",
@@ -30,7 +30,7 @@ def show_overview(study: Study, view: View, focus: Indices | None) -> None:
         _hierarchy(study, view, tools)
     elif kind == "Mix":
         mix_panel(study, view, tools)
-    else:
+    elif kind == "Map":
         map_panel(study, view, focus, tools)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeGuard
 
+import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
@@ -13,8 +14,8 @@ from cedl_core.dashboard.explore.dialogs import (
     action_menu,
     cluster_options,
     confirmed,
+    confirmed_name,
     dialog,
-    name_input,
     parts_input,
 )
 from cedl_core.dashboard.explore.steering import steer
@@ -28,10 +29,13 @@ def rows_menu(study: Study, rows: Indices, label: str) -> None:
     actions = {
         "Move to a cluster": partial(_move, study, rows),
         "Give a second cluster": partial(_share, study, rows),
+        "Take a second cluster away": partial(_unshare, study, rows),
         "Make a new cluster": partial(_make, study, rows),
         "Set aside as junk": partial(_set_aside, study, rows),
         "Seed a cluster and refit": partial(steer, study, [], rows),
     }
+    if not len(_further(study, rows)):
+        del actions["Take a second cluster away"]
     if len(rows) > 1:
         actions["Cluster only these"] = partial(cluster_only, study, rows)
     action_menu(label, actions, "rows-menu", size="small", disabled=not len(rows))
@@ -49,10 +53,23 @@ def _move(study: Study, rows: Indices) -> None:
 def _share(study: Study, rows: Indices) -> None:
     target = _target(study, rows, f"Also count {counted(rows)} in")
     together = _with_repeats(study, rows)
-    with st.container(horizontal=True):
-        add, remove = confirmed("Add"), st.button("Take it away", key="unshare")
-    if (add or remove) and _chosen(target):
-        confirm(study, AlsoIn(rows, target, member=add), together)
+    if confirmed("Add") and _chosen(target):
+        confirm(study, AlsoIn(rows, target), together)
+
+
+@dialog("Take a second cluster away")
+def _unshare(study: Study, rows: Indices) -> None:
+    others = set(study.clustering.labels) - set(_further(study, rows).tolist())
+    label = f"No longer count {counted(rows)} in"
+    target = st.selectbox(label, **cluster_options(study, others), key="target")
+    together = _with_repeats(study, rows)
+    if confirmed("Take it away") and _chosen(target):
+        confirm(study, AlsoIn(rows, target, member=False), together)
+
+
+def _further(study: Study, rows: Indices) -> Indices:
+    sharers, further = study.clustering.further
+    return further[np.isin(sharers, rows)]
 
 
 @dialog("Make a new cluster")
@@ -62,15 +79,17 @@ def _make(study: Study, rows: Indices) -> None:
     if made is None:
         return
     st.caption(f"From {counted(rows)}, which leave the clusters that they are in.")
-    name = name_input(made.label, made.runners_up, "new-name")
     together = _with_repeats(study, rows)
-    if confirmed("Make the cluster"):
+    name = confirmed_name(made.label, made.runners_up, "new-name", "Make the cluster")
+    if name is not None:
         confirm(study, replace(made, label=name), together)
 
 
 @dialog("Set aside as junk")
 def _set_aside(study: Study, rows: Indices) -> None:
-    st.caption(f"{counted(rows)} will be in no cluster, but stay in the table and the exports.")
+    st.caption(
+        f"Sets aside {counted(rows)}: in no cluster, but still in the table and the exports."
+    )
     together = _with_repeats(study, rows)
     if confirmed("Set aside"):
         confirm(study, SetAside(rows), together)

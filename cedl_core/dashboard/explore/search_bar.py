@@ -12,7 +12,7 @@ from cedl_core.study.finder import Filter, Finder, Query, narrowed
 from cedl_core.study.search import Hits
 
 _MOST_OPTIONS = 500
-_FEW_NUMBERS = 12
+_FEW_NUMBERS = _FEW_COLUMNS = 12
 _HELP = (
     '**Words** finds every word, in any form, with or without accents. Use `"two words"`, '
     "`refund*` and `-word`. **Meaning** also finds documents that say it in other words."
@@ -58,7 +58,14 @@ def _summary(view: View, count: int, filters: tuple[Filter, ...]) -> None:
 
 
 def _filters(finder: Finder) -> tuple[Filter, ...]:
-    columns = st.multiselect("Filter on", list(finder.corpus.table), width=340, **_kept("columns"))
+    names, kept = list(finder.corpus.table), _kept("columns")
+    # A list that drops down stays open, over the very controls that it has brought up.
+    if len(names) <= _FEW_COLUMNS:
+        columns = st.pills(
+            "Filter on", names, selection_mode="multi", format_func=md, width=340, **kept
+        )
+    else:
+        columns = st.multiselect("Filter on", names, width=340, **kept)
     filters = [_filter(finder.facet(name), finder.corpus.fingerprint[:8]) for name in columns]
     return tuple(each for each in filters if each != Filter(each.column))
 
@@ -82,6 +89,8 @@ def _range(facet: Facet, key: str) -> tuple[float, float] | None:
         label, kept = f"{md(facet.name)} {word}", _kept(f"{word}-{key}")
         if facet.dated:
             first, last = map(day_of, facet.span)
+            # People type whole years, and a day beyond the limits would be refused.
+            first, last = first.replace(month=1, day=1), last.replace(month=12, day=31)
             day = column.date_input(label, None, first, last, format="YYYY-MM-DD", **kept)
             ends.append(number_of(day) if day else None)
         else:

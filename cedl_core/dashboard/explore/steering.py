@@ -9,9 +9,10 @@ from cedl_core.arrays import Indices
 from cedl_core.dashboard.explore.changes import start_change
 from cedl_core.dashboard.explore.dialogs import cluster_options, confirmed, dialog
 from cedl_core.progress import Progress
-from cedl_core.settings import Seed, Settings
+from cedl_core.settings import Settings
 from cedl_core.study import Study, refit, seed_examples, seeded
 from cedl_core.study.row_edits import counted
+from cedl_core.study.steering import seed_title, steered_settings
 
 
 @dialog("Steer and refit")
@@ -19,17 +20,20 @@ def steer(study: Study, pinned: Sequence[int] = (), examples: Indices | None = N
     pins = st.multiselect(
         "Pin clusters",
         **cluster_options(study),
-        default=sorted({*pinned, *study.clustering.named}),
+        default=sorted({*pinned, *study.clustering.named, *study.definitions}),
         placeholder="None",
-        help="A pinned cluster keeps its name and its documents.",
+        help="A pinned cluster keeps its name, its definition and its documents.",
         key="pins",
     )
-    settings = study.current.run.settings
+    settings = steered_settings(study.current)
     if settings.method == "cedl":
         settings = _with_seeds(study, settings, examples)
     else:
         st.caption("Seeds work with the CEDL method only.")
-    st.caption("The result is a new run. This one is kept beside it.")
+    st.caption(
+        "Clusters that are not pinned are made anew, without your moves and merges. The result is "
+        "a new run, and this one is kept beside it."
+    )
 
     def work(progress: Progress) -> str:
         return f"Refitted as {refit(study, pins, settings, progress=progress).title}"
@@ -41,7 +45,7 @@ def steer(study: Study, pinned: Sequence[int] = (), examples: Indices | None = N
 def _with_seeds(study: Study, settings: Settings, examples: Indices | None) -> Settings:
     if seeds := settings.seeds:
         places = range(len(seeds))
-        kept = st.multiselect("Keep these seeds", places, places, lambda n: _title(seeds[n]))
+        kept = st.multiselect("Keep these seeds", places, places, lambda n: seed_title(seeds[n]))
         settings = replace(settings, seeds=tuple(seeds[place] for place in kept))
     if examples is not None:
         label = f"Seed a cluster with {counted(examples)}, and call it"
@@ -51,7 +55,3 @@ def _with_seeds(study: Study, settings: Settings, examples: Indices | None) -> S
     for phrase in filter(None, map(str.strip, typed.splitlines())):
         settings = seeded(settings, phrase)
     return settings
-
-
-def _title(seed: Seed) -> str:
-    return seed.phrase or f"Like “{seed.examples[0][:40]}”"

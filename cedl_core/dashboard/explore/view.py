@@ -23,6 +23,8 @@ class View:
     revision: int = -1
     shelf: Shelf = ALL
     subtopic: Branch | None = None
+    parts: tuple[int, ...] = ()
+    """The clusters that the last split made."""
     picked: Indices | None = None
     """With the lasso, or from the mix."""
     like: int | None = None
@@ -74,7 +76,7 @@ def view_of(study: Study) -> View:
         st.session_state["explored"] = study.id
         view.clear_search()
     if view.run != study.current.id:
-        view.run, view.shelf, view.dialog = study.current.id, ALL, None
+        view.run, view.shelf, view.dialog, view.parts = study.current.id, ALL, None, ()
     if view.revision != study.revision:
         view.revision, view.subtopic = study.revision, None
     return view
