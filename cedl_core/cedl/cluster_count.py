@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +17,27 @@ FINE_COUNTS = (3, 5, 8, 12, 18, 27, 40, 60, 90, 135)
 _TRIED = {*range(2, 11), 12, 14, 16, 18, 20, 23, 27, 31, 35, 40, 46, 53, 60, 70, 80, 90}
 _FURTHEST_MERGE = 2.3
 _LANDMARKS_A_FINE_CLUSTER = 6
-_MISFIT_COST, _BROAD_COST, _FINE_COST, _CROWDING_COST = 0.28, 0.42, 0.019, 0.0075
 _STEP_BETWEEN_LEVELS = 1.5
+
+
+class Costs(NamedTuple):
+    """What is taken off a partition's silhouette."""
+
+    misfits: float
+    """For the share of documents that lie nearer another cluster."""
+    broad: float
+    fine: float
+    crowding: float
+
+    def of(self, landscape: Landscape, groups: Indices, k: int) -> float:
+        misfits = (silhouettes(landscape.meanings, groups) < 0).mean()
+        too_many = self.fine * np.log(k) + self.crowding * k / np.sqrt(len(landscape))
+        return self.misfits * misfits + self.broad / k**2 + too_many
+
+
+FOR_ENCODINGS = Costs(0.28, 0.42, 0.019, 0.0075)
+FOR_LSA = Costs(0.68, 0.54, 0.0, 0.19)
+"""LSA gives each small knot of documents an axis, so its silhouette keeps rising with k."""
 
 
 @dataclass(frozen=True)
@@ -36,22 +56,15 @@ class Counts:
         return levels or [1]
 
 
-def score_counts(landscape: Landscape, seed: int) -> Counts:
+def score_counts(landscape: Landscape, seed: int, costs: Costs) -> Counts:
     is_tiny = len(landscape) < TINY
     partitions = _tiny_partitions(landscape) if is_tiny else _best(landscape, seed)
     spread_out, weights = centred(landscape.meanings), landscape.weights
     scores = {}
     for k, groups in partitions.items():
         tightness = np.average(silhouettes(spread_out, groups, weights), weights=weights)
-        scores[k] = float(tightness if is_tiny else tightness - _cost(landscape, groups, k))
+        scores[k] = float(tightness if is_tiny else tightness - costs.of(landscape, groups, k))
     return Counts(scores)
-
-
-def _cost(landscape: Landscape, groups: Indices, k: int) -> float:
-    """Documents nearer another cluster, and a k too small to say much or too large to read."""
-    misfits = (silhouettes(landscape.meanings, groups) < 0).mean()
-    too_many = _FINE_COST * np.log(k) + _CROWDING_COST * k / np.sqrt(len(landscape))
-    return _MISFIT_COST * misfits + _BROAD_COST / k**2 + too_many
 
 
 def _tiny_partitions(landscape: Landscape) -> dict[int, Indices]:

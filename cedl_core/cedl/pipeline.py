@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cedl_core.arrays import Indices, renumbered
-from cedl_core.cedl.cluster_count import FINE_COUNTS, Counts, score_counts
+from cedl_core.cedl.cluster_count import FINE_COUNTS, FOR_ENCODINGS, FOR_LSA, Counts, score_counts
 from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.hierarchy import Hierarchy, Labeller
@@ -65,7 +65,11 @@ def cluster_counts(prepared: Prepared) -> Counts:
     """How well each k suits the corpus."""
     space = space_for(prepared, None, FINE_COUNTS[-1])
     stage = space.stage.then("Choosing the number of clusters", prepared.settings.seed)
-    return stage.get(lambda: score_counts(_landscape(prepared, space), prepared.settings.seed))
+    encoded = prepared.features.vectoriser.encoded or prepared.supplied.embeddings is not None
+    costs = FOR_ENCODINGS if encoded else FOR_LSA
+    return stage.get(
+        lambda: score_counts(_landscape(prepared, space), prepared.settings.seed, costs)
+    )
 
 
 def _landscape(prepared: Prepared, space: Space) -> Landscape:
