@@ -1,5 +1,6 @@
 """Why a document is in its cluster. It holds for every method, and after any edit."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,7 +44,10 @@ class Explanation:
 
 
 def wording_of(cluster: Cluster) -> tuple[str, ...]:
-    return (cluster.label, *cluster.phrases)
+    """A label that joins two phrases is seldom found whole, so each counts alone too."""
+    halves = re.split(r" and | & | \(", cluster.label.removesuffix(")"))
+    halves = [each for each in halves if each and len(halves) > 1]
+    return tuple(dict.fromkeys((cluster.label, *halves, *cluster.phrases)))
 
 
 def explain(row: int, clustering: Clustering, finder: Finder) -> Explanation:

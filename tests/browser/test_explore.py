@@ -32,6 +32,15 @@ def click_at(page, x, y):
     page.mouse.click(x, y)
 
 
+def test_a_run_beside_another_is_edited_and_the_edit_undone(page, server):
+    page.goto(f"{server.url}/explore?sample=support_tickets&words_only=true&k=4&depth=2")
+    for key in ("steer", "confirm", "undo", "redo", "shelf-all"):
+        settle(page)
+        page.locator(f".st-key-{key} button:visible").first.click()
+    settle(page)
+    expect(page.get_by_role("combobox", name="Run")).to_have_value("Run 2 (edited)", timeout=5000)
+
+
 def test_the_map_is_clicked_and_lassoed_and_the_hierarchy_clicked(page, server):
     sample = next(each for each in list_samples() if each.key == "support_tickets")
     texts = read_corpus(sample.path).texts

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cedl_core.clustering import Cluster
 from cedl_core.study import AlsoIn, Move, SetAside
 from cedl_core.study.excerpts import excerpt, marked
-from cedl_core.study.explanation import explain
+from cedl_core.study.explanation import explain, wording_of
 from cedl_core.study.facets import number_of
 from cedl_core.study.finder import Filter, Finder, Query
 from cedl_core.study.listing import ALL, UNCERTAIN, entries, listed
@@ -137,3 +138,8 @@ def test_an_excerpt_reaches_a_late_hit_and_the_full_text_is_kept(study):
     assert short[0][0].startswith("Opening words.")
     assert ("black holes", True) in short
     assert sum(len(part) for part, _ in short) < 400
+
+
+def test_the_halves_of_a_joined_label_are_highlighted_too():
+    assert wording_of(Cluster(0, "rye and oats", ("oats",))) == ("rye and oats", "rye", "oats")
+    assert wording_of(Cluster(0, "rye (flour)")) == ("rye (flour)", "rye", "flour")

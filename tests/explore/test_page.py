@@ -141,7 +141,7 @@ def test_another_level_keeps_the_map_and_the_edited_run(study, monkeypatch):
     monkeypatch.delattr(map_panel, "map_points")
     assert press(tab, "broader").get("plotly_chart")
     assert len(study.clustering.clusters) == 2
-    tab.selectbox(key=f"run-{study.current.id}").select(edited)
+    next(each for each in tab.selectbox if each.label == "Run").select(edited)
     assert "Mine" in shown(settle(tab))
 
 

@@ -55,7 +55,8 @@ def _run_choice(study: Study) -> None:
     """A moved slider leaves an edited run behind, and this is the way back to it."""
     runs = {each.id: each for each in study.runs}
     titles = {id: each.title + " (edited)" * bool(each.edits) for id, each in runs.items()}
-    key = f"run-{study.current.id}"
+    # The browser remembers the choice by its title, which an edit or an undo can change.
+    key = f"run-{study.current.id}-{study.revision}"
     st.selectbox(
         "Run",
         list(runs),

@@ -15,7 +15,7 @@ def show_trend_chart(breakdown: Breakdown, measure: str) -> None:
         "Clusters to draw",
         labels,
         format_func=labels.__getitem__,
-        key=f"trends-clusters-{current_desk().id}",
+        key=f"trends-clusters-{current_desk().id}-{hash(tuple(labels.items()))}",
         placeholder=f"The {MOST_LINES} largest clusters, or choose others"
         if many
         else "All clusters",
