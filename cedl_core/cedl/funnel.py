@@ -72,7 +72,7 @@ def rank(closeness: Matrix, confidence: Matrix, topic: Indices, a: float) -> tup
 
 
 def top_rule(count: int, a: float) -> str:
-    return f"The {count} with the highest closeness × confidence^{a:g} go on."
+    return f"The {count} with the highest closeness × confidence to the power {a:g} go on."
 
 
 def scaled(scores: Matrix, topic: Indices) -> Matrix:

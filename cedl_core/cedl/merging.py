@@ -24,26 +24,22 @@ UNEVEN = SizeCost(0.25, -0.15)
 
 
 def merges(
-    fine: Indices, meanings: Matrix, places: Matrix, cost: SizeCost, seeds: Indices | None = None
+    fine: Indices, meanings: Matrix, places: Matrix, cost: SizeCost, apart: int = 0
 ) -> Iterator[Indices]:
-    """The groups after each merge. Fine clusters that have different `seeds` (≥ 0) never meet."""
+    """The groups after each merge. The first `apart` clusters take no part."""
     members = membership(fine)
     sizes = np.bincount(fine).astype(float)
     products = np.array([(sums := members @ rows) @ sums.T for rows in (meanings, places)], float)
-    seeds = np.full(len(sizes), -1) if seeds is None else seeds
     owners = np.arange(len(sizes))
-    while len(sizes) > 1:
+    while len(sizes) > apart + 1:
         appeal = _appeal(products, sizes, cost)
-        appeal[np.outer(seeds >= 0, seeds >= 0) | np.tri(len(sizes), dtype=bool)] = -np.inf
+        appeal[np.tri(len(sizes), dtype=bool)] = appeal[:apart] = -np.inf
         kept, gone = np.unravel_index(appeal.argmax(), appeal.shape)
-        if np.isneginf(appeal[kept, gone]):
-            return
         products[:, kept] += products[:, gone]
         products[:, :, kept] += products[:, :, gone]
         sizes[kept] += sizes[gone]
-        seeds = np.where(np.arange(len(seeds)) == kept, max(seeds[kept], seeds[gone]), seeds)
         others = np.arange(len(sizes)) != gone
-        products, sizes, seeds = products[:, others][:, :, others], sizes[others], seeds[others]
+        products, sizes = products[:, others][:, :, others], sizes[others]
         owners = renumbered(np.where(owners == gone, kept, owners))
         yield owners[fine]
 

@@ -16,9 +16,9 @@ from cedl_core.settings import Settings
 _MOST_WORDS = 5
 _LEAST_LIFT = 1.5
 _LEAST_OF_BEST, _LEAST_OF_BEST_IF_PREFERRED = 0.3, 0.1
-_SYNONYMOUS = 0.7
+_SYNONYMOUS = 0.62
 # In shares of the cluster: what a label is forgiven, or must gain, in sorting the documents.
-_WORTH_OF_SCORE, _WORTH_OF_A_COMPOUND, _COST_OF_A_PAIR = 0.15, 0.03, 0.04
+_WORTH_OF_SCORE, _WORTH_OF_A_COMPOUND, _COST_OF_A_PAIR = 0.15, 0.03, 0.06
 
 _TOPIC_RULE = (
     "Topic phrases are said in the cluster at least 1.5 times as often as elsewhere, and lie on "

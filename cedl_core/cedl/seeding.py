@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from cedl_core.arrays import Indices, Matrix, dense, membership, renumbered, unit_rows
+from cedl_core.arrays import Indices, Matrix, centred, dense, membership, renumbered, unit_rows
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.merging import EVEN, UNEVEN, merges
 from cedl_core.cedl.partition import FINAL_ROUNDS, Landscape, fine_counts, merit
@@ -18,6 +18,7 @@ from cedl_core.text.features import Features
 from cedl_core.text.vectoriser import Vectors
 
 _NEAREST_TO_A_PHRASE = 5
+_COVERS_A_CLUSTER = 0.45
 _RIDGE = 0.3
 _LEAST_OF_NEAREST = 0.7
 
@@ -94,11 +95,11 @@ def _proposals(landscape: Landscape, anchors: Indices, k: int, seed: int) -> Ite
         return
     for count in fine_counts(k):
         view = landscape.view(count)
-        groups = _claimed(landscape.fine(min(count, len(view) // 2 + 1), seed), anchors)
-        owners = np.where(np.arange(groups.max() + 1) < seeds, 0, -1)
-        surplus = max(len(owners) - k, 0)
+        fine = landscape.fine(min(count, len(view) // 2 + 1), seed)
+        groups = _claimed(landscape, fine, anchors)
+        surplus = max(int(groups.max()) + 1 - k, 0)
         for cost in (EVEN, UNEVEN):
-            path = merges(groups, landscape.meanings, view, cost, owners)
+            path = merges(groups, landscape.meanings, view, cost, apart=seeds)
             yield [groups, *islice(path, surplus)][-1]
 
 
@@ -119,10 +120,19 @@ def _standard(scores: Matrix) -> Matrix:
     return deviations / (deviations.std() + 1e-9)
 
 
-def _claimed(fine: Indices, anchors: Indices) -> Indices:
-    """Each fine cluster goes to the seed with most anchors in it. Seeds take the first numbers."""
-    votes = dense(membership(fine) @ membership(anchors).T)
-    owners = np.where(
-        votes.any(axis=1), votes.argmax(axis=1), votes.shape[1] + np.arange(len(votes))
+def _claimed(landscape: Landscape, fine: Indices, anchors: Indices) -> Indices:
+    """Seeds take the first numbers. A broad seed gets whole clusters, a narrow one its neighbours."""
+    meanings, members = centred(landscape.meanings), membership(anchors)
+    counts, sums = members.sum(axis=1), members @ meanings
+    # How alike a seed's own anchors are, with one imagined pair for a seed that has none.
+    alike = ((sums * sums).sum(axis=1) - counts + 0.5) / (counts * (counts - 1) + 1)
+    near = meanings @ sums.T / counts
+    covers = (membership(fine) @ near / np.bincount(fine)[:, None] / alike.clip(0.05))[fine]
+    to_seeds = meanings @ unit_rows(sums).T
+    to_own = (meanings * unit_rows(membership(fine) @ meanings)[fine]).sum(axis=1)
+    groups = np.select(
+        [anchors >= 0, to_seeds.max(axis=1) > to_own, covers.max(axis=1) >= _COVERS_A_CLUSTER],
+        [anchors, to_seeds.argmax(axis=1), covers.argmax(axis=1)],
+        default=len(counts) + fine,
     )
-    return renumbered(np.where(anchors >= 0, anchors, owners[fine]))
+    return renumbered(groups)

@@ -65,7 +65,7 @@ class Wording:
         further: list[str] = []
         for phrase in ranked:
             words = self.word_sets[phrase]
-            if len(further) < MOST_PHRASES and len(words - said) > len(words & said) / 2:
+            if len(further) < MOST_PHRASES and len(words - said) >= max(len(words & said) / 2, 1):
                 further.append(self.texts[phrase])
                 said |= words
         return tuple(further)

@@ -41,5 +41,10 @@ def normalise(text: str) -> str:
 
 
 def _calm(paragraph: str) -> str:
-    shouted = paragraph.isupper() and len(paragraph.split()) >= _SHOUTED_WORDS
-    return paragraph.lower() if shouted else paragraph
+    """Lines in capitals become Title Case, which is how labels already expect titles."""
+    lines = paragraph.split("\n")
+    return "\n".join(_titled(line) if line.isupper() else line for line in lines)
+
+
+def _titled(line: str) -> str:
+    return line.title().replace("'S", "'s") if len(line.split()) >= _SHOUTED_WORDS else line

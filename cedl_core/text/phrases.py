@@ -152,7 +152,7 @@ def _usual_spelling(uses: list[list[str]], plurals: bool) -> list[str]:
     alike = [use for use in uses if tuple(word.lower() for word in use) == wording]
     spelled = []
     for lower, cases in zip(wording, map(Counter, zip(*alike, strict=True)), strict=True):
-        # Cleaning has put shouted titles in lower case, so capitals that remain are an acronym.
+        # Cleaning has calmed shouted titles, so capitals that remain are an acronym.
         usual = (each for each in (lower.upper(), lower) if cases[each] >= len(alike) / 4)
         spelled.append(next(usual, cases.most_common(1)[0][0]))
     return spelled
