@@ -19,6 +19,7 @@ _MODULES = {
     "dkm": "cedl_core.baselines.dkm",
     "lingo": "cedl_core.baselines.lingo",
 }
+_SEEDS_UNUSED = "The seeds were not used: only CEDL takes them."
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,8 @@ def run(
             cause = cause or ": the documents are too alike to split further"
         note = f"You asked for {wanted} clusters and got {found}{cause}."
         clustering = replace(clustering, notes=(note, *clustering.notes))
+    if settings.seeds and settings.method != "cedl":
+        clustering = replace(clustering, notes=(*clustering.notes, _SEEDS_UNUSED))
     return Run(settings, prepared.features, clustering)
 
 

@@ -10,7 +10,7 @@ from cedl_core.cache import StageCache
 from cedl_core.clustering import UNPLACED
 from cedl_core.methods import run
 from cedl_core.progress import Cancelled
-from cedl_core.settings import Settings
+from cedl_core.settings import Seed, Settings
 from tests.every_method import EVERY_METHOD
 from tests.planted import planted
 
@@ -125,3 +125,10 @@ def test_a_place_does_not_depend_on_what_is_sent_with_it(result):
     together = rows(result.model.place([*NEW, *TEXTS[:5]]))
     assert together[: len(NEW)] == [rows(result.model.place([text]))[0] for text in NEW]
     assert all(number in result.labels for number, *_ in together[:9])
+
+
+def test_a_method_that_takes_no_seeds_says_so_once(method):
+    notes = run(
+        PLANTED, replace(method, k=3, seeds=(Seed(examples=(PLANTED[0],)),))
+    ).clustering.notes
+    assert sum("seeds were not used" in note for note in notes) == (method.method != "cedl")

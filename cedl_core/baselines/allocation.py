@@ -55,8 +55,6 @@ def allocate(
     ]
     labelled = int((settled.origins < len(kept)).sum())
     notes = _notes(len(topics.labels) - len(first), len(first) - labelled, unmatched.any())
-    if prepared.settings.seeds:
-        notes += ("The seeds were not used: only CEDL takes them.",)
     resolved = {"k": k, "m": len(prepared.candidates)}
     return settled.clustering(clusters, notes=notes, resolved=resolved, other_ks=other_ks)
 
