@@ -15,6 +15,7 @@ from cedl_core.figures.palette import ACCENT, MUTED, cluster_colour, translucent
 _MOST_POINTS = 600
 _MOST_MARKED = 40
 _MOST_NUMBERED = 25
+_DWARFED = 10
 
 
 def fitness_chart(runs: Mapping[str, Curves]) -> go.Figure:
@@ -79,14 +80,17 @@ def _line(curves: Curves, values: Matrix, name: str, place: int, what: str) -> g
     """Thinned if long, and broken where one search ends and the next begins."""
     starts, kept = _starts(curves), _thinned(curves)
     breaks = np.searchsorted(kept, starts)
+    generations = np.insert(kept, breaks, starts)
     return go.Scatter(
-        x=np.insert(kept, breaks, starts),
+        x=generations,
+        customdata=generations,
         y=np.insert(values[kept], breaks, np.nan),
         name=plain(name),
         legendgroup=str(place),
         mode="lines+markers" if len(values) <= _MOST_MARKED else "lines",
         line={"color": cluster_colour(place), "width": 1.8 if place else 3},
-        hovertemplate=f"Generation %{{x:,}}: {what} %{{y:.4f}}<extra></extra>",
+        zorder=0 if place else 1,
+        hovertemplate=f"Generation %{{customdata:,}}: {what} %{{y:.4f}}<extra></extra>",
     )
 
 
@@ -102,4 +106,19 @@ def _thinned(curves: Curves) -> Indices:
 def _over_generations(figure: go.Figure, title: str, runs: int) -> go.Figure:
     longest = max((len(line.x) for line in figure.data), default=0)
     figure.update_xaxes(title="Generation", dtick=1 if longest < 12 else None)
+    ends = [line.x[-1] for line in figure.data if len(line.x)]
+    if ends and max(ends) > _DWARFED * max(ends[0], 1):
+        _stretch_the_start(figure, max(ends))
     return styled(figure, 280 + 20 * runs * (runs > 1), yaxis_title=title, showlegend=runs > 1)
+
+
+def _stretch_the_start(figure: go.Figure, last: int) -> None:
+    """Beside a far longer run, the first would be a dot. Plotly's log axis has no generation 0."""
+    for line in figure.data:
+        line.x = np.log1p(line.x)
+    ticks = [0, *(10**power for power in range(len(str(last))))]
+    figure.update_xaxes(
+        title="Generation (logarithmic)",
+        tickvals=np.log1p(ticks),
+        ticktext=[f"{tick:,}" for tick in ticks],
+    )

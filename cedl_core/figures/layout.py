@@ -15,7 +15,8 @@ CHART_CONFIG: dict[str, Any] = {
 
 def plain(text: object) -> str:
     """Text that Plotly shows as typed. Templates take it through `text` or `customdata` only."""
-    return html.escape(str(text), quote=False)
+    # Plotly fills in %{...} in names, ticks and titles too, before it reads entities.
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;")
 
 
 def wrapped(text: object, width: int = 32, most_lines: int | None = None) -> str:

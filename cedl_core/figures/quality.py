@@ -45,7 +45,7 @@ def purity_bars(found: Mixtures, clustering: Clustering) -> go.Figure:
         key = {"color": cluster_colour(topic), "symbol": "square", "size": 12}
         figure.add_scatter(x=[None], y=[None], mode="markers", marker=key, name=_short(name))
     notes = [
-        f"{bar[0].count / size:.0%} {_short(bar[0].name)}"
+        f"{bar[0].count / size:.0%} · {_short(bar[0].name)}"
         for bar, size in zip(bars, sizes, strict=True)
     ]
     _frame(figure, numbers, clustering.labels, notes, "Documents", extra=50)

@@ -1,6 +1,7 @@
 """Sweeps and timings. A point's `customdata` is its place in the sweep, for a click to adopt."""
 
 from collections.abc import Sequence
+from math import isnan
 
 import plotly.graph_objects as go
 
@@ -12,6 +13,7 @@ from cedl_core.figures.palette import SEQUENTIAL, cluster_colour
 from cedl_core.settings import DECLARATIONS, method_name
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up")
+_LEAST_SPAN = 0.1
 _AXES = {"documents": "Documents", "words": "Distinct words"}
 
 
@@ -36,18 +38,31 @@ def sweep_lines(points: Sequence[Point], measures: Sequence[str]) -> go.Figure:
         figure,
         showlegend=True,
         xaxis=axis | {"tickvals": ticks, "type": "linear" if ticks[0] == 0 else "log"},
-        yaxis={"title": MEASURES[measures[0]].title if len(measures) == 1 else None},
+        yaxis={
+            "title": MEASURES[measures[0]].title if len(measures) == 1 else None,
+            "range": _scale(points, measures),
+        },
         dragmode=False,
     )
+
+
+def _scale(points: Sequence[Point], measures: Sequence[str]) -> tuple[float, float]:
+    """Stretched over the whole chart, a difference in the third decimal would look like a peak."""
+    scores = [point.scores[measure] for point in points for measure in measures]
+    known = [score for score in scores if not isnan(score)] or [0.0]
+    low, high = min(known), max(known)
+    margin = max((_LEAST_SPAN - (high - low)) / 2, (high - low) / 20)
+    return low - margin, high + margin
 
 
 def sweep_heatmap(points: Sequence[Point], measure: str) -> go.Figure:
     """h1 × h2. A heatmap takes no clicks, so unseen markers lie over its cells."""
     x, y = ([f"{point.changes[name]:.0%}" for point in points] for name in ("h1", "h2"))
     values, described = [point.scores[measure] for point in points], MEASURES[measure]
+    low, high = _scale(points, [measure])
     cells = go.Heatmap(
         x=x, y=y, z=values, texttemplate="%{z:.3f}", hoverinfo="skip", xgap=2, ygap=2,
-        colorscale=SEQUENTIAL, reversescale=not described.higher_is_better,
+        colorscale=SEQUENTIAL, reversescale=not described.higher_is_better, zmin=low, zmax=high,
         colorbar={"title": described.title, "thickness": 12},
     )  # fmt: skip
     targets = go.Scatter(

@@ -1,11 +1,13 @@
 from threading import Event
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from cedl_core import methods
-from cedl_core.cocluster.evolution import Interim
+from cedl_core.cocluster.evolution import Curves, Interim
 from cedl_core.corpus import Corpus
+from cedl_core.figures.coclustering import fitness_chart
 from cedl_core.settings import Settings
 from cedl_core.study import Merge
 from tests.dashboard_driver import PATIENCE, desk_of, open_page, settle
@@ -76,3 +78,10 @@ def test_it_draws_at_one_cluster_and_at_eighty(texts):
     tab = open_page("coclustering", texts, Settings(method="genetic", k=len(texts)))
     assert tab.metric[0].value == str(len(texts))
     assert not tab.error
+
+
+def test_a_short_run_is_not_a_dot_beside_a_long_one():
+    short, long = (Curves(*np.ones((3, n)), np.zeros(n, int)) for n in (7, 4000))
+    own, _, other, _ = fitness_chart({"now": short, "before": long}).data
+    assert own.x[-1] > other.x[-1] / 5 and own.customdata[-1] == 6
+    assert fitness_chart({"now": long, "before": short}).data[0].x[-1] == 3999

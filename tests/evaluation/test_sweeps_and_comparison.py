@@ -13,6 +13,7 @@ from cedl_core.evaluation.mixtures import mixtures
 from cedl_core.evaluation.scaling import timings
 from cedl_core.figures.quality import purity_bars
 from cedl_core.figures.sankey import sankey
+from cedl_core.figures.sweeps import sweep_lines
 from cedl_core.settings import METHODS
 from tests.planted import planted
 
@@ -92,4 +93,16 @@ def test_purity_bars_pool_rare_values_and_add_up():
     result = clustering([0] * 231 + [-1], {0: "all"})
     figure = purity_bars(mixtures(truth, result.assignments), result)
     assert sum(figure.data[0].x) == 231 and len(figure.data[0].x) == 12
-    assert figure.layout.yaxis2.ticktext == ("13% &lt;i&gt;main", "100% rare 0")
+    assert figure.layout.yaxis2.ticktext == ("13% · &lt;i&gt;main", "100% · rare 0")
+
+
+def test_a_sweep_does_not_magnify_the_third_decimal():
+    points = [sweeps.Point({"a": a}, WORDS, {"f": 0.8 + a / 1000}, ()) for a in (0, 1, 2)]
+    assert np.allclose(sweep_lines(points, ["f"]).layout.yaxis.range, (0.751, 0.851))
+
+
+def test_a_name_is_never_a_plotly_template():
+    result = clustering([0, 0], {0: "%{x}"})
+    figure = purity_bars(mixtures(["%{meta}"] * 2, result.assignments), result)
+    assert figure.layout.yaxis.ticktext == ("%&#123;x}",)
+    assert figure.data[1].name == "%&#123;meta}"

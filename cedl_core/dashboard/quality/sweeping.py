@@ -25,7 +25,7 @@ _TITLES = {
 }
 _CAPTIONS = {
     "k": "Finer clusters are always purer and tighter, so look for where the first line peaks.",
-    "h": "Yellow is best.",
+    "h": "Brighter is better.",
     "w": "Each weight moves alone, with the others at 1.",
     "a": "*a* changes labels far more than members, so read the labels below.",
 }
