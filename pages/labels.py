@@ -46,6 +46,6 @@ funnel_view.show_contenders(trace, funnel)
 st.subheader("What *a* does", anchor=False)
 st.dataframe(ranking_by_weight(funnel, trace.phrases, a), hide_index=True)
 st.caption(
-    "The best topic phrases by closeness × confidence^*a* (Eq. 16), before the later steps. At 0, "
+    "The best topic phrases by closeness × confidenceᵃ (Eq. 16), before the later steps. At 0, "
     "what is most typical leads; higher, what sets the cluster apart."
 )

@@ -7,6 +7,7 @@ import streamlit as st
 
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.trace import CedlTrace
+from cedl_core.dashboard.column_widths import widths_to_fit
 from cedl_core.dashboard.safe_text import cluster_html, md
 from cedl_core.figures.funnel import contenders, phrase_table
 from cedl_core.study import Study
@@ -101,10 +102,8 @@ def show_fate(trace: CedlTrace, funnel: Funnel, typed: str) -> int | None:
 def show_contenders(trace: CedlTrace, funnel: Funnel) -> None:
     phrases = contenders(funnel, _MOST_LISTED)
     bar = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=110)
-    st.dataframe(
-        phrase_table(funnel, trace.phrases, phrases),
-        hide_index=True,
-        column_config=dict.fromkeys(("Closeness", "Confidence", "Score"), bar),
-    )
+    table = phrase_table(funnel, trace.phrases, phrases)
+    scores = dict.fromkeys(("Closeness", "Confidence", "Score"), bar)
+    st.dataframe(table, hide_index=True, column_config=scores | widths_to_fit(table[["Phrase"]]))
     listed = f"The best {len(phrases)} of" if len(phrases) < len(funnel.topic) else "All"
     st.caption(f"{listed} the topic phrases, those that went furthest first.")

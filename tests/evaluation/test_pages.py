@@ -68,8 +68,9 @@ def test_one_click_adopts_the_best_k_and_the_sweep_stays(truth):
 def test_the_other_methods_are_added_and_any_run_can_be_named_chosen_and_removed():
     tab = open_page("compare", corpus("team"), SETTINGS)
     study = desk_of(tab).study
-    first = study.current.id
+    first, seconds = study.current.id, study.current.seconds
     click(tab, "add-rivals")
+    assert study.current.seconds != seconds
     assert len(tab.dataframe[0].value) == len(study.runs) == 2 * len(METHODS)
     assert study.current.id == first and tab.button(key="add-rivals").disabled
 

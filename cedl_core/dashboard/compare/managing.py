@@ -86,11 +86,13 @@ def _offer_rivals(study: Study) -> None:
     ):
         if not study.current.name:
             study.rename_run(study.current, name_for(study.current.run.settings, missing[0].k))
-        start_job(_JOB, partial(_add_runs, study, missing))
+        start_job(_JOB, partial(_add_runs, study, study.current, missing))
         st.rerun()
 
 
-def _add_runs(study: Study, contenders: Sequence[Settings], progress: Progress) -> list[str]:
+def _add_runs(
+    study: Study, own: StudyRun, contenders: Sequence[Settings], progress: Progress
+) -> list[str]:
     """Each run is added as it ends, so that stopping keeps those done. Returns what went wrong."""
     stopwatch, problems = Stopwatch(study.corpus), []
     for settings, report in rounds_of(contenders, "Running the other methods", progress):
@@ -99,7 +101,16 @@ def _add_runs(study: Study, contenders: Sequence[Settings], progress: Progress) 
             study.change(partial(_behind, entry))
         except CedlError as error:
             problems.append(f"{name_for(settings, settings.k)} was left out. {error}")
+    # It may have come from the cache in no time, which would flatter it.
+    for settings, report in rounds_of([own.run.settings], "Timing the current run alike", progress):
+        _, seconds = stopwatch.run(settings, report)
+        study.change(partial(_timed, own.id, seconds))
     return problems
+
+
+def _timed(id: str, seconds: float, now: Contents) -> Contents:
+    entry = now.find(id)
+    return now.holding(replace(entry, seconds=seconds)) if entry else now
 
 
 def _behind(entry: StudyRun, now: Contents) -> Contents:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from cedl_core.dashboard.background import computed
 from cedl_core.dashboard.charts import show_chart
+from cedl_core.dashboard.column_widths import widths_to_fit
 from cedl_core.dashboard.compare.managing import titles
 from cedl_core.dashboard.measure_table import measure_columns
 from cedl_core.dashboard.safe_text import md
@@ -52,7 +53,7 @@ def show_measures(study: Study) -> None:
         basis += "which favours that run."
     st.caption(
         f"{basis} The best of each measure is shaded. A run made by changing a setting is timed "
-        "only for the stages that ran again."
+        "only for the stages that ran again, until the other methods are added to it."
     )
 
 
@@ -82,6 +83,7 @@ def show_labels(study: Study) -> None:
     table = pd.DataFrame({titles(study)[e.id]: own for e, own in zip(runs, columns, strict=True)})
     st.dataframe(
         table,
+        column_config=widths_to_fit(table),
         hide_index=True,
         height="content" if len(table) <= 25 else 640,
         key=_fresh("labels", study),

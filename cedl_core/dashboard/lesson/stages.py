@@ -85,7 +85,7 @@ def _labels(walk: Walk) -> None:
     for number, funnel in enumerate(walk.funnels):
         st.html(f"<b>{cluster_html(number, f'Cluster {number + 1}: {funnel.label}')}</b>")
         table = phrase_table(funnel, walk.phrases, contenders(funnel, len(walk.phrases)))
-        st.dataframe(table, hide_index=True, column_config=scores)
+        st.dataframe(table.drop(columns="Reached"), hide_index=True, column_config=scores)
         with st.expander(f"The rules, for cluster {number + 1}"):
             show_rules(funnel)
 
