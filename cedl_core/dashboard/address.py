@@ -60,7 +60,13 @@ def forget_address() -> None:
 def link_to(desk: Desk) -> str | None:
     """This page, on this sample, with these settings; never with edits or uploads."""
     query = _sample_query(desk)
-    return f"{st.context.url}?{urlencode(query | _pages_own(), doseq=True)}" if query else None
+    return link_to_page(query) if query else None
+
+
+def link_to_page(query: dict[str, list[str]] | None = None) -> str:
+    """Unlike the browser's address, it names no study that only this visitor can open."""
+    encoded = urlencode((query or {}) | _pages_own(), doseq=True)
+    return f"{st.context.url}?{encoded}".removesuffix("?")
 
 
 def _follow_link(key: str, query: dict[str, list[str]], last: Desk | None) -> None:

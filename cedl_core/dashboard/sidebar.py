@@ -35,26 +35,27 @@ def show_sidebar(desk: Desk) -> None:
         _resets(settings, names)
         _fold("More settings", folded, resolved)
         _fold("Word lists", lists, resolved)
-        _link(desk)
+        if link := link_to(desk):
+            show_link(link, "the page, the sample and the settings")
 
 
 def _corpus_line(desk: Desk) -> None:
     if study := desk.opened:
         corpus = study.corpus
         notes = f" :orange-badge[notes: {len(corpus.notes)}]" if corpus.notes else ""
+        rows = "1 row" if len(corpus) == 1 else f"{len(corpus):,} rows"
         st.page_link(
             CORPUS_PAGE,
-            label=f"**{len(corpus):,} rows**{notes} · {md(study.name)}",
+            label=f"**{rows}**{notes} · {md(study.name)}",
             icon=":material/table_view:",
             width="stretch",
         )
 
 
-def _link(desk: Desk) -> None:
-    if link := link_to(desk):
-        with st.popover("Link to this view", icon=":material/link:", width="stretch"):
-            st.caption("It carries the page, the sample and the settings, and none of your edits.")
-            st.code(link, language=None, wrap_lines=True, width=420)
+def show_link(link: str, carries: str) -> None:
+    with st.popover("Link to this view", icon=":material/link:", width="stretch", key=carries):
+        st.caption(f"It carries {carries}, and none of your edits.")
+        st.code(link, language=None, wrap_lines=True, width=420)
 
 
 def _fold(title: str, names: list[str], resolved: dict[str, Any]) -> None:

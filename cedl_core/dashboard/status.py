@@ -17,6 +17,10 @@ def show_status(desk: Desk) -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown("The run was cancelled.", width="stretch")
             st.button("Cluster now", on_click=desk.change, type="primary")
+    elif desk.study:
+        from cedl_core.dashboard.corpus.passage_offer import offer_passages
+
+        offer_passages(desk.study)
 
 
 def _show_failure(desk: Desk, error: CedlError) -> None:

@@ -14,3 +14,5 @@ def test_a_link_carries_the_lessons_tab_and_sliders(server, page):
     expect(page.get_by_text(re.compile(r"^Cluster \d: "))).to_have_count(2)
     page.get_by_role("slider", name="Top phrases").press("ArrowRight")
     expect(page).to_have_url(re.compile(r"lesson_k=2.*lesson_m_star=5"))
+    page.get_by_role("button", name="Link to this view").click()
+    expect(page.get_by_test_id("stCode")).to_have_text(re.compile(r"lesson_k=2.*lesson_m_star=5"))

@@ -184,3 +184,12 @@ class TestServing:
         tab.main.file_uploader[0].upload("foreign.cedl", study_bytes(foreign))
         assert "does not offer" in settle(tab).error[0].value
         assert desk_of(tab).study is study
+
+
+def test_one_long_document_is_offered_by_passage():
+    long = " ".join(planted((45, 30, 30))[0])
+    tab = uploaded(pd.DataFrame({"text": [long]}).to_csv(index=False).encode())
+    tab.button(key="offer-passages").click()
+    study = desk_of(settle(tab)).study
+    assert is_passages(study.corpus) and len(study.clustering.clusters) > 1
+    assert "offer-passages" not in [each.key for each in tab.button]

@@ -27,6 +27,8 @@ class Request:
     files: "Files" = ()
     corrects: bool = False
     """It is the open corpus again, read in another way."""
+    ends_on_explore: bool = False
+    """Without it, a correction stays on the preview."""
 
 
 def load_files(files: "Files", options: Mapping[str, Any], corrects: bool = False) -> None:
@@ -56,6 +58,17 @@ def correct(text: Sequence[str] = (), **choices: Any) -> None:
         return _ready(replace(old, read=read, **choices))
 
     load(corrected, Request(corrects=True))
+
+
+def load_passages() -> None:
+    old = origin_of(current_desk())
+    request = Request(corrects=True, ends_on_explore=True)
+    load(lambda: _ready(replace(old, by_passage=True)), request)
+
+
+def is_loading() -> bool:
+    job = find_job(_JOB)
+    return bool(job and (job.running or job.result))
 
 
 def load(read: Callable[[], "Origin | Study"], request: Request) -> None:
@@ -90,8 +103,10 @@ def finish_loading(desk: Desk) -> Request | None:
     del desk.jobs[_JOB]
     if request.corrects:
         _replace(desk, loaded)
-        st.rerun()
-    _open(loaded)
+        if not request.ends_on_explore:
+            st.rerun()
+    else:
+        _open(loaded)
     return st.switch_page(EXPLORE_PAGE)
 
 

@@ -6,7 +6,9 @@ from typing import Any
 
 import streamlit as st
 
+from cedl_core.dashboard.address import link_to_page
 from cedl_core.dashboard.lesson.notes import Note
+from cedl_core.dashboard.sidebar import show_link
 from cedl_core.lesson.documents import DOCUMENTS, document_name
 from cedl_core.lesson.generation import LAST_GENERATION, GeneticChoices
 from cedl_core.lesson.stages import Choices
@@ -78,6 +80,8 @@ def list_in_sidebar(texts: list[str]) -> None:
     """In place of the study's settings, whose sliders of the same names would mislead."""
     lines = (f"<p><b>{document_name(row)}</b> {escape(text)}</p>" for row, text in enumerate(texts))
     st.sidebar.html(f'<div class="cedl-lesson">{"".join(lines)}{_SIDEBAR_STYLE}</div>')
+    with st.sidebar:
+        show_link(link_to_page(), "this tab and the sliders")
 
 
 def _slider(name: str) -> Any:

@@ -21,8 +21,8 @@ NOTES = {
         "Each document first becomes a row of word weights, $X_{dw}$. Stop words go, and a word "
         "weighs more the fewer documents use it.",
         r"$$(1 + \ln \mathrm{tf}) \left(1 + \ln \frac{1 + n}{1 + \mathrm{df}}\right)",
-        "The examples are model-written. This page's address carries its tab and sliders, "
-        "but not your edits.",
+        "The examples are model-written. **Link to this view**, in the sidebar, carries the tab "
+        "and sliders, but not your edits.",
     ), try_this="Add a fourth topic, or a document that belongs to two."),
     "Phrases": Note((
         "**Candidate labels** are noun phrases, ranked by C-value (Eq. 1): long and frequent is "
