@@ -6,6 +6,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from cedl_core.figures.palette import ACCENT, MUTED
+
 CHART_CONFIG: dict[str, Any] = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -38,7 +40,8 @@ def styled(figure: go.Figure, height: int = 380, **layout: Any) -> go.Figure:
         paper_bgcolor="rgba(0,0,0,0)",
         plot_bgcolor="rgba(0,0,0,0)",
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-        modebar={"bgcolor": "rgba(0,0,0,0)"},
+        # Left to itself, Plotly takes a clear background for black, and draws the icons in white.
+        modebar={"bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": ACCENT},
         hoverlabel={"align": "left", "namelength": -1},
     )
     figure.update_xaxes(automargin=True).update_yaxes(automargin=True)
