@@ -59,7 +59,7 @@ def document_map(points: Points, clustering: Clustering, view: MapView | None = 
     size = max(size, 7) if len(lit) < 200 else size
     dots += _coloured(points, lit, clustering, view.colour_by, size)
     if view.ringed is not None:
-        ring = {"symbol": "circle-open", "size": 20, "line": {"width": 3}, "opacity": 1}
+        ring: dict = {"symbol": "circle-open", "size": 20, "line": {"width": 3}, "opacity": 1}
         dots.append(_dots(points, np.array([view.ringed]), "Open below", color=_RING, **ring))
     font = 13 if len(clustering.clusters) <= _FEW_LABELS else 11
     tags = _tags(points, rows, lit, clustering, view, font)
@@ -105,7 +105,7 @@ def _shaded(points: Points, rows: Indices, facet: Facet, style: dict) -> list[di
         ticks = np.linspace(*facet.span, 4)
         bar |= {"tickvals": ticks, "ticktext": [day_of(tick).isoformat() for tick in ticks]}
     low, high = facet.span
-    scale = {"colorscale": SEQUENTIAL, "colorbar": bar, "cmin": low, "cmax": high}
+    scale: dict = {"colorscale": SEQUENTIAL, "colorbar": bar, "cmin": low, "cmax": high}
     hover = _INVITATION if facet.dated else "%{marker.color}"
     return [
         _dots(points, rows[~known], "(no value)", legend=True, color=MUTED, **style),

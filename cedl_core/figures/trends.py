@@ -92,7 +92,7 @@ def largest_clusters(breakdown: Breakdown) -> list[int]:
 def _thin_periods(breakdown: Breakdown, measure: str) -> np.ndarray:
     """Where a stray document or two would make a peak of 100%."""
     bases = breakdown.bases[: breakdown.groups.known]
-    usual = bases @ bases / max(bases.sum(), 1)  # The size of the average document's period.
+    usual = float(bases @ bases) / max(int(bases.sum()), 1)  # The average document's period.
     return (bases > 0) & (bases < min(_FEW_DOCUMENTS, usual / 4)) & (measure == OF_GROUP)
 
 
@@ -112,8 +112,8 @@ def _clickable_cells(breakdown: Breakdown, measure: str, shown: Indices) -> go.S
     names = [wrapped(name, 50, 3) for name in breakdown.groups.names]
     texts, hovers = [], []
     for (row, place), value in np.ndenumerate(values):
-        column = shown[place]
-        texts.append(f"{_figure(value, measure) * numbered}{MARKS[marks[row, column]]}")
+        column = int(shown[place])
+        texts.append(f"{_figure(value, measure) * numbered}{MARKS[int(marks[row, column])]}")
         said = f"{breakdown.counts[row, column]:,} of {breakdown.bases[column]:,} documents"
         if tests.tested[row, column]:
             said += f"<br>{tests.expected[row, column]:,.1f} expected, "

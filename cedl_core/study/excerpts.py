@@ -30,7 +30,8 @@ def excerpt(pieces: Pieces) -> Pieces:
         and len(before := pieces[0][0]) > _LENGTH - _LEAD_IN
     ):
         pieces[0] = f"{_cut(before, _OPENING)} {before[-_LEAD_IN:].split(' ', 1)[-1]}", False
-    kept, room = [], _LENGTH
+    kept: Pieces = []
+    room = _LENGTH
     for text, lit in pieces:
         if len(text) > room and not lit:
             return [*kept, (_cut(text, max(room, 0)), False)]

@@ -1,6 +1,6 @@
 """What the dialogs of the Explore page share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -60,7 +60,9 @@ def confirmed(label: str) -> bool:
     return st.button(label, type="primary", key="confirm")
 
 
-def action_menu(label: str, actions: dict[str, Callable[[], None]], key: str, **more: Any) -> None:
+def action_menu(
+    label: str, actions: Mapping[str, Callable[[], None]], key: str, **more: Any
+) -> None:
     st.menu_button(
         label, list(actions), key=key, on_click=lambda: actions[st.session_state[key]](), **more
     )

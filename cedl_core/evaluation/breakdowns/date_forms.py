@@ -100,7 +100,7 @@ def _of_number(number: int) -> Reading:
 def _in_either_order(year: int, first: int, second: int, order: Order | None) -> Reading:
     if first > 12 or second > 12:
         kind = "day first" if first > 12 else "month first"
-        return _dated(year, min(first, second), max(first, second), kind)
+        return _dated(year, min(first, second), max(first, second), kind=kind)
     if first == second:
         return _dated(year, first, second)
     if order is None:
@@ -109,7 +109,7 @@ def _in_either_order(year: int, first: int, second: int, order: Order | None) ->
     return _dated(year, month, day)
 
 
-def _dated(year: int, month: int = 0, day: int = 0, kind: str = "") -> Reading:
+def _dated(year: int, month: int = 0, day: int = 0, *, kind: str = "") -> Reading:
     try:
         first = date(year, month or 1, day or 1)
     except (ValueError, OverflowError):
