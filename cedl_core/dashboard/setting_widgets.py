@@ -37,7 +37,7 @@ def setting_widget(name: str, resolved: dict[str, Any]) -> None:
     elif declared.choices:
         _choice(name, label, value)
     elif declared.kind is bool:
-        st.toggle(label, value, **_bound(name, value))
+        st.toggle(label, bool(value), **_bound(name, value))
     else:
         _number(name, label, value)
 

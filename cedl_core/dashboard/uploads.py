@@ -1,9 +1,10 @@
 """A file uploader that hands its files over and is empty again."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 
@@ -19,8 +20,9 @@ def file_drop(
             return
         st.session_state[f"{key}-turn"] = turn + 1
         if context := get_script_run_ctx():  # Streamlit would keep them until the session ends.
+            kept = cast(MemoryUploadedFileManager, context.uploaded_file_mgr)
             for file in files:
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+                kept.remove_file(context.session_id, file.file_id)
         take(tuple((file.name, file.getvalue()) for file in files))
 
     st.file_uploader(

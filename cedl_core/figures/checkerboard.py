@@ -42,7 +42,7 @@ def checkerboard(trace: GeneticTrace, labels: Mapping[int, str] | None = None) -
     figure.update_yaxes(title=f"{height:,} documents", range=[height, 0], scaleanchor=False, **bare)
     if labels:
         _outline(figure, trace, labels)
-    return styled(figure, 420, showlegend=False, margin_t=8)
+    return styled(figure, 420, showlegend=False)
 
 
 def _pixels(groups: Indices) -> Indices:

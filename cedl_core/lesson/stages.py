@@ -117,8 +117,9 @@ def walk(texts: Sequence[str], choices: Choices) -> Walk:
 def _with_choices(prepared: Prepared, choices: Choices, phrases: tuple[str, ...]) -> Prepared:
     prepared = replace(prepared, settings=replace(prepared.settings, phrases=phrases))
     objects = len(prepared.features.landmarks) + len(prepared.candidates)
-    shares = {name: min((getattr(choices, name) + 0.5) / objects, 1.0) for name in ("h1", "h2")}
-    return replace(prepared, settings=replace(prepared.settings, **vars(choices) | shares))
+    h1, h2 = (min((count + 0.5) / objects, 1.0) for count in (choices.h1, choices.h2))
+    changes = dict(vars(choices), h1=h1, h2=h2)
+    return replace(prepared, settings=replace(prepared.settings, **changes))
 
 
 def _weights(features: Features, order: Indices, names: list[str]) -> pd.DataFrame:

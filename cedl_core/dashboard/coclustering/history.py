@@ -64,7 +64,8 @@ def show_comparison(found: list[Search]) -> None:
             "drawn over this one."
         )
         return
-    st.dataframe(_differences(found), column_config={"τ_b": {"format": "%.4f"}})
+    decimals = st.column_config.NumberColumn(format="%.4f")
+    st.dataframe(_differences(found), column_config={"τ_b": decimals})
     with st.container(horizontal=True, gap="xsmall"):
         for earlier in (each for each in found[1:] if not each.stopped):
             label = f"Back to run {earlier.number}"

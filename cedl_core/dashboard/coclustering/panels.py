@@ -28,7 +28,10 @@ def show_headline(study: Study, trace: GeneticTrace) -> None:
     direction = study.current.run.settings.direction
     known = "word" if direction == "documents" else "document"
     figures = {
-        "Co-clusters": (trace.blocks.count, "Each is a group of documents with its own words."),
+        "Co-clusters": (
+            f"{trace.blocks.count}",
+            "Each is a group of documents with its own words.",
+        ),
         "τ_b": (
             f"{trace.tau_b(direction):.3f}",
             f"The share of wrong guesses about the {direction}' group that knowing a {known}'s "

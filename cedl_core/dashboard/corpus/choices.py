@@ -1,6 +1,7 @@
 """Which columns mean what, and which rows are clustered."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -98,6 +99,7 @@ def _choose_role(role: str, key: str, before: str) -> None:
     in_force = getattr(desk.corpus, f"{role}_column", None) or ""
     if desk.opened and key.startswith(f"{role}-{desk.id}-") and in_force == before:
         origin = origin_of(desk)
-        desk.opened.choose_columns(**{role: name})
+        choice: dict[str, Any] = {role: name}
+        desk.opened.choose_columns(**choice)
         if name is None or name in origin.read.table:
-            desk.memo["origin"] = replace(origin, read=origin.read.with_columns(**{role: name}))
+            desk.memo["origin"] = replace(origin, read=origin.read.with_columns(**choice))

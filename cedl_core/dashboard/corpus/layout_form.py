@@ -18,7 +18,7 @@ def layout_form(
 ) -> None:
     """A field left empty is found from the files. `found` is None if they could not be read."""
     with st.form(key, border=False):
-        options = {}
+        options: dict[str, Any] = {}
         with st.container(horizontal=True):
             options["header_row"] = st.number_input(
                 "Header row",
