@@ -28,15 +28,18 @@ class Costs(NamedTuple):
     broad: float
     fine: float
     crowding: float
+    clear: float
+    """Below this best silhouette every k has many misfits, so fine levels are not held to it."""
 
-    def of(self, landscape: Landscape, groups: Indices, k: int) -> float:
+    def of(self, landscape: Landscape, groups: Indices, k: int, best: float) -> float:
         misfits = (silhouettes(landscape.meanings, groups) < 0).mean()
         too_many = self.fine * np.log(k) + self.crowding * k / np.sqrt(len(landscape))
-        return self.misfits * misfits + self.broad / k**2 + too_many
+        strictness = min(1, best / self.clear) ** 2
+        return strictness * (self.misfits * misfits + too_many) + self.broad / k**2
 
 
-FOR_ENCODINGS = Costs(0.28, 0.42, 0.019, 0.0075)
-FOR_LSA = Costs(0.68, 0.54, 0.0, 0.19)
+FOR_ENCODINGS = Costs(0.5, 0.41, 0.018, 0.008, 0.12)
+FOR_LSA = Costs(0.68, 0.54, 0.0, 0.19, 0.01)
 """LSA gives each small knot of documents an axis, so its silhouette keeps rising with k."""
 
 
@@ -60,11 +63,16 @@ def score_counts(landscape: Landscape, seed: int, costs: Costs) -> Counts:
     is_tiny = len(landscape) < TINY
     partitions = _tiny_partitions(landscape) if is_tiny else _best(landscape, seed)
     spread_out, weights = centred(landscape.meanings), landscape.weights
-    scores = {}
-    for k, groups in partitions.items():
-        tightness = np.average(silhouettes(spread_out, groups, weights), weights=weights)
-        scores[k] = float(tightness if is_tiny else tightness - costs.of(landscape, groups, k))
-    return Counts(scores)
+    tightness = {
+        k: float(np.average(silhouettes(spread_out, groups, weights), weights=weights))
+        for k, groups in partitions.items()
+    }
+    if is_tiny:
+        return Counts(tightness)
+    best = max([0.01, *(value for k, value in tightness.items() if k > 2)])
+    return Counts(
+        {k: tightness[k] - costs.of(landscape, groups, k, best) for k, groups in partitions.items()}
+    )
 
 
 def _tiny_partitions(landscape: Landscape) -> dict[int, Indices]:
