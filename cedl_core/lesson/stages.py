@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -118,7 +119,7 @@ def _with_choices(prepared: Prepared, choices: Choices, phrases: tuple[str, ...]
     prepared = replace(prepared, settings=replace(prepared.settings, phrases=phrases))
     objects = len(prepared.features.landmarks) + len(prepared.candidates)
     h1, h2 = (min((count + 0.5) / objects, 1.0) for count in (choices.h1, choices.h2))
-    changes = dict(vars(choices), h1=h1, h2=h2)
+    changes: dict[str, Any] = dict(vars(choices), h1=h1, h2=h2)
     return replace(prepared, settings=replace(prepared.settings, **changes))
 
 
