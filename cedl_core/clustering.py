@@ -109,7 +109,8 @@ class Clustering(Placement):
 
     @property
     def broader_k(self) -> int | None:
-        return max((k for k in self.other_ks if k < self.resolved["k"]), default=None)
+        present = min(self.resolved["k"], len(self.clusters))
+        return max((k for k in self.other_ks if k < present), default=None)
 
     @property
     def finer_k(self) -> int | None:

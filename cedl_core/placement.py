@@ -16,7 +16,7 @@ from cedl_core.text.vectoriser import Vectoriser, Vectors
 from cedl_core.word_evidence import word_evidence
 
 NO_WORDS = "(no words to cluster on)"
-NO_SPLIT = "No split was found: the texts are all the same, or nearly."
+NO_SPLIT = "No split was found: there is only one text, or the texts are all nearly the same."
 _MANY_TIMES_THE_LANDMARKS = 2
 _ALSO_IN_SCORE = 0.35
 _SCORE_SLOPE = 4.0

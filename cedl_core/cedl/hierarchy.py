@@ -36,8 +36,8 @@ class Hierarchy:
         """Each row's labels below its cluster. `assignments` has one entry a distinct document."""
         paths: dict[int, tuple[str, ...]] = {}
         for number, funnel in enumerate(funnels):
-            for documents, path in self._leaves(np.flatnonzero(assignments == number), funnel, ()):
-                paths.update(dict.fromkeys(documents.tolist(), path))
+            for documents, below in self._leaves(np.flatnonzero(assignments == number), funnel, ()):
+                paths.update(dict.fromkeys(documents.tolist(), below))
         of_row = self.features.documents.of_row.tolist()
         return {row: path for row, each in enumerate(of_row) if (path := paths.get(each))}
 

@@ -22,6 +22,7 @@ TINY = 30
 """With fewer landmarks, the space says too little and they are merged by meaning alone."""
 _OVERSHOOTS = (1.5, 2.5)
 _FINE_ROUNDS, FINAL_ROUNDS = 4, 6
+_MANY = 25
 _MISFITS, _SEPARATION, _MARGIN, _EVENNESS = 2.5, 0.8, 1.0, 1.0
 
 
@@ -111,5 +112,6 @@ def merit(landscape: Landscape, groups: Indices, scores: Matrix) -> float:
     rivals = scores.copy()
     rivals[own] = -np.inf
     margin = (means @ np.tanh(3 * (scores[own] - rivals.max(axis=1)))).mean()
-    evenness = -shares @ np.log(shares)
+    # Among many clusters, one wrong merge moves the entropy less than it helps the other terms.
+    evenness = -shares @ np.log(shares) * max(1, len(sizes) / _MANY)
     return float(tightness + _SEPARATION * separation + _MARGIN * margin + _EVENNESS * evenness)

@@ -121,7 +121,7 @@ def _standard(scores: Matrix) -> Matrix:
 
 
 def _claimed(landscape: Landscape, fine: Indices, anchors: Indices) -> Indices:
-    """Seeds take the first numbers. A broad seed gets whole clusters, a narrow one its neighbours."""
+    """Seeds take the first numbers. A broad one gets whole clusters, a narrow one a few rows."""
     meanings, members = centred(landscape.meanings), membership(anchors)
     counts, sums = members.sum(axis=1), members @ meanings
     # How alike a seed's own anchors are, with one imagined pair for a seed that has none.

@@ -19,8 +19,6 @@ from cedl_core.workers import spread
 
 _ENCODER_BUDGET = 200_000
 """Tokens. In a corpus with more, the encoder reads only the landmarks."""
-_NAMED_ENCODER_BUDGET = 1_000_000
-"""Whoever names a model has chosen quality over speed."""
 _NOT_ENGLISH = (
     "The texts are in {}, so they were clustered on words only: the built-in sentence encoder "
     "reads English. A multilingual one can be chosen in the settings."
@@ -81,7 +79,7 @@ def build_features(
     landmarks = survey.documents[survey.landmarks]
     if encoded:
         load_encoder(settings.encoder, progress)
-    if encoded and len(survey.documents) == len(distinct) and _affordable(survey, settings):
+    if encoded and len(survey.documents) == len(distinct) and _affordable(survey):
         vectors = vectoriser.of_tokens(survey.tokens, progress)
         return Features(
             documents, vectoriser, vectors, landmarks, vectors.select(landmarks), tokens
@@ -103,11 +101,10 @@ def build_features(
     return Features(documents, vectoriser, vectors, landmarks, own, tokens, notes)
 
 
-def _affordable(survey: Survey, settings: Settings) -> bool:
+def _affordable(survey: Survey) -> bool:
     """Whether the encoder can read every document."""
     lengths = np.minimum(np.diff(survey.tokens.starts), MOST_TOKENS)
-    budget = _ENCODER_BUDGET if is_english_encoder(settings.encoder) else _NAMED_ENCODER_BUDGET
-    return len(lengths) <= survey.most_landmarks or lengths.sum() <= budget
+    return len(lengths) <= survey.most_landmarks or lengths.sum() <= _ENCODER_BUDGET
 
 
 def _count_all(
