@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import threading
+from types import ModuleType
 
 import pandas as pd
 import pytest
@@ -22,11 +23,14 @@ TEXTS, TOPICS = planted((120, 100, 80))
 @pytest.fixture(scope="module")
 def cluster():
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": "CRITICAL"}
-    with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
-        distributed.Client(cluster, set_as_default=False) as client,
-    ):
-        yield cluster, client
+    with pytest.MonkeyPatch.context() as patch:
+        # A spawned worker would run whichever page Streamlit's test runner last made `__main__`.
+        patch.setitem(sys.modules, "__main__", ModuleType("__main__"))
+        with (
+            distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+            distributed.Client(cluster, set_as_default=False) as client,
+        ):
+            yield cluster, client
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.hierarchy import Hierarchy, Labeller
 from cedl_core.cedl.labels import closeness_scores, describe
 from cedl_core.cedl.naming import name
-from cedl_core.cedl.partition import Landscape, best_partition, fine_counts
+from cedl_core.cedl.partition import TINY, Landscape, best_partition, fine_counts
 from cedl_core.cedl.seeding import anchor_seeds, named_by_seeds, seeded_partition
 from cedl_core.cedl.space import Space, space_for
 from cedl_core.cedl.trace import CedlTrace
@@ -22,6 +22,7 @@ from cedl_core.kmeans import k_means
 from cedl_core.placement import Settled, settle
 from cedl_core.preparation import Prepared
 from cedl_core.settings import Settings
+from cedl_core.text.landmarks import much_repeated, originals_of
 
 _RUNNERS_UP = 8
 
@@ -29,6 +30,7 @@ _RUNNERS_UP = 8
 def cluster(prepared: Prepared) -> Clustering:
     settings, features = prepared.settings, prepared.features
     levels = cluster_counts(prepared).levels if prepared.offer_ks or not settings.k else []
+    levels = [level + len(_repeated(prepared)) for level in levels]
     k = max(settings.k or levels[0], len(settings.seeds))
     space = space_for(prepared, k, fine_counts(k)[-1])
     stage = space.stage.then("Finding clusters", k, settings.seed, settings.seeds)
@@ -41,9 +43,7 @@ def cluster(prepared: Prepared) -> Clustering:
     if settings.as_published and not settings.seeds:
         found, stage = verify(embedding, found.groups, funnels, wording), labelling
 
-    settled = stage.then("Placing every document").get(
-        lambda: settle(features, prepared.discriminant, found.groups, found.also_in)
-    )
+    settled = stage.then("Placing every document").get(lambda: _settle(prepared, found))
     by_number = dict(enumerate(funnels[origin] for origin in settled.origins))
     nearest = _phrase_clusters(embedding, found.groups, settled.origins)
     clustering = settled.clustering(
@@ -87,10 +87,35 @@ def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
         return Verified(k_means(places, k, settings.seed))
     if prepared.supplied.has_matrices:  # Refining by the texts would overrule the user's matrices.
         return Verified(k_means(space.embedding.on_sphere(k).documents, k, settings.seed))
-    groups = best_partition(_landscape(prepared, space), k, settings.seed)
+    landscape, repeated = _landscape(prepared, space), _repeated(prepared)
+    if 0 < len(repeated) < k:
+        anchors = np.full(len(landscape), -1)
+        anchors[repeated] = np.arange(len(repeated))
+        groups = seeded_partition(landscape, anchors, k, settings.seed)
+    else:
+        groups = best_partition(landscape, k, settings.seed)
     scores = prepared.discriminant.held_out(groups)
     kept = renumbered(dissolve_small(scores, groups, prepared.features.landmark_copies))
     return Verified(kept, notes=dissolved_note(int(groups.max() - kept.max())))
+
+
+def _repeated(prepared: Prepared) -> Indices:
+    """A text in many rows is one landmark, so it needs a cluster kept for it."""
+    features = prepared.features
+    if prepared.settings.as_published or len(features.landmarks) < TINY:
+        return np.zeros(0, np.int64)
+    return prepared.stage.then("Finding repeated texts").get(
+        lambda: much_repeated(features.vectors.words, features.documents.copies, features.landmarks)
+    )
+
+
+def _settle(prepared: Prepared, found: Verified) -> Settled:
+    features, repeated, copies = prepared.features, _repeated(prepared), None
+    if len(repeated):
+        words = features.vectors.words
+        originals = originals_of(words, words[features.landmarks[repeated]])
+        copies = np.where(originals >= 0, found.groups[repeated][originals], -1)
+    return settle(features, prepared.discriminant, found.groups, found.also_in, copies)
 
 
 def _view(space: Space, settings: Settings) -> CoEmbedding:

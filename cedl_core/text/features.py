@@ -90,7 +90,10 @@ def build_features(
     if encoded:
         known = vectoriser.of_tokens(tokens, progress).meanings
     words = survey.vocabulary.weigh(survey.counts)
-    projection = latent_axes(words) if known is None else imitation(words[survey.landmarks], known)
+    if known is None:
+        projection = latent_axes(words[survey.tokens.has_words])
+    else:
+        projection = imitation(words[survey.landmarks], known)
     vectoriser = replace(vectoriser, projection=projection)
     vectors = vectoriser.of_counts(_count_all(distinct, survey, vectoriser, progress))
     if given is not None:

@@ -8,6 +8,8 @@ from cedl_core.arrays import Indices, cosine, unit_rows
 from cedl_core.kmeans import k_means
 from cedl_core.text.projection import latent_axes
 
+_COMPARED = 2000
+_SHARE_OF_A_TOPIC = 0.1
 _STRATA = 80
 _LEAST_SHARE = 0.008
 _NEAR_COPY = 0.8
@@ -39,3 +41,20 @@ def _near_copies(words: csr_array) -> np.ndarray:
     is_copy = np.zeros(words.shape[0], bool)
     is_copy[long] = np.tril(cosine(word_sets, word_sets) >= _NEAR_COPY, -1).any(axis=1)
     return is_copy
+
+
+def much_repeated(words: csr_array, copies: Indices, landmarks: Indices) -> Indices:
+    """The positions of the landmarks that, with their copies and near-copies, make a topic."""
+    others = np.setdiff1d(np.arange(min(len(copies), _COMPARED)), landmarks)
+    originals = originals_of(words[others], words[landmarks])
+    originals = originals[originals >= 0]
+    near_copies = np.bincount(originals, minlength=len(landmarks)) * max(1, len(copies) / _COMPARED)
+    rows = copies[landmarks] + near_copies
+    return np.flatnonzero(rows >= _SHARE_OF_A_TOPIC * copies[np.diff(words.indptr) > 0].sum())
+
+
+def originals_of(words: csr_array, originals: csr_array) -> Indices:
+    """For each row of `words`, the row of `originals` that it nearly copies, or -1."""
+    alike = cosine(words.sign(), originals.sign())
+    is_copy = (alike.max(axis=1) >= _NEAR_COPY) & (np.diff(words.indptr) >= _FEWEST_WORDS_OF_A_COPY)
+    return np.where(is_copy, alike.argmax(axis=1), -1)

@@ -128,3 +128,11 @@ def test_children_find_the_topics_and_are_named_from_their_parents_phrases(prese
             clustering.trace.phrases[each] for each in set(parent.topic) - set(parent.chosen)
         }
         assert set(child.split(" and ")) <= allowed
+
+
+@pytest.mark.parametrize("k", [5, None])
+@pytest.mark.parametrize("number", ["", "R{}"])
+def test_a_notice_in_half_the_rows_gets_one_cluster_and_splits_no_topic(k, number):
+    notice = f"Service desk request {number} received, team member replies within two working days."
+    found = clustered(TEXTS + [notice.format(row) for row in range(90)], k=k).assignments
+    assert f_measure(TRUTH + ["notice"] * 90, found) > 0.98
