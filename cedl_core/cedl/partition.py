@@ -23,7 +23,7 @@ TINY = 30
 _OVERSHOOTS = (1.5, 2.5)
 _FINE_ROUNDS, FINAL_ROUNDS = 4, 6
 _MANY = 25
-_MISFITS, _SEPARATION, _MARGIN, _EVENNESS = 2.5, 0.8, 1.0, 1.0
+_SEPARATION_BY_SIZE, _SEPARATION, _MARGIN, _EVENNESS = 0.72, 0.56, 0.85, 0.67
 
 
 def fine_counts(k: int) -> list[int]:
@@ -99,19 +99,20 @@ def merit(landscape: Landscape, groups: Indices, scores: Matrix) -> float:
     if len(sizes) == 1:
         return -np.inf
     shares = sizes / len(groups)
-    widths = silhouettes(landscape.meanings, groups)
-    tightness = np.log(max(widths.mean(), 1e-3)) - _MISFITS * (widths < 0).mean()
+    tightness = np.log(max(silhouettes(landscape.meanings, groups).mean(), 1e-3))
 
     means = membership(groups) * (1 / sizes.astype(np.float32))[:, None]
     products = means @ (means @ landscape.discriminant.kernel).T
     gaps = products.diagonal() + products.diagonal()[:, None] - 2 * products
     np.fill_diagonal(gaps, np.inf)
-    separation = shares @ np.log(gaps.min(axis=1) + 1e-4)
+    separation = (_SEPARATION_BY_SIZE * shares + _SEPARATION / len(sizes)) @ np.log(
+        gaps.min(axis=1) + 1e-4
+    )
 
     own = np.arange(len(groups)), groups
     rivals = scores.copy()
     rivals[own] = -np.inf
-    margin = (means @ np.tanh(3 * (scores[own] - rivals.max(axis=1)))).mean()
+    margin = np.tanh(3 * (scores[own] - rivals.max(axis=1))).mean()
     # Among many clusters, one wrong merge moves the entropy less than it helps the other terms.
     evenness = -shares @ np.log(shares) * max(1, len(sizes) / _MANY)
-    return float(tightness + _SEPARATION * separation + _MARGIN * margin + _EVENNESS * evenness)
+    return float(tightness + separation + _MARGIN * margin + _EVENNESS * evenness)

@@ -12,7 +12,7 @@ from cedl_core.cedl.hierarchy import Hierarchy, Labeller
 from cedl_core.cedl.labels import closeness_scores, describe
 from cedl_core.cedl.naming import name
 from cedl_core.cedl.partition import TINY, Landscape, best_partition, fine_counts
-from cedl_core.cedl.seeding import anchor_seeds, named_by_seeds, seeded_partition
+from cedl_core.cedl.seeding import anchor_seeds, claimed, named_by_seeds, seeded_partition
 from cedl_core.cedl.space import Space, space_for
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.cedl.verification import Verified, dissolve_small, dissolved_note, verify
@@ -88,14 +88,16 @@ def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
     if prepared.supplied.has_matrices:  # Refining by the texts would overrule the user's matrices.
         return Verified(k_means(space.embedding.on_sphere(k).documents, k, settings.seed))
     landscape, repeated = _landscape(prepared, space), _repeated(prepared)
-    if 0 < len(repeated) < k:
+    repeated = repeated[: k - 1]
+    groups = best_partition(landscape, k - len(repeated), settings.seed)
+    if len(repeated):
         anchors = np.full(len(landscape), -1)
         anchors[repeated] = np.arange(len(repeated))
-        groups = seeded_partition(landscape, anchors, k, settings.seed)
-    else:
-        groups = best_partition(landscape, k, settings.seed)
+        groups = claimed(landscape, groups, anchors)
     scores = prepared.discriminant.held_out(groups)
-    kept = renumbered(dissolve_small(scores, groups, prepared.features.landmark_copies))
+    rows = landscape.copies.copy()
+    rows[repeated] += len(rows)  # Their near-copies are no landmarks, but keep the cluster alive.
+    kept = renumbered(dissolve_small(scores, groups, rows))
     return Verified(kept, notes=dissolved_note(int(groups.max() - kept.max())))
 
 

@@ -96,7 +96,7 @@ def _proposals(landscape: Landscape, anchors: Indices, k: int, seed: int) -> Ite
     for count in fine_counts(k):
         view = landscape.view(count)
         fine = landscape.fine(min(count, len(view) // 2 + 1), seed)
-        groups = _claimed(landscape, fine, anchors)
+        groups = claimed(landscape, fine, anchors)
         surplus = max(int(groups.max()) + 1 - k, 0)
         for cost in (EVEN, UNEVEN):
             path = merges(groups, landscape.meanings, view, cost, apart=seeds)
@@ -120,7 +120,7 @@ def _standard(scores: Matrix) -> Matrix:
     return deviations / (deviations.std() + 1e-9)
 
 
-def _claimed(landscape: Landscape, fine: Indices, anchors: Indices) -> Indices:
+def claimed(landscape: Landscape, fine: Indices, anchors: Indices) -> Indices:
     """Seeds take the first numbers. A broad one gets whole clusters, a narrow one a few rows."""
     meanings, members = centred(landscape.meanings), membership(anchors)
     counts, sums = members.sum(axis=1), members @ meanings

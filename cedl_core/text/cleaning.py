@@ -9,6 +9,7 @@ _TAG = re.compile(r"</?[a-zA-Z][\w:.-]*(?:\s+[\w:-]+=[^<>]*)?\s*/?>")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
 _NOTICE = re.compile(r"(?:Copyright\s*)?(?:©|\([cC]\) (?=(?:19|20)\d\d))[^\n]{0,250}$", re.M)
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
+_FALSE_START = re.compile(r"(?<=[\d'])\w")
 _SHOUTED_WORDS = 3
 _INVISIBLE = re.compile(r"[\u00ad\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 # NFKC takes these Thai and Lao letters apart, and no dictionary or reader spells them so.
@@ -47,4 +48,6 @@ def _calm(paragraph: str) -> str:
 
 
 def _titled(line: str) -> str:
-    return line.title().replace("'S", "'s") if len(line.split()) >= _SHOUTED_WORDS else line
+    if len(line.split()) < _SHOUTED_WORDS:
+        return line
+    return _FALSE_START.sub(lambda found: found[0].lower(), line.title())
