@@ -26,19 +26,20 @@ class Costs(NamedTuple):
     misfits: float
     """For the share of documents that lie nearer another cluster."""
     broad: float
+    fine: float
     crowding: float
     clear: float
     """Below this best silhouette every k has many misfits, so fine levels are not held to it."""
 
     def of(self, landscape: Landscape, groups: Indices, k: int, best: float) -> float:
         misfits = (silhouettes(landscape.meanings, groups) < 0).mean()
-        too_many = self.crowding * k / np.sqrt(len(landscape))
+        too_many = self.fine * np.log(k) + self.crowding * k / np.sqrt(len(landscape))
         strictness = min(1, best / self.clear) ** 2
         return strictness * (self.misfits * misfits + too_many) + self.broad / k**2
 
 
-FOR_ENCODINGS = Costs(0.64, 0.29, 0.016, 0.13)
-FOR_LSA = Costs(0.68, 0.54, 0.19, 0.01)
+FOR_ENCODINGS = Costs(0.5, 0.41, 0.018, 0.008, 0.12)
+FOR_LSA = Costs(0.68, 0.54, 0.0, 0.19, 0.01)
 """LSA gives each small knot of documents an axis, so its silhouette keeps rising with k."""
 
 
