@@ -46,11 +46,14 @@ def cluster(prepared: Prepared) -> Clustering:
     settled = stage.then("Placing every document").get(lambda: _settle(prepared, found))
     by_number = dict(enumerate(funnels[origin] for origin in settled.origins))
     nearest = _phrase_clusters(embedding, found.groups, settled.origins)
+    subtopics: dict[int, tuple[str, ...]] = {}
+    if settings.depth > 1:
+        subtopics = labelling.then("Splitting clusters", settings.depth).get(
+            lambda: _subtopics(prepared, settled, list(by_number.values()), wording)
+        )
     clustering = settled.clustering(
         [_described(number, funnel, wording) for number, funnel in by_number.items()],
-        subtopics=labelling.then("Splitting clusters", settings.depth).get(
-            lambda: _subtopics(prepared, settled, list(by_number.values()), wording)
-        ),
+        subtopics=subtopics,
         notes=found.notes,
         resolved=_resolved(space, k),
         other_ks=tuple(sorted(set(levels) - {k})),
@@ -140,8 +143,6 @@ def _subtopics(
     prepared: Prepared, settled: Settled, funnels: list[Funnel], wording: Wording
 ) -> dict[int, tuple[str, ...]]:
     settings = prepared.settings
-    if settings.depth == 1:
-        return {}
     # The space of the clusters has too few dimensions to see inside them.
     embedding = _view(space_for(prepared, None, FINE_COUNTS[-1]), settings)
     hierarchy = Hierarchy(prepared.features, embedding, wording, settings, _labeller(settings))
