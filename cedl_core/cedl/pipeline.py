@@ -22,7 +22,7 @@ from cedl_core.kmeans import k_means
 from cedl_core.placement import Settled, settle
 from cedl_core.preparation import Prepared
 from cedl_core.settings import Settings
-from cedl_core.text.landmarks import much_repeated, originals_of
+from cedl_core.text.landmarks import isolated, much_repeated, originals_of
 
 _RUNNERS_UP = 8
 
@@ -105,13 +105,16 @@ def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
 
 
 def _repeated(prepared: Prepared) -> Indices:
-    """A text in many rows is one landmark, so it needs a cluster kept for it."""
+    """A text in many rows is one landmark. If it is on no other's topic, it needs a cluster."""
     features = prepared.features
     if prepared.settings.as_published or len(features.landmarks) < TINY:
         return np.zeros(0, np.int64)
-    return prepared.stage.then("Finding repeated texts").get(
-        lambda: much_repeated(features.vectors.words, features.documents.copies, features.landmarks)
-    )
+
+    def find() -> Indices:
+        many = much_repeated(features.vectors.words, features.documents.copies, features.landmarks)
+        return many[isolated(prepared.discriminant.kernel)[many]] if len(many) else many
+
+    return prepared.stage.then("Finding repeated texts").get(find)
 
 
 def _settle(prepared: Prepared, found: Verified) -> Settled:

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, cosine, unit_rows
+from cedl_core.arrays import Indices, Matrix, cosine, unit_rows
 from cedl_core.kmeans import k_means
 from cedl_core.text.projection import latent_axes
 
 _COMPARED = 2000
 _SHARE_OF_A_TOPIC = 0.1
+_NEIGHBOURS = 5
 _STRATA = 80
 _LEAST_SHARE = 0.008
 _NEAR_COPY = 0.8
@@ -58,3 +59,9 @@ def originals_of(words: csr_array, originals: csr_array) -> Indices:
     alike = cosine(words.sign(), originals.sign())
     is_copy = (alike.max(axis=1) >= _NEAR_COPY) & (np.diff(words.indptr) >= _FEWEST_WORDS_OF_A_COPY)
     return np.where(is_copy, alike.argmax(axis=1), -1)
+
+
+def isolated(similarity: Matrix) -> np.ndarray:
+    """The tenth of the landmarks whose nearest neighbours are least like them."""
+    nearest = np.sort(similarity, axis=1)[:, -1 - _NEIGHBOURS : -1].mean(axis=1)
+    return nearest <= np.quantile(nearest, 0.1)
