@@ -41,9 +41,11 @@ def renumbered(groups: Indices) -> Indices:
 
 def membership(groups: Indices, count: int | None = None) -> csr_array:
     """Groups × rows, so that `membership(groups) @ rows` sums each group. -1 is in no group."""
-    rows = np.flatnonzero(groups >= 0)
-    shape = (int(groups.max()) + 1 if count is None else count, len(groups))
-    return csr_array((np.ones(len(rows), np.float32), (groups[rows], rows)), shape=shape)
+    count = int(groups.max()) + 1 if count is None else count
+    ends = np.cumsum(np.bincount(groups + 1, minlength=count + 1), dtype=np.int32)
+    rows = np.argsort(groups, kind="stable")[ends[0] :].astype(np.int32)
+    cells = np.ones(len(rows), np.float32), rows, ends - ends[0]
+    return csr_array(cells, shape=(count, len(groups)))
 
 
 def leading_eigenvectors(

@@ -56,8 +56,9 @@ class Discriminant:
         cosines = landmarks.meanings @ landmarks.meanings.T
         self._sharpness = _SHARPNESS / max(1 - float(cosines.mean()), 0.05)
         self._emphasis = _topicality(landmarks)
-        self._words = unit_rows(landmarks.words * self._emphasis)
-        overlap = dense(self._words @ self._words.T)
+        self.words = unit_rows(landmarks.words * self._emphasis)
+        """Landmarks × words, weighted by how topical each word is."""
+        overlap = dense(self.words @ self.words.T)
         self._word_weight = _word_weight(overlap)
         kernel = _gaussian(cosines, self._sharpness) + self._word_weight * overlap
         self._means = kernel.mean(axis=0)
@@ -85,7 +86,7 @@ class Discriminant:
     def classifier(self, groups: Indices, count: int) -> Classifier:
         shares = _shares(groups, count)
         weights = (self.votes(groups, count) - np.outer(shares, self._totals)).T / self._scale
-        word_weights = self._word_weight * (self._words.T @ weights)
+        word_weights = self._word_weight * (self.words.T @ weights)
         offsets = shares - self._means @ weights
         return Classifier(
             self._meanings, self._sharpness, weights, self._emphasis, word_weights, offsets, shares

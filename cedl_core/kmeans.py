@@ -1,27 +1,46 @@
-"""k-means, the same on any number of cores."""
-
-from functools import cache
-from typing import Any
+"""k-means. It is written out because importing scikit-learn's takes longer than a small run."""
 
 import numpy as np
 
-from cedl_core.arrays import Indices, Matrix, renumbered
+from cedl_core.arrays import Indices, Matrix, membership, renumbered
+
+_SAME_POINT = 1e-6
+"""Squared distance, as a share of the largest squared length."""
 
 
-def k_means(points: Matrix, k: int, seed: int, starts: int = 10, rounds: int = 300) -> Indices:
+def k_means(points: Matrix, k: int, seed: int, starts: int = 10, rounds: int = 100) -> Indices:
     """A group for each row, numbered from 0. There are fewer than k where too few rows differ."""
-    from sklearn.cluster import KMeans
-
-    distinct = len(np.unique((points @ np.linspace(1, 2, points.shape[1])).round(5)))
-    # Threads add their sums in varying order, and gain nothing at this size.
-    with _thread_pools().limit(limits=1, user_api="openmp"):
-        search = KMeans(min(k, distinct), n_init=starts, max_iter=rounds, random_state=seed)
-        groups = search.fit_predict(points)
-    return renumbered(groups)
+    chance = np.random.default_rng(seed)
+    points = np.ascontiguousarray(points, np.float32)
+    results = [_settled(points, _first_centres(points, k, chance), rounds) for _ in range(starts)]
+    return max(results, key=lambda result: result[0])[1]
 
 
-@cache
-def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
+def _first_centres(points: Matrix, k: int, chance: np.random.Generator) -> Matrix:
+    """Greedy k-means++: each is the best of a few points drawn by their squared distance."""
+    squares = np.einsum("ij,ij->i", points, points)
+    chosen = [int(chance.integers(len(points)))]
+    nearest = np.square(points - points[chosen]).sum(axis=1)
+    while len(chosen) < k and nearest.max() > _SAME_POINT * squares.max():
+        odds = np.cumsum(nearest.clip(0), dtype=float)
+        drawn = np.searchsorted(odds, odds[-1] * chance.random(2 + int(np.log(k))))
+        distances = squares[drawn, None] - 2 * points[drawn] @ points.T + squares
+        np.minimum(distances, nearest, out=distances)
+        best = distances.sum(axis=1).argmin()
+        chosen.append(int(drawn[best]))
+        nearest = distances[best]
+    return points[chosen]
 
-    return ThreadpoolController()
+
+def _settled(points: Matrix, centres: Matrix, rounds: int) -> tuple[float, Indices]:
+    """Lloyd's rounds. The more of the scatter that the groups explain, the higher the number."""
+    groups = np.full(len(points), -1)
+    for _ in range(rounds):
+        nearness = points @ centres.T
+        nearness -= np.square(centres).sum(axis=1) / 2
+        before, groups = groups, renumbered(nearness.argmax(axis=1))
+        sizes = np.bincount(groups).astype(np.float32)
+        centres = membership(groups) @ points / sizes[:, None]
+        if (groups == before).all():
+            break
+    return float(sizes @ np.square(centres).sum(axis=1, dtype=float)), groups

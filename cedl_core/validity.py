@@ -12,11 +12,15 @@ def silhouettes(rows: Matrix, groups: Indices, weights: Matrix | None = None) ->
     """
     weights = np.ones(len(rows), rows.dtype) if weights is None else weights.astype(rows.dtype)
     members = membership(groups) * weights
-    sizes = members.sum(axis=1)
+    return silhouettes_of_sums(rows @ (members @ rows).T, groups, members.sum(axis=1))
+
+
+def silhouettes_of_sums(cosines: Matrix, groups: Indices, sizes: Matrix | Indices) -> Matrix:
+    """The same from rows × groups: the sum of a row's cosines with each group's members."""
     if np.count_nonzero(sizes) < 2:
-        return np.zeros(len(rows))
-    distances = (sizes - rows @ (members @ rows).T) / np.maximum(sizes, 1e-9)
-    own = np.arange(len(rows)), groups
+        return np.zeros(len(groups))
+    distances = 1 - cosines / np.maximum(sizes, 1e-9).astype(cosines.dtype)
+    own = np.arange(len(groups)), groups
     others = sizes[groups] - 1
     within = distances[own] * sizes[groups] / np.maximum(others, 1e-9)
     distances[own] = distances[:, sizes == 0] = np.inf

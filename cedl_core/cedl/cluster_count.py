@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from cedl_core.arrays import Indices, centred
+from cedl_core.cedl.landscape import Landscape
 from cedl_core.cedl.merging import EVEN, UNEVEN, merges
-from cedl_core.cedl.partition import TINY, Landscape, by_meaning, merit
+from cedl_core.cedl.merit import Tally
+from cedl_core.cedl.partition import TINY, by_meaning
 from cedl_core.cedl.refinement import refine
 from cedl_core.validity import silhouettes
 
@@ -18,28 +20,25 @@ _TRIED = {*range(2, 11), 12, 14, 16, 18, 20, 23, 27, 31, 35, 40, 46, 53, 60, 70,
 _FURTHEST_MERGE = 2.3
 _LANDMARKS_A_FINE_CLUSTER = 6
 _STEP_BETWEEN_LEVELS = 1.5
+_USUAL_SILHOUETTE = 0.12
 
 
-class Costs(NamedTuple):
-    """What is taken off a partition's silhouette."""
+class Weights(NamedTuple):
+    """What is added to a partition's silhouette, as a share of the best one."""
 
     misfits: float
     """For the share of documents that lie nearer another cluster."""
+    sureness: float
+    naming: float
     broad: float
     fine: float
     crowding: float
-    clear: float
-    """Below this best silhouette every k has many misfits, so fine levels are not held to it."""
-
-    def of(self, landscape: Landscape, groups: Indices, k: int, best: float) -> float:
-        misfits = (silhouettes(landscape.meanings, groups) < 0).mean()
-        too_many = self.fine * np.log(k) + self.crowding * k / np.sqrt(len(landscape))
-        strictness = min(1, best / self.clear) ** 2
-        return strictness * (self.misfits * misfits + too_many) + self.broad / k**2
+    crowding_if_clear: float
+    """Clear topics may be many. In a diffuse corpus, many clusters are arbitrary cuts."""
 
 
-FOR_ENCODINGS = Costs(0.5, 0.41, 0.018, 0.008, 0.12)
-FOR_LSA = Costs(0.68, 0.54, 0.0, 0.19, 0.01)
+FOR_ENCODINGS = Weights(-2.66, 1.75, 1.37, -5.1, -0.123, 0.1, 0.416)
+FOR_LSA = Weights(-4.7, 1.5, 0.0, -3.8, -0.075, -0.27, -0.28)
 """LSA gives each small knot of documents an axis, so its silhouette keeps rising with k."""
 
 
@@ -59,42 +58,50 @@ class Counts:
         return levels or [1]
 
 
-def score_counts(landscape: Landscape, seed: int, costs: Costs) -> Counts:
-    is_tiny = len(landscape) < TINY
-    partitions = _tiny_partitions(landscape) if is_tiny else _best(landscape, seed)
+def score_counts(landscape: Landscape, seed: int, weights: Weights) -> Counts:
+    if len(landscape) < TINY:
+        found = (by_meaning(landscape, k) for k in range(2, len(landscape) + 1))
+        return Counts(_tightness(landscape, [groups for groups in found if groups.any()]))
+    best: dict[int, Tally] = {}
+    for tally in _proposals(landscape, seed):
+        if (k := len(tally.shares)) not in best or tally.merit > best[k].merit:
+            best[k] = tally
+    tightness = _tightness(landscape, [tally.groups for tally in best.values()])
+    most = max([0.01, *(value for k, value in tightness.items() if k > 2)])
+    scores = {}
+    for k, tally in best.items():
+        misfits, crowding = (tally.silhouettes < 0).mean(), k / np.sqrt(len(landscape))
+        by_count = k**-2, np.log(k), crowding, crowding * np.log(most / _USUAL_SILHOUETTE)
+        by_fit = misfits, _sureness(landscape, tally.groups), tally.naming.mean()
+        scores[k] = float(tightness[k] / most + np.dot(weights, [*by_fit, *by_count]))
+    return Counts(scores)
+
+
+def _sureness(landscape: Landscape, groups: Indices) -> float:
+    """How far, on the whole, the other landmarks put each in its own cluster before any rival."""
+    scores = refine(landscape.discriminant, groups, rounds=0)[1]
+    own = np.arange(len(groups)), groups
+    for_own, scores[own] = scores[own], -np.inf
+    return np.tanh(3 * (for_own - scores.max(axis=1))).mean()
+
+
+def _tightness(landscape: Landscape, partitions: list[Indices]) -> dict[int, float]:
     spread_out, weights = centred(landscape.meanings), landscape.weights
-    tightness = {
-        k: float(np.average(silhouettes(spread_out, groups, weights), weights=weights))
-        for k, groups in partitions.items()
+    return {
+        int(groups.max()) + 1: np.average(silhouettes(spread_out, groups, weights), weights=weights)
+        for groups in partitions
     }
-    if is_tiny:
-        return Counts(tightness)
-    best = max([0.01, *(value for k, value in tightness.items() if k > 2)])
-    return Counts(
-        {k: tightness[k] - costs.of(landscape, groups, k, best) for k, groups in partitions.items()}
-    )
 
 
-def _tiny_partitions(landscape: Landscape) -> dict[int, Indices]:
-    found = (by_meaning(landscape, k) for k in range(2, len(landscape) + 1))
-    return {int(groups.max()) + 1: groups for groups in found if groups.any()}
-
-
-def _best(landscape: Landscape, seed: int) -> dict[int, Indices]:
-    best: dict[int, tuple[float, Indices]] = {}
-    for groups in _proposals(landscape, seed):
-        if (k := int(groups.max()) + 1) in _TRIED:
-            value = merit(landscape, *refine(landscape.discriminant, groups, rounds=0))
-            if k not in best or value > best[k][0]:
-                best[k] = value, groups
-    return {k: groups for k, (_, groups) in best.items()}
-
-
-def _proposals(landscape: Landscape, seed: int) -> Iterator[Indices]:
+def _proposals(landscape: Landscape, seed: int) -> Iterator[Tally]:
     most = max(8, len(landscape) / _LANDMARKS_A_FINE_CLUSTER)
     for count in takewhile(lambda count: count <= most, FINE_COUNTS):
-        fine, fewest = landscape.fine(count, seed), int(count / _FURTHEST_MERGE)
-        yield fine
-        for cost in (EVEN, UNEVEN):
-            path = merges(fine, landscape.meanings, landscape.view(count), cost)
-            yield from islice(path, max(int(fine.max()) + 1 - fewest, 0))
+        fine = landscape.fine(count, seed, starts=1)
+        tally, found = Tally.of(landscape, fine), int(fine.max()) + 1
+        steps = max(found - int(count / _FURTHEST_MERGE), 0)
+        paths = (
+            merges(fine, landscape.meanings, landscape.view(count), cost) for cost in (EVEN, UNEVEN)
+        )
+        for owners in chain([np.arange(found)], *(islice(path, steps) for path in paths)):
+            if owners.max() + 1 in _TRIED:
+                yield tally.merged(owners)

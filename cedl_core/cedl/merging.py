@@ -1,6 +1,7 @@
 """Merges fine clusters, two at a time, into broader ones."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -19,14 +20,23 @@ class SizeCost(NamedTuple):
 
 EVEN = SizeCost(0.8, 0.3)
 """Tends to clusters of like size."""
+MIDDLING = SizeCost(0.5, 0.05)
 UNEVEN = SizeCost(0.25, -0.15)
 """Lets a large topic gather its parts while a small, distinct one stays apart."""
+
+
+def merged_to(
+    k: int, fine: Indices, meanings: Matrix, places: Matrix, cost: SizeCost, apart: int = 0
+) -> Indices:
+    """Each row's group, once at most k are left."""
+    path = list(islice(merges(fine, meanings, places, cost, apart), max(fine.max() + 1 - k, 0)))
+    return path[-1][fine] if path else fine
 
 
 def merges(
     fine: Indices, meanings: Matrix, places: Matrix, cost: SizeCost, apart: int = 0
 ) -> Iterator[Indices]:
-    """The groups after each merge. The first `apart` clusters take no part."""
+    """After each merge, the group of each fine cluster. The first `apart` clusters take no part."""
     members = membership(fine)
     sizes = np.bincount(fine).astype(float)
     products = np.array([(sums := members @ rows) @ sums.T for rows in (meanings, places)], float)
@@ -41,7 +51,7 @@ def merges(
         others = np.arange(len(sizes)) != gone
         products, sizes = products[:, others][:, :, others], sizes[others]
         owners = renumbered(np.where(owners == gone, kept, owners))
-        yield owners[fine]
+        yield owners
 
 
 def _appeal(products: Matrix, sizes: Matrix, cost: SizeCost) -> Matrix:

@@ -1,70 +1,46 @@
 """Stage 2 of the default preset: k clusters, of whatever sizes the topics have.
 
 k-means alone cuts up a large topic and misses a small one. So it is also asked for more
-clusters than wanted, these are merged under two attitudes to size, and the best result wins.
+clusters than wanted, these are merged under several attitudes to size, and the best result wins.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from cedl_core.arrays import Indices, Matrix, membership, renumbered, unit_rows
-from cedl_core.cedl.merging import EVEN, UNEVEN, merges
+from cedl_core.arrays import Indices, dense, membership, renumbered
+from cedl_core.cedl.landscape import Landscape
+from cedl_core.cedl.merging import EVEN, MIDDLING, UNEVEN, merged_to
+from cedl_core.cedl.merit import Tally
 from cedl_core.cedl.refinement import refine
-from cedl_core.discriminant import Discriminant
-from cedl_core.kmeans import k_means
-from cedl_core.validity import silhouettes
 
 TINY = 30
 """With fewer landmarks, the space says too little and they are merged by meaning alone."""
-_OVERSHOOTS = (1.5, 2.5)
-_FINE_ROUNDS, FINAL_ROUNDS = 4, 6
-_MANY = 25
-_SEPARATION_BY_SIZE, _SEPARATION, _MARGIN, _EVENNESS = 0.72, 0.56, 0.85, 0.67
+_OVERSHOOTS = (1.5, 2.5, 4)
+_ROUNDS = 6
+_FEW = 40
+"""With more clusters, each is small already, and the finest cut is not worth its time."""
+_STRANGERS, _SMALLEST_STRANGER = 2, 5
 
 
 def fine_counts(k: int) -> list[int]:
-    return [k, *(int(factor * (k + 1)) + 1 for factor in _OVERSHOOTS)]
-
-
-@dataclass(frozen=True, eq=False)
-class Landscape:
-    """The landmarks, as the search for clusters sees them."""
-
-    places: Matrix
-    """Z_d."""
-    meanings: Matrix
-    copies: Indices
-    discriminant: Discriminant
-
-    def __len__(self) -> int:
-        return len(self.places)
-
-    @cached_property
-    def weights(self) -> Matrix:
-        """An answer given many times can be a cluster by itself, but outweighs no topic."""
-        return np.minimum(self.copies, 3).astype(np.float32)
-
-    def view(self, count: int) -> Matrix:
-        """A spectral partition into `count` parts lives in the first `count` dimensions."""
-        return unit_rows(self.places[:, :count])
-
-    def fine(self, count: int, seed: int) -> Indices:
-        groups = k_means(self.view(count), count, seed, starts=3)
-        return refine(self.discriminant, groups, _FINE_ROUNDS)[0]
+    overshoots = _OVERSHOOTS if k <= _FEW else _OVERSHOOTS[:-1]
+    return [k, *(int(factor * (k + 1)) + 1 for factor in overshoots)]
 
 
 def best_partition(landscape: Landscape, k: int, seed: int) -> Indices:
     if k == 1 or len(landscape) < max(TINY, 3 * k):
         return by_meaning(landscape, k)
-    refined = [
-        refine(landscape.discriminant, groups, FINAL_ROUNDS)
-        for groups in _proposals(landscape, k, seed)
-    ]
-    return max(refined, key=lambda each: (each[0].max(), merit(landscape, *each)))[0]
+    return best_of(landscape, _proposals(landscape, k, seed))
+
+
+def best_of(
+    landscape: Landscape, proposals: Iterable[Indices], fixed: Indices | None = None
+) -> Indices:
+    """Each is refined, and the best of those with the most clusters wins."""
+    distinct = {groups.tobytes(): groups for groups in proposals}.values()
+    refined = (refine(landscape.discriminant, groups, _ROUNDS, fixed)[0] for groups in distinct)
+    return max(refined, key=lambda groups: (groups.max(), Tally.of(landscape, groups).merit))
 
 
 def by_meaning(landscape: Landscape, k: int) -> Indices:
@@ -82,37 +58,35 @@ def by_meaning(landscape: Landscape, k: int) -> Indices:
 
 
 def _proposals(landscape: Landscape, k: int, seed: int) -> Iterator[Indices]:
-    for count in fine_counts(k):
-        fine = landscape.fine(min(count, len(landscape) // 2), seed)
-        surplus = int(fine.max()) + 1 - k
-        if surplus <= 0:
-            yield fine
-            continue
-        for cost in (EVEN, UNEVEN):
-            path = merges(fine, landscape.meanings, landscape.view(count), cost)
-            yield next(islice(path, surplus - 1, None))
+    for level, count in enumerate(fine_counts(k)):
+        fine = landscape.fine(min(count, len(landscape) // 3), seed)
+        is_finest = level == len(_OVERSHOOTS)
+        rows = landscape.meanings, landscape.view(count)
+        for cost in (MIDDLING if is_finest else EVEN, UNEVEN):
+            yield merged_to(k, fine, *rows, cost)
+        if is_finest:
+            broad = merged_to(k - 1, fine, *rows, UNEVEN)
+            for stranger in _strangers(landscape, fine, broad):
+                yield np.where(fine == stranger, broad.max() + 1, broad)
 
 
-def merit(landscape: Landscape, groups: Indices, scores: Matrix) -> float:
-    """Compares partitions of one k: tight, far apart, sure of their members, not lopsided."""
-    sizes = np.bincount(groups)
-    if len(sizes) == 1:
-        return -np.inf
-    shares = sizes / len(groups)
-    tightness = np.log(max(silhouettes(landscape.meanings, groups).mean(), 1e-3))
+def _strangers(landscape: Landscape, fine: Indices, broad: Indices) -> Indices:
+    """The small fine clusters that are least like any broad one: topics that merging swallowed."""
+    sums, sizes = membership(fine) @ landscape.meanings, np.bincount(fine)[:, None]
+    products = (sums @ sums.T).astype(float)
+    own = products.diagonal()[:, None]
+    inside = dense(membership(fine) @ membership(broad).T) > 0
+    # Each fine cluster is compared with each broad one less itself, by mean cosines of pairs.
+    rest = sizes.T @ inside - inside * sizes
+    across = products @ inside
+    within = (inside * across).sum(axis=0) - inside * (2 * across - own)
+    cohesion = _mean_of_pairs(own, sizes) * _mean_of_pairs(within, rest)
+    likeness = (across - inside * own) / (sizes * np.maximum(rest, 1) * np.sqrt(cohesion))
+    is_small = (sizes >= _SMALLEST_STRANGER) & (sizes <= len(fine) / (inside.shape[1] + 1) / 2)
+    eligible = np.flatnonzero((is_small & (rest > 0)).all(axis=1))
+    return eligible[np.argsort(likeness[eligible].max(axis=1), kind="stable")[:_STRANGERS]]
 
-    means = membership(groups) * (1 / sizes.astype(np.float32))[:, None]
-    products = means @ (means @ landscape.discriminant.kernel).T
-    gaps = products.diagonal() + products.diagonal()[:, None] - 2 * products
-    np.fill_diagonal(gaps, np.inf)
-    separation = (_SEPARATION_BY_SIZE * shares + _SEPARATION / len(sizes)) @ np.log(
-        gaps.min(axis=1) + 1e-4
-    )
 
-    own = np.arange(len(groups)), groups
-    rivals = scores.copy()
-    rivals[own] = -np.inf
-    margin = np.tanh(3 * (scores[own] - rivals.max(axis=1))).mean()
-    # Among many clusters, one wrong merge moves the entropy less than it helps the other terms.
-    evenness = -shares @ np.log(shares) * max(1, len(sizes) / _MANY)
-    return float(tightness + separation + _MARGIN * margin + _EVENNESS * evenness)
+def _mean_of_pairs(totals: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """From the sum of all cosines in a group, each member's with itself included."""
+    return ((totals - sizes) / np.maximum(sizes * (sizes - 1), 1)).clip(1e-3)

@@ -10,9 +10,11 @@ from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.hierarchy import Hierarchy, Labeller
 from cedl_core.cedl.labels import closeness_scores, describe
+from cedl_core.cedl.landscape import Landscape
 from cedl_core.cedl.naming import name
-from cedl_core.cedl.partition import TINY, Landscape, best_partition, fine_counts
-from cedl_core.cedl.seeding import anchor_seeds, claimed, named_by_seeds, seeded_partition
+from cedl_core.cedl.partition import fine_counts
+from cedl_core.cedl.repeats import groups_of_copies, partition_around, repeated_texts
+from cedl_core.cedl.seeding import anchor_seeds, named_by_seeds, seeded_partition
 from cedl_core.cedl.space import Space, space_for
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.cedl.verification import Verified, dissolve_small, dissolved_note, verify
@@ -22,7 +24,6 @@ from cedl_core.kmeans import k_means
 from cedl_core.placement import Settled, settle
 from cedl_core.preparation import Prepared
 from cedl_core.settings import Settings
-from cedl_core.text.landmarks import isolated, much_repeated, originals_of
 
 _RUNNERS_UP = 8
 
@@ -30,14 +31,14 @@ _RUNNERS_UP = 8
 def cluster(prepared: Prepared) -> Clustering:
     settings, features = prepared.settings, prepared.features
     levels = cluster_counts(prepared).levels if prepared.offer_ks or not settings.k else []
-    levels = [level + len(_repeated(prepared)) for level in levels]
+    levels = [level + len(repeated_texts(prepared)) for level in levels]
     k = max(settings.k or levels[0], len(settings.seeds))
-    space = space_for(prepared, k, fine_counts(k)[-1])
+    space = space_for(prepared, k, max(fine_counts(k)[-1], FINE_COUNTS[-1]))
     stage = space.stage.then("Finding clusters", k, settings.seed, settings.seeds)
     found = stage.get(lambda: _partition(prepared, space, k))
 
     wording = wording_of(features, prepared.candidates, settings.preferred_phrases)
-    embedding = _view(space, settings)
+    embedding = _view(space, settings, fine_counts(k)[2])
     labelling = stage.then("Choosing labels", settings.a, settings.m_star)
     funnels = labelling.get(lambda: _funnels(prepared, embedding, found.groups, wording))
     if settings.as_published and not settings.seeds:
@@ -58,7 +59,7 @@ def cluster(prepared: Prepared) -> Clustering:
         resolved=_resolved(space, k),
         other_ks=tuple(sorted(set(levels) - {k})),
         trace=CedlTrace(
-            prepared.candidates, space.sharpening, embedding.eigenvalues, by_number, nearest
+            prepared.candidates, space.sharpening, space.embedding.eigenvalues, by_number, nearest
         ),
     )
     return replace(clustering, model=None) if prepared.supplied.has_matrices else clustering
@@ -69,16 +70,17 @@ def cluster_counts(prepared: Prepared) -> Counts:
     space = space_for(prepared, None, FINE_COUNTS[-1])
     stage = space.stage.then("Choosing the number of clusters", prepared.settings.seed)
     encoded = prepared.features.vectoriser.encoded or prepared.supplied.embeddings is not None
-    costs = FOR_ENCODINGS if encoded else FOR_LSA
+    weights = FOR_ENCODINGS if encoded else FOR_LSA
     return stage.get(
-        lambda: score_counts(_landscape(prepared, space), prepared.settings.seed, costs)
+        lambda: score_counts(_landscape(prepared, space), prepared.settings.seed, weights)
     )
 
 
 def _landscape(prepared: Prepared, space: Space) -> Landscape:
     features = prepared.features
     meanings, copies = features.landmark_vectors.meanings, features.landmark_copies
-    return Landscape(space.embedding.documents, meanings, copies, prepared.discriminant)
+    sayings = prepared.candidates.counts.sign()
+    return Landscape(space.embedding.documents, meanings, sayings, copies, prepared.discriminant)
 
 
 def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
@@ -90,44 +92,24 @@ def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
         return Verified(k_means(places, k, settings.seed))
     if prepared.supplied.has_matrices:  # Refining by the texts would overrule the user's matrices.
         return Verified(k_means(space.embedding.on_sphere(k).documents, k, settings.seed))
-    landscape, repeated = _landscape(prepared, space), _repeated(prepared)
-    repeated = repeated[: k - 1]
-    groups = best_partition(landscape, k - len(repeated), settings.seed)
-    if len(repeated):
-        anchors = np.full(len(landscape), -1)
-        anchors[repeated] = np.arange(len(repeated))
-        groups = claimed(landscape, groups, anchors)
+    landscape = _landscape(prepared, space)
+    groups, rows = partition_around(repeated_texts(prepared), landscape, k, settings.seed)
     scores = prepared.discriminant.held_out(groups)
-    rows = landscape.copies.copy()
-    rows[repeated] += len(rows)  # Their near-copies are no landmarks, but keep the cluster alive.
     kept = renumbered(dissolve_small(scores, groups, rows))
     return Verified(kept, notes=dissolved_note(int(groups.max() - kept.max())))
 
 
-def _repeated(prepared: Prepared) -> Indices:
-    """A text in many rows is one landmark. If it is on no other's topic, it needs a cluster."""
-    features = prepared.features
-    if prepared.settings.as_published or len(features.landmarks) < TINY:
-        return np.zeros(0, np.int64)
-
-    def find() -> Indices:
-        many = much_repeated(features.vectors.words, features.documents.copies, features.landmarks)
-        return many[isolated(prepared.discriminant.kernel)[many]] if len(many) else many
-
-    return prepared.stage.then("Finding repeated texts").get(find)
-
-
 def _settle(prepared: Prepared, found: Verified) -> Settled:
-    features, repeated, copies = prepared.features, _repeated(prepared), None
-    if len(repeated):
-        words = features.vectors.words
-        originals = originals_of(words, words[features.landmarks[repeated]])
-        copies = np.where(originals >= 0, found.groups[repeated][originals], -1)
+    features = prepared.features
+    copies = groups_of_copies(repeated_texts(prepared), features, found.groups)
     return settle(features, prepared.discriminant, found.groups, found.also_in, copies)
 
 
-def _view(space: Space, settings: Settings) -> CoEmbedding:
-    return space.embedding if settings.as_published else space.embedding.on_sphere()
+def _view(space: Space, settings: Settings, dimensions: int | None = None) -> CoEmbedding:
+    """The space that labels are chosen in."""
+    if settings.as_published:
+        return space.embedding
+    return space.embedding.on_sphere(settings.l or dimensions)
 
 
 def _labeller(settings: Settings) -> Labeller:

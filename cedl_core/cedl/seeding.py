@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, centred, dense, membership, renumbered, unit_rows
 from cedl_core.cedl.funnel import Funnel
-from cedl_core.cedl.merging import EVEN, UNEVEN, merges
-from cedl_core.cedl.partition import FINAL_ROUNDS, Landscape, fine_counts, merit
-from cedl_core.cedl.refinement import refine
+from cedl_core.cedl.landscape import Landscape
+from cedl_core.cedl.merging import EVEN, UNEVEN, merged_to
+from cedl_core.cedl.partition import best_of, fine_counts
 from cedl_core.cedl.wording import Wording
 from cedl_core.errors import CedlError
 from cedl_core.settings import Seed
@@ -78,12 +77,7 @@ def _nearest(features: Features, wanted: Vectors, free: np.ndarray) -> Indices:
 
 def seeded_partition(landscape: Landscape, anchors: Indices, k: int, seed: int) -> Indices:
     """k clusters, in which each seed's anchors are together and apart from the other seeds'."""
-    fixed = np.flatnonzero(anchors >= 0)
-    refined = [
-        refine(landscape.discriminant, groups, FINAL_ROUNDS, fixed)
-        for groups in _proposals(landscape, anchors, k, seed)
-    ]
-    return max(refined, key=lambda each: (each[0].max(), merit(landscape, *each)))[0]
+    return best_of(landscape, _proposals(landscape, anchors, k, seed), np.flatnonzero(anchors >= 0))
 
 
 def _proposals(landscape: Landscape, anchors: Indices, k: int, seed: int) -> Iterator[Indices]:
@@ -97,16 +91,14 @@ def _proposals(landscape: Landscape, anchors: Indices, k: int, seed: int) -> Ite
         view = landscape.view(count)
         fine = landscape.fine(min(count, len(view) // 2 + 1), seed)
         groups = claimed(landscape, fine, anchors)
-        surplus = max(int(groups.max()) + 1 - k, 0)
         for cost in (EVEN, UNEVEN):
-            path = merges(groups, landscape.meanings, view, cost, apart=seeds)
-            yield [groups, *islice(path, surplus)][-1]
+            yield merged_to(k, groups, landscape.meanings, view, cost, apart=seeds)
 
 
 def _nearest_seeds(landscape: Landscape, anchors: Indices) -> Iterator[Indices]:
     """Each landmark's seed: by the shared space, and by that with a regression on the anchors."""
     fixed, members = np.flatnonzero(anchors >= 0), membership(anchors)
-    _, middle, finest = map(landscape.view, fine_counts(members.shape[0]))
+    _, middle, finest = map(landscape.view, fine_counts(members.shape[0])[:3])
     yield (middle @ unit_rows(members @ middle).T).argmax(axis=1)
     kernel = landscape.discriminant.kernel[:, fixed]
     ridged = kernel[fixed] + _RIDGE * np.eye(len(fixed))

@@ -18,8 +18,8 @@ from cedl_core.text.candidates import Candidates
 from cedl_core.text.features import Features
 
 _PUBLISHED_SHARE = 0.15
-_SURVEY_SHARE = 0.05
-_WIDEST_SHARE = 0.08
+_USUAL_SHARE, _USUAL_UP_TO = 0.05, 28
+"""One space serves every k up to here, so a change of k costs no new one."""
 _SHARE_OF_A_CLUSTER = 0.7
 
 
@@ -36,7 +36,7 @@ def space_for(prepared: Prepared, k: int | None, dimensions: int) -> Space:
     """The space to look for k clusters in, or with None, to choose k in."""
     settings = prepared.settings
     objects = len(prepared.features.landmarks) + len(prepared.candidates)
-    share = _SURVEY_SHARE if k is None else min(_WIDEST_SHARE, _SHARE_OF_A_CLUSTER / k)
+    share = _USUAL_SHARE if k is None or k <= _USUAL_UP_TO else _SHARE_OF_A_CLUSTER / k
     share = _PUBLISHED_SHARE if settings.as_published else round(share, 4)
     h1, h2 = (
         neighbour_count(given or share, objects, automatic=given is None)

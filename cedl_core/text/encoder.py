@@ -17,7 +17,7 @@ from cedl_core.progress import Progress, Step, silent
 from cedl_core.text.download import MODEL_FILE, REPOSITORY, TOKENIZER_FILE, encoder_folder
 from cedl_core.text.multilingual import transformer_encoder
 
-MOST_TOKENS = 96
+_MOST_TOKENS = 48
 _PHRASES_PER_CALL = 64
 _MODEL_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
 _TRANSFORMER_FILES = ("modules.json", "*.safetensors", "pytorch_model.bin")
@@ -61,7 +61,7 @@ def is_english_encoder(source: str | None) -> bool:
 class EnglishEncoder:
     """MiniLM, quantised, through ONNX Runtime."""
 
-    def __init__(self, folder: Path, most_tokens: int = MOST_TOKENS) -> None:
+    def __init__(self, folder: Path, most_tokens: int = _MOST_TOKENS) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 

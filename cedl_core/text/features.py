@@ -10,7 +10,8 @@ from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.progress import Progress
 from cedl_core.settings import Settings
 from cedl_core.text.documents import Documents
-from cedl_core.text.encoder import MOST_TOKENS, is_english_encoder, load_encoder
+from cedl_core.text.encoder import is_english_encoder, load_encoder
+from cedl_core.text.gist import gist_lengths
 from cedl_core.text.projection import imitation, latent_axes
 from cedl_core.text.survey import Survey, take_survey
 from cedl_core.text.tokens import Tokens
@@ -106,7 +107,7 @@ def build_features(
 
 def _affordable(survey: Survey) -> bool:
     """Whether the encoder can read every document."""
-    lengths = np.minimum(np.diff(survey.tokens.starts), MOST_TOKENS)
+    lengths = gist_lengths(survey.tokens)
     return len(lengths) <= survey.most_landmarks or lengths.sum() <= _ENCODER_BUDGET
 
 

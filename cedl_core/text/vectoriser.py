@@ -12,9 +12,10 @@ from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.progress import Progress, silent
 from cedl_core.text.boilerplate import ignore
 from cedl_core.text.cleaning import clean
-from cedl_core.text.encoder import MOST_TOKENS, load_encoder
+from cedl_core.text.encoder import load_encoder
+from cedl_core.text.gist import gists
 from cedl_core.text.languages import Language
-from cedl_core.text.tokens import FULL_STOP, Tokens, tokenise
+from cedl_core.text.tokens import Tokens, tokenise
 from cedl_core.text.vocabulary import Vocabulary
 from cedl_core.workers import spread
 
@@ -69,7 +70,7 @@ class Vectoriser:
         counts = self.vocabulary.count(tokens)
         if self.projection is not None:
             return self.of_counts(counts)
-        texts = openings(tokens)
+        texts = gists(tokens, self.vocabulary)
         starts = range(0, max(len(texts), 1), _TEXTS_PER_ENCODING)
         parts = [texts[start : start + _TEXTS_PER_ENCODING] for start in starts]
         encode = partial(_encode, self.encoder)
@@ -91,17 +92,6 @@ class Vectoriser:
 
 def _encode(encoder: str | None, texts: Sequence[str]) -> Matrix:
     return load_encoder(encoder).documents(texts)
-
-
-def openings(tokens: Tokens) -> list[str]:
-    """As much of each document as the encoder reads, without what is ignored."""
-    follows_stop = np.roll(tokens.ids == FULL_STOP, 1)
-    kept = np.flatnonzero(~(follows_stop & (tokens.ids == FULL_STOP)))
-    bounds = np.searchsorted(kept, tokens.starts).tolist()
-    return [
-        tokens.language.join(tokens.spell(kept[start:end][:MOST_TOKENS])).removesuffix(" .")
-        for start, end in pairwise(bounds)
-    ]
 
 
 def batches(texts: Sequence[str]) -> list[Sequence[str]]:
