@@ -1,72 +1,160 @@
 """The dashboard's waits, timed in Chromium: `python -m benchmarks.dashboard [CORPUS...]`."""
 
 import argparse
+import statistics
 import tempfile
+import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from app import PAGES
 from benchmarks.corpora import path_of, print_row
-from tests.browser.driving import CHROMIUM, Server, go_to, new_page, settle
+from cedl_core.export.formats import FORMATS
+from tests.browser.driving import CHROMIUM, Server, download, go_to, new_page, pick, press, settle
 
-# Notes the last moment at which the server was drawing or clustering.
+# Notes the last moment at which the server was drawing or clustering, and the last input.
 _WATCH = """setInterval(() => {
     const drawn = document.querySelector('[data-test-script-state=notRunning] h1');
     if (!drawn || document.querySelector('[class*=st-key-cancel-]'))
         window.lastBusy = performance.now();
-}, 10)"""
+}, 10);
+for (const kind of ['pointerup', 'keydown'])
+    addEventListener(kind, () => window.lastInput = performance.now(), true)"""
+
+
+Waits = Iterator[tuple[str, float]]
+
+
+class _EmptyServer(Server):
+    def arguments(self) -> list[str]:
+        script = self.log.with_name("empty.py")
+        script.write_text('import streamlit as st\nst.title("Empty")\nst.button("Again")\n')
+        return [str(script) if each.endswith("app.py") else each for each in super().arguments()]
+
+
+@contextmanager
+def _visit(browser: Browser, server: Server) -> Iterator[Page]:
+    server.start()
+    page = new_page(browser)
+    try:
+        page.add_init_script(_WATCH)
+        page.goto(server.url)
+        settle(page)
+        yield page
+    finally:
+        page.context.close()
+        server.kill()
 
 
 def _seconds(page: Page, act: Callable[[], object]) -> float:
-    start = page.evaluate("performance.now()")
+    """From the press of the button or key to the last moment at which the page was busy."""
     act()
     settle(page)
-    return (page.evaluate("window.lastBusy") - start) / 1000
+    return page.evaluate("Math.max(window.lastBusy - window.lastInput, 0)") / 1000
 
 
-def _waits(page: Page, url: str, corpus: Path) -> Iterator[tuple[str, float]]:
-    page.add_init_script(_WATCH)
-    page.goto(url)
-    settle(page)
+def _until(act: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    act()
+    return time.perf_counter() - start
+
+
+def _click(page: Page, key: str) -> float:
+    return _seconds(page, page.locator(f".st-key-{key} button:visible").click)
+
+
+def _enter(page: Page, box: Locator, text: str) -> float:
+    box.fill(text)
+    return _seconds(page, partial(box.press, "Enter"))
+
+
+def _first_run(page: Page, corpus: Path) -> Waits:
     yield "first paint", page.evaluate("window.lastBusy") / 1000
-
-    start = page.evaluate("performance.now()")
     page.get_by_test_id("stMain").locator("input[type=file]").first.set_input_files(corpus)
-    page.get_by_text("All documents").first.wait_for()
-    yield "upload to labels", (page.evaluate("performance.now()") - start) / 1000
-    page.locator(".js-plotly-plot").first.wait_for()
-    yield "upload to map", (page.evaluate("performance.now()") - start) / 1000
+    to_labels = _until(page.get_by_text("All documents").first.wait_for)
+    yield "upload to labels", to_labels
+    yield "upload to map", to_labels + _until(page.locator(".js-plotly-plot").first.wait_for)
     settle(page)
 
-    for symbol in ("a", "h1", "h2", "w1", "w3"):
+
+def _tuning(page: Page) -> Waits:
+    for symbol in ("a", "h1", "h2", "w1", "w2", "w3"):
         slider = page.get_by_role("slider", name=f"({symbol})")
-        yield f"move {symbol}", _seconds(page, lambda slider=slider: slider.press("ArrowRight"))
-    k = page.get_by_role("spinbutton", name="Clusters (k)")
-    k.fill("13")
-    yield "move k", _seconds(page, lambda: k.press("Enter"))
+        yield f"move {symbol}", _seconds(page, partial(slider.press, "ArrowRight"))
+    yield "move k", _enter(page, page.get_by_role("spinbutton", name="Clusters (k)"), "13")
+
+
+def _pages(page: Page) -> Waits:
+    titles = [title for group in PAGES.values() for title in group.values()]
+    for title in sorted(titles, key=lambda title: title == "Explore"):
+        yield f"open {title}", _seconds(page, partial(go_to, page, title))
+        if page.get_by_test_id("stException").count():
+            raise SystemExit(f"{title} shows an error.")
+
+
+def _edits(page: Page) -> Waits:
+    """Each includes saving the study."""
     search = page.get_by_placeholder("Search the documents")
-    search.fill("market")
-    yield "search", _seconds(page, lambda: search.press("Enter"))
-    for title in (title for group in PAGES.values() for title in group.values()):
-        yield f"open {title}", _seconds(page, lambda title=title: go_to(page, title))
+    yield "search", _enter(page, search, "market")
+    press(page, "rows-menu")
+    page.get_by_role("menuitem", name="Move to a cluster").click()
+    pick(page, "target", 1)
+    yield "move documents", _click(page, "confirm")
+    yield "undo", _click(page, "undo")
+    _enter(page, search, "")
+    yield "open a cluster", _click(page, "shelf-1")
+    press(page, "rename")
+    yield "rename", _enter(page, page.locator(".st-key-new-name input"), "Renamed")
+    press(page, "merge")
+    pick(page, "merge-with", 2)
+    yield "merge", _click(page, "confirm")
+    press(page, "split")
+    yield "split", _click(page, "confirm")
+
+
+def _files(page: Page) -> Waits:
+    for each in FORMATS.values():
+        yield f"export {each.suffix}", _until(partial(download, page, each.suffix.lstrip(".")))
+    page.keyboard.press("Escape")
+    go_to(page, "Corpus")
+
+    def save() -> None:
+        with page.expect_download() as started:
+            page.get_by_role("button", name="Download study").click()
+        started.value.path()
+
+    yield "download the study", _until(save)
+
+
+def _waits(browser: Browser, home: Path, corpus: Path) -> Waits:
+    with _visit(browser, _EmptyServer(home)) as page:
+        again = page.get_by_role("button", name="Again").click
+        yield "an empty Streamlit page", statistics.median(_seconds(page, again) for _ in range(5))
+    server = Server(home)
+    with _visit(browser, server) as page:
+        yield from chain(_first_run(page, corpus), _tuning(page), _pages(page), _edits(page))
+        yield from _files(page)
+    with _visit(browser, server) as page:
+        page.get_by_test_id("stMain").get_by_text("Open", exact=True).click()
+        yield "open after a restart", _until(page.get_by_text("All documents").first.wait_for)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", nargs="*", default=["reuters3", "newsgroups"])
-    for name in parser.parse_args().corpora:
+    parser.add_argument("corpora", nargs="*", default=["reuters3", "newsgroups", "arxiv"])
+    names, columns = parser.parse_args().corpora, []
+    for name in names:
         with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
-            server = Server(Path(home)).start()
-            try:
-                page = new_page(playwright.chromium.launch(executable_path=CHROMIUM))
-                waits = dict(_waits(page, server.url, path_of(name)))
-            finally:
-                server.kill()
-        print_row([name, "seconds", "of the first run"], header=True)
-        for title, seconds in waits.items():
-            print_row([title, f"{seconds:.2f}", f"{seconds / waits['upload to labels']:.0%}"])
+            browser = playwright.chromium.launch(executable_path=CHROMIUM)
+            columns.append(dict(_waits(browser, Path(home), path_of(name))))
+    print_row(["seconds", *names], header=True)
+    for title in columns[0]:
+        print_row([title, *(f"{column[title]:.2f}" for column in columns)])
 
 
 if __name__ == "__main__":

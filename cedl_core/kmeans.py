@@ -2,45 +2,48 @@
 
 import numpy as np
 
-from cedl_core.arrays import Indices, Matrix, membership, renumbered
+from cedl_core.arrays import Indices, Matrix, Rows, dense, membership, renumbered
 
-_SAME_POINT = 1e-6
+_SAME_POINT = 1e-5
 """Squared distance, as a share of the largest squared length."""
 
 
-def k_means(points: Matrix, k: int, seed: int, starts: int = 10, rounds: int = 100) -> Indices:
+def k_means(points: Rows, k: int, seed: int, starts: int = 10, rounds: int = 100) -> Indices:
     """A group for each row, numbered from 0. There are fewer than k where too few rows differ."""
     chance = np.random.default_rng(seed)
-    points = np.ascontiguousarray(points, np.float32)
+    points = points.astype(np.float32)
     results = [_settled(points, _first_centres(points, k, chance), rounds) for _ in range(starts)]
     return max(results, key=lambda result: result[0])[1]
 
 
-def _first_centres(points: Matrix, k: int, chance: np.random.Generator) -> Matrix:
+def _first_centres(points: Rows, k: int, chance: np.random.Generator) -> Matrix:
     """Greedy k-means++: each is the best of a few points drawn by their squared distance."""
-    squares = np.einsum("ij,ij->i", points, points)
-    chosen = [int(chance.integers(len(points)))]
-    nearest = np.square(points - points[chosen]).sum(axis=1)
+    squares = (points * points).sum(axis=1)
+
+    def distances_from(rows: Indices | list[int]) -> Matrix:
+        return squares[rows, None] - 2 * dense(points[rows]) @ points.T + squares
+
+    chosen = [int(chance.integers(points.shape[0]))]
+    nearest = distances_from(chosen)[0]
     while len(chosen) < k and nearest.max() > _SAME_POINT * squares.max():
         odds = np.cumsum(nearest.clip(0), dtype=float)
         drawn = np.searchsorted(odds, odds[-1] * chance.random(2 + int(np.log(k))))
-        distances = squares[drawn, None] - 2 * points[drawn] @ points.T + squares
-        np.minimum(distances, nearest, out=distances)
+        distances = np.minimum(distances_from(drawn), nearest)
         best = distances.sum(axis=1).argmin()
         chosen.append(int(drawn[best]))
         nearest = distances[best]
-    return points[chosen]
+    return dense(points[chosen])
 
 
-def _settled(points: Matrix, centres: Matrix, rounds: int) -> tuple[float, Indices]:
+def _settled(points: Rows, centres: Matrix, rounds: int) -> tuple[float, Indices]:
     """Lloyd's rounds. The more of the scatter that the groups explain, the higher the number."""
-    groups = np.full(len(points), -1)
+    groups = np.full(points.shape[0], -1)
     for _ in range(rounds):
         nearness = points @ centres.T
         nearness -= np.square(centres).sum(axis=1) / 2
         before, groups = groups, renumbered(nearness.argmax(axis=1))
         sizes = np.bincount(groups).astype(np.float32)
-        centres = membership(groups) @ points / sizes[:, None]
+        centres = dense(membership(groups) @ points) / sizes[:, None]
         if (groups == before).all():
             break
     return float(sizes @ np.square(centres).sum(axis=1, dtype=float)), groups

@@ -18,6 +18,7 @@ from cedl_core.word_evidence import word_evidence
 NO_WORDS = "(no words to cluster on)"
 NO_SPLIT = "No split was found: there is only one text, or the texts are all nearly the same."
 _MANY_TIMES_THE_LANDMARKS = 2
+_ROUNDS_OF_EVIDENCE = 3
 _ALSO_IN_SCORE = 0.35
 _SCORE_SLOPE = 4.0
 
@@ -93,7 +94,8 @@ def settle(
     scores[landmarks] = discriminant.held_out(groups, discriminant.votes(groups, count))
     assignments = _best(classifier, scores, features.vectors)
     evidence = None
-    if len(scores) >= _MANY_TIMES_THE_LANDMARKS * len(landmarks):
+    is_large = len(scores) >= _MANY_TIMES_THE_LANDMARKS * len(landmarks)
+    for _ in range(_ROUNDS_OF_EVIDENCE * is_large):
         assignments[landmarks] = groups
         evidence, by_words = word_evidence(features.vectors.words, assignments, count)
         assignments = _best(classifier, scores, features.vectors, by_words)

@@ -26,7 +26,8 @@ def install(*extras: str) -> None:
     venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
     # uv installs the same wheels as pip, in a fraction of the time.
     python("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv")
-    python("-m", "uv", "pip", "install", "--quiet", "--python", str(PYTHON), "-e", ".", *extras)
+    options = "--quiet", "--compile-bytecode", "--python", str(PYTHON)
+    python("-m", "uv", "pip", "install", *options, "-e", ".", *extras)
     stamp.touch()
 
 

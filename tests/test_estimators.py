@@ -21,7 +21,7 @@ def test_it_follows_scikit_learns_conventions():
     with pytest.raises(NotFittedError):
         model.predict(TEXTS)
     labels = model.fit_predict(pd.Series(TEXTS))
-    assert (model.k_, model.h1_, model.run_.settings.seed) == (3, 0.08, 7)
+    assert (model.k_, model.h1_, model.run_.settings.seed) == (3, 0.05, 7)
     assert np.array_equal(model.predict(TEXTS), labels)
     assert model.predict(["Rye flour makes a sticky dough.", "", None]).tolist() == [
         labels[0],

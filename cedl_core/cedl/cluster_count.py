@@ -20,7 +20,7 @@ _TRIED = {*range(2, 11), 12, 14, 16, 18, 20, 23, 27, 31, 35, 40, 46, 53, 60, 70,
 _FURTHEST_MERGE = 2.3
 _LANDMARKS_A_FINE_CLUSTER = 6
 _STEP_BETWEEN_LEVELS = 1.5
-_USUAL_SILHOUETTE = 0.12
+_USUAL_SILHOUETTE, _USUAL_LANDMARKS = 0.12, 800
 
 
 class Weights(NamedTuple):
@@ -31,14 +31,18 @@ class Weights(NamedTuple):
     sureness: float
     naming: float
     broad: float
+    broad_in_effect: float
+    """The same, where tiny clusters hardly count."""
     fine: float
     crowding: float
     crowding_if_clear: float
     """Clear topics may be many. In a diffuse corpus, many clusters are arbitrary cuts."""
+    lopsidedness: float
+    """In a large, diffuse corpus, a cluster that dwarfs the rest is a heap of several topics."""
 
 
-FOR_ENCODINGS = Weights(-2.66, 1.75, 1.37, -5.1, -0.123, 0.1, 0.416)
-FOR_LSA = Weights(-4.7, 1.5, 0.0, -3.8, -0.075, -0.27, -0.28)
+FOR_ENCODINGS = Weights(-2.27, 3.11, 2.07, -4.05, -1.75, -0.152, 0.211, 0.587, -13.6)
+FOR_LSA = Weights(-4.7, 1.5, 0.0, -3.8, 0.0, -0.075, -0.27, -0.28, 0.0)
 """LSA gives each small knot of documents an axis, so its silhouette keeps rising with k."""
 
 
@@ -68,12 +72,23 @@ def score_counts(landscape: Landscape, seed: int, weights: Weights) -> Counts:
             best[k] = tally
     tightness = _tightness(landscape, [tally.groups for tally in best.values()])
     most = max([0.01, *(value for k, value in tightness.items() if k > 2)])
+    clarity = np.log(most / _USUAL_SILHOUETTE)
+    haze = max(-clarity, 0) * max(np.log(len(landscape) / _USUAL_LANDMARKS), 0)
     scores = {}
     for k, tally in best.items():
         misfits, crowding = (tally.silhouettes < 0).mean(), k / np.sqrt(len(landscape))
-        by_count = k**-2, np.log(k), crowding, crowding * np.log(most / _USUAL_SILHOUETTE)
+        lopsidedness = tally.shares @ np.log(k * tally.shares)
+        in_effect = k / np.exp(lopsidedness)
+        by_count = (
+            k**-2,
+            in_effect**-2,
+            np.log(k),
+            crowding,
+            crowding * clarity,
+            haze * lopsidedness,
+        )
         by_fit = misfits, _sureness(landscape, tally.groups), tally.naming.mean()
-        scores[k] = float(tightness[k] / most + np.dot(weights, [*by_fit, *by_count]))
+        scores[k] = float(tightness[k] / most + np.array([*by_fit, *by_count]) @ weights)
     return Counts(scores)
 
 
@@ -88,7 +103,9 @@ def _sureness(landscape: Landscape, groups: Indices) -> float:
 def _tightness(landscape: Landscape, partitions: list[Indices]) -> dict[int, float]:
     spread_out, weights = centred(landscape.meanings), landscape.weights
     return {
-        int(groups.max()) + 1: np.average(silhouettes(spread_out, groups, weights), weights=weights)
+        int(groups.max()) + 1: float(
+            weights @ silhouettes(spread_out, groups, weights) / weights.sum()
+        )
         for groups in partitions
     }
 

@@ -17,12 +17,13 @@ from cedl_core.cedl.topic_phrases import discriminant_scores
 from cedl_core.cedl.wording import Wording
 
 # The powers of the factors of closeness, and of confidence.
-_PLACE, _MEANING, _EVENNESS, _COVERAGE, _COVERAGE_OF_A_NAME = 0.25, 1.75, 1.5, 0.3, 0.55
+_PLACE, _MEANING, _EVENNESS, _COVERAGE, _COVERAGE_OF_A_NAME = 0.25, 1.75, 1.5, 0.42, 0.65
 _FISHER, _EXCLUSIVENESS = 0.15, 0.45
 _COVERAGE_ON_WORDS_ONLY = 0.45
 _WORDS_APART = 0.5
 _SHORTHAND = regex.compile(r"\b[B-DF-HJ-NP-TV-Xb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]+\b")
-_WORTH_OF_SHORTHAND = 0.4
+_PLAIN_MEANING = 0.6
+"""Shorthand such as "shr" counts only if the encoder, too, finds it this near the cluster."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,10 @@ class Evidence:
     """The share of the cluster's documents that say the phrase."""
     outside: Matrix
     """The share of all other documents that do."""
+    precision: Matrix
+    """The share of the documents that say it that are the cluster's."""
+    meaning: Matrix
+    """The cosine of the phrase and the cluster's centre."""
 
 
 def weigh(space: CoEmbedding, groups: Indices, wording: Wording) -> Evidence:
@@ -45,20 +50,23 @@ def weigh(space: CoEmbedding, groups: Indices, wording: Wording) -> Evidence:
     everywhere = said.sum(axis=1, keepdims=True)
     inside, outside = said / sizes, (everywhere - said) / np.maximum(sizes.sum() - sizes, 1)
 
+    precision = said / (everywhere + 1)
+
     place = (closeness_scores(space, groups) / np.bincount(groups)).clip(0.02)
     meaning, evenness = _by_meaning(members, wording)
     # A capitalised name is about one thing, so it must cover more of the cluster to stand for it.
     powers = [_COVERAGE if text == text.lower() else _COVERAGE_OF_A_NAME for text in wording.texts]
-    legible = [_WORTH_OF_SHORTHAND if _SHORTHAND.search(text) else 1 for text in wording.texts]
+    shorthand = np.array([bool(_SHORTHAND.search(text)) for text in wording.texts], bool)
     closeness = place**_PLACE * meaning**_MEANING * evenness**_EVENNESS
-    closeness *= inside ** np.c_[powers] * np.c_[legible]
+    closeness *= inside ** np.c_[powers]
+    closeness[shorthand] *= (meaning[shorthand] / _PLAIN_MEANING).clip(0, 1) ** 3
     if not wording.vectoriser.encoded:  # A rare word's "meaning" is then just its few documents.
         closeness *= inside**_COVERAGE_ON_WORDS_ONLY
 
     fisher = discriminant_scores(space, groups)
     sureness = (fisher / np.abs(fisher).max(axis=0, initial=1e-9)).clip(0.05)
-    confidence = sureness**_FISHER * (said / (everywhere + 1)) ** _EXCLUSIVENESS
-    return Evidence(closeness, confidence, fisher, inside, outside)
+    confidence = sureness**_FISHER * precision**_EXCLUSIVENESS
+    return Evidence(closeness, confidence, fisher, inside, outside, precision, meaning)
 
 
 def _saying(wording: Wording) -> csr_array:

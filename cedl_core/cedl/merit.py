@@ -12,7 +12,7 @@ from cedl_core.validity import silhouettes_of_sums
 # Beside the silhouette, whose weight is 1.
 _SHARED_WORDS, _SEPARATION, _NAMING, _LARGEST = 0.77, 0.093, 0.10, 0.29
 _EVENNESS, _EVENNESS_OF_MANY, _PARDON_OF_THE_SMALL = 0.086, 0.033, 0.09
-_MANY, _SMALL = 25, 0.4
+_MANY, _SMALL, _TINY = 25, 0.4, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,5 +82,5 @@ class Tally:
             + _NAMING * self.naming.min()
             - evenness * shares @ np.log(shares)
             - _LARGEST * shares.max()
-            + _PARDON_OF_THE_SMALL * np.log(_SMALL / count / shares).clip(0).mean()
+            + _PARDON_OF_THE_SMALL * np.log(_SMALL / count / shares.clip(_TINY)).clip(0).mean()
         )

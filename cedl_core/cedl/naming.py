@@ -15,10 +15,16 @@ from cedl_core.settings import Settings
 
 _MOST_WORDS = 5
 _LEAST_LIFT = 1.5
-_LEAST_OF_BEST, _LEAST_OF_BEST_IF_PREFERRED = 0.3, 0.1
+_LEAST_OF_BEST, _LEAST_OF_BEST_IF_PREFERRED = 0.5, 0.1
+_LEAST_OF_BEST_TO_SHOW, _FEWEST_WEIGHED = 0.15, 6
+_LEAST_BEARING = 0.3
+_MIXED = "miscellaneous"
+_LEAST_SAID_IN_A_PAIR, _PRECISION_IN_A_PAIR = 0.3, 0.5
 _SYNONYMOUS = 0.62
 # In shares of the cluster: what a label is forgiven, or must gain, in sorting the documents.
-_WORTH_OF_SCORE, _WORTH_OF_A_COMPOUND, _COST_OF_A_PAIR = 0.15, 0.03, 0.06
+_WORTH_OF_SCORE, _WORTH_OF_A_COMPOUND, _COST_OF_A_PAIR = 0.25, 0.03, 0.06
+_WORTH_OF_USE, _COST_OF_A_SHARED_WORD, _COST_OF_A_RARE_NAME = 0.08, 0.3, 0.12
+_LEAST_USE_OF_A_NAME, _PRECISION_OF_AN_OWN_WORD = 0.3, 0.55
 
 _TOPIC_RULE = (
     "Topic phrases are said in the cluster at least 1.5 times as often as elsewhere, and lie on "
@@ -28,12 +34,13 @@ _RELAXED_TOPIC_RULE = (
     "Few phrases lie on the cluster's side of Fisher's discriminant, so a topic phrase need only "
     "be said there at least 1.5 times as often as elsewhere."
 )
-_FINAL_RULE = "A final candidate has at least 30% of the best score."
+_FINAL_RULE = "A final candidate has at least half the best score."
 _PREFERRED_RULE = "Preferred phrases that describe the cluster displace the others."
 _LABEL_RULE = (
     "The label is the candidate, or pair of candidates, that best leads documents to their own "
     "cluster when all the labels stand side by side."
 )
+_MIXED_RULE = "No phrase belongs to this cluster, by use or by meaning: it holds what is left over."
 _WORD_RULE = "No candidate would do, so the label is the cluster's weightiest word."
 
 
@@ -43,14 +50,19 @@ def name(
     """Narrow the phrases in `pool` down to one label a cluster, no two alike."""
     evidence = weigh(space, groups, wording)
     funnels = [_narrow(evidence, c, wording, settings, pool) for c in range(groups.max() + 1)]
-    picks = choose_together([_options(funnel, wording) for funnel in funnels], groups, wording)
+    options = [_options(evidence, c, funnel, wording) for c, funnel in enumerate(funnels)]
+    picks = choose_together(options, groups, wording)
     taken = [pick.label for pick in picks if pick]
     for group, (funnel, pick) in enumerate(zip(funnels, picks, strict=True)):
         if pick is None:
             taken.append(wording.from_words(np.flatnonzero(groups == group), taken))
             pick = Option((), taken[-1], 0.0)
             funnel = replace(funnel, rules=(*funnel.rules[:3], _WORD_RULE))
-        further = wording.further_phrases(funnel.topic.tolist(), pick.phrases)
+        elif _MIXED not in taken and _is_mixed(evidence, group, funnel, wording):
+            taken.append(_MIXED)
+            pick = Option((), _MIXED, 0.0)
+            funnel = replace(funnel, rules=(*funnel.rules[:3], _MIXED_RULE))
+        further = wording.further_phrases(_worth_showing(funnel), pick.phrases)
         funnels[group] = replace(funnel, chosen=pick.phrases, label=pick.label, phrases=further)
     return funnels
 
@@ -83,17 +95,36 @@ def _narrow(
     return Funnel(closeness, confidence, scores, topic, top, common, final, (), "", rules, dropped)
 
 
-def _options(funnel: Funnel, wording: Wording) -> list[Option]:
-    best = funnel.scores[funnel.final].max(initial=1e-30)
+def _is_mixed(evidence: Evidence, cluster: int, funnel: Funnel, wording: Wording) -> bool:
+    """Without an encoder, meaning is no second witness, and the word for it is English."""
+    bearing = np.maximum(
+        evidence.precision[funnel.top, cluster], evidence.meaning[funnel.top, cluster]
+    )
+    can_tell = wording.vectoriser.encoded and wording.vectoriser.language.is_english
+    return can_tell and bearing.max() < _LEAST_BEARING and not wording.preferred[funnel.final].any()
+
+
+def _worth_showing(funnel: Funnel) -> list[int]:
+    scores = funnel.scores[funnel.topic]
+    strong = np.count_nonzero(scores >= _LEAST_OF_BEST_TO_SHOW * scores.max(initial=0))
+    return funnel.topic[: max(strong, _FEWEST_WEIGHED)].tolist()
+
+
+def _options(evidence: Evidence, cluster: int, funnel: Funnel, wording: Wording) -> list[Option]:
+    precision, inside = evidence.precision[:, cluster], evidence.inside[:, cluster]
+    best, commonest = (each[funnel.final].max(initial=1e-30) for each in (funnel.scores, inside))
     singles = [
         Option(
             (phrase,),
             wording.texts[phrase],
             _WORTH_OF_SCORE * funnel.scores[phrase] / best
-            + _WORTH_OF_A_COMPOUND * (len(wording.word_sets[phrase]) > 1),
+            + _WORTH_OF_USE * inside[phrase] / commonest
+            + _worth_of_form(wording.texts[phrase], inside[phrase], precision[phrase]),
         )
         for phrase in funnel.final.tolist()
     ]
+    can_share = (inside >= _LEAST_SAID_IN_A_PAIR * commonest) & (precision >= _PRECISION_IN_A_PAIR)
+    common = [single for single in singles if can_share[single.phrases[0]]]
     conjunction = "and" if wording.vectoriser.language.is_english else "&"
     pairs = [
         Option(
@@ -101,10 +132,19 @@ def _options(funnel: Funnel, wording: Wording) -> list[Option]:
             f"{first.label} {conjunction} {second.label}",
             (first.appeal + second.appeal) / 2 - _COST_OF_A_PAIR,
         )
-        for first, second in combinations(singles, 2)
+        for first, second in combinations(common, 2)
         if _can_pair(first.phrases[0], second.phrases[0], wording)
     ]
     return singles + [pair for pair in pairs if len(pair.label.split()) <= _MOST_WORDS]
+
+
+def _worth_of_form(text: str, inside: float, precision: float) -> float:
+    if not text.islower() and inside < _LEAST_USE_OF_A_NAME:
+        return -_COST_OF_A_RARE_NAME  # "Microsoft" is one story among those on computing.
+    if " " in text:
+        return _WORTH_OF_A_COMPOUND
+    # A lone word that other clusters say as much ("app", "company") tells a reader little.
+    return -_COST_OF_A_SHARED_WORD * max(_PRECISION_OF_AN_OWN_WORD - precision, 0)
 
 
 def _can_pair(first: int, second: int, wording: Wording) -> bool:
@@ -112,7 +152,8 @@ def _can_pair(first: int, second: int, wording: Wording) -> bool:
     candidates = wording.candidates
     if not (candidates.is_name[first] and candidates.is_name[second]):
         return False
-    if wording.word_sets[first] & wording.word_sets[second]:
+    shorter, longer = sorted((wording.texts[each].lower() for each in (first, second)), key=len)
+    if wording.word_sets[first] & wording.word_sets[second] or longer.startswith(shorter):
         return False
     # Without an encoder, nearness only means that two words keep the same company.
     alike = candidates.vectors.meanings[first] @ candidates.vectors.meanings[second]

@@ -18,8 +18,8 @@ from cedl_core.text.candidates import Candidates
 from cedl_core.text.features import Features
 
 _PUBLISHED_SHARE = 0.15
-_USUAL_SHARE, _USUAL_UP_TO = 0.05, 28
-"""One space serves every k up to here, so a change of k costs no new one."""
+_SHARE_UP_TO = {16: 0.05, 28: 0.03}
+"""A space serves a range of k, so that most changes of k cost no new one."""
 _SHARE_OF_A_CLUSTER = 0.7
 
 
@@ -36,8 +36,7 @@ def space_for(prepared: Prepared, k: int | None, dimensions: int) -> Space:
     """The space to look for k clusters in, or with None, to choose k in."""
     settings = prepared.settings
     objects = len(prepared.features.landmarks) + len(prepared.candidates)
-    share = _USUAL_SHARE if k is None or k <= _USUAL_UP_TO else _SHARE_OF_A_CLUSTER / k
-    share = _PUBLISHED_SHARE if settings.as_published else round(share, 4)
+    share = _PUBLISHED_SHARE if settings.as_published else _share_for(k or 1)
     h1, h2 = (
         neighbour_count(given or share, objects, automatic=given is None)
         for given in (settings.h1, settings.h2)
@@ -50,6 +49,11 @@ def space_for(prepared: Prepared, k: int | None, dimensions: int) -> Space:
         lambda: coembed(composite(_links(prepared), how), len(prepared.features.landmarks), l)
     )
     return Space(embedding, how, (settings.h1 or share, settings.h2 or share), stage)
+
+
+def _share_for(k: int) -> float:
+    fitting = (share for most, share in _SHARE_UP_TO.items() if k <= most)
+    return next(fitting, round(_SHARE_OF_A_CLUSTER / k, 4))
 
 
 def similarity_steps(

@@ -1,5 +1,6 @@
 """`cedl cluster`: from files to a table of clusters."""
 
+import gc
 import time
 from argparse import Namespace
 
@@ -13,8 +14,13 @@ from cedl_core.workers import on_cluster
 def run(arguments: Namespace) -> None:
     check_outputs(arguments, [*arguments.files, *list_files(arguments)])
     settings = settings_from(arguments)
-    with on_cluster(arguments.scheduler):
-        _cluster(arguments, settings)
+    gc.disable()  # One run makes few cycles, and looking for them takes a twentieth of its time.
+    try:
+        with on_cluster(arguments.scheduler):
+            _cluster(arguments, settings)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _cluster(arguments: Namespace, settings: Settings) -> None:

@@ -7,7 +7,12 @@ import unicodedata
 _HIDDEN = re.compile(r"<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][\w:.-]*(?:\s+[\w:-]+=[^<>]*)?\s*/?>")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
-_NOTICE = re.compile(r"(?:Copyright\s*)?(?:©|\([cC]\) (?=(?:19|20)\d\d))[^\n]{0,250}$", re.M)
+_NOTICE = re.compile(
+    r"(?:Copyright\s*)?(?:©|(?:\([cC]\) ?(?:Copyright )?|Copyright )(?=(?:19|20)\d\d))[^\n]{0,250}$"
+    r"|(?<=\. )(?:19|20)\d\d [^\n]{0,60}All rights reserved\.?$",
+    re.MULTILINE,
+)
+_NOTICE_SIGNS = ("©", "(c)", "(C)", "Copyright", "rights reserved")
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
 _FALSE_START = re.compile(r"(?<=[\d'])\w")
 _SHOUTED_WORDS = 3
@@ -26,7 +31,7 @@ def clean(text: str) -> str:
         text = _TAG.sub(" ", _HIDDEN.sub(" ", text))
     if "://" in text or "www." in text or "@" in text:
         text = _ADDRESS.sub(" . ", text)
-    if "©" in text or "(c) " in text or "(C) " in text:
+    if any(sign in text for sign in _NOTICE_SIGNS):
         text = _NOTICE.sub("", text)
     return " . ".join(map(_calm, _PARAGRAPH_END.split(text))).replace("’", "'")
 

@@ -17,7 +17,7 @@ from cedl_core.progress import Progress, Step, silent
 from cedl_core.text.download import MODEL_FILE, REPOSITORY, TOKENIZER_FILE, encoder_folder
 from cedl_core.text.multilingual import transformer_encoder
 
-_MOST_TOKENS = 48
+_MOST_TOKENS = 42
 _PHRASES_PER_CALL = 64
 _MODEL_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
 _TRANSFORMER_FILES = ("modules.json", "*.safetensors", "pytorch_model.bin")

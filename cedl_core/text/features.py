@@ -20,6 +20,7 @@ from cedl_core.workers import spread
 
 _ENCODER_BUDGET = 200_000
 """Tokens. In a corpus with more, the encoder reads only the landmarks."""
+_ENCODED_WORDS = 5000
 _NOT_ENGLISH = (
     "The texts are in {}, so they were clustered on words only: the built-in sentence encoder "
     "reads English. A multilingual one can be chosen in the settings."
@@ -94,7 +95,7 @@ def build_features(
     if known is None:
         projection = latent_axes(words[survey.tokens.has_words])
     else:
-        projection = imitation(words[survey.landmarks], known)
+        projection = imitation(words[survey.landmarks], known, _word_meanings(vectoriser, known))
     vectoriser = replace(vectoriser, projection=projection)
     vectors = vectoriser.of_counts(_count_all(distinct, survey, vectoriser, progress))
     if given is not None:
@@ -103,6 +104,17 @@ def build_features(
     own = own if known is None else replace(own, meanings=known)
     notes = (_NOT_ENGLISH.format(language.name),) if wanted and not encoded else ()
     return Features(documents, vectoriser, vectors, landmarks, own, tokens, notes)
+
+
+def _word_meanings(vectoriser: Vectoriser, known: Matrix) -> Matrix:
+    """The encodings of the commonest words, centred. Zeros if `known` is not from the encoder."""
+    vocabulary = vectoriser.vocabulary
+    meanings = np.zeros((len(vocabulary.idf), known.shape[1]), np.float32)
+    if vectoriser.encoded:
+        common = np.argsort(vocabulary.idf, kind="stable")[:_ENCODED_WORDS]
+        own = load_encoder(vectoriser.encoder).phrases([vocabulary.spellings[w] for w in common])
+        meanings[common] = own - own.mean(axis=0)
+    return meanings
 
 
 def _affordable(survey: Survey) -> bool:

@@ -11,7 +11,7 @@ from cedl_core.text import tags
 from cedl_core.text.tokens import FULL_STOP, Tokens
 from cedl_core.text.vocabulary import Vocabulary
 
-_READ_WHOLE, _TELLING_WORDS = 40, 32
+_READ_WHOLE, _TELLING_WORDS = 40, 27
 _OPENING = 96
 """Tokens, for the languages whose tagging is too rough to choose words by."""
 _RARITY_CAP, _WORTH_OF_THE_RAREST, _WORTH_OF_A_NON_NOUN = 1.3, 0.6, 0.7

@@ -18,8 +18,14 @@ def latent_axes(words: csr_array) -> Matrix:
     return (words.T @ documents) / np.sqrt(values)
 
 
-def imitation(words: csr_array, meanings: Matrix) -> Matrix:
-    """Words × meanings, by ridge regression on the documents that have both."""
+def imitation(words: csr_array, meanings: Matrix, hints: Matrix) -> Matrix:
+    """Words × meanings, by ridge regression on the documents that have both.
+
+    It starts from `hints`, the meanings of the words by themselves, which also speak for words
+    that these documents lack.
+    """
+    guesses = words @ hints
+    scale = (guesses * (meanings - meanings.mean(axis=0))).sum() / (np.square(guesses).sum() + 1e-9)
     gram = dense(words @ words.T)
     gram[np.diag_indices_from(gram)] += _RIDGE
-    return words.T @ solve(gram, meanings, assume_a="pos")
+    return scale * hints + words.T @ solve(gram, meanings - scale * guesses, assume_a="pos")

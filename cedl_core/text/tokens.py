@@ -1,6 +1,6 @@
 """Many texts as one array of numbered words. Each distinct spelling is looked up once."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -57,6 +57,10 @@ class Tokens:
 
     def tagged(self, letters: str) -> NDArray[np.bool_]:
         return np.isin(self.tags, list(letters.encode()), kind="table")
+
+    def among(self, words: Container[str]) -> NDArray[np.bool_]:
+        """Which running tokens are one of these lower-case words."""
+        return np.array([spelling.lower() in words for spelling in self.spellings])[self.ids]
 
     def spell(self, positions: slice | NDArray[np.int64]) -> list[str]:
         return [self.spellings[each] for each in self.ids[positions].tolist()]

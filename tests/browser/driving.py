@@ -1,6 +1,7 @@
 """A dashboard server on loopback, and what a user does to it in Chromium."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -85,6 +86,25 @@ def upload(page, *paths, jobs=True):
     page.get_by_test_id("stMain").locator("input[type=file]").first.set_input_files(paths)
     expect(page).to_have_title("Explore · CEDL")
     settle(page, jobs)
+
+
+def press(page, key):
+    page.locator(f".st-key-{key} button:visible").click()
+    settle(page)
+
+
+def type_into(page, key, text):
+    page.locator(f".st-key-{key} input").fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def pick(page, key, number):
+    """A cluster, in a dialog's list."""
+    page.locator(f".st-key-{key} input").click()
+    page.get_by_role("option").filter(has_text=re.compile(f"^{number} ")).click()
+    page.mouse.click(800, 85)  # On the title of the dialog, to close the list.
+    settle(page)
 
 
 def download(page, suffix):

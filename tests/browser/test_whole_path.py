@@ -1,13 +1,11 @@
 """From an upload, through edits and a killed server, to an export that holds every edit."""
 
-import re
-
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from cedl_core.study import NEW
-from tests.browser.driving import Server, go_to, new_page, settle, upload
+from tests.browser.driving import Server, go_to, new_page, pick, press, settle, type_into, upload
 from tests.planted import planted
 
 pytestmark = pytest.mark.browser
@@ -25,24 +23,6 @@ def written(path, prefix, texts):
     ids = [f"{prefix}{number}" for number in range(len(texts))]
     pd.DataFrame({"id": ids, "text": texts}).to_csv(path, index=False)
     return path
-
-
-def press(page, key):
-    page.locator(f".st-key-{key} button:visible").click()
-    settle(page)
-
-
-def type_into(page, key, text):
-    page.locator(f".st-key-{key} input").fill(text)
-    page.keyboard.press("Enter")
-    settle(page)
-
-
-def pick(page, key, number):
-    page.locator(f".st-key-{key} input").click()
-    page.get_by_role("option").filter(has_text=re.compile(f"^{number} ")).click()
-    page.mouse.click(800, 85)  # On the title of the dialog, to close the list.
-    settle(page)
 
 
 def move(page, text, number):

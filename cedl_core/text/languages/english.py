@@ -18,6 +18,13 @@ _THING = "(?:[AN]{0,2}[NS]|[AN]?[AV]U)"
 STATEMENT = f"{_THING}X?(?:nX?[VGPA]|[GP])U?|n?[VGP]U?D?{_THING}|{_THING}|nX?[VGPA]"
 """What the default preset adds: single nouns, "top-up failed", "change my PIN"."""
 
+_ASKING = "do does did don't doesn't didn't will won't would wouldn't can can't could should"
+ASKING_WORDS = frozenset(_ASKING.split())
+_LIGHT = """need needed see sees seeing seen saw believe expect expected notice noticed try tried
+    trying wonder wondering guess yeah"""
+LIGHT_WORDS = frozenset(_LIGHT.split())
+NUMERALS = frozenset(["ii", "iii", "iv", "iia", "iib", "iiia", "iiib"])
+
 # Published stop lists drop words such as "interest", "computer" and "research".
 _CLOSED_CLASSES = {
     tags.DETERMINER: "a an the my your his her its our their this these those some any each every",
@@ -35,7 +42,7 @@ _CLOSED_CLASSES = {
         thought tell tells told let lets seem seems seemed able using used including include
         includes included according etc et al e.g i.e e.g. i.e. vs mr mrs ms dr thanks thank hi
         hello dear regards im ive yes and or but in on at by for from with as if
-        inc corp co ltd plc llc""",
+        inc corp co ltd plc llc vol pg pp""",
 }
 _TAG_OF_CLOSED = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.split()}
 _ACRONYMS_LIKE_PRONOUNS = {"US", "IT", "WHO", "MS"}

@@ -1,0 +1,94 @@
+"""Tells whole phrases from pieces of longer ones, and from runs of words that only look whole."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cedl_core.arrays import Indices
+from cedl_core.text import tags
+from cedl_core.text.languages import english
+from cedl_core.text.spans import LONGEST_PHRASE, Spans
+from cedl_core.text.tokens import Tokens
+
+Flags = NDArray[np.bool_]
+
+_LEAST_STANDING_ALONE, _LEAST_OF_TWO_WORDS = 0.15, 0.05
+_MOST_AFTER_NUMBERS = 0.4
+_NOUNS = tags.NOUN + tags.PLURAL
+_VERBS = tags.VERB + tags.GERUND + tags.PARTICIPLE
+
+
+def whole_uses(
+    tokens: Tokens, spans: Spans, term_of: Indices, inner: Indices, outer: Indices
+) -> Flags:
+    """The spans that stand alone, of terms that do so often enough.
+
+    `inner` and `outer` pair each span with those that hold it.
+    """
+    # A phrase that is nearly always cut out of a longer name is a fragment: "cell lung cancer".
+    loose = np.cumsum(tokens.tagged(tags.FILLERS + _VERBS))
+    is_name = loose[spans.ends - 1] == loose[spans.starts - 1] * (spans.starts > 0)
+    alone = np.ones(len(term_of))
+    alone[inner[is_name[outer]]] = 0
+    senseless = _stutter(tokens, spans)
+    if tokens.language.is_english:
+        alone[_heads(tokens, spans)] = 1
+        alone[_cut_short(tokens, spans) | _subject_and_verb(tokens, spans)] = 0
+        senseless |= _says_nothing(tokens, spans) | _loses_its_start(tokens, spans)
+    uses = np.bincount(term_of)
+    is_short = (spans.ends - spans.starts == 2) & _in_lower_case(tokens)[spans.starts]
+    least = np.where(is_short, _LEAST_OF_TWO_WORDS, _LEAST_STANDING_ALONE)
+    is_whole = np.bincount(term_of, alone) >= np.bincount(term_of, least)
+    # So is one that mostly follows a number: "tonnes of sugar", "pct".
+    counted = np.bincount(term_of, tokens.tagged(tags.NUMBER)[spans.starts - 1])
+    is_whole &= counted <= _MOST_AFTER_NUMBERS * uses
+    is_whole &= np.bincount(term_of, senseless) <= uses / 2
+    return is_whole[term_of] & (alone > 0)
+
+
+def _in_lower_case(tokens: Tokens) -> Flags:
+    return np.array([spelling.islower() for spelling in tokens.spellings])[tokens.ids]
+
+
+def _heads(tokens: Tokens, spans: Spans) -> Flags:
+    """The common noun that ends a name stands for all its kinds: "leukemia"."""
+    is_last = ~tokens.tagged(_NOUNS)[spans.ends]
+    return (spans.ends - spans.starts == 1) & _in_lower_case(tokens)[spans.starts] & is_last
+
+
+def _cut_short(tokens: Tokens, spans: Spans) -> Flags:
+    """Spans that start or stop in mid-phrase: "pay top up", "advanced breast", "won't give"."""
+    nouns = tokens.tagged(_NOUNS)
+    dangles = tokens.tagged(_VERBS)[spans.ends - 1] & ~tokens.tagged(tags.BREAK)[spans.ends]
+    is_late = tokens.tagged(tags.NOUN + tags.ADJECTIVE)[spans.starts - 1] & nouns[spans.starts]
+    is_late |= tokens.among(english.NUMERALS)[spans.starts]
+    return (nouns[spans.ends] | dangles | is_late) & (spans.ends - spans.starts > 1)
+
+
+def _subject_and_verb(tokens: Tokens, spans: Spans) -> Flags:
+    """In "does my card work?" the last word passes for a noun."""
+    asks = tokens.among(english.ASKING_WORDS)[spans.starts - 2]
+    asks &= tokens.tagged(tags.DETERMINER)[spans.starts - 1]
+    has_verb = tokens.tagged(_NOUNS + _VERBS + tags.AUXILIARY + tags.NEGATION)[spans.ends]
+    is_name = tokens.tagged(_NOUNS)[spans.ends - 1] & (spans.ends - spans.starts > 1)
+    return asks & is_name & ~has_verb & ~tokens.among({"a", "an"})[spans.starts - 1]
+
+
+def _says_nothing(tokens: Tokens, spans: Spans) -> Flags:
+    """The verbs of "see the transfer" and "identity need" add nothing to the noun."""
+    light = tokens.among(english.LIGHT_WORDS)
+    return light[spans.starts] | light[spans.ends - 1]
+
+
+def _loses_its_start(tokens: Tokens, spans: Spans) -> Flags:
+    """A verb needs the subject or negation before it: "(haven't) received my card"."""
+    negations = tokens.tagged(tags.NEGATION)
+    follows = (negations | tokens.tagged(tags.NOUN))[spans.starts - 1]
+    follows |= negations[spans.starts - 2] & tokens.tagged(tags.FUNCTION_WORD)[spans.starts - 1]
+    return follows & tokens.tagged(tags.VERB + tags.PARTICIPLE)[spans.starts]
+
+
+def _stutter(tokens: Tokens, spans: Spans) -> Flags:
+    """Spans that say a word twice, as lists of keywords do."""
+    window = np.minimum(spans.starts[:, None] + np.arange(LONGEST_PHRASE), spans.ends[:, None] - 1)
+    distinct = 1 + np.count_nonzero(np.diff(np.sort(tokens.ids[window]), axis=1), axis=1)
+    return distinct < spans.ends - spans.starts
