@@ -14,7 +14,7 @@ Rows = TypeVar("Rows", Matrix, csr_array)
 
 def unit_rows(rows: Rows) -> Rows:
     """Each row at length 1. A row of zeros stays."""
-    lengths = np.sqrt((rows * rows).sum(axis=1))
+    lengths = np.sqrt((rows * rows).sum(axis=1) if issparse(rows) else np.vecdot(rows, rows))
     scaled = rows * (1 / np.where(lengths > 0, lengths, 1))[:, None]
     return csr_array(scaled) if issparse(rows) else scaled
 

@@ -78,10 +78,10 @@ def score_counts(landscape: Landscape, seed: int, weights: Weights) -> Counts:
     for k, tally in best.items():
         misfits, crowding = (tally.silhouettes < 0).mean(), k / np.sqrt(len(landscape))
         lopsidedness = tally.shares @ np.log(k * tally.shares)
-        in_effect = k / np.exp(lopsidedness)
+        effective = k / np.exp(lopsidedness)
         by_count = (
             k**-2,
-            in_effect**-2,
+            effective**-2,
             np.log(k),
             crowding,
             crowding * clarity,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 
@@ -21,6 +22,8 @@ _PUBLISHED_SHARE = 0.15
 _SHARE_UP_TO = {16: 0.05, 28: 0.03}
 """A space serves a range of k, so that most changes of k cost no new one."""
 _SHARE_OF_A_CLUSTER = 0.7
+_recent_links: WeakKeyDictionary[Candidates, ref[Links]] = WeakKeyDictionary()
+"""Links that a stage cache still holds. This keeps none alive."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +63,11 @@ def similarity_steps(
     features: Features, trace: CedlTrace, as_published: bool
 ) -> Iterator[tuple[str, Matrix]]:
     """S0 to S again, for display: they are too large to keep with every run."""
-    kernel = None if as_published else Discriminant(features.landmark_vectors).kernel
-    return steps(_text_links(features, trace.candidates, kernel), trace.sharpening)
+    links = _recent_links[trace.candidates]() if trace.candidates in _recent_links else None
+    if links is None:
+        kernel = None if as_published else Discriminant(features.landmark_vectors).kernel
+        links = _text_links(features, trace.candidates, kernel)
+    return steps(links, trace.sharpening)
 
 
 def _links(prepared: Prepared) -> Links:
@@ -75,8 +81,12 @@ def _links(prepared: Prepared) -> Links:
 
 def _text_links(features: Features, candidates: Candidates, kernel: Matrix | None) -> Links:
     if kernel is None:
-        return word_links(features.landmark_vectors, candidates, features.vectoriser.vocabulary.idf)
-    return meaning_links(features.landmark_vectors, candidates, kernel)
+        idf = features.vectoriser.vocabulary.idf
+        links = word_links(features.landmark_vectors, candidates, idf)
+    else:
+        links = meaning_links(features.landmark_vectors, candidates, kernel)
+    _recent_links[candidates] = ref(links)
+    return links
 
 
 def _with_supplied(links: Links, prepared: Prepared) -> Links:

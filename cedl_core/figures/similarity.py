@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from PIL import Image
 from plotly.colors import sample_colorscale
 
-from cedl_core.arrays import Matrix
+from cedl_core.arrays import Indices, Matrix, membership
 from cedl_core.cedl.space import similarity_steps
 from cedl_core.figures.arrangement import Arrangement
 from cedl_core.figures.layout import styled, wrapped
@@ -51,14 +51,15 @@ def similarity_pictures(
 
 
 def picture_of(matrix: Matrix, arrangement: Arrangement) -> Picture:
-    ordered = matrix[arrangement.order][:, arrangement.order].clip(0).astype(np.float32, copy=False)
-    pixels = min(len(ordered), MOST_PIXELS)
-    pooled = np.asarray(Image.fromarray(ordered).resize((pixels, pixels), Image.Resampling.BOX))
+    if matrix.min() < 0:
+        matrix = matrix.clip(0)
+    pixels, places = min(len(matrix), MOST_PIXELS), np.argsort(arrangement.order)
+    cells = places * pixels // len(matrix)
+    pooled = _sums(matrix, cells) / np.outer(*[np.bincount(cells)] * 2)
     brightest = float(np.percentile(pooled, _BRIGHTEST)) or float(pooled.max()) or 1.0
     source = _png((pooled / brightest).clip(0, 1))
-    return Picture(
-        source, pixels, brightest, float((ordered > 0).mean()), _within(ordered, arrangement)
-    )
+    linked = np.count_nonzero(matrix > 0) / matrix.size
+    return Picture(source, pixels, brightest, linked, _within(matrix, arrangement, places))
 
 
 def heatmap(picture: Picture, arrangement: Arrangement) -> go.Figure:
@@ -102,11 +103,16 @@ def eigenvalue_chart(eigenvalues: Matrix, clusters: int) -> go.Figure:
     return styled(go.Figure(bars), 260, xaxis_title="Dimension", yaxis_title="Eigenvalue")
 
 
-def _within(ordered: Matrix, arrangement: Arrangement) -> float:
-    block = ordered[: arrangement.documents, : arrangement.documents]
-    inside = sum(block[a:b, a:b].sum(dtype=float) for a, b, _ in arrangement.bands())
-    own = block.trace(dtype=float)
-    total = block.sum(dtype=float) - own
+def _sums(matrix: Matrix, groups: Indices) -> Matrix:
+    members = membership(groups)
+    return members @ (members @ matrix).T
+
+
+def _within(matrix: Matrix, arrangement: Arrangement, places: Indices) -> float:
+    is_document = places < arrangement.documents
+    sums = _sums(matrix, np.where(is_document, arrangement.groups[places] + 1, -1))
+    own = matrix.diagonal()[is_document].sum(dtype=float)
+    inside, total = sums.trace(dtype=float), sums.sum(dtype=float) - own
     return float((inside - own) / total) if total > 0 else 0.0
 
 

@@ -7,8 +7,10 @@ from numpy.typing import ArrayLike
 
 from cedl_core import methods
 from cedl_core.arrays import Indices, membership, unit_rows
-from cedl_core.clustering import UNPLACED, Placement
+from cedl_core.cache import Stage
+from cedl_core.clustering import UNPLACED, Clustering, Placement
 from cedl_core.errors import CedlError
+from cedl_core.preparation import Prepared, Supplied
 from cedl_core.progress import Progress, silent
 from cedl_core.settings import Settings
 from cedl_core.study.edits import members, quoted
@@ -17,6 +19,7 @@ from cedl_core.study.part_labels import in_context
 from cedl_core.study.row_edits import checked_rows, counted
 from cedl_core.study.runs import StudyRun
 from cedl_core.study.split_edit import Split, checksum, neighbours_of
+from cedl_core.text.part import features_of_part
 
 FEW_PARTS = 5
 """Left to itself, the method would take a cluster down to its finest level."""
@@ -29,14 +32,22 @@ def split(study: Study, cluster: int, k: int | None = None, progress: Progress =
     name, rows = quoted(entry.clustering, cluster), members(entry.clustering, [cluster])
     if k is not None and k < 2:
         raise CedlError("A cluster splits into at least 2 parts.")
-    edit = cluster_again(study, entry, rows, entry.settings_for_part(k), progress)
-    if k is None and (few := min(max(len(edit.parts), 2), FEW_PARTS)) != len(edit.parts):
-        edit = cluster_again(study, entry, rows, entry.settings_for_part(few), progress)
-    if len(edit.parts) < 2:
+    part = features_of_part(entry.run.features, study.corpus.texts, _standing_for(study, rows))
+    stage = Stage(progress=progress)
+
+    def into(count: int | None) -> tuple[Settings, Clustering]:
+        settings = entry.settings_for_part(count)
+        return settings, methods.cluster(Prepared(settings, stage, part, Supplied()))
+
+    settings, found = into(k)
+    if k is None and (few := min(max(len(found.clusters), 2), FEW_PARTS)) != len(found.clusters):
+        settings, found = into(few)
+    if len(found.clusters) < 2:
         raise CedlError(
             f"{name} cannot be split: its documents are too few or too alike. You can still "
             "choose some of them and make a cluster."
         )
+    edit = _as_edit(entry, rows, settings, found)
     parts = in_context(edit, entry.clustering.labels[cluster], entry.run.features)
     return replace(edit, parts=parts, description=f"Split {name} into {len(parts)} clusters")
 
@@ -53,16 +64,22 @@ def cluster_rows(
 def cluster_again(
     study: Study, entry: StudyRun, rows: Indices, settings: Settings, progress: Progress
 ) -> Split:
-    before, texts, repeats = entry.clustering, study.corpus.texts, study.repeats
-    # One spelling stands for all the repeats of an answer, so that they stay together.
-    spelling: dict[int, str] = {}
-    answers = repeats.of_row[rows].tolist()
-    for text, answer in sorted(zip((texts[row] for row in rows), answers, strict=True)):
-        spelling[answer] = text
-    found = methods.run(
-        [spelling[each] for each in answers], settings, progress=progress
-    ).clustering
+    """These rows may be on topics that the run has not seen, so they are read afresh."""
+    texts = [study.corpus.texts[row] for row in _standing_for(study, rows)]
+    return _as_edit(
+        entry, rows, settings, methods.run(texts, settings, progress=progress).clustering
+    )
 
+
+def _standing_for(study: Study, rows: Indices) -> Indices:
+    """For each row, one that stands for all the repeats of its answer, so they stay together."""
+    answers, texts = study.repeats.of_row, study.corpus.texts
+    chosen = {answers[row]: row for row in sorted(rows.tolist(), key=texts.__getitem__)}
+    return np.array([chosen[answer] for answer in answers[rows]])
+
+
+def _as_edit(entry: StudyRun, rows: Indices, settings: Settings, found: Clustering) -> Split:
+    before = entry.clustering
     meanings, of_row = entry.run.features.vectors.meanings, entry.run.features.documents.of_row
     centres = unit_rows(membership(found.assignments) @ meanings[of_row[rows]])
 

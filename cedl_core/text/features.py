@@ -74,7 +74,7 @@ def build_features(
     """
     distinct = [texts[row] for row in documents.rows.tolist()]
     survey = take_survey(distinct, documents, settings, all_landmarks)
-    language, tokens = survey.tokens.language, survey.tokens.select(survey.landmarks)
+    language, tokens = survey.tokens.language, survey.tokens.select(survey.landmarks).compacted()
     wanted = settings.uses_encoder and embeddings is None
     encoded = wanted and (language.is_english or not is_english_encoder(settings.encoder))
     vectoriser = Vectoriser(language, survey.ignored, survey.vocabulary, encoded, settings.encoder)

@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -68,6 +69,14 @@ class Tokens:
     def select(self, documents: NDArray[np.int64]) -> "Tokens":
         running = pa.LargeListArray.from_arrays(self.starts, self.ids).take(documents)
         return replace(self, ids=running.flatten().to_numpy(), starts=running.offsets.to_numpy())
+
+    def compacted(self) -> "Tokens":
+        """Without the spellings that these documents do not use."""
+        used = np.bincount(self.ids, minlength=len(self.words)) > 0
+        used[FULL_STOP] = True
+        spellings, words = list(compress(self.spellings, used)), list(compress(self.words, used))
+        ids = (np.cumsum(used, dtype=np.int32) - 1)[self.ids]
+        return Tokens(self.language, spellings, words, ids, self.starts)
 
     def without(self, ignored: NDArray[np.bool_]) -> "Tokens":
         return replace(self, ids=np.where(ignored, FULL_STOP, self.ids).astype(np.int32))
