@@ -76,7 +76,7 @@ def score_counts(landscape: Landscape, seed: int, weights: Weights) -> Counts:
     haze = max(-clarity, 0) * max(np.log(len(landscape) / _USUAL_LANDMARKS), 0)
     scores = {}
     for k, tally in best.items():
-        misfits, crowding = (tally.silhouettes < 0).mean(), k / np.sqrt(len(landscape))
+        crowding = k / np.sqrt(len(landscape))
         lopsidedness = tally.shares @ np.log(k * tally.shares)
         effective = k / np.exp(lopsidedness)
         by_count = (
@@ -87,7 +87,7 @@ def score_counts(landscape: Landscape, seed: int, weights: Weights) -> Counts:
             crowding * clarity,
             haze * lopsidedness,
         )
-        by_fit = misfits, _sureness(landscape, tally.groups), tally.naming.mean()
+        by_fit = tally.misfits, _sureness(landscape, tally.groups), tally.naming.mean()
         scores[k] = float(tightness[k] / most + np.array([*by_fit, *by_count]) @ weights)
     return Counts(scores)
 
