@@ -10,8 +10,8 @@ from cedl_core.cedl.landscape import Landscape
 from cedl_core.validity import silhouettes_of_sums
 
 # Beside the silhouette, whose weight is 1.
-_MISFITS, _SHARED_WORDS, _NAMING, _WORST_NAMING = 0.37, 0.69, 0.24, 0.077
-_EVENNESS, _EVENNESS_OF_MANY, _MANY, _LARGEST = 0.062, 0.021, 25, 0.31
+_WORST_SILHOUETTE, _MISFITS, _SHARED_WORDS, _LEAST_SHARED_WORDS = 0.33, 0.35, 1.29, 0.44
+_CUT_TOPICS, _LARGEST, _EVENNESS, _EVENNESS_OF_MANY, _MANY = 0.63, 0.44, 0.059, 0.047, 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,27 +59,40 @@ class Tally:
     @cached_property
     def naming(self) -> Matrix:
         """For each cluster, the best correlation of being in it with saying a phrase."""
-        both = self.sayers / len(self.groups)
-        said = both.sum(axis=0)
-        spread = np.outer(self.shares * (1 - self.shares), said * (1 - said)).clip(1e-9) ** 0.5
-        return ((both - np.outer(self.shares, said)) / spread).max(axis=1, initial=0)
+        return self._naming_of(self.sayers, self.shares)
 
     @cached_property
     def merit(self) -> float:
-        """Tight, with words and a name of their own, and not lopsided."""
+        """Tight, with words of their own, no topic cut in two, and not lopsided."""
         shares, count = self.shares, len(self.shares)
         if count == 1:
             return -np.inf
         lengths = np.sqrt(self.word_products.diagonal()) + 1e-9
-        shared = (self.word_products / np.outer(lengths, lengths) - np.eye(count)).max(axis=1)
+        alike = self.word_products / np.outer(lengths, lengths) - 2 * np.eye(count)
+        shared = alike.max(axis=1)
+        tightness = np.bincount(self.groups, self.silhouettes) / np.bincount(self.groups)
         # Among many clusters, one wrong merge moves the entropy less than it helps the rest.
         evenness = _EVENNESS * np.log(count) + _EVENNESS_OF_MANY * max(count - _MANY, 0)
         return float(
-            self.silhouettes.mean()
+            shares @ tightness
+            + _WORST_SILHOUETTE * tightness.min()
             - _MISFITS * self.misfits
             - _SHARED_WORDS * shares @ shared
-            + _NAMING * self.naming.mean()
-            + _WORST_NAMING * self.naming.min()
+            - _LEAST_SHARED_WORDS * shared.min()
+            - _CUT_TOPICS * shares @ self._gains_by_joining(alike.argmax(axis=1))
             - evenness * shares @ np.log(shares)
             - _LARGEST * shares.max()
         )
+
+    def _gains_by_joining(self, others: Indices) -> Matrix:
+        """Two halves of one topic have a better name together than the weaker has alone."""
+        together = self._naming_of(
+            self.sayers + self.sayers[others], self.shares + self.shares[others]
+        )
+        return (together - np.minimum(self.naming, self.naming[others])).clip(0)
+
+    def _naming_of(self, sayers: Matrix, shares: Matrix) -> Matrix:
+        said = self.sayers.sum(axis=0) / len(self.groups)
+        spread = np.outer(shares * (1 - shares), said * (1 - said)).clip(1e-6) ** 0.5
+        excess = sayers / len(self.groups) - np.outer(shares, said)
+        return (excess / spread).max(axis=1, initial=0)
