@@ -4,15 +4,14 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, Matrix, cosine, unit_rows
-from cedl_core.kmeans import k_means
-from cedl_core.text.projection import latent_axes
+from cedl_core.arrays import Indices, Matrix, cosine, dense
 
 _COMPARED = 2000
 _SHARE_OF_A_TOPIC = 0.1
 _NEIGHBOURS = 5
-_STRATA = 80
-_LEAST_SHARE = 0.008
+_SHARE_OF_A_CROWD = 0.03
+_RAREST_MARK, _COMMONEST_MARK = 0.001, 0.012
+_LANDMARKS_A_MARK, _USERS_A_MARK = 80, 20
 _NEAR_COPY = 0.8
 _FEWEST_WORDS_OF_A_COPY = 8
 """Short texts that share most of their words may still differ in what matters."""
@@ -22,17 +21,33 @@ def choose_landmarks(words: csr_array, most: int) -> Indices:
     """Rows of `words` (tf-idf, in random order), without near-copies and with no topic missed."""
     candidates = np.arange(words.shape[0])
     if len(candidates) > most:
-        candidates = _stratified(words)[: 2 * most]
+        candidates = _small_topics_first(words, most)[: 2 * most]
     distinct = candidates[~_near_copies(words[candidates])]
     return np.sort(distinct[:most])
 
 
-def _stratified(words: csr_array) -> Indices:
-    """Rough clusters each get their share of the first rows, and a small one gets extra."""
-    strata = k_means(unit_rows(words @ latent_axes(words)), _STRATA, seed=0, starts=1, rounds=10)
-    quotas = np.maximum(np.bincount(strata) / len(strata), _LEAST_SHARE)
-    turns = pd.Series(strata).groupby(strata).cumcount().to_numpy()
-    return np.argsort((turns + 0.5) / quotas[strata], kind="stable")
+def _small_topics_first(words: csr_array, most: int) -> Indices:
+    """All the rows, led by some users of each word that marks a small topic.
+
+    Such a word is neither rare nor common, and few other documents resemble those that use it.
+    """
+    rows, users = words.shape[0], words.sign().tocsc()
+    counts = np.diff(users.indptr)
+    loneliness = 0.5 - np.argsort(np.argsort(_crowding(words), kind="stable")) / rows
+    marks = np.flatnonzero((counts >= _RAREST_MARK * rows) & (counts <= _COMMONEST_MARK * rows))
+    strengths = (users.T @ loneliness)[marks] / np.sqrt(counts[marks])
+    best = marks[np.argsort(-strengths, kind="stable")[: most // _LANDMARKS_A_MARK]]
+    leading = [users[:, [word]].indices[-_USERS_A_MARK:] for word in best]
+    return pd.unique(np.concatenate([*leading, np.arange(rows)]))
+
+
+def _crowding(words: csr_array) -> Matrix:
+    """How like each row its neighbours are, less the nearest, which a small topic supplies."""
+    sample = csr_array(words[:_COMPARED].T)
+    crowd = max(int(_SHARE_OF_A_CROWD * sample.shape[1]), 1)
+    parts = (words[start : start + _COMPARED] for start in range(0, words.shape[0], _COMPARED))
+    nearest = (np.sort(dense(part @ sample))[:, -crowd:] for part in parts)
+    return np.concatenate([each[:, : crowd - crowd // 3].mean(axis=1) for each in nearest])
 
 
 def _near_copies(words: csr_array) -> np.ndarray:
