@@ -18,11 +18,12 @@ from cedl_core.export.formats import FORMATS
 from tests.browser.driving import CHROMIUM, Server, download, go_to, new_page, pick, press, settle
 
 # Notes the last moment at which the server was drawing or clustering, and the last input.
-_WATCH = """setInterval(() => {
+_WATCH = """new MutationObserver(() => {
     const drawn = document.querySelector('[data-test-script-state=notRunning] h1');
-    if (!drawn || document.querySelector('[class*=st-key-cancel-]'))
-        window.lastBusy = performance.now();
-}, 10);
+    const busy = !drawn || document.querySelector('[class*=st-key-cancel-]');
+    if (busy || window.wasBusy) window.lastBusy = performance.now();
+    window.wasBusy = busy;
+}).observe(document, {subtree: true, childList: true, attributeFilter: ['data-test-script-state']});
 for (const kind of ['pointerup', 'keydown'])
     addEventListener(kind, () => window.lastInput = performance.now(), true)"""
 

@@ -10,7 +10,7 @@ import numpy as np
 from cedl_core.arrays import Indices, centred
 from cedl_core.cedl.landscape import Landscape
 from cedl_core.cedl.merging import EVEN, UNEVEN, merges
-from cedl_core.cedl.merit import Tally
+from cedl_core.cedl.merit import Tally, clarity, haze
 from cedl_core.cedl.partition import TINY, by_meaning
 from cedl_core.cedl.refinement import refine
 from cedl_core.validity import silhouettes
@@ -20,7 +20,6 @@ _TRIED = {*range(2, 11), 12, 14, 16, 18, 20, 23, 27, 31, 35, 40, 46, 53, 60, 70,
 _FURTHEST_MERGE = 2.3
 _LANDMARKS_A_FINE_CLUSTER = 6
 _STEP_BETWEEN_LEVELS = 1.5
-_USUAL_SILHOUETTE, _USUAL_LANDMARKS = 0.12, 800
 
 
 class Weights(NamedTuple):
@@ -37,8 +36,7 @@ class Weights(NamedTuple):
     crowding: float
     crowding_if_clear: float
     """Clear topics may be many. In a diffuse corpus, many clusters are arbitrary cuts."""
-    lopsidedness: float
-    """In a large, diffuse corpus, a cluster that dwarfs the rest is a heap of several topics."""
+    lopsided_in_haze: float
 
 
 FOR_ENCODINGS = Weights(-2.27, 3.11, 2.07, -4.05, -1.75, -0.152, 0.211, 0.587, -13.6)
@@ -72,23 +70,15 @@ def score_counts(landscape: Landscape, seed: int, weights: Weights) -> Counts:
             best[k] = tally
     tightness = _tightness(landscape, [tally.groups for tally in best.values()])
     most = max([0.01, *(value for k, value in tightness.items() if k > 2)])
-    clarity = np.log(most / _USUAL_SILHOUETTE)
-    haze = max(-clarity, 0) * max(np.log(len(landscape) / _USUAL_LANDMARKS), 0)
     scores = {}
     for k, tally in best.items():
         crowding = k / np.sqrt(len(landscape))
-        lopsidedness = tally.shares @ np.log(k * tally.shares)
-        effective = k / np.exp(lopsidedness)
-        by_count = (
-            k**-2,
-            effective**-2,
-            np.log(k),
-            crowding,
-            crowding * clarity,
-            haze * lopsidedness,
-        )
+        by_count = k**-2, (np.exp(tally.lopsidedness) / k) ** 2, np.log(k), crowding
+        by_corpus = crowding * clarity(most), haze(most, len(landscape)) * tally.lopsidedness
         by_fit = tally.misfits, _sureness(landscape, tally.groups), tally.naming.mean()
-        scores[k] = float(tightness[k] / most + np.array([*by_fit, *by_count]) @ weights)
+        scores[k] = float(
+            tightness[k] / most + np.array([*by_fit, *by_count, *by_corpus]) @ weights
+        )
     return Counts(scores)
 
 

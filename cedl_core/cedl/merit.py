@@ -12,6 +12,18 @@ from cedl_core.validity import silhouettes_of_sums
 # Beside the silhouette, whose weight is 1.
 _WORST_SILHOUETTE, _MISFITS, _SHARED_WORDS, _LEAST_SHARED_WORDS = 0.33, 0.35, 1.29, 0.44
 _CUT_TOPICS, _LARGEST, _EVENNESS, _EVENNESS_OF_MANY, _MANY = 0.63, 0.44, 0.059, 0.047, 25
+_LOPSIDED_IN_HAZE = 0.12
+_USUAL_SILHOUETTE, _USUAL_LANDMARKS = 0.12, 800
+
+
+def clarity(silhouette: float) -> float:
+    """Above 0 where topics stand further apart than is usual."""
+    return np.log(max(silhouette, 0.01) / _USUAL_SILHOUETTE)
+
+
+def haze(silhouette: float, landmarks: int) -> float:
+    """In a large, diffuse corpus, a cluster that dwarfs the rest is a heap of several topics."""
+    return max(-clarity(silhouette), 0) * np.log(np.clip(landmarks / _USUAL_LANDMARKS, 1, 2.5))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +68,11 @@ class Tally:
         """The share of landmarks that lie nearer another cluster."""
         return float((self.silhouettes < 0).mean())
 
+    @property
+    def lopsidedness(self) -> float:
+        """0 for clusters of one size."""
+        return float(self.shares @ np.log(len(self.shares) * self.shares))
+
     @cached_property
     def naming(self) -> Matrix:
         """For each cluster, the best correlation of being in it with saying a phrase."""
@@ -73,6 +90,7 @@ class Tally:
         tightness = np.bincount(self.groups, self.silhouettes) / np.bincount(self.groups)
         # Among many clusters, one wrong merge moves the entropy less than it helps the rest.
         evenness = _EVENNESS * np.log(count) + _EVENNESS_OF_MANY * max(count - _MANY, 0)
+        evenness += _LOPSIDED_IN_HAZE * haze(float(shares @ tightness), len(self.groups))
         return float(
             shares @ tightness
             + _WORST_SILHOUETTE * tightness.min()
@@ -80,7 +98,7 @@ class Tally:
             - _SHARED_WORDS * shares @ shared
             - _LEAST_SHARED_WORDS * shared.min()
             - _CUT_TOPICS * shares @ self._gains_by_joining(alike.argmax(axis=1))
-            - evenness * shares @ np.log(shares)
+            - evenness * self.lopsidedness
             - _LARGEST * shares.max()
         )
 

@@ -20,7 +20,7 @@ from cedl_core.workers import spread
 
 _ENCODER_BUDGET = 200_000
 """Tokens. In a corpus with more, the encoder reads only the landmarks."""
-_ENCODED_WORDS = 5000
+_ENCODED_WORDS = 4000
 _NOT_ENGLISH = (
     "The texts are in {}, so they were clustered on words only: the built-in sentence encoder "
     "reads English. A multilingual one can be chosen in the settings."

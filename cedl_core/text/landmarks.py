@@ -11,7 +11,8 @@ _SHARE_OF_A_TOPIC = 0.1
 _NEIGHBOURS = 5
 _SHARE_OF_A_CROWD = 0.03
 _RAREST_MARK, _COMMONEST_MARK = 0.001, 0.012
-_LANDMARKS_A_MARK, _USERS_A_MARK = 80, 20
+_LANDMARKS_A_MARK, _USERS_A_MARK = 200, 15
+_SPARE_FOR_COPIES = 1.25
 _NEAR_COPY = 0.8
 _FEWEST_WORDS_OF_A_COPY = 8
 """Short texts that share most of their words may still differ in what matters."""
@@ -21,7 +22,7 @@ def choose_landmarks(words: csr_array, most: int) -> Indices:
     """Rows of `words` (tf-idf, in random order), without near-copies and with no topic missed."""
     candidates = np.arange(words.shape[0])
     if len(candidates) > most:
-        candidates = _small_topics_first(words, most)[: 2 * most]
+        candidates = _small_topics_first(words, most)[: int(_SPARE_FOR_COPIES * most)]
     distinct = candidates[~_near_copies(words[candidates])]
     return np.sort(distinct[:most])
 

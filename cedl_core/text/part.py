@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from cedl_core.arrays import Indices
+from cedl_core.errors import CedlError
 from cedl_core.text.documents import distinct_documents
 from cedl_core.text.features import Features
 from cedl_core.text.landmarks import choose_landmarks
@@ -22,6 +23,8 @@ def features_of_part(whole: Features, texts: Sequence[str], rows: Indices) -> Fe
     own_rows = rows[documents.rows]
     known = whole.of_rows(own_rows)
     wordy = np.flatnonzero(np.diff(known.counts.indptr))
+    if not len(wordy):
+        raise CedlError("None of these documents has a word to cluster on.")
     idf = inverse_document_frequency(known.counts[wordy])
     vocabulary = replace(whole.vectoriser.vocabulary, idf=idf)
     vectoriser = replace(whole.vectoriser, vocabulary=vocabulary)

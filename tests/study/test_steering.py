@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from cedl_core import CedlError, Settings
+from cedl_core.evaluation.measures import f_measure
+from cedl_core.methods import run
 from cedl_core.settings import Seed
 from cedl_core.study import (
     SET_ASIDE,
@@ -14,6 +16,7 @@ from cedl_core.study import (
     Move,
     Rename,
     SetAside,
+    Study,
     open_study,
     refit,
     save_study,
@@ -25,9 +28,12 @@ from cedl_core.study import (
 from cedl_core.study.part_labels import in_context
 from cedl_core.study.splitting import FEW_PARTS
 from cedl_core.study.steering import steered_settings
+from cedl_core.text.encoder import EnglishEncoder
+from tests.planted import planted
 from tests.study.studies import (
     assert_coherent,
     cluster_about,
+    corpus_of,
     new_study,
     rows_about,
     screen,
@@ -62,7 +68,7 @@ def test_a_split_is_redone_with_no_refit(monkeypatch):
     study.apply(split(study, both, 2))
     assert study.clustering.also_in[30][-1] in (4, 5)
     shown = screen(study.clustering)
-    monkeypatch.delattr("cedl_core.methods.run")
+    monkeypatch.delattr("cedl_core.methods.cluster")
     study.undo()
     study.redo()
     assert screen(study.clustering) == shown
@@ -155,3 +161,25 @@ def test_seeds_hold_for_the_next_refit_until_they_are_dropped(tmp_path):
     assert "with the seeds “rye flour”" in study.current.edits[-1].description
     refit(study, [cluster_about(study, "bread")])
     assert steered_settings(study.current).seeds == ()
+
+
+@pytest.mark.parametrize("changes", [{"landmarks": 30}, {}])
+def test_a_split_builds_on_the_encodings_of_its_run(changes, monkeypatch):
+    texts, topics = planted((60, 60, 60))
+    monkeypatch.setattr("cedl_core.text.features._ENCODER_BUDGET", 0)
+    study = Study(corpus_of(texts))
+    study.add(run(texts, Settings(k=1, **changes)), 0)
+    encoded, real = [], EnglishEncoder.documents
+    monkeypatch.setattr(
+        EnglishEncoder, "documents", lambda self, some: encoded.extend(some) or real(self, some)
+    )
+    study.apply(split(study, 0, 3))
+    assert f_measure(topics, study.clustering.assignments) > 0.97
+    assert len(encoded) <= (120 if changes else 0)  # 150 landmarks, less those of the run.
+
+
+def test_a_cluster_with_no_words_cannot_be_split():
+    study, _ = merged("bread", "stars", extra=["", "?!"])
+    study.apply(MakeCluster([100, 101], "blank"))
+    with pytest.raises(CedlError, match="word"):
+        split(study, max(study.clustering.labels))

@@ -96,3 +96,38 @@ def test_highlights_mark_variants_as_they_were_typed():
 def test_any_text_can_be_read_and_highlighting_loses_none_of_it(text):
     assert len(read([text, text])) == 2
     assert "".join(piece for piece, _ in highlight(text, [text], Variants(ENGLISH))) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "whole", "broken"),
+    [
+        ("I haven't received my card.", "haven't received my card", "received my card"),
+        ("Where does my card work? It is my card.", "card", "card work"),
+        ("The ATM won't give the cash.", "cash", "ATM won't give"),
+        ("I cannot see the transfer.", "transfer", "see the transfer"),
+        ("It is acute myeloid leukemia.", "leukemia", "myeloid"),
+        ("It is stage II breast cancer.", "cancer", "II breast cancer"),
+    ],
+)
+def test_a_phrase_neither_starts_late_nor_stops_early(text, whole, broken):
+    found = pool(whole_phrases, [text] * 3)
+    assert whole in found
+    assert broken not in found
+
+
+def test_capitals_come_from_prose_and_not_from_titles():
+    texts = [
+        "Interest Rates",
+        "Interest Rates",
+        "On interest rates.",
+        "Spring",
+        "Written in Spring.",
+    ]
+    assert {"interest rates", "Spring"} <= set(pool(whole_phrases, [*texts, "A spring"]))
+
+
+@pytest.mark.parametrize(
+    "notice", ["(C)Copyright 1994 by Some College", "2020 Some Press B.V. All rights reserved."]
+)
+def test_a_publishers_notice_gives_no_words_however_it_is_typed(notice):
+    assert learn_vocabulary(read([f"Bread. {notice}"])).lemmas == ("bread",)

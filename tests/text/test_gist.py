@@ -1,0 +1,44 @@
+"""What the encoder is given, and which documents it is given."""
+
+import random
+
+import numpy as np
+
+from cedl_core.text.gist import gists
+from cedl_core.text.landmarks import choose_landmarks
+from cedl_core.text.vocabulary import learn_vocabulary
+from tests.planted import planted
+from tests.text.test_phrases import read
+
+LONG = " ".join(planted((2, 2, 2))[0]) + " The zebra did not escape." * 9
+
+
+def gists_of(texts):
+    return gists(read(texts), learn_vocabulary(read([*planted()[0], LONG, LONG + " Again."])))
+
+
+def test_a_short_text_is_read_as_it_is():
+    assert gists_of(["Why has my card not arrived"]) == ["Why has my card not arrived"]
+
+
+def test_a_long_text_keeps_its_telling_words_from_anywhere_with_their_negation():
+    words = gists_of([LONG])[0].split()
+    assert len(words) == len(set(words)) <= 28
+    assert words[-3:] == ["zebra", "not", "escape"]
+    assert "the" not in words
+
+
+def test_a_gist_does_not_depend_on_its_company():
+    assert gists_of(["", "Bread.", LONG, LONG[:900]])[2] == gists_of([LONG])[0]
+
+
+def test_a_small_topic_gets_more_than_its_share_of_landmarks():
+    chance = random.Random(0)
+    asides = [f"{first}{second}on" for first in "bcdfghjklm" for second in ("ar", "el", "im", "uz")]
+    topics = ["bread", "football", "galaxy", "loan"] * 995 + ["origami"] * 20
+    chance.shuffle(topics)
+    tokens = read([f"{topic} {topic} {' '.join(chance.sample(asides, 3))}" for topic in topics])
+    vocabulary = learn_vocabulary(tokens)
+    chosen = choose_landmarks(vocabulary.weigh(vocabulary.count(tokens)), 400)
+    assert len(chosen) == 400
+    assert np.sum(np.array(topics)[chosen] == "origami") >= 12  # Its share is 2.
