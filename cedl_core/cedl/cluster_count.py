@@ -20,6 +20,8 @@ _TRIED = {*range(2, 11), 12, 14, 16, 18, 20, 23, 27, 31, 35, 40, 46, 53, 60, 70,
 _FURTHEST_MERGE = 2.3
 _LANDMARKS_A_FINE_CLUSTER = 6
 _STEP_BETWEEN_LEVELS = 1.5
+_LARGE, _BROAD_IF_LARGE = 9000, 6.0
+"""In a large corpus, a handful of clusters with thousands of documents each tells little."""
 
 
 class Weights(NamedTuple):
@@ -60,7 +62,7 @@ class Counts:
         return levels or [1]
 
 
-def score_counts(landscape: Landscape, seed: int, weights: Weights) -> Counts:
+def score_counts(landscape: Landscape, seed: int, weights: Weights, documents: int) -> Counts:
     if len(landscape) < TINY:
         found = (by_meaning(landscape, k) for k in range(2, len(landscape) + 1))
         return Counts(_tightness(landscape, [groups for groups in found if groups.any()]))
@@ -70,15 +72,15 @@ def score_counts(landscape: Landscape, seed: int, weights: Weights) -> Counts:
             best[k] = tally
     tightness = _tightness(landscape, [tally.groups for tally in best.values()])
     most = max([0.01, *(value for k, value in tightness.items() if k > 2)])
+    largeness = np.log(np.clip(documents / _LARGE, 1, 2))
     scores = {}
     for k, tally in best.items():
         crowding = k / np.sqrt(len(landscape))
         by_count = k**-2, (np.exp(tally.lopsidedness) / k) ** 2, np.log(k), crowding
         by_corpus = crowding * clarity(most), haze(most, len(landscape)) * tally.lopsidedness
         by_fit = tally.misfits, _sureness(landscape, tally.groups), tally.naming.mean()
-        scores[k] = float(
-            tightness[k] / most + np.array([*by_fit, *by_count, *by_corpus]) @ weights
-        )
+        weighed = np.array([*by_fit, *by_count, *by_corpus]) @ weights
+        scores[k] = float(tightness[k] / most + weighed - _BROAD_IF_LARGE * largeness / k)
     return Counts(scores)
 
 

@@ -12,7 +12,6 @@ from cedl_core.validity import silhouettes_of_sums
 # Beside the silhouette, whose weight is 1.
 _WORST_SILHOUETTE, _MISFITS, _SHARED_WORDS, _LEAST_SHARED_WORDS = 0.33, 0.35, 1.29, 0.44
 _CUT_TOPICS, _LARGEST, _EVENNESS, _EVENNESS_OF_MANY, _MANY = 0.63, 0.44, 0.059, 0.047, 25
-_LOPSIDED_IN_HAZE = 0.12
 _USUAL_SILHOUETTE, _USUAL_LANDMARKS = 0.12, 800
 
 
@@ -90,7 +89,6 @@ class Tally:
         tightness = np.bincount(self.groups, self.silhouettes) / np.bincount(self.groups)
         # Among many clusters, one wrong merge moves the entropy less than it helps the rest.
         evenness = _EVENNESS * np.log(count) + _EVENNESS_OF_MANY * max(count - _MANY, 0)
-        evenness += _LOPSIDED_IN_HAZE * haze(float(shares @ tightness), len(self.groups))
         return float(
             shares @ tightness
             + _WORST_SILHOUETTE * tightness.min()
@@ -101,6 +99,13 @@ class Tally:
             - evenness * self.lopsidedness
             - _LARGEST * shares.max()
         )
+
+    @property
+    def explained(self) -> float:
+        """The scatter between the clusters' meanings."""
+        rows, sizes = len(self.groups), np.bincount(self.groups)
+        within = self.cosines[self.groups, np.arange(rows)] / sizes[self.groups]
+        return max(float(within.mean() - self.cosines.sum() / rows**2), 1e-6)
 
     def _gains_by_joining(self, others: Indices) -> Matrix:
         """Two halves of one topic have a better name together than the weaker has alone."""

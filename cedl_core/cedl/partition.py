@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from cedl_core.arrays import Indices, dense, membership, renumbered
+from cedl_core.cedl.exchange import exchanges
 from cedl_core.cedl.landscape import Landscape
 from cedl_core.cedl.merging import EVEN, MIDDLING, UNEVEN, merged_to
-from cedl_core.cedl.merit import Tally
+from cedl_core.cedl.merit import Tally, haze
 from cedl_core.cedl.refinement import refine
 
 TINY = 30
@@ -20,6 +21,9 @@ _OVERSHOOTS = (1.5, 2.5, 4)
 _ROUNDS = 6
 _FEW = 40
 """With more clusters, each is small already, and the finest cut is not worth its time."""
+_EXPLAINED_IN_HAZE = 1.6
+_WORTH_EXCHANGING = range(12, _FEW + 1)
+"""With fewer clusters the proposals miss little, and with more, one exchange gains little."""
 _STRANGERS, _SMALLEST_STRANGER = 2, 5
 
 
@@ -31,7 +35,10 @@ def fine_counts(k: int) -> list[int]:
 def best_partition(landscape: Landscape, k: int, seed: int) -> Indices:
     if k == 1 or len(landscape) < max(TINY, 3 * k):
         return by_meaning(landscape, k)
-    return best_of(landscape, _proposals(landscape, k, seed))
+    best = best_of(landscape, _proposals(landscape, k, seed))
+    if k in _WORTH_EXCHANGING:
+        return best_of(landscape, [best, *exchanges(landscape, best, seed)])
+    return best
 
 
 def best_of(
@@ -40,7 +47,12 @@ def best_of(
     """Each is refined, and the best of those with the most clusters wins."""
     distinct = {groups.tobytes(): groups for groups in proposals}.values()
     refined = (refine(landscape.discriminant, groups, _ROUNDS, fixed)[0] for groups in distinct)
-    return max(refined, key=lambda groups: (groups.max(), Tally.of(landscape, groups).merit))
+    tallies = [Tally.of(landscape, groups) for groups in refined]
+    # In a haze, tight knots say little, and the cut that explains the most is the safest.
+    weight = _EXPLAINED_IN_HAZE * haze(tallies[0].silhouettes.mean(), len(landscape))
+    return max(
+        tallies, key=lambda each: (len(each.shares), each.merit + weight * np.log(each.explained))
+    ).groups
 
 
 def by_meaning(landscape: Landscape, k: int) -> Indices:

@@ -71,9 +71,8 @@ def cluster_counts(prepared: Prepared) -> Counts:
     stage = space.stage.then("Choosing the number of clusters", prepared.settings.seed)
     encoded = prepared.features.vectoriser.encoded or prepared.supplied.embeddings is not None
     weights = FOR_ENCODINGS if encoded else FOR_LSA
-    return stage.get(
-        lambda: score_counts(_landscape(prepared, space), prepared.settings.seed, weights)
-    )
+    seed, documents = prepared.settings.seed, len(prepared.features.documents)
+    return stage.get(lambda: score_counts(_landscape(prepared, space), seed, weights, documents))
 
 
 def _landscape(prepared: Prepared, space: Space) -> Landscape:
