@@ -5,6 +5,7 @@ clusters than wanted, these are merged under several attitudes to size, and the 
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _OVERSHOOTS = (1.5, 2.5, 4)
 _ROUNDS = 6
 _FEW = 40
 """With more clusters, each is small already, and the finest cut is not worth its time."""
+_LANDMARKS_OF_ALL_TRIES, _MOST_TRIES = 1800, 3
 _EXPLAINED_IN_HAZE = 1.6
 _WORTH_EXCHANGING = range(12, _FEW + 1)
 """With fewer clusters the proposals miss little, and with more, one exchange gains little."""
@@ -35,7 +37,10 @@ def fine_counts(k: int) -> list[int]:
 def best_partition(landscape: Landscape, k: int, seed: int) -> Indices:
     if k == 1 or len(landscape) < max(TINY, 3 * k):
         return by_meaning(landscape, k)
-    best = best_of(landscape, _proposals(landscape, k, seed))
+    # A small corpus can afford to try again, and its small topics are the easiest to miss.
+    tries = int(np.clip(_LANDMARKS_OF_ALL_TRIES // len(landscape), 1, _MOST_TRIES))
+    seeds = (seed, *np.random.default_rng(seed).integers(2**31, size=tries - 1).tolist())
+    best = best_of(landscape, chain(*(_proposals(landscape, k, each) for each in seeds)))
     if k in _WORTH_EXCHANGING:
         return best_of(landscape, [best, *exchanges(landscape, best, seed)])
     return best
