@@ -22,6 +22,7 @@ _FISHER, _EXCLUSIVENESS = 0.15, 0.45
 _COVERAGE_ON_WORDS_ONLY = 0.45
 _WORDS_APART = 0.5
 _SHORTHAND = regex.compile(r"\b[B-DF-HJ-NP-TV-Xb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]+\b")
+_SHORTHAND_IN_A_PHRASE = 0.3
 _PLAIN_MEANING = 0.6
 """Shorthand such as "shr" counts only if the encoder, too, finds it this near the cluster."""
 
@@ -57,9 +58,11 @@ def weigh(space: CoEmbedding, groups: Indices, wording: Wording) -> Evidence:
     # A capitalised name is about one thing, so it must cover more of the cluster to stand for it.
     powers = [_COVERAGE if text == text.lower() else _COVERAGE_OF_A_NAME for text in wording.texts]
     shorthand = np.array([bool(_SHORTHAND.search(text)) for text in wording.texts], bool)
+    is_compound = np.array([" " in text for text in wording.texts], bool)
     closeness = place**_PLACE * meaning**_MEANING * evenness**_EVENNESS
     closeness *= inside ** np.c_[powers]
-    closeness[shorthand] *= (meaning[shorthand] / _PLAIN_MEANING).clip(0, 1) ** 3
+    closeness[shorthand] *= (meaning[shorthand] / _PLAIN_MEANING).clip(0, 1) ** 6
+    closeness[shorthand & is_compound] *= _SHORTHAND_IN_A_PHRASE
     if not wording.vectoriser.encoded:  # A rare word's "meaning" is then just its few documents.
         closeness *= inside**_COVERAGE_ON_WORDS_ONLY
 

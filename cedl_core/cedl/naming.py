@@ -24,6 +24,7 @@ _SYNONYMOUS = 0.62
 # In shares of the cluster: what a label is forgiven, or must gain, in sorting the documents.
 _WORTH_OF_SCORE, _WORTH_OF_A_COMPOUND, _COST_OF_A_PAIR = 0.25, 0.03, 0.06
 _WORTH_OF_USE, _COST_OF_A_SHARED_WORD, _COST_OF_A_RARE_NAME = 0.08, 0.3, 0.12
+_WORTH_IF_MOST_SAY_IT = 0.12
 _LEAST_USE_OF_A_NAME, _PRECISION_OF_AN_OWN_WORD = 0.3, 0.55
 
 _TOPIC_RULE = (
@@ -142,7 +143,8 @@ def _worth_of_form(text: str, inside: float, precision: float) -> float:
     if not text.islower() and inside < _LEAST_USE_OF_A_NAME:
         return -_COST_OF_A_RARE_NAME  # "Microsoft" is one story among those on computing.
     if " " in text:
-        return _WORTH_OF_A_COMPOUND
+        # "Teacher retention" says more than "teachers", if most of the documents say it.
+        return _WORTH_OF_A_COMPOUND + _WORTH_IF_MOST_SAY_IT * (inside >= 0.5)
     # A lone word that other clusters say as much ("app", "company") tells a reader little.
     return -_COST_OF_A_SHARED_WORD * max(_PRECISION_OF_AN_OWN_WORD - precision, 0)
 

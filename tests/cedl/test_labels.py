@@ -1,6 +1,7 @@
 """Kinds of bad label, each on a corpus made to invite it."""
 
-from cedl_core import CEDL
+from cedl_core import CEDL, read_corpus
+from cedl_core.app_folder import APP_FOLDER
 from tests.planted import planted
 
 PLACES = [
@@ -39,3 +40,8 @@ def test_further_phrases_do_not_repeat_the_label_or_each_other():
         for phrase in phrases:
             assert set(phrase.split()) - said
             said |= set(phrase.split())
+
+
+def test_a_compound_that_most_documents_say_beats_its_head_word():
+    texts = read_corpus(APP_FOLDER / "sample_corpora" / "research_abstracts.csv").texts
+    assert {"teacher retention", "antibiotic resistance"} <= set(labels(texts, k=15))
