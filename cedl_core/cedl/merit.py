@@ -21,7 +21,7 @@ def clarity(silhouette: float) -> float:
 
 
 def haze(silhouette: float, landmarks: int) -> float:
-    """In a large, diffuse corpus, a cluster that dwarfs the rest is a heap of several topics."""
+    """How large and diffuse a corpus is: 0 if it is small, or its topics are clear."""
     return max(-clarity(silhouette), 0) * np.log(np.clip(landmarks / _USUAL_LANDMARKS, 1, 2.5))
 
 

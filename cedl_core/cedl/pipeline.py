@@ -127,7 +127,7 @@ def _subtopics(
     prepared: Prepared, settled: Settled, funnels: list[Funnel], wording: Wording
 ) -> dict[int, tuple[str, ...]]:
     settings = prepared.settings
-    # The space of the clusters has too few dimensions to see inside them.
+    # The view that labels the clusters has too few dimensions to see inside them.
     embedding = _view(space_for(prepared, None, FINE_COUNTS[-1]), settings)
     hierarchy = Hierarchy(prepared.features, embedding, wording, settings, _labeller(settings))
     return hierarchy.subtopics(settled.placer.fitted.assignments, funnels)
