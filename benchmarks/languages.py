@@ -47,7 +47,7 @@ def out_of_the_box(corpus: Labelled) -> tuple[float, float]:
 
 def multilingual(corpus: Labelled) -> tuple[float, float]:
     runs = cedl_runs(corpus, MULTILINGUAL_MODEL)
-    encodings = load_encoder(MULTILINGUAL_MODEL).documents(corpus.texts)
+    encodings = load_encoder(MULTILINGUAL_MODEL).separately(corpus.texts)
 
     def bertopic(seed: int) -> np.ndarray:
         return peers.bertopic(corpus.texts, encodings, corpus.k, seed).assignments

@@ -26,7 +26,7 @@ def _encoder() -> EnglishEncoder:
 
 
 def encode(texts: Sequence[str]) -> np.ndarray:
-    return _encoder().documents([text[: 20 * _TOKENS] for text in texts])
+    return _encoder().together([text[: 20 * _TOKENS] for text in texts])
 
 
 def bertopic(

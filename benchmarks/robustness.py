@@ -12,6 +12,13 @@ from cedl_core.methods import run
 from cedl_core.settings import Seed
 
 _SOURCES = ("stackoverflow", "banking77", "reuters_all", "clinicaltrials_all", "newsgroups")
+_NEEDLES = (
+    ("stackoverflow", "stackoverflow"),
+    ("newsgroups", "newsgroups"),
+    ("searchsnippets", "banking77"),
+    ("agnews", "clinicaltrials_all"),
+)
+"""The large corpus, and where the small topic comes from."""
 _ROWS = 600
 _FOOTER = (
     "This message and any attachments are confidential and intended only for the named recipient. "
@@ -114,29 +121,24 @@ def _seeded(corpus: Labelled, seed: int, cache: StageCache) -> list[float]:
 
 def needle() -> Iterator[list[object]]:
     """A topic with 0.5% of a large corpus: its best F at any of the levels offered."""
-    yield ["source", "topic", "rows", "F", "at k"]
-    for name in ("stackoverflow", "newsgroups"):
-        source = load(name)
+    yield ["corpus", "topic", "from", "rows", "F", "at k"]
+    for host, donor in _NEEDLES:
         for seed in SEEDS:
-            topic = np.random.default_rng(seed).choice(np.unique(source.topics))
-            rest, own = (
-                np.flatnonzero(source.topics != topic),
-                np.flatnonzero(source.topics == topic),
-            )
-            corpus, cache = source.select([*rest, *own[: len(rest) // 199]]), StageCache()
-            first = run(corpus.texts, Settings(seed=seed), cache).clustering
-            levels = [first] + [
-                run(corpus.texts, Settings(k=k, seed=seed), cache).clustering
-                for k in first.other_ks
-            ]
-            found = {len(c.clusters): topic_f(corpus.topics, c.assignments, topic) for c in levels}
-            yield [
-                name,
-                topic,
-                len(rest) // 199,
-                max(found.values()),
-                max(found, key=found.__getitem__),
-            ]
+            yield _needle(host, donor, seed)
+
+
+def _needle(host: str, donor: str, seed: int) -> list[object]:
+    large, source = load(host), load(donor)
+    names, counts = np.unique(source.topics, return_counts=True)
+    topic = np.random.default_rng(seed).choice(names[counts >= len(large.texts) // 199])
+    rest = large.select(np.flatnonzero(large.topics != topic)).texts
+    own = source.select(np.flatnonzero(source.topics == topic)[: len(rest) // 199]).texts
+    texts, cache = rest + own, StageCache()
+    topics = np.repeat(["", topic], [len(rest), len(own)])
+    first = run(texts, Settings(seed=seed), cache).clustering
+    others = (run(texts, Settings(k=k, seed=seed), cache).clustering for k in first.other_ks)
+    found = {len(c.clusters): topic_f(topics, c.assignments, topic) for c in (first, *others)}
+    return [host, topic, donor, len(own), max(found.values()), max(found, key=found.__getitem__)]
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
@@ -18,7 +17,7 @@ from cedl_core.word_evidence import word_evidence
 NO_WORDS = "(no words to cluster on)"
 NO_SPLIT = "No split was found: there is only one text, or the texts are all nearly the same."
 _MANY_TIMES_THE_LANDMARKS = 2
-_ROUNDS_OF_EVIDENCE = 3
+_ROUNDS_OF_EVIDENCE = 4
 _ALSO_IN_SCORE = 0.35
 _SCORE_SLOPE = 4.0
 
@@ -136,7 +135,7 @@ def _decide(scores: Matrix, shares: Matrix, assignments: Indices) -> Placement:
     shared = np.flatnonzero(contested & (scores[rows, second] >= _ALSO_IN_SCORE))
     return Placement(
         assignments,
-        np.where(placed, expit(_SCORE_SLOPE * margins.astype(float)), 0).round(4),
+        np.where(placed, (1 + np.tanh(_SCORE_SLOPE / 2 * margins.astype(float))) / 2, 0).round(4),
         np.where(contested, second, UNPLACED),
         {row: (int(second[row]),) for row in shared.tolist()},
         dict.fromkeys(np.flatnonzero(~placed).tolist(), NO_WORDS),

@@ -12,7 +12,7 @@ from cedl_core.cedl.landscape import Landscape
 from cedl_core.cedl.merging import EVEN, UNEVEN, merges
 from cedl_core.cedl.merit import Tally, clarity, haze
 from cedl_core.cedl.partition import TINY, by_meaning
-from cedl_core.cedl.refinement import refine
+from cedl_core.cedl.refinement import fair_scores
 from cedl_core.validity import silhouettes
 
 FINE_COUNTS = (3, 5, 8, 12, 18, 27, 40, 60, 90, 135)
@@ -86,7 +86,7 @@ def score_counts(landscape: Landscape, seed: int, weights: Weights, documents: i
 
 def _sureness(landscape: Landscape, groups: Indices) -> float:
     """How far, on the whole, the other landmarks put each in its own cluster before any rival."""
-    scores = refine(landscape.discriminant, groups, rounds=0)[1]
+    scores = fair_scores(landscape.discriminant, groups)
     own = np.arange(len(groups)), groups
     for_own, scores[own] = scores[own], -np.inf
     return np.tanh(3 * (for_own - scores.max(axis=1))).mean()

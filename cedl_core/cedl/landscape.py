@@ -38,4 +38,4 @@ class Landscape:
 
     def fine(self, count: int, seed: int, starts: int = 3) -> Indices:
         groups = k_means(self.view(count), count, seed, starts)
-        return refine(self.discriminant, groups, _FINE_ROUNDS)[0]
+        return refine(self.discriminant, groups, _FINE_ROUNDS)

@@ -140,7 +140,7 @@ def _options(evidence: Evidence, cluster: int, funnel: Funnel, wording: Wording)
 
 
 def _worth_of_form(text: str, inside: float, precision: float) -> float:
-    if not text.islower() and inside < _LEAST_USE_OF_A_NAME:
+    if text != text.lower() and inside < _LEAST_USE_OF_A_NAME:
         return -_COST_OF_A_RARE_NAME  # "Microsoft" is one story among those on computing.
     if " " in text:
         # "Teacher retention" says more than "teachers", if most of the documents say it.

@@ -6,6 +6,7 @@ clusters than wanted, these are merged under several attitudes to size, and the 
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +21,7 @@ TINY = 30
 """With fewer landmarks, the space says too little and they are merged by meaning alone."""
 _OVERSHOOTS = (1.5, 2.5, 4)
 _ROUNDS = 6
-_FEW = 40
-"""With more clusters, each is small already, and the finest cut is not worth its time."""
+_FEW, _MANY = 40, 120
 _LANDMARKS_OF_ALL_TRIES, _MOST_TRIES = 1800, 3
 _EXPLAINED_IN_HAZE = 1.6
 _WORTH_EXCHANGING = range(12, _FEW + 1)
@@ -29,9 +29,21 @@ _WORTH_EXCHANGING = range(12, _FEW + 1)
 _STRANGERS, _SMALLEST_STRANGER = 2, 5
 
 
+class Overshoots(NamedTuple):
+    """Numbers of fine clusters to merge down to k."""
+
+    slight: int
+    ample: int
+    extreme: int
+
+
+def overshoots(k: int) -> Overshoots:
+    return Overshoots(*(int(factor * (k + 1)) + 1 for factor in _OVERSHOOTS))
+
+
 def fine_counts(k: int) -> list[int]:
-    overshoots = _OVERSHOOTS if k <= _FEW else _OVERSHOOTS[:-1]
-    return [k, *(int(factor * (k + 1)) + 1 for factor in overshoots)]
+    """The more clusters are wanted, the less a much finer cut is worth its time."""
+    return [k, *overshoots(k)[: 3 if k <= _FEW else 2 if k <= _MANY else 1]]
 
 
 def best_partition(landscape: Landscape, k: int, seed: int) -> Indices:
@@ -51,7 +63,7 @@ def best_of(
 ) -> Indices:
     """Each is refined, and the best of those with the most clusters wins."""
     distinct = {groups.tobytes(): groups for groups in proposals}.values()
-    refined = (refine(landscape.discriminant, groups, _ROUNDS, fixed)[0] for groups in distinct)
+    refined = (refine(landscape.discriminant, groups, _ROUNDS, fixed) for groups in distinct)
     tallies = [Tally.of(landscape, groups) for groups in refined]
     # In a haze, tight knots say little, and the cut that explains the most is the safest.
     weight = _EXPLAINED_IN_HAZE * haze(tallies[0].silhouettes.mean(), len(landscape))
@@ -75,9 +87,9 @@ def by_meaning(landscape: Landscape, k: int) -> Indices:
 
 
 def _proposals(landscape: Landscape, k: int, seed: int) -> Iterator[Indices]:
-    for level, count in enumerate(fine_counts(k)):
+    for count in fine_counts(k):
         fine = landscape.fine(min(count, len(landscape) // 3), seed)
-        is_finest = level == len(_OVERSHOOTS)
+        is_finest = count == overshoots(k).extreme
         rows = landscape.meanings, landscape.view(count)
         for cost in (MIDDLING if is_finest else EVEN, UNEVEN):
             yield merged_to(k, fine, *rows, cost)

@@ -12,9 +12,10 @@ from cedl_core.cedl.hierarchy import Hierarchy, Labeller
 from cedl_core.cedl.labels import closeness_scores, describe
 from cedl_core.cedl.landscape import Landscape
 from cedl_core.cedl.naming import name
-from cedl_core.cedl.partition import fine_counts
+from cedl_core.cedl.partition import fine_counts, overshoots
 from cedl_core.cedl.repeats import groups_of_copies, partition_around, repeated_texts
 from cedl_core.cedl.seeding import anchor_seeds, named_by_seeds, seeded_partition
+from cedl_core.cedl.small_topics import FINEST, offers_finest, with_marked_topics
 from cedl_core.cedl.space import Space, space_for
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.cedl.verification import Verified, dissolve_small, dissolved_note, verify
@@ -32,13 +33,14 @@ def cluster(prepared: Prepared) -> Clustering:
     settings, features = prepared.settings, prepared.features
     levels = cluster_counts(prepared).levels if prepared.offer_ks or not settings.k else []
     levels = [level + len(repeated_texts(prepared)) for level in levels]
+    levels += [FINEST] * (bool(levels) and offers_finest(features))
     k = max(settings.k or levels[0], len(settings.seeds))
     space = space_for(prepared, k, max(fine_counts(k)[-1], FINE_COUNTS[-1]))
     stage = space.stage.then("Finding clusters", k, settings.seed, settings.seeds)
     found = stage.get(lambda: _partition(prepared, space, k))
 
     wording = wording_of(features, prepared.candidates, settings.preferred_phrases)
-    embedding = _view(space, settings, fine_counts(k)[2])
+    embedding = _view(space, settings, overshoots(k).ample)
     labelling = stage.then("Choosing labels", settings.a, settings.m_star)
     funnels = labelling.get(lambda: _funnels(prepared, embedding, found.groups, wording))
     if settings.as_published and not settings.seeds:
@@ -55,7 +57,7 @@ def cluster(prepared: Prepared) -> Clustering:
     clustering = settled.clustering(
         [_described(number, funnel, wording) for number, funnel in by_number.items()],
         subtopics=subtopics,
-        notes=found.notes,
+        notes=found.notes if settings.k or settings.as_published else (),
         resolved=_resolved(space, k),
         other_ks=tuple(sorted(set(levels) - {k})),
         trace=CedlTrace(
@@ -93,6 +95,8 @@ def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
         return Verified(k_means(space.embedding.on_sphere(k).documents, k, settings.seed))
     landscape = _landscape(prepared, space)
     groups, rows = partition_around(repeated_texts(prepared), landscape, k, settings.seed)
+    if k >= FINEST and offers_finest(prepared.features):
+        groups = with_marked_topics(prepared.features, prepared.discriminant, groups)
     scores = prepared.discriminant.held_out(groups)
     kept = renumbered(dissolve_small(scores, groups, rows))
     return Verified(kept, notes=dissolved_note(int(groups.max() - kept.max())))

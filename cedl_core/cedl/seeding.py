@@ -9,7 +9,7 @@ from cedl_core.arrays import Indices, Matrix, centred, dense, membership, renumb
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.landscape import Landscape
 from cedl_core.cedl.merging import EVEN, UNEVEN, merged_to
-from cedl_core.cedl.partition import best_of, fine_counts
+from cedl_core.cedl.partition import best_of, fine_counts, overshoots
 from cedl_core.cedl.wording import Wording
 from cedl_core.errors import CedlError
 from cedl_core.settings import Seed
@@ -98,12 +98,13 @@ def _proposals(landscape: Landscape, anchors: Indices, k: int, seed: int) -> Ite
 def _nearest_seeds(landscape: Landscape, anchors: Indices) -> Iterator[Indices]:
     """Each landmark's seed: by the shared space, and by that with a regression on the anchors."""
     fixed, members = np.flatnonzero(anchors >= 0), membership(anchors)
-    _, middle, finest = map(landscape.view, fine_counts(members.shape[0])[:3])
-    yield (middle @ unit_rows(members @ middle).T).argmax(axis=1)
+    counts = overshoots(members.shape[0])
+    coarse, fine = landscape.view(counts.slight), landscape.view(counts.ample)
+    yield (coarse @ unit_rows(members @ coarse).T).argmax(axis=1)
     kernel = landscape.discriminant.kernel[:, fixed]
     ridged = kernel[fixed] + _RIDGE * np.eye(len(fixed))
     by_kernel = kernel @ np.linalg.solve(ridged, dense(members[:, fixed]).T)
-    by_space = finest @ unit_rows(members @ finest).T
+    by_space = fine @ unit_rows(members @ fine).T
     yield (_standard(by_space) + 2 * _standard(by_kernel)).argmax(axis=1)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from cedl_core.arrays import Indices, Matrix, cosine, membership, unit_rows
 from cedl_core.cedl.coembedding import CoEmbedding
@@ -54,6 +53,8 @@ def label_relevance(space: CoEmbedding, groups: Indices, funnels: Sequence[Funne
 
 def merge_like_labels(groups: Indices, funnels: Sequence[Funnel], wording: Wording) -> Indices:
     """Clusters whose labels are the same, or nearly the same words, join the largest of them."""
+    from scipy.sparse.csgraph import connected_components
+
     labels = np.array([funnel.label.casefold() for funnel in funnels])
     alike = labels == labels[:, None]
     phrased = [group for group, funnel in enumerate(funnels) if funnel.chosen]

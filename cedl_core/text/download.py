@@ -15,16 +15,19 @@ _STAGE = "Downloading the sentence encoder (23 MB, once)"
 
 def encoder_folder(progress: Progress) -> Path:
     """The folder that holds both files. Once it does, the network is not touched."""
-    from huggingface_hub import try_to_load_from_cache
-
-    paths = [
-        try_to_load_from_cache(REPOSITORY, name, revision=REVISION)
-        for name in (TOKENIZER_FILE, MODEL_FILE)
-    ]
-    if all(isinstance(path, str) for path in paths):
-        return Path(str(paths[0])).parent
+    if folder := downloaded_folder():
+        return folder
     _download(MODEL_FILE, progress)
     return _download(TOKENIZER_FILE, progress).parent
+
+
+def downloaded_folder() -> Path | None:
+    # This is the hub's documented layout. Its own look-up would import a whole HTTP client.
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    folder = Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}", "snapshots", REVISION)
+    is_whole = all((folder / name).is_file() for name in (TOKENIZER_FILE, MODEL_FILE))
+    return folder if is_whole else None
 
 
 def _download(name: str, progress: Progress) -> Path:

@@ -1,24 +1,34 @@
 """The sentence encoder: a text's meaning as a vector."""
 
+import math
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cedl_core.arrays import Matrix, unit_rows
 from cedl_core.errors import EncoderUnavailableError
 from cedl_core.progress import Progress, Step, silent
-from cedl_core.text.download import MODEL_FILE, REPOSITORY, TOKENIZER_FILE, encoder_folder
+from cedl_core.text.download import (
+    MODEL_FILE,
+    REPOSITORY,
+    TOKENIZER_FILE,
+    downloaded_folder,
+    encoder_folder,
+)
 from cedl_core.text.multilingual import transformer_encoder
 
-_MOST_TOKENS = 42
-_PHRASES_PER_CALL = 64
+_MOST_TOKENS = 38
+_TOKENS_PER_CALL = 280
+"""More would not fit the processor's cache."""
 _MODEL_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
 _TRANSFORMER_FILES = ("modules.json", "*.safetensors", "pytorch_model.bin")
 
@@ -26,11 +36,11 @@ _TRANSFORMER_FILES = ("modules.json", "*.safetensors", "pytorch_model.bin")
 class Encoder(Protocol):
     """Both methods give rows of unit length."""
 
-    def documents(self, texts: Sequence[str]) -> Matrix:
+    def separately(self, texts: Sequence[str]) -> Matrix:
         """A text's vector does not depend on the others."""
 
-    def phrases(self, texts: Sequence[str]) -> Matrix:
-        """Faster on very short texts, and the same only for the same list."""
+    def together(self, texts: Sequence[str]) -> Matrix:
+        """Faster, but the last digits of a text's vector depend on the list."""
 
 
 def load_encoder(source: str | None, progress: Progress = silent) -> Encoder:
@@ -48,6 +58,15 @@ def load_encoder(source: str | None, progress: Progress = silent) -> Encoder:
         )
     progress(Step("Loading the sentence encoder (downloaded once)"))
     return transformer_encoder(str(folder) if folder.is_dir() else source)
+
+
+@contextmanager
+def loading_meanwhile(wanted: bool) -> Iterator[None]:
+    """Another core loads the English encoder, if it is here. `load_encoder` reports a failure."""
+    with ThreadPoolExecutor(1) as pool:
+        if wanted and (folder := downloaded_folder()):
+            pool.submit(_english_encoder, folder)
+        yield
 
 
 def is_english_encoder(source: str | None) -> bool:
@@ -82,31 +101,29 @@ class EnglishEncoder:
             str(folder / MODEL_FILE), options, providers=["CPUExecutionProvider"]
         )
 
-    def documents(self, texts: Sequence[str]) -> Matrix:
+    def separately(self, texts: Sequence[str]) -> Matrix:
         # One text a call: a quantised vector depends on the rest of its batch.
         return self._run_all([[pieces] for pieces in self._pieces(texts)])
 
-    def phrases(self, texts: Sequence[str]) -> Matrix:
+    def together(self, texts: Sequence[str]) -> Matrix:
         pieces = self._pieces(texts)
-        order = np.argsort([len(each) for each in pieces], kind="stable")
-        alike = [list(group) for _, group in groupby((pieces[each] for each in order), len)]
-        batches = [
-            group[start : start + _PHRASES_PER_CALL]
-            for group in alike
-            for start in range(0, len(group), _PHRASES_PER_CALL)
-        ]
+        order = sorted(range(len(pieces)), key=lambda each: (-len(pieces[each]), pieces[each]))
+        batches = []
+        for _, alike in groupby((pieces[each] for each in order), len):
+            rows = np.array(list(alike))
+            batches += np.array_split(rows, min(math.ceil(rows.size / _TOKENS_PER_CALL), len(rows)))
         return self._run_all(batches)[np.argsort(order)]
 
     def _pieces(self, texts: Sequence[str]) -> list[list[int]]:
         encoded = (self._tokenizer.encode(text).ids for text in texts)
         return [ids[:-1][: self._most_tokens - 1] + ids[-1:] for ids in encoded]
 
-    def _run(self, batch: list[list[int]]) -> Matrix:
+    def _run(self, batch: ArrayLike) -> Matrix:
         ids = np.array(batch, np.int64)
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         return self._session.run(None, inputs)[0].mean(axis=1)
 
-    def _run_all(self, batches: list[list[list[int]]]) -> Matrix:
+    def _run_all(self, batches: Sequence[ArrayLike]) -> Matrix:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             vectors = list(pool.map(self._run, batches))
         width = self._session.get_outputs()[0].shape[-1]

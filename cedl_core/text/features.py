@@ -10,17 +10,14 @@ from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.progress import Progress
 from cedl_core.settings import Settings
 from cedl_core.text.documents import Documents
-from cedl_core.text.encoder import is_english_encoder, load_encoder
-from cedl_core.text.gist import gist_lengths
+from cedl_core.text.encoder import is_english_encoder, load_encoder, loading_meanwhile
+from cedl_core.text.encoding_budget import encode_survey, is_affordable, word_meanings
 from cedl_core.text.projection import imitation, latent_axes
 from cedl_core.text.survey import Survey, take_survey
 from cedl_core.text.tokens import Tokens
 from cedl_core.text.vectoriser import Vectoriser, Vectors, batches
 from cedl_core.workers import spread
 
-_ENCODER_BUDGET = 200_000
-"""Tokens. In a corpus with more, the encoder reads only the landmarks."""
-_ENCODED_WORDS = 4000
 _NOT_ENGLISH = (
     "The texts are in {}, so they were clustered on words only: the built-in sentence encoder "
     "reads English. A multilingual one can be chosen in the settings."
@@ -73,16 +70,17 @@ def build_features(
     `embeddings` has one row an input row, and stands in for the encoder.
     """
     distinct = [texts[row] for row in documents.rows.tolist()]
-    survey = take_survey(distinct, documents, settings, all_landmarks)
-    language, tokens = survey.tokens.language, survey.tokens.select(survey.landmarks).compacted()
     wanted = settings.uses_encoder and embeddings is None
+    with loading_meanwhile(wanted and not settings.encoder):
+        survey = take_survey(distinct, documents, settings, all_landmarks)
+    language, tokens = survey.tokens.language, survey.tokens.select(survey.landmarks).compacted()
     encoded = wanted and (language.is_english or not is_english_encoder(settings.encoder))
     vectoriser = Vectoriser(language, survey.ignored, survey.vocabulary, encoded, settings.encoder)
     landmarks = survey.documents[survey.landmarks]
     if encoded:
         load_encoder(settings.encoder, progress)
-    if encoded and len(survey.documents) == len(distinct) and _affordable(survey):
-        vectors = vectoriser.of_tokens(survey.tokens, progress)
+    if encoded and len(survey.documents) == len(distinct) and is_affordable(survey):
+        vectors = encode_survey(survey, vectoriser, progress)
         return Features(
             documents, vectoriser, vectors, landmarks, vectors.select(landmarks), tokens
         )
@@ -90,12 +88,12 @@ def build_features(
     given = None if embeddings is None else unit_rows(embeddings[documents.rows])
     known = None if given is None else given[landmarks]
     if encoded:
-        known = vectoriser.of_tokens(tokens, progress).meanings
+        known = vectoriser.encode(tokens, progress)
     words = survey.vocabulary.weigh(survey.counts)
     if known is None:
         projection = latent_axes(words[survey.tokens.has_words])
     else:
-        projection = imitation(words[survey.landmarks], known, _word_meanings(vectoriser, known))
+        projection = imitation(words[survey.landmarks], known, word_meanings(vectoriser, known))
     vectoriser = replace(vectoriser, projection=projection)
     vectors = vectoriser.of_counts(_count_all(distinct, survey, vectoriser, progress))
     if given is not None:
@@ -104,23 +102,6 @@ def build_features(
     own = own if known is None else replace(own, meanings=known)
     notes = (_NOT_ENGLISH.format(language.name),) if wanted and not encoded else ()
     return Features(documents, vectoriser, vectors, landmarks, own, tokens, notes)
-
-
-def _word_meanings(vectoriser: Vectoriser, known: Matrix) -> Matrix:
-    """The encodings of the commonest words, centred. Zeros if `known` is not from the encoder."""
-    vocabulary = vectoriser.vocabulary
-    meanings = np.zeros((len(vocabulary.idf), known.shape[1]), np.float32)
-    if vectoriser.encoded:
-        common = np.argsort(vocabulary.idf, kind="stable")[:_ENCODED_WORDS]
-        own = load_encoder(vectoriser.encoder).phrases([vocabulary.spellings[w] for w in common])
-        meanings[common] = own - own.mean(axis=0)
-    return meanings
-
-
-def _affordable(survey: Survey) -> bool:
-    """Whether the encoder can read every document."""
-    lengths = gist_lengths(survey.tokens)
-    return len(lengths) <= survey.most_landmarks or lengths.sum() <= _ENCODER_BUDGET
 
 
 def _count_all(

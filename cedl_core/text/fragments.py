@@ -30,12 +30,13 @@ def whole_uses(
     alone = np.ones(len(term_of))
     alone[inner[is_name[outer]]] = 0
     senseless = _stutter(tokens, spans)
+    is_lower = np.array([each.islower() for each in tokens.spellings])[tokens.ids[spans.starts]]
     if tokens.language.is_english:
-        alone[_heads(tokens, spans)] = 1
+        alone[_heads(tokens, spans) & is_lower] = 1
         alone[_cut_short(tokens, spans) | _subject_and_verb(tokens, spans)] = 0
         senseless |= _says_nothing(tokens, spans) | _loses_its_start(tokens, spans)
     uses = np.bincount(term_of)
-    is_short = (spans.ends - spans.starts == 2) & _in_lower_case(tokens)[spans.starts]
+    is_short = (spans.ends - spans.starts == 2) & is_lower
     least = np.where(is_short, _LEAST_OF_TWO_WORDS, _LEAST_STANDING_ALONE)
     is_whole = np.bincount(term_of, alone) >= np.bincount(term_of, least)
     # So is one that mostly follows a number: "tonnes of sugar", "pct".
@@ -45,14 +46,10 @@ def whole_uses(
     return is_whole[term_of] & (alone > 0)
 
 
-def _in_lower_case(tokens: Tokens) -> Flags:
-    return np.array([spelling.islower() for spelling in tokens.spellings])[tokens.ids]
-
-
 def _heads(tokens: Tokens, spans: Spans) -> Flags:
-    """The common noun that ends a name stands for all its kinds: "leukemia"."""
+    """The noun that ends a name stands for all its kinds: "leukemia"."""
     is_last = ~tokens.tagged(_NOUNS)[spans.ends]
-    return (spans.ends - spans.starts == 1) & _in_lower_case(tokens)[spans.starts] & is_last
+    return (spans.ends - spans.starts == 1) & is_last
 
 
 def _cut_short(tokens: Tokens, spans: Spans) -> Flags:

@@ -11,7 +11,7 @@ from cedl_core.text import tags
 from cedl_core.text.tokens import FULL_STOP, Tokens
 from cedl_core.text.vocabulary import Vocabulary
 
-_READ_WHOLE, _TELLING_WORDS = 40, 27
+_READ_WHOLE, _TELLING_WORDS = 40, 24
 _OPENING = 96
 """Tokens, for the languages whose tagging is too rough to choose words by."""
 _RARITY_CAP, _WORTH_OF_THE_RAREST, _WORTH_OF_A_NON_NOUN = 1.3, 0.6, 0.7
@@ -24,6 +24,7 @@ def gists(tokens: Tokens, vocabulary: Vocabulary) -> list[str]:
     kept = ~(is_stop & np.roll(is_stop, 1))
     if tokens.language.is_english:
         is_long = np.bincount(tokens.documents[kept], minlength=len(tokens)) > _READ_WHOLE
+        kept = ~tokens.tagged(tags.BREAK)
         if is_long.any():
             kept = np.where(is_long[tokens.documents], _telling(tokens, vocabulary), kept)
     positions = np.flatnonzero(kept)

@@ -12,7 +12,7 @@ _NEIGHBOURS = 5
 _SHARE_OF_A_CROWD = 0.03
 _RAREST_MARK, _COMMONEST_MARK = 0.001, 0.012
 _LANDMARKS_A_MARK, _USERS_A_MARK = 200, 15
-_SPARE_FOR_COPIES = 1.25
+_SPARE_FOR_COPIES, _MOST_DRAWS = 1.25, 6
 _NEAR_COPY = 0.8
 _FEWEST_WORDS_OF_A_COPY = 8
 """Short texts that share most of their words may still differ in what matters."""
@@ -20,15 +20,23 @@ _FEWEST_WORDS_OF_A_COPY = 8
 
 def choose_landmarks(words: csr_array, most: int) -> Indices:
     """Rows of `words` (tf-idf, in random order), without near-copies and with no topic missed."""
-    candidates = np.arange(words.shape[0])
-    if len(candidates) > most:
-        candidates = _small_topics_first(words, most)[: int(_SPARE_FOR_COPIES * most)]
-    distinct = candidates[~_near_copies(words[candidates])]
-    return np.sort(distinct[:most])
+    waiting = np.arange(words.shape[0])
+    if len(waiting) > most:
+        users = words.tocsc()
+        leading = [users[:, [word]].indices[-_USERS_A_MARK:] for word in marker_words(words, most)]
+        waiting = pd.unique(np.concatenate([*leading, waiting]))
+    chosen = waiting[:0]
+    for _ in range(_MOST_DRAWS):
+        drawn, waiting = np.split(waiting, [int(_SPARE_FOR_COPIES * most) - len(chosen)])
+        chosen = np.append(chosen, drawn)
+        chosen = chosen[~_near_copies(words[chosen])]
+        if len(chosen) >= most or not len(waiting):
+            break
+    return np.sort(chosen[:most])
 
 
-def _small_topics_first(words: csr_array, most: int) -> Indices:
-    """All the rows, led by some users of each word that marks a small topic.
+def marker_words(words: csr_array, landmarks: int) -> Indices:
+    """The columns of the words that best mark a small topic, strongest first.
 
     Such a word is neither rare nor common, and few other documents resemble those that use it.
     """
@@ -37,9 +45,7 @@ def _small_topics_first(words: csr_array, most: int) -> Indices:
     loneliness = 0.5 - np.argsort(np.argsort(_crowding(words), kind="stable")) / rows
     marks = np.flatnonzero((counts >= _RAREST_MARK * rows) & (counts <= _COMMONEST_MARK * rows))
     strengths = (users.T @ loneliness)[marks] / np.sqrt(counts[marks])
-    best = marks[np.argsort(-strengths, kind="stable")[: most // _LANDMARKS_A_MARK]]
-    leading = [users[:, [word]].indices[-_USERS_A_MARK:] for word in best]
-    return pd.unique(np.concatenate([*leading, np.arange(rows)]))
+    return marks[np.argsort(-strengths, kind="stable")[: landmarks // _LANDMARKS_A_MARK]]
 
 
 def _crowding(words: csr_array) -> Matrix:

@@ -29,7 +29,7 @@ class TransformerEncoder:
         # Visitors share the model, and its tokenizer is not safe in two threads.
         self._lock = Lock()
 
-    def documents(self, texts: Sequence[str]) -> Matrix:
+    def separately(self, texts: Sequence[str]) -> Matrix:
         if not len(texts):
             return self._encode([""])[:0]
         # Padding is masked, so it changes no vector. Texts of like length just need less of it.
@@ -40,8 +40,8 @@ class TransformerEncoder:
             vectors.append(self._encode([texts[each] for each in batch]))
         return np.concatenate(vectors)[np.argsort(order)]
 
-    def phrases(self, texts: Sequence[str]) -> Matrix:
-        return self.documents(texts)
+    def together(self, texts: Sequence[str]) -> Matrix:
+        return self.separately(texts)
 
     def _encode(self, texts: list[str]) -> Matrix:
         with self._lock:

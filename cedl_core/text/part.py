@@ -45,7 +45,6 @@ def features_of_part(whole: Features, texts: Sequence[str], rows: Indices) -> Fe
     if vectoriser.encoded and vectoriser.projection is not None:
         meanings = whole.landmark_vectors.meanings[position[landmarks]]
         fresh = np.flatnonzero(position[landmarks] < 0)
-        encoding = replace(whole.vectoriser, projection=None)
-        meanings[fresh] = encoding.of_tokens(tokens.select(fresh)).meanings
+        meanings[fresh] = whole.vectoriser.encode(tokens.select(fresh))
         own = replace(own, meanings=meanings)
     return Features(documents, vectoriser, vectors, landmarks, own, tokens)

@@ -19,7 +19,7 @@ from cedl_core.text.tokens import Tokens, tokenise
 from cedl_core.text.vocabulary import Vocabulary
 from cedl_core.workers import spread
 
-_TEXTS_PER_ENCODING = 192
+_TEXTS_PER_ENCODING = 400
 _CHARACTERS_PER_BATCH = 12_000_000
 
 
@@ -59,23 +59,30 @@ class Vectoriser:
         return self.vocabulary.count(self.read(texts))
 
     def transform(self, texts: Sequence[str]) -> Vectors:
-        parts = [self.of_tokens(self.read(batch)) for batch in batches(texts)]
+        """A text's vectors do not depend on the other texts."""
+        parts = [self._separately(self.read(batch)) for batch in batches(texts)]
         return Vectors(
             vstack([part.counts for part in parts], format="csr"),
             vstack([part.words for part in parts], format="csr"),
             np.concatenate([part.meanings for part in parts]),
         )
 
-    def of_tokens(self, tokens: Tokens, progress: Progress = silent) -> Vectors:
+    def _separately(self, tokens: Tokens) -> Vectors:
         counts = self.vocabulary.count(tokens)
         if self.projection is not None:
             return self.of_counts(counts)
-        texts = gists(tokens, self.vocabulary)
-        starts = range(0, max(len(texts), 1), _TEXTS_PER_ENCODING)
-        parts = [texts[start : start + _TEXTS_PER_ENCODING] for start in starts]
-        encode = partial(_encode, self.encoder)
-        meanings = np.concatenate(spread(encode, parts, progress, "Encoding documents"))
+        meanings = load_encoder(self.encoder).separately(gists(tokens, self.vocabulary))
         return Vectors(counts, self.vocabulary.weigh(counts), meanings * tokens.has_words[:, None])
+
+    def encode(self, tokens: Tokens, progress: Progress = silent) -> Matrix:
+        """For a fit: faster, and the same for the same documents in any order. All have words."""
+        texts = gists(tokens, self.vocabulary)
+        # Only texts of one length share a call to the encoder.
+        order = sorted(range(len(texts)), key=lambda each: (len(texts[each]), texts[each]))
+        parts = np.array_split(order, len(texts) // _TEXTS_PER_ENCODING + 1)
+        asked = [[texts[each] for each in part] for part in parts]
+        encoded = spread(partial(_encode, self.encoder), asked, progress, "Encoding documents")
+        return np.concatenate(encoded)[np.argsort(order)]
 
     def of_counts(self, counts: csr_array) -> Vectors:
         words = self.vocabulary.weigh(counts)
@@ -86,12 +93,12 @@ class Vectoriser:
         counts = self.vocabulary.count(tokenise([clean(each) for each in phrases], self.language))
         if not self.encoded:
             return self.of_counts(counts)
-        meanings = load_encoder(self.encoder).phrases(phrases)
+        meanings = load_encoder(self.encoder).together(phrases)
         return Vectors(counts, self.vocabulary.weigh(counts), meanings)
 
 
 def _encode(encoder: str | None, texts: Sequence[str]) -> Matrix:
-    return load_encoder(encoder).documents(texts)
+    return load_encoder(encoder).together(texts)
 
 
 def batches(texts: Sequence[str]) -> list[Sequence[str]]:

@@ -42,7 +42,7 @@ def test_refinement_mends_misplaced_landmarks_except_the_fixed():
     vectors, groups = landmarks_and_topics()
     spoilt = groups.copy()
     spoilt[:6] = (spoilt[:6] + 1) % 3
-    mended, _ = refine(Discriminant(vectors), spoilt, rounds=5, fixed=np.array([0]))
+    mended = refine(Discriminant(vectors), spoilt, rounds=5, fixed=np.array([0]))
     assert mended.tolist() == [spoilt[0], *groups[1:]]
 
 

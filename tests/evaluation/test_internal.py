@@ -90,7 +90,7 @@ def test_every_method_can_be_resampled(settings):
 
 def test_resampling_encodes_no_document_again(monkeypatch):
     fitted = methods.run(TEXTS, Settings(k=3))
-    monkeypatch.delattr(EnglishEncoder, "documents")
+    monkeypatch.setattr("cedl_core.text.vectoriser._encode", None)
     assert stability(fitted, rounds=1).verdict(0) == SOLID
 
 

@@ -16,9 +16,9 @@ TEXTS = ["The bank raised its rates.", "Borrowing costs went up.", "A comet pass
 
 
 def test_like_meanings_are_near_and_a_vector_does_not_depend_on_its_company():
-    vectors = load_encoder(None).documents(TEXTS)
+    vectors = load_encoder(None).separately(TEXTS)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.2
-    assert np.array_equal(load_encoder(None).documents(TEXTS[::-1])[::-1], vectors)
+    assert np.array_equal(load_encoder(None).separately(TEXTS[::-1])[::-1], vectors)
 
 
 def test_once_the_encoder_is_here_nothing_touches_the_network(monkeypatch):
@@ -32,15 +32,15 @@ def test_once_the_encoder_is_here_nothing_touches_the_network(monkeypatch):
 
 def test_the_encoder_loads_from_a_folder(tmp_path):
     folder = shutil.copytree(encoder_folder(silent), tmp_path / "copy")
-    vectors = load_encoder(str(folder)).documents(TEXTS)
-    assert np.array_equal(vectors, load_encoder(None).documents(TEXTS))
+    vectors = load_encoder(str(folder)).separately(TEXTS)
+    assert np.array_equal(vectors, load_encoder(None).separately(TEXTS))
 
 
-def test_a_failed_download_says_why_and_never_switches_silently(monkeypatch):
+def test_a_failed_download_says_why_and_never_switches_silently(monkeypatch, tmp_path):
     def refuse(*_, **__):
         raise OSError("the proxy said no")
 
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
     with pytest.raises(EncoderUnavailableError, match=r"the proxy said no.*words only"):
         CEDL().fit(planted()[0])

@@ -54,10 +54,10 @@ def test_topics_are_joined_across_languages():
 def test_a_vector_does_not_depend_on_its_batch():
     encoder = load_encoder(MULTILINGUAL_MODEL)
     texts = ["Ein langer Satz über das Wetter. " * 40, "足球", "", "Une école."]
-    together = encoder.documents(texts)
-    alone = np.concatenate([encoder.documents([text]) for text in texts])
+    together = encoder.separately(texts)
+    alone = np.concatenate([encoder.separately([text]) for text in texts])
     np.testing.assert_allclose(together, alone, atol=1e-5)
-    assert encoder.documents([]).shape == (0, together.shape[1])
+    assert encoder.separately([]).shape == (0, together.shape[1])
 
 
 @needs_extra
@@ -73,7 +73,7 @@ def test_a_cached_model_needs_no_network(monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
     monkeypatch.setattr(socket.socket, "connect", refuse)
     monkeypatch.setattr(socket.socket, "send", refuse)
-    assert len(load_encoder(MULTILINGUAL_MODEL).phrases(["école"])) == 1
+    assert len(load_encoder(MULTILINGUAL_MODEL).together(["école"])) == 1
     assert not attempts
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc
 
 from cedl_core.arrays import Indices
 
@@ -92,6 +91,8 @@ def _exact_p(
 
 
 def _chi_square(counts: Indices, expected: np.ndarray, inflation: np.ndarray) -> ChiSquare:
+    from scipy.special import chdtrc
+
     filled = expected > 0
     terms = (counts - expected)[filled] ** 2 / expected[filled]
     statistic = float((terms / inflation[filled]).sum())

@@ -1,0 +1,59 @@
+"""What the encoder reads, since that is most of a run's time. Words predict the rest."""
+
+import numpy as np
+
+from cedl_core.arrays import Indices, Matrix, membership, unit_rows
+from cedl_core.kmeans import k_means
+from cedl_core.progress import Progress
+from cedl_core.text.encoder import load_encoder
+from cedl_core.text.gist import gist_lengths
+from cedl_core.text.projection import imitation
+from cedl_core.text.survey import Survey
+from cedl_core.text.vectoriser import Vectoriser, Vectors
+
+_MOST_TOKENS = 200_000
+"""In a corpus with more, the encoder reads only the landmarks."""
+_ENCODED_WORDS = 2000
+_WORTH_PREDICTING = 2000
+"""With fewer other documents, encoding them all is as quick."""
+_REGIONS = 100
+
+
+def is_affordable(survey: Survey) -> bool:
+    """Whether the encoder can read more than the landmarks."""
+    lengths = gist_lengths(survey.tokens)
+    return len(lengths) <= survey.most_landmarks or lengths.sum() <= _MOST_TOKENS
+
+
+def encode_survey(survey: Survey, vectoriser: Vectoriser, progress: Progress) -> Vectors:
+    """Every document; or, of many, the landmarks and the half whose words leave most doubt."""
+    words, wordy = survey.vocabulary.weigh(survey.counts), np.flatnonzero(survey.tokens.has_words)
+    is_many = len(wordy) > survey.most_landmarks + _WORTH_PREDICTING
+    first = survey.landmarks if is_many and len(survey.landmarks) > _REGIONS else wordy
+    known = vectoriser.encode(survey.tokens.select(first), progress)
+    meanings = np.zeros((len(survey.tokens), known.shape[1]), np.float32)
+    meanings[first] = known
+    if len(others := np.setdiff1d(wordy, first)):
+        projection = imitation(words[first], known, word_meanings(vectoriser, known))
+        meanings[others] = unit_rows(words[others] @ projection)
+        doubtful = others[_by_doubt(meanings[others], known)[: len(others) // 2]]
+        meanings[doubtful] = vectoriser.encode(survey.tokens.select(doubtful), progress)
+    return Vectors(survey.counts, words, meanings)
+
+
+def word_meanings(vectoriser: Vectoriser, known: Matrix) -> Matrix:
+    """The encodings of the commonest words, centred. Zeros if `known` is not from the encoder."""
+    vocabulary = vectoriser.vocabulary
+    meanings = np.zeros((len(vocabulary.idf), known.shape[1]), np.float32)
+    if vectoriser.encoded:
+        common = np.argsort(vocabulary.idf, kind="stable")[:_ENCODED_WORDS]
+        own = load_encoder(vectoriser.encoder).together([vocabulary.spellings[w] for w in common])
+        meanings[common] = own - own.mean(axis=0)
+    return meanings
+
+
+def _by_doubt(predicted: Matrix, landmarks: Matrix) -> Indices:
+    """The rows, led by those that lie most evenly between two regions of the landmarks."""
+    regions = membership(k_means(landmarks, _REGIONS, seed=0, starts=1, rounds=10))
+    nearest = np.sort(predicted @ unit_rows(regions @ landmarks).T, axis=1)[:, -2:]
+    return np.argsort(np.ptp(nearest, axis=1), kind="stable")
