@@ -11,6 +11,8 @@ Matrix = NDArray[np.floating[Any]]
 Indices = NDArray[np.int64]
 Rows = TypeVar("Rows", Matrix, csr_array)
 
+_INVERTED_WHOLE = 64
+
 
 def unit_rows(rows: Rows) -> Rows:
     """Each row at length 1. A row of zeros stays."""
@@ -46,6 +48,21 @@ def membership(groups: Indices, count: int | None = None) -> csr_array:
     rows = np.argsort(groups, kind="stable")[ends[0] :].astype(np.int32)
     cells = np.ones(len(rows), np.float32), rows, ends - ends[0]
     return csr_array(cells, shape=(count, len(groups)))
+
+
+def ridged_inverse(gram: Matrix, ridge: float) -> Matrix:
+    """(gram + ridge I)⁻¹, by halves.
+
+    NumPy's own would work in double precision, and SciPy's threads fight NumPy's for the cores.
+    """
+    if len(gram) <= _INVERTED_WHOLE:
+        return np.linalg.inv(gram + ridge * np.eye(len(gram))).astype(gram.dtype)
+    half = len(gram) // 2
+    first, across = ridged_inverse(gram[:half, :half], ridge), gram[:half, half:]
+    solved = first @ across
+    second = ridged_inverse(gram[half:, half:] - across.T @ solved, ridge)
+    corner = -solved @ second
+    return np.block([[first - corner @ solved.T, corner], [corner.T, second]])
 
 
 def leading_eigenvectors(

@@ -8,9 +8,8 @@ of the words, which catches the names and jargon that the encoder misses.
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import inv
 
-from cedl_core.arrays import Indices, Matrix, centred, dense, membership, unit_rows
+from cedl_core.arrays import Indices, Matrix, centred, dense, membership, ridged_inverse, unit_rows
 from cedl_core.text.vectoriser import Vectors
 from cedl_core.workers import each_result
 
@@ -67,8 +66,7 @@ class Discriminant:
         self._scale = max(float(kernel.diagonal().mean()), 1e-3)
         self.kernel: Matrix = kernel / self._scale
         """Landmarks × landmarks, centred, with a mean of 1 on the diagonal."""
-        ridged = self.kernel + _RIDGE * np.eye(len(kernel), dtype=kernel.dtype)
-        self._inverse = np.ascontiguousarray(inv(ridged, assume_a="pos", check_finite=False))
+        self._inverse = ridged_inverse(self.kernel, _RIDGE)
         self._totals = self._inverse.sum(axis=0)
 
     def votes(self, groups: Indices, count: int, among: Indices | slice = slice(None)) -> Matrix:

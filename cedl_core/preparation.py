@@ -56,6 +56,8 @@ class Prepared:
     supplied: Supplied
     offer_ks: bool = False
     """Look for other good values of k even though k is given."""
+    few: int | None = None
+    """Someone waits for a rough cut: choose at most this k, and search only once."""
 
     @property
     def phrase_stage(self) -> Stage:

@@ -62,12 +62,19 @@ class Counts:
         return levels or [1]
 
 
-def score_counts(landscape: Landscape, seed: int, weights: Weights, documents: int) -> Counts:
+def score_counts(
+    landscape: Landscape,
+    seed: int,
+    weights: Weights,
+    documents: int,
+    most_clusters: int | None = None,
+) -> Counts:
+    largest = most_clusters or max(_TRIED)
     if len(landscape) < TINY:
-        found = (by_meaning(landscape, k) for k in range(2, len(landscape) + 1))
+        found = (by_meaning(landscape, k) for k in range(2, min(len(landscape), largest) + 1))
         return Counts(_tightness(landscape, [groups for groups in found if groups.any()]))
     best: dict[int, Tally] = {}
-    for tally in _proposals(landscape, seed):
+    for tally in _proposals(landscape, seed, largest):
         if (k := len(tally.shares)) not in best or tally.merit > best[k].merit:
             best[k] = tally
     tightness = _tightness(landscape, [tally.groups for tally in best.values()])
@@ -102,8 +109,8 @@ def _tightness(landscape: Landscape, partitions: list[Indices]) -> dict[int, flo
     }
 
 
-def _proposals(landscape: Landscape, seed: int) -> Iterator[Tally]:
-    most = max(8, len(landscape) / _LANDMARKS_A_FINE_CLUSTER)
+def _proposals(landscape: Landscape, seed: int, largest: int) -> Iterator[Tally]:
+    most = max(8, min(len(landscape) / _LANDMARKS_A_FINE_CLUSTER, _FURTHEST_MERGE * (largest + 1)))
     for count in takewhile(lambda count: count <= most, FINE_COUNTS):
         fine = landscape.fine(count, seed, starts=1)
         tally, found = Tally.of(landscape, fine), int(fine.max()) + 1
@@ -112,5 +119,5 @@ def _proposals(landscape: Landscape, seed: int) -> Iterator[Tally]:
             merges(fine, landscape.meanings, landscape.view(count), cost) for cost in (EVEN, UNEVEN)
         )
         for owners in chain([np.arange(found)], *(islice(path, steps) for path in paths)):
-            if owners.max() + 1 in _TRIED:
+            if owners.max() + 1 in _TRIED and owners.max() < largest:
                 yield tally.merged(owners)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from cedl_core.arrays import Matrix, centred, cosine, dense
+from cedl_core.arrays import Indices, Matrix, centred, cosine, dense
 from cedl_core.text.candidates import Candidates
 from cedl_core.text.vectoriser import Vectors
 from cedl_core.text.vocabulary import inverse_document_frequency, tf_idf
@@ -19,6 +19,16 @@ class Links:
     document_document: Matrix
     phrase_phrase: Matrix
     document_phrase: Matrix
+
+    def among(self, objects: Indices) -> "Links":
+        """`objects` rise, and count the documents before the phrases."""
+        count = len(self.document_document)
+        documents, phrases = objects[objects < count], objects[objects >= count] - count
+        return Links(
+            self.document_document[documents][:, documents],
+            self.phrase_phrase[phrases][:, phrases],
+            self.document_phrase[documents][:, phrases],
+        )
 
 
 def published_links(words: csr_array, phrase_words: csr_array, phrases: csr_array) -> Links:

@@ -46,11 +46,11 @@ def fine_counts(k: int) -> list[int]:
     return [k, *overshoots(k)[: 3 if k <= _FEW else 2 if k <= _MANY else 1]]
 
 
-def best_partition(landscape: Landscape, k: int, seed: int) -> Indices:
+def best_partition(landscape: Landscape, k: int, seed: int, once: bool = False) -> Indices:
     if k == 1 or len(landscape) < max(TINY, 3 * k):
         return by_meaning(landscape, k)
     # A small corpus can afford to try again, and its small topics are the easiest to miss.
-    tries = int(np.clip(_LANDMARKS_OF_ALL_TRIES // len(landscape), 1, _MOST_TRIES))
+    tries = int(np.clip(_LANDMARKS_OF_ALL_TRIES // len(landscape), 1, 1 if once else _MOST_TRIES))
     seeds = (seed, *np.random.default_rng(seed).integers(2**31, size=tries - 1).tolist())
     best = best_of(landscape, chain(*(_proposals(landscape, k, each) for each in seeds)))
     if k in _WORTH_EXCHANGING:

@@ -35,7 +35,7 @@ def cluster(prepared: Prepared) -> Clustering:
     levels = [level + len(repeated_texts(prepared)) for level in levels]
     levels += [FINEST] * (bool(levels) and offers_finest(features))
     k = max(settings.k or levels[0], len(settings.seeds))
-    space = space_for(prepared, k, max(fine_counts(k)[-1], FINE_COUNTS[-1]))
+    space = space_for(prepared, k, max(fine_counts(k)[-1], _finest_count(prepared)))
     stage = space.stage.then("Finding clusters", k, settings.seed, settings.seeds)
     found = stage.get(lambda: _partition(prepared, space, k))
 
@@ -69,12 +69,18 @@ def cluster(prepared: Prepared) -> Clustering:
 
 def cluster_counts(prepared: Prepared) -> Counts:
     """How well each k suits the corpus."""
-    space = space_for(prepared, None, FINE_COUNTS[-1])
+    space = space_for(prepared, None, _finest_count(prepared))
     stage = space.stage.then("Choosing the number of clusters", prepared.settings.seed)
     encoded = prepared.features.vectoriser.encoded or prepared.supplied.embeddings is not None
     weights = FOR_ENCODINGS if encoded else FOR_LSA
     seed, documents = prepared.settings.seed, len(prepared.features.documents)
-    return stage.get(lambda: score_counts(_landscape(prepared, space), seed, weights, documents))
+    landscape = _landscape(prepared, space)
+    return stage.get(lambda: score_counts(landscape, seed, weights, documents, prepared.few))
+
+
+def _finest_count(prepared: Prepared) -> int:
+    """A space needs as many dimensions as the finest cut that is made in it."""
+    return fine_counts(prepared.few)[-1] if prepared.few else FINE_COUNTS[-1]
 
 
 def _landscape(prepared: Prepared, space: Space) -> Landscape:
@@ -94,7 +100,9 @@ def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
     if prepared.supplied.has_matrices:  # Refining by the texts would overrule the user's matrices.
         return Verified(k_means(space.embedding.on_sphere(k).documents, k, settings.seed))
     landscape = _landscape(prepared, space)
-    groups, rows = partition_around(repeated_texts(prepared), landscape, k, settings.seed)
+    groups, rows = partition_around(
+        repeated_texts(prepared), landscape, k, settings.seed, once=bool(prepared.few)
+    )
     if k >= FINEST and offers_finest(prepared.features):
         groups = with_marked_topics(prepared.features, prepared.discriminant, groups)
     scores = prepared.discriminant.held_out(groups)

@@ -25,11 +25,11 @@ def repeated_texts(prepared: Prepared) -> Indices:
 
 
 def partition_around(
-    repeated: Indices, landscape: Landscape, k: int, seed: int
+    repeated: Indices, landscape: Landscape, k: int, seed: int, once: bool
 ) -> tuple[Indices, Indices]:
     """k clusters, one for each repeated text, and how many rows each landmark counts for."""
     repeated = repeated[: k - 1]
-    groups = best_partition(landscape, k - len(repeated), seed)
+    groups = best_partition(landscape, k - len(repeated), seed, once)
     if len(repeated):
         anchors = np.full(len(landscape), -1)
         anchors[repeated] = np.arange(len(repeated))

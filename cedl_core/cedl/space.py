@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 
-from cedl_core.arrays import Matrix
+from cedl_core.arrays import Indices, Matrix
 from cedl_core.cache import Stage
 from cedl_core.cedl.coembedding import CoEmbedding, coembed
 from cedl_core.cedl.links import Links, meaning_links, word_links
@@ -60,14 +60,21 @@ def _share_for(k: int) -> float:
 
 
 def similarity_steps(
-    features: Features, trace: CedlTrace, as_published: bool
+    features: Features, trace: CedlTrace, as_published: bool, objects: Indices | None = None
 ) -> Iterator[tuple[str, Matrix]]:
-    """S0 to S again, for display: they are too large to keep with every run."""
+    """S0 to S again, for display: they are too large to keep with every run.
+
+    With `objects`, which rise, they are made for these alone, with h1 and h2 at the same shares.
+    """
     links = _recent_links[trace.candidates]() if trace.candidates in _recent_links else None
     if links is None:
         kernel = None if as_published else Discriminant(features.landmark_vectors).kernel
         links = _text_links(features, trace.candidates, kernel)
-    return steps(links, trace.sharpening)
+    if objects is None:
+        return steps(links, trace.sharpening)
+    how, total = trace.sharpening, len(features.landmarks) + len(trace.candidates)
+    h1, h2 = (max(round(h * len(objects) / total), 1) for h in (how.h1, how.h2))
+    return steps(links.among(objects), replace(how, h1=h1, h2=h2))
 
 
 def _links(prepared: Prepared) -> Links:

@@ -30,6 +30,13 @@ def find_job(name: str) -> Job[Any] | None:
     return current_desk().jobs.get(name)
 
 
+def started_early(name: str, key: Hashable, work: Callable[[Progress], Result]) -> Job[Result]:
+    """Work that the user is about to ask for, begun while they read the dialog."""
+    job = find_job(name)
+    is_of_use = job and job.key == key and not (job.cancelled or job.error)
+    return job if job and is_of_use else start_job(name, work, key)
+
+
 def computed(
     name: str,
     key: Hashable,

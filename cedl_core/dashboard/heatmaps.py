@@ -22,7 +22,6 @@ _STEPS = {
     ),
 }
 _MOST_IN_LEGEND = 100
-_LIGHT_OBJECTS = 2500
 
 
 def choose_arrangement(study: Study) -> Arrangement:
@@ -47,11 +46,11 @@ def show_heatmaps(run: Run, arrangement: Arrangement, every_step: bool) -> None:
     key = (
         trace.candidates,
         trace.sharpening,
-        arrangement.order.tobytes(),
+        arrangement.objects[arrangement.order].tobytes(),
         arrangement.groups.tobytes(),
     )
     work = partial(similarity_pictures, run, arrangement)
-    pictures = computed("similarity", key, work, heavy=len(arrangement.order) > _LIGHT_OBJECTS)
+    pictures = computed("similarity", key, work, heavy=False)
     if pictures is None:
         return
     names = list(pictures) if every_step else ["S0", "S"]
@@ -84,6 +83,8 @@ def _how_to_read(run: Run, arrangement: Arrangement) -> str:
     documents = f"all {rows:,} documents"
     if shown < rows:
         documents = f"the {shown:,} landmarks that stand for the {rows:,} documents"
+    if shown < (landmarks := len(run.features.landmarks)):
+        documents = f"a sample of {shown:,} of the {landmarks:,} documents that were fitted"
     pooled = " Neighbouring cells are averaged." if size > MOST_PIXELS else ""
     return (
         "Brighter is more alike, and a bright square on the diagonal is a group that holds "

@@ -13,6 +13,7 @@ from cedl_core.progress import Cancelled, Progress, Step
 
 Result = TypeVar("Result")
 
+_RELAY = 0.1
 _log = logging.getLogger(__name__)
 
 
@@ -90,6 +91,18 @@ class Job(Generic[Result]):
     def wait(self, seconds: float | None = None) -> bool:
         """Whether it is over."""
         return self._over.wait(seconds)
+
+    def outcome(self, progress: Progress) -> Result:
+        """For another job to wait on: its result or its error. Cancelling that one stops both."""
+        try:
+            while not self.wait(_RELAY):
+                progress(self.step)
+        except Cancelled:
+            self.cancel()
+            raise
+        if self.result is None:
+            raise self.error or Cancelled
+        return self.result
 
     def share(self) -> bool:
         """Want it too, if it is still of use. It then takes one more `cancel` to stop."""

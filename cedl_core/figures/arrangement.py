@@ -11,12 +11,18 @@ from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.evaluation.measures import topic_codes
 from cedl_core.methods import Run
 
+MOST_OBJECTS = 2100
+"""Nine cells to each pixel of a heatmap. The time rises with the cube."""
+
 
 @dataclass(frozen=True, eq=False)
 class Arrangement:
-    """Landmarks first, then phrases, each sorted by group."""
+    """Landmarks first, then phrases, each sorted by group. Of very many, an even sample."""
 
+    objects: Indices
+    """Which of the run's landmarks and phrases are shown, rising."""
     order: Indices
+    """Positions in `objects`."""
     groups: Indices
     """Each object's group, in that order."""
     names: dict[int, str]
@@ -64,6 +70,9 @@ def _arranged(
     document_order = np.lexsort((-typical, groups, groups < 0))
     phrase_order = np.lexsort((phrases, phrases < 0))
     order = np.concatenate([document_order, len(groups) + phrase_order])
-    every = np.concatenate([groups, phrases])[order]
+    order = order[np.arange(size := min(len(order), MOST_OBJECTS)) * len(order) // size]
+    every, objects = np.concatenate([groups, phrases])[order], np.sort(order)
     named = {group: names[group] for group in pd.unique(every).tolist()}
-    return Arrangement(order, every, named, len(groups))
+    return Arrangement(
+        objects, np.searchsorted(objects, order), every, named, int((objects < len(groups)).sum())
+    )

@@ -43,7 +43,8 @@ def similarity_pictures(
     """Each step from S0 to S, by name."""
     progress(Step("Drawing the similarities"))
     pictures: dict[str, Picture] = {}
-    steps = similarity_steps(run.features, run.clustering.trace, run.settings.as_published)
+    trace, as_published = run.clustering.trace, run.settings.as_published
+    steps = similarity_steps(run.features, trace, as_published, arrangement.objects)
     for done, (name, matrix) in enumerate(steps, 1):
         pictures[name] = picture_of(matrix, arrangement)
         progress(Step("Drawing the similarities", done / 4))

@@ -1,7 +1,7 @@
 """Where each document lies on the map.
 
-t-SNE lays out the landmarks, and every other document goes among its nearest landmarks. The
-layout depends on the texts alone, so tuning, editing and adding rows move no point.
+t-SNE lays out some landmarks, and every other document goes among its nearest. The layout
+depends on the texts alone, so tuning, editing and adding rows move no point.
 """
 
 from hashlib import blake2b
@@ -18,7 +18,7 @@ Points = NDArray[np.float32]
 """Rows × 2, from 0 to 1. A row with no words is not on the map, and has NaN."""
 
 _DIMENSIONS = 50
-_FEWEST_FOR_TSNE = 5
+_FEWEST_FOR_TSNE, _MOST_FOR_TSNE = 5, 1500
 _NEIGHBOURS = 6
 _SHARPNESS = 12.0
 _REACH = 0.05
@@ -64,8 +64,11 @@ def _lay_out(meanings: Matrix) -> Points:
         angles = 2 * np.pi * np.arange(len(distinct)) / len(distinct)
         points = 0.5 + 0.4 * np.column_stack([np.cos(angles), np.sin(angles)])
     else:
-        points = _tsne(distinct)
-        points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
+        sample = np.sort(np.random.default_rng(0).permutation(len(distinct))[:_MOST_FOR_TSNE])
+        laid = _tsne(distinct[sample])
+        laid = (laid - laid.min(axis=0)) / np.maximum(np.ptp(laid, axis=0), 1e-9)
+        points = _place_among(distinct, distinct[sample], laid)
+        points[sample] = laid
     return points[of_landmark].astype(np.float32)
 
 

@@ -32,9 +32,9 @@ class Hits:
 
 def fold(texts: Sequence[str]) -> pa.Array:
     """In lower case and without accents."""
-    lower = pc.utf8_lower(pa.array(texts, pa.large_string()))
+    lower = pc.ascii_lower(pa.array(texts, pa.large_string()))
     accented = pc.invert(pc.string_is_ascii(lower))
-    some = pc.utf8_lower(pc.utf8_normalize(lower.filter(accented), "NFKD"))
+    some = pc.utf8_lower(pc.utf8_normalize(pc.utf8_lower(lower.filter(accented)), "NFKD"))
     some = pc.replace_substring_regex(some, r"[\x{300}-\x{36f}]", "")
     for letter, plain in _PLAIN.items():
         some = pc.replace_substring(some, letter, plain)

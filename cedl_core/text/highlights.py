@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from cedl_core.text.phrases import empty_pool
-from cedl_core.text.tokens import TOKEN, Tokens
+from cedl_core.text.tokens import FULL_STOP, TOKEN, Tokens
 from cedl_core.text.variants import Variants
 
 
@@ -14,9 +14,10 @@ def highlight(text: str, phrases: Sequence[str], variants: Variants) -> list[tup
     """The whole text in pieces, each with whether it is one of the phrases."""
     language = variants.language
     spellings = TOKEN.findall(language.segment(text.replace("’", "'")))
-    words = [language.analyse(spelling) for spelling in [*spellings, "."]]
-    ids = np.arange(len(words), dtype=np.int32)
-    tokens = Tokens(language, [*spellings, "."], words, ids, np.array([0, len(words)]))
+    numbers = {".": FULL_STOP}
+    ids = np.array([numbers.setdefault(each, len(numbers)) for each in [*spellings, "."]], np.int32)
+    words = [language.analyse(spelling) for spelling in numbers]
+    tokens = Tokens(language, list(numbers), words, ids, np.array([0, len(ids)]))
     spans, _ = empty_pool(variants).including(phrases).find(tokens)
     begins, ends = _offsets(text.replace("’", "'"), spellings)
     marked = np.zeros(len(text) + 1, bool)

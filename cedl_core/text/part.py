@@ -14,7 +14,7 @@ from cedl_core.text.projection import latent_axes
 from cedl_core.text.vectoriser import Vectors
 from cedl_core.text.vocabulary import inverse_document_frequency
 
-_FEWEST_LANDMARKS, _MOST_LANDMARKS = 150, 600
+_FEWEST_LANDMARKS, _MOST_LANDMARKS = 150, 400
 
 
 def features_of_part(whole: Features, texts: Sequence[str], rows: Indices) -> Features:
@@ -40,7 +40,10 @@ def features_of_part(whole: Features, texts: Sequence[str], rows: Indices) -> Fe
     count = int(np.clip(np.count_nonzero(position >= 0), _FEWEST_LANDMARKS, _MOST_LANDMARKS))
     first = wordy[np.argsort(position[wordy] < 0, kind="stable")][:count]
     landmarks = np.sort(first[choose_landmarks(vectors.words[first], count)])
-    tokens = vectoriser.read([texts[row] for row in own_rows[landmarks]])
+    if (position[landmarks] >= 0).all():
+        tokens = whole.landmark_tokens.select(position[landmarks]).compacted()
+    else:
+        tokens = vectoriser.read([texts[row] for row in own_rows[landmarks]])
     own = vectors.select(landmarks)
     if vectoriser.encoded and vectoriser.projection is not None:
         meanings = whole.landmark_vectors.meanings[position[landmarks]]

@@ -1,10 +1,9 @@
 """Linear maps from words to meanings, for texts that no encoder reads."""
 
 import numpy as np
-from scipy.linalg import solve
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Matrix, dense, leading_eigenvectors
+from cedl_core.arrays import Matrix, dense, leading_eigenvectors, ridged_inverse
 
 _LATENT_DIMENSIONS = 100
 _RIDGE = 1.0
@@ -26,6 +25,5 @@ def imitation(words: csr_array, meanings: Matrix, hints: Matrix) -> Matrix:
     """
     guesses = words @ hints
     scale = (guesses * (meanings - meanings.mean(axis=0))).sum() / (np.square(guesses).sum() + 1e-9)
-    gram = dense(words @ words.T)
-    gram[np.diag_indices_from(gram)] += _RIDGE
-    return scale * hints + words.T @ solve(gram, meanings - scale * guesses, assume_a="pos")
+    inverse = ridged_inverse(dense(words @ words.T), _RIDGE)
+    return scale * hints + words.T @ (inverse @ (meanings - scale * guesses))

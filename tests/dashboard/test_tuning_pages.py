@@ -60,7 +60,9 @@ def test_sharpening_thins_the_links_and_keeps_those_within_clusters(fit):
 def test_a_large_matrix_is_reordered_into_blocks_and_pooled():
     groups = np.arange(2 * MOST_PIXELS) % 2
     order = np.argsort(groups, kind="stable")
-    arrangement = Arrangement(order, groups[order], {0: "even", 1: "odd"}, len(groups))
+    arrangement = Arrangement(
+        np.sort(order), order, groups[order], {0: "even", 1: "odd"}, len(groups)
+    )
     picture = picture_of((groups == groups[:, None]) * 0.5, arrangement)
     png = base64.b64decode(picture.source.partition(",")[2])
     shades, half = np.asarray(Image.open(io.BytesIO(png))), MOST_PIXELS // 2

@@ -12,7 +12,6 @@ from cedl_core.evaluation.separability import fisher, separability
 from cedl_core.evaluation.stability import DISSOLVES, SOLID, best_overlaps, stability
 from cedl_core.evaluation.structure import has_structure
 from cedl_core.progress import Cancelled
-from cedl_core.text.encoder import EnglishEncoder
 from tests.every_method import EVERY_METHOD
 from tests.planted import planted
 

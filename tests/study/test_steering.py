@@ -28,7 +28,7 @@ from cedl_core.study import (
 from cedl_core.study.part_labels import in_context
 from cedl_core.study.splitting import FEW_PARTS
 from cedl_core.study.steering import steered_settings
-from cedl_core.text.encoder import EnglishEncoder
+from cedl_core.text import vectoriser
 from tests.planted import planted
 from tests.study.studies import (
     assert_coherent,
@@ -169,9 +169,9 @@ def test_a_split_builds_on_the_encodings_of_its_run(changes, monkeypatch):
     monkeypatch.setattr("cedl_core.text.encoding_budget._MOST_TOKENS", 0)
     study = Study(corpus_of(texts))
     study.add(run(texts, Settings(k=1, **changes)), 0)
-    encoded, real = [], EnglishEncoder.documents
+    encoded, real = [], vectoriser._encode
     monkeypatch.setattr(
-        EnglishEncoder, "documents", lambda self, some: encoded.extend(some) or real(self, some)
+        vectoriser, "_encode", lambda name, some: encoded.extend(some) or real(name, some)
     )
     study.apply(split(study, 0, 3))
     assert f_measure(topics, study.clustering.assignments) > 0.97

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from cedl_core.dashboard.background import started_early
 from cedl_core.dashboard.explore.changes import confirm, confirm_slowly
 from cedl_core.dashboard.explore.dialogs import (
     action_menu,
@@ -63,8 +64,10 @@ def _split(study: Study, number: int) -> None:
     _name_it(study, number)
     parts = parts_input("Parts", f"As many as fit, up to {FEW_PARTS}")
     st.caption("Its documents are clustered on their own. No other document moves.")
+    key = study.current.id, study.revision, number, parts
+    job = started_early("split", key, partial(split, study, number, parts))
     if confirmed("Split"):
-        confirm_slowly(study, lambda progress: split(study, number, parts, progress=progress))
+        confirm_slowly(study, job.outcome)
 
 
 @dialog("Ban a word or phrase")
