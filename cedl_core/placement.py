@@ -78,11 +78,13 @@ def settle(
     groups: Indices,
     also_in: Mapping[int, tuple[int, ...]] | None = None,
     others: Indices | None = None,
+    firm: bool = True,
 ) -> Settled:
     """Place every document, given a group for each landmark.
 
     `also_in` maps landmarks to further groups, where the method has its own rule. `others` has a
-    group for each document, where the method placed them all; those at -1 are classified.
+    group for each document, where the method placed them all; those at -1 are classified. Unless
+    they are `firm`, the landmarks of a large corpus also yield to the evidence of its words.
     """
     landmarks, count = features.landmarks, int(groups.max()) + 1
     count = count if others is None else max(count, int(others.max()) + 1)
@@ -100,7 +102,8 @@ def settle(
         assignments = _best(classifier, scores, features.vectors, by_words)
     if others is not None:
         assignments = np.where(others >= 0, others, assignments)
-    assignments[landmarks] = groups
+    if firm or not is_large or not np.isin(groups, assignments).all():
+        assignments[landmarks] = groups
 
     placed = assignments != UNPLACED
     sizes = np.bincount(assignments[placed], features.documents.copies[placed], minlength=count)

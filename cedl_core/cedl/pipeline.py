@@ -113,7 +113,9 @@ def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
 def _settle(prepared: Prepared, found: Verified) -> Settled:
     features = prepared.features
     copies = groups_of_copies(repeated_texts(prepared), features, found.groups)
-    return settle(features, prepared.discriminant, found.groups, found.also_in, copies)
+    settings = prepared.settings
+    firm = settings.as_published or bool(settings.seeds) or prepared.supplied.has_matrices
+    return settle(features, prepared.discriminant, found.groups, found.also_in, copies, firm)
 
 
 def _view(space: Space, settings: Settings, dimensions: int | None = None) -> CoEmbedding:

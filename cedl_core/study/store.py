@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 
 from cedl_core.errors import CedlError
 from cedl_core.study.database import Head, transaction
-from cedl_core.study.file import SUFFIX, StudyFile, study_from_bytes
+from cedl_core.study.file import SUFFIX, StudyFile
 from cedl_core.study.model import Study
 
 HOME_VARIABLE = "CEDL_HOME"
@@ -70,12 +70,6 @@ class StudyStore:
             raise _unknown()
         study = Study.of(file.read())
         study.id, study.keeper = id, file
-        return study
-
-    def receive(self, data: bytes, name: str) -> Study:
-        """Keep an uploaded study file as a study of its own."""
-        study = study_from_bytes(data, name)
-        self.keep(study)
         return study
 
     def delete(self, id: str) -> None:

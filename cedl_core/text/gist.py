@@ -24,7 +24,7 @@ def gists(tokens: Tokens, vocabulary: Vocabulary) -> list[str]:
     kept = ~(is_stop & np.roll(is_stop, 1))
     if tokens.language.is_english:
         is_long = np.bincount(tokens.documents[kept], minlength=len(tokens)) > _READ_WHOLE
-        kept = ~tokens.tagged(tags.BREAK)
+        kept = ~tokens.tagged(tags.BREAK) | tokens.among({"?"})
         if is_long.any():
             kept = np.where(is_long[tokens.documents], _telling(tokens, vocabulary), kept)
     positions = np.flatnonzero(kept)

@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from sklearn.metrics import silhouette_samples
 
 from cedl_core import Settings
-from cedl_core.arrays import unit_rows
+from cedl_core.arrays import ridged_inverse, unit_rows
 from cedl_core.cedl.refinement import refine
 from cedl_core.discriminant import Discriminant
 from cedl_core.methods import run
@@ -59,3 +59,9 @@ def test_word_evidence_leaves_out_a_documents_own_words():
     # Only its own rare word speaks for the cluster that the first document is in.
     assert (words @ weights)[0].argmax() == 1
     assert held_out.argmax(axis=1).tolist() == [0, 1, 1, 1, 1]
+
+
+def test_the_inverse_by_halves_is_the_inverse():
+    rows = np.random.default_rng(0).normal(size=(301, 40)).astype(np.float32) / 6
+    gram = rows @ rows.T
+    assert_allclose(ridged_inverse(gram, 0.5), np.linalg.inv(gram + np.eye(301) / 2), atol=1e-4)

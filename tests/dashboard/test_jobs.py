@@ -67,3 +67,17 @@ def test_a_message_for_users_is_kept_and_a_surprise_goes_to_the_log(caplog):
     assert (type(known.error), str(known.error)) == (EncoderUnavailableError, "No network.")
     assert type(surprise.error) is CedlError and "private" not in str(surprise.error)
     assert "private words" in caplog.text
+
+
+def test_a_job_that_waits_for_another_shares_its_result_its_error_and_its_end():
+    queue = Queue(2)
+    done = Job(Job(lambda progress: 7, queue).outcome, queue)
+    failed = Job(Job(failing(CedlError("Too few.")), queue).outcome, queue)
+    assert done.wait(30) and done.result == 7
+    assert failed.wait(30) and str(failed.error) == "Too few."
+
+    early, waiting = Job(held_until(Event()), queue), Event()
+    late = Job(lambda progress: waiting.set() or early.outcome(progress), queue)
+    assert waiting.wait(30)
+    late.cancel()
+    assert early.wait(30) and early.cancelled

@@ -57,6 +57,19 @@ def test_sharpening_thins_the_links_and_keeps_those_within_clusters(fit):
     assert pictures["S"].within >= pictures["S0"].within
 
 
+def test_of_very_many_objects_an_even_sample_is_drawn_and_the_page_says_so(fit, monkeypatch):
+    whole = similarity_pictures(fit, by_cluster(fit, fit.clustering))["S"]
+    monkeypatch.setattr("cedl_core.figures.arrangement.MOST_OBJECTS", 80)
+    arrangement = by_cluster(fit, fit.clustering)
+    sample = similarity_pictures(fit, arrangement)["S"]
+    assert sample.pixels == 80 < whole.pixels
+    sizes = np.bincount(fit.clustering.assignments[fit.features.landmark_rows])
+    shown = np.bincount(arrangement.groups[: arrangement.documents])
+    assert shown == pytest.approx(sizes * 80 / whole.pixels, abs=1)
+    assert sample.within == pytest.approx(whole.within, abs=0.1)
+    assert "a sample of" in said(open_page("similarity", CORPUS, THREE).caption)
+
+
 def test_a_large_matrix_is_reordered_into_blocks_and_pooled():
     groups = np.arange(2 * MOST_PIXELS) % 2
     order = np.argsort(groups, kind="stable")

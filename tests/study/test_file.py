@@ -23,6 +23,7 @@ from cedl_core.study import (
     study_bytes,
 )
 from cedl_core.study.database import Database, Head, transaction
+from cedl_core.study.file import study_from_bytes
 from tests.planted import planted
 from tests.study.studies import assert_same, corpus_of, new_study, screen, words_only
 
@@ -180,13 +181,13 @@ def name_a_foreign_type(path):
         (name_a_foreign_type, "damaged"),
     ],
 )
-def test_a_damaged_or_newer_study_is_explained_and_untouched(store, saved, harm, message):
+def test_a_damaged_or_newer_study_is_explained_and_untouched(saved, harm, message):
     harm(saved)
     data = saved.read_bytes()
     with pytest.raises(CedlError, match=f"étude.*{message}"):
         open_study(saved)
     with pytest.raises(CedlError, match=f"sent.cedl.*{message}"):
-        store.receive(data, "sent.cedl")
+        study_from_bytes(data, "sent.cedl")
     assert [each.read_bytes() for each in saved.parent.iterdir()] == [data]
 
 
@@ -198,9 +199,10 @@ def test_an_opened_file_is_never_written_and_a_missing_one_never_made(saved):
     assert [each.read_bytes() for each in saved.parent.iterdir()] == [data]
 
 
-def test_the_store_lists_receives_and_deletes(store, kept):
+def test_the_store_lists_and_deletes(store, kept):
     kept.apply(Rename(0, "x"))
-    copy = store.receive(study_bytes(kept), "copy.cedl")
+    copy = study_from_bytes(study_bytes(kept), "copy.cedl")
+    store.keep(copy)
     copy.rename("Copy")
     (store.folder / f"{'0' * 32}.cedl").write_bytes(b"broken" * 100)
     listed = {each.id: each for each in store.list()}

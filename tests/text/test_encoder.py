@@ -5,9 +5,12 @@ import huggingface_hub
 import numpy as np
 import pytest
 
-from cedl_core import CEDL
+from cedl_core import CEDL, Settings
 from cedl_core.errors import EncoderUnavailableError
+from cedl_core.evaluation.measures import f_measure
+from cedl_core.methods import run
 from cedl_core.progress import silent
+from cedl_core.text import vectoriser
 from cedl_core.text.download import encoder_folder
 from cedl_core.text.encoder import load_encoder
 from tests.planted import planted
@@ -45,3 +48,22 @@ def test_a_failed_download_says_why_and_never_switches_silently(monkeypatch, tmp
     with pytest.raises(EncoderUnavailableError, match=r"the proxy said no.*words only"):
         CEDL().fit(planted()[0])
     assert len(CEDL(k=3, words_only=True).fit(planted()[0]).cluster_labels_) == 3
+
+
+def test_texts_encoded_together_are_nearly_as_alone_whatever_their_order():
+    texts, encoder = planted()[0], load_encoder(None)
+    together = encoder.together(texts)
+    assert np.vecdot(together, encoder.separately(texts)).min() > 0.98
+    assert np.array_equal(encoder.together(texts[::-1])[::-1], together)
+
+
+def test_of_many_short_texts_half_of_the_others_are_encoded_and_all_are_placed(monkeypatch):
+    texts, topics = planted((120, 120, 120))
+    encoded, real = [], vectoriser._encode
+    monkeypatch.setattr("cedl_core.text.encoding_budget._WORTH_PREDICTING", 100)
+    monkeypatch.setattr(
+        vectoriser, "_encode", lambda name, some: encoded.extend(some) or real(name, some)
+    )
+    found = run(texts, Settings(k=3, landmarks=120)).clustering
+    assert len(encoded) == 120 + 240 // 2
+    assert f_measure(topics, found.assignments) == 1

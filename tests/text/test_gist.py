@@ -17,13 +17,13 @@ def gists_of(texts):
     return gists(read(texts), learn_vocabulary(read([*planted()[0], LONG, LONG + " Again."])))
 
 
-def test_a_short_text_is_read_as_it_is():
-    assert gists_of(["Why has my card not arrived"]) == ["Why has my card not arrived"]
+def test_a_short_text_loses_only_its_punctuation_and_stays_a_question():
+    assert gists_of(["Hi, why has my card not come?"]) == ["Hi why has my card not come ?"]
 
 
 def test_a_long_text_keeps_its_telling_words_from_anywhere_with_their_negation():
     words = gists_of([LONG])[0].split()
-    assert len(words) == len(set(words)) <= 28
+    assert len(words) == len(set(words)) <= 25
     assert words[-3:] == ["zebra", "not", "escape"]
     assert "the" not in words
 
@@ -42,3 +42,13 @@ def test_a_small_topic_gets_more_than_its_share_of_landmarks():
     chosen = choose_landmarks(vocabulary.weigh(vocabulary.count(tokens)), 400)
     assert len(chosen) == 400
     assert np.sum(np.array(topics)[chosen] == "origami") >= 12  # Its share is 2.
+
+
+def test_near_copies_do_not_use_up_the_places_of_landmarks():
+    texts = planted((60, 60, 60))[0] + [f"{LONG} Ticket {number}." for number in range(400)]
+    random.Random(0).shuffle(texts)
+    tokens = read(texts)
+    vocabulary = learn_vocabulary(tokens)
+    chosen = choose_landmarks(vocabulary.weigh(vocabulary.count(tokens)), 50)
+    assert len(chosen) == 50
+    assert sum("Ticket" in texts[each] for each in chosen) == 1

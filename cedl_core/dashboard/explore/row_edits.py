@@ -1,8 +1,8 @@
 """The dialogs that edit some documents: those ticked, found, lassoed or open."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeGuard
 
 import numpy as np
 import streamlit as st
@@ -21,7 +21,16 @@ from cedl_core.dashboard.explore.dialogs import (
 from cedl_core.dashboard.explore.steering import steer
 from cedl_core.dashboard.explore.view import current_view
 from cedl_core.dashboard.state import open_study
-from cedl_core.study import AlsoIn, Move, SetAside, Study, cluster_rows, study_of, suggest_cluster
+from cedl_core.study import (
+    AlsoIn,
+    Edit,
+    Move,
+    SetAside,
+    Study,
+    cluster_rows,
+    study_of,
+    suggest_cluster,
+)
 from cedl_core.study.row_edits import counted
 
 
@@ -44,17 +53,13 @@ def rows_menu(study: Study, rows: Indices, label: str) -> None:
 @dialog("Move to a cluster")
 def _move(study: Study, rows: Indices) -> None:
     target = _target(study, rows, f"Move {counted(rows)} to")
-    together = _with_repeats(study, rows)
-    if confirmed("Move") and _chosen(target):
-        confirm(study, Move(rows, target), together)
+    _confirm_target(study, rows, target, "Move", Move)
 
 
 @dialog("Give a second cluster")
 def _share(study: Study, rows: Indices) -> None:
     target = _target(study, rows, f"Also count {counted(rows)} in")
-    together = _with_repeats(study, rows)
-    if confirmed("Add") and _chosen(target):
-        confirm(study, AlsoIn(rows, target), together)
+    _confirm_target(study, rows, target, "Add", AlsoIn)
 
 
 @dialog("Take a second cluster away")
@@ -62,9 +67,7 @@ def _unshare(study: Study, rows: Indices) -> None:
     others = set(study.clustering.labels) - set(_further(study, rows).tolist())
     label = f"No longer count {counted(rows)} in"
     target = st.selectbox(label, **cluster_options(study, others), key="target")
-    together = _with_repeats(study, rows)
-    if confirmed("Take it away") and _chosen(target):
-        confirm(study, AlsoIn(rows, target, member=False), together)
+    _confirm_target(study, rows, target, "Take it away", partial(AlsoIn, member=False))
 
 
 def _further(study: Study, rows: Indices) -> Indices:
@@ -121,10 +124,16 @@ def _target(study: Study, rows: Indices, label: str) -> int | None:
     return st.selectbox(label, **options, index=index, placeholder="Choose a cluster", key="target")
 
 
-def _chosen(target: int | None) -> TypeGuard[int]:
+def _confirm_target(
+    study: Study, rows: Indices, target: int | None, verb: str, edit: Callable[[Indices, int], Edit]
+) -> None:
+    together = _with_repeats(study, rows)
+    if not confirmed(verb):
+        return
     if target is None:
         st.error("Choose a cluster first.", icon=":material/error:")
-    return target is not None
+    else:
+        confirm(study, edit(rows, target), together)
 
 
 def _with_repeats(study: Study, rows: Indices) -> bool:
