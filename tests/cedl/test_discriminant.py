@@ -54,11 +54,11 @@ def test_silhouettes_match_scikit_learn_and_weights_count_as_copies():
 
 
 def test_word_evidence_leaves_out_a_documents_own_words():
-    words = csr_array(np.array([[1, 0, 3], [1, 0, 0], [0, 1, 0], [0, 1, 0], [0, 1, 0]], np.float32))
-    weights, held_out = word_evidence(words, np.array([1, 0, 1, 1, 1]), 2)
+    words = csr_array(np.array([[1, 0, 3], *[[1, 0, 0]] * 3, *[[0, 1, 0]] * 3], np.float32))
+    weights, held_out = word_evidence(words, np.array([1, 0, 0, 0, 1, 1, 1]), 2)
     # Only its own rare word speaks for the cluster that the first document is in.
     assert (words @ weights)[0].argmax() == 1
-    assert held_out.argmax(axis=1).tolist() == [0, 1, 1, 1, 1]
+    assert held_out.argmax(axis=1).tolist() == [0, 0, 0, 0, 1, 1, 1]
 
 
 def test_the_inverse_by_halves_is_the_inverse():
