@@ -19,6 +19,8 @@ _MOST_COLOURS = 10
 _INVITATION = "Click to read"
 _EDGE = 0.04
 _FEW_LABELS = 12
+_PIXELS_A_LABEL = 5500
+"""More labels than one to this area would bury the dots."""
 _FEW_DOTS = 400
 """Labels step aside for about so many of all the dots, and as many of those in focus."""
 _RING = "#E5383B"
@@ -133,6 +135,7 @@ def _tags(
     present = np.unique(numbers[numbers != UNPLACED]).tolist()
     hits = Counter(clustering.assignments[lit].tolist())
     order = sorted(present, key=lambda n: (n != view.first, -hits[n], -clustering.sizes[n]))
+    order = order[: view.frame[0] * view.frame[1] // _PIXELS_A_LABEL]
     scale = np.array(view.frame) / (1 + 2 * _EDGE)
     wanted = [
         (n, clustering.labels[n], (heart(drawn[numbers == n]) + _EDGE) * scale) for n in order

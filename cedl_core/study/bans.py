@@ -34,13 +34,15 @@ class Bans:
         for each in clusters:
             label = each.label
             if holders.get(label.casefold()) != each.number:
-                free = self._allowed((*each.runners_up, *each.phrases), holders)
+                others = (*each.runners_up, *each.phrases)
+                free = self._allowed((*others, *self._remains(others)), holders)
                 label = free[0] if free else f"cluster {each.number}"
                 holders[label.casefold()] = each.number
             own = [label.casefold()]
             phrases = self._allowed(each.phrases, own)
             if len(phrases) < len(each.phrases):
-                phrases = self._allowed((*phrases, *each.runners_up), own)[: len(each.phrases)]
+                spare = (*each.runners_up, *self._remains(each.phrases))
+                phrases = self._allowed((*phrases, *spare), own)[: len(each.phrases)]
             reworded.append(
                 Cluster(each.number, label, phrases, self._allowed(each.runners_up, own))
             )
@@ -53,6 +55,16 @@ class Bans:
         if all(old == new for old, new in changed.items()):
             return subtopics
         return dict(zip(subtopics, map(changed.__getitem__, subtopics.values()), strict=True))
+
+    def _remains(self, texts: Sequence[str]) -> list[str]:
+        """Without "card", "card payment" still says something, but "activate my card" does not."""
+        rests = [self._rest(text) for text in texts if self.forbid(text)]
+        return [
+            rest
+            for rest in rests
+            if all(self.language.analyse(word).counted for word in rest.split())
+            and rest != _OTHER_SUBTOPIC
+        ]
 
     def _rest(self, label: str) -> str:
         if not self.forbid(label):

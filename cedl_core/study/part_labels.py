@@ -26,7 +26,8 @@ def in_context(edit: Split, whole: str, features: Features) -> tuple[Cluster, ..
     def worded(place: int, part: Cluster) -> Cluster:
         says_enough = np.isin(labels[[place + 1]].indices, words).any()
         shares = held[edit.placement.assignments == place].mean(axis=0)
-        if says_enough or len(part.label.split()) > _MOST_WORDS or not any(shares >= _LEAST_SHARE):
+        is_long = len(part.label.split()) > _MOST_WORDS or part.label.endswith(")")
+        if says_enough or is_long or not any(shares >= _LEAST_SHARE):
             return part
         word = reader.vocabulary.spellings[words[shares.argmax()]]
         return replace(

@@ -84,6 +84,19 @@ def test_every_row_is_drawn_once_in_any_colouring(study, column):
     assert sorted(np.concatenate([each.customdata for each in figure.data])) == list(range(78))
 
 
+def test_a_map_with_little_room_marks_the_open_cluster_first(study):
+    figure = document_map(SCATTERED, study.clustering, MapView(first=2, frame=(100, 60)))
+    assert [each.text[:8] for each in figure.layout.annotations] == ["<b>2</b>"]
+
+
+def test_landmarks_past_those_laid_out_join_their_topic(clustered, monkeypatch):
+    monkeypatch.setattr("cedl_core.study.layout._MOST_FOR_TSNE", 60)
+    texts, topics = planted((60, 60, 60))
+    points = map_points(clustered(corpus_from_texts(texts), k=3).current.run)
+    gaps = np.linalg.norm(points[:, None] - points, axis=2) + np.eye(len(points))
+    assert np.mean(np.array(topics)[gaps.argmin(axis=1)] == topics) > 0.97
+
+
 def test_labels_reach_plotly_as_text(study):
     study.apply(Rename(0, "<a href='x'>%{x}</a>"))
     clustering = study.clustering

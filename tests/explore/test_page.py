@@ -121,6 +121,16 @@ def test_the_parts_of_a_split_are_listed_where_the_whole_stood(study):
     assert not settle(tab).get("plotly_chart")
 
 
+def test_too_many_parts_are_refused_and_the_dialog_stays(study):
+    tab = press(press(open_page("explore", study), "shelf-0"), "split")
+    tab.number_input(key="parts").set_value(60)
+    assert "from 2 to 50" in press(tab, "confirm").error[0].value
+    assert not study.current.edits
+    tab.number_input(key="parts").set_value(2)
+    press(settle(tab), "confirm")
+    assert len(study.current.edits) == 1
+
+
 def test_a_filter_leads_to_a_study_of_only_those_rows(study):
     tab = open_page("explore", study)
     tab.pills(key="search-columns").select("topic")

@@ -20,7 +20,9 @@ from cedl_core.study import (
     Study,
     suggest_cluster,
 )
+from cedl_core.study.bans import Bans
 from cedl_core.study.repeats import find_repeats
+from cedl_core.text.languages import Language
 from tests.planted import TOPICS
 from tests.study.studies import assert_coherent, corpus_of, new_study, rows_about, screen
 
@@ -102,6 +104,12 @@ def test_junk_is_kept_and_can_come_back(study):
     assert study.clustering.sizes == {0: 2, 1: 2, 2: 1}
     study.apply(Move([1], 1))
     assert not len(study.clustering.rows_marked(SET_ASIDE))
+
+
+def test_a_cluster_whose_every_phrase_is_banned_keeps_what_remains_of_them():
+    cluster = Cluster(0, "card", ("activate my card", "virtual card"), ("card payment",))
+    reworded = Bans(Language("en"), ("card",)).reworded([cluster], ())
+    assert reworded == (Cluster(0, "payment", ("virtual",), ()),)
 
 
 def test_a_ban_takes_whole_words_in_any_form(study):

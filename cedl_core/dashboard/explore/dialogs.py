@@ -52,7 +52,12 @@ def confirmed_name(
 
 
 def parts_input(label: str, hint: str = "As many as fit") -> int | None:
-    return st.number_input(label, 2, _MOST_PARTS, None, placeholder=hint, key="parts")
+    # With limits of its own, the box would drop a wrong number and the edit would go ahead.
+    count = st.number_input(label, value=None, step=1, placeholder=hint, key="parts")
+    if count is not None and not 2 <= count <= _MOST_PARTS:
+        st.error(f"Give a number from 2 to {_MOST_PARTS}, or none.", icon=":material/error:")
+        st.stop()
+    return count
 
 
 def confirmed(label: str) -> bool:
