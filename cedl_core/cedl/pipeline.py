@@ -36,7 +36,7 @@ def cluster(prepared: Prepared) -> Clustering:
     levels += [FINEST] * (bool(levels) and offers_finest(features))
     k = max(settings.k or levels[0], len(settings.seeds))
     space = space_for(prepared, k, max(fine_counts(k)[-1], _finest_count(prepared)))
-    stage = space.stage.then("Finding clusters", k, settings.seed, settings.seeds)
+    stage = space.stage.then("Finding clusters", k, settings.seed, settings.seeds, prepared.few)
     found = stage.get(lambda: _partition(prepared, space, k))
 
     wording = wording_of(features, prepared.candidates, settings.preferred_phrases)
@@ -57,6 +57,7 @@ def cluster(prepared: Prepared) -> Clustering:
     clustering = settled.clustering(
         [_described(number, funnel, wording) for number, funnel in by_number.items()],
         subtopics=subtopics,
+        # Whoever left k open expects no particular number of clusters.
         notes=found.notes if settings.k or settings.as_published else (),
         resolved=_resolved(space, k),
         other_ks=tuple(sorted(set(levels) - {k})),
@@ -70,12 +71,15 @@ def cluster(prepared: Prepared) -> Clustering:
 def cluster_counts(prepared: Prepared) -> Counts:
     """How well each k suits the corpus."""
     space = space_for(prepared, None, _finest_count(prepared))
-    stage = space.stage.then("Choosing the number of clusters", prepared.settings.seed)
+    stage = space.stage.then(
+        "Choosing the number of clusters", prepared.settings.seed, prepared.few
+    )
     encoded = prepared.features.vectoriser.encoded or prepared.supplied.embeddings is not None
     weights = FOR_ENCODINGS if encoded else FOR_LSA
     seed, documents = prepared.settings.seed, len(prepared.features.documents)
-    landscape = _landscape(prepared, space)
-    return stage.get(lambda: score_counts(landscape, seed, weights, documents, prepared.few))
+    return stage.get(
+        lambda: score_counts(_landscape(prepared, space), seed, weights, documents, prepared.few)
+    )
 
 
 def _finest_count(prepared: Prepared) -> int:
@@ -104,16 +108,15 @@ def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
         repeated_texts(prepared), landscape, k, settings.seed, once=bool(prepared.few)
     )
     if k >= FINEST and offers_finest(prepared.features):
-        groups = with_marked_topics(prepared.features, prepared.discriminant, groups)
+        groups = with_marked_topics(prepared.features, prepared.discriminant, groups, rows)
     scores = prepared.discriminant.held_out(groups)
     kept = renumbered(dissolve_small(scores, groups, rows))
     return Verified(kept, notes=dissolved_note(int(groups.max() - kept.max())))
 
 
 def _settle(prepared: Prepared, found: Verified) -> Settled:
-    features = prepared.features
+    settings, features = prepared.settings, prepared.features
     copies = groups_of_copies(repeated_texts(prepared), features, found.groups)
-    settings = prepared.settings
     firm = settings.as_published or bool(settings.seeds) or prepared.supplied.has_matrices
     return settle(features, prepared.discriminant, found.groups, found.also_in, copies, firm)
 

@@ -19,10 +19,13 @@ def offers_finest(features: Features) -> bool:
     return documents >= _FEWEST_DOCUMENTS and landmarks >= _FEWEST_LANDMARKS
 
 
-def with_marked_topics(features: Features, discriminant: Discriminant, groups: Indices) -> Indices:
+def with_marked_topics(
+    features: Features, discriminant: Discriminant, groups: Indices, rows: Indices
+) -> Indices:
     """A marker word whose users are scattered gets a cluster, in place of the smallest.
 
     The encoder scatters a topic whose name it does not know, such as that of a product.
+    `rows` says how many each landmark counts for.
     """
     words, count = features.vectors.words[:_MOST_DOCUMENTS_COMPARED], int(groups.max()) + 1
     markers = marker_words(words[np.diff(words.indptr) > 0], len(groups))
@@ -34,7 +37,7 @@ def with_marked_topics(features: Features, discriminant: Discriminant, groups: I
         if len(users) >= _FEWEST_USERS and most_together < _GATHERED * len(users):
             marked[users] = number
     marked = renumbered(marked)
-    smallest = np.argsort(np.bincount(marked), kind="stable")[: max(marked.max() + 1 - count, 0)]
+    smallest = np.argsort(np.bincount(marked, rows), kind="stable")[:-count]
     scores = fair_scores(discriminant, marked)
     scores[:, smallest] = -np.inf
     return renumbered(np.where(np.isin(marked, smallest), scores.argmax(axis=1), marked))

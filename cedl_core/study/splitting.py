@@ -23,7 +23,7 @@ from cedl_core.text.part import features_of_part
 
 FEW_PARTS = 5
 """Left to itself, the method would take a cluster down to its finest level."""
-_PHRASES_A_PART = 50
+_PHRASES_A_PART, _MOST_PHRASES = 50, 1000
 _TIE = 0.5
 
 
@@ -38,7 +38,8 @@ def split(study: Study, cluster: int, k: int | None = None, progress: Progress =
 
     def into(count: int | None) -> tuple[Settings, Clustering]:
         settings = entry.settings_for_part(count)
-        settings = replace(settings, m=settings.m or _PHRASES_A_PART * max(k or 0, FEW_PARTS))
+        phrases = min(_PHRASES_A_PART * max(k or 0, FEW_PARTS), _MOST_PHRASES)
+        settings = replace(settings, m=settings.m or phrases)
         return settings, methods.cluster(Prepared(settings, stage, part, Supplied(), few=FEW_PARTS))
 
     settings, found = into(k)

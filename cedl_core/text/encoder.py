@@ -40,7 +40,7 @@ class Encoder(Protocol):
         """A text's vector does not depend on the others."""
 
     def together(self, texts: Sequence[str]) -> Matrix:
-        """Faster, but the last digits of a text's vector depend on the list."""
+        """Faster, but a text's vector depends a little on the list."""
 
 
 def load_encoder(source: str | None, progress: Progress = silent) -> Encoder:

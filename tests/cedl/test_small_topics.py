@@ -41,6 +41,7 @@ def test_the_scattered_users_of_a_marker_word_are_gathered(cluster_into):
     features = cluster_into(None).features
     scattered, is_small = np.arange(len(features.landmarks)) % 40, IS_SMALL[features.landmark_rows]
     scattered[:2] = 40
-    groups = with_marked_topics(features, Discriminant(features.landmark_vectors), scattered)
+    discriminant = Discriminant(features.landmark_vectors)
+    groups = with_marked_topics(features, discriminant, scattered, features.landmark_copies)
     assert groups.max() == 40
     assert np.array_equal(groups == groups[is_small][0], is_small)
