@@ -41,26 +41,31 @@ def merges(
     sizes = np.bincount(fine).astype(float)
     products = np.array([(sums := members @ rows) @ sums.T for rows in (meanings, places)], float)
     owners = np.arange(len(sizes))
-    while len(sizes) > apart + 1:
-        appeal = _appeal(products, sizes, cost)
-        appeal[np.tri(len(sizes), dtype=bool)] = appeal[:apart] = -np.inf
-        kept, gone = np.unravel_index(appeal.argmax(), appeal.shape)
+    is_free = owners >= apart
+    # Only the upper triangle counts, and a merge changes only one row and column of it.
+    appeal = _appeal(products, sizes, cost, owners)
+    appeal[np.tri(len(sizes), dtype=bool)] = appeal[:apart] = -np.inf
+    for _ in range(len(sizes) - apart - 1):
+        kept, gone = divmod(int(appeal.argmax()), len(sizes))
         products[:, kept] += products[:, gone]
         products[:, :, kept] += products[:, :, gone]
         sizes[kept] += sizes[gone]
-        others = np.arange(len(sizes)) != gone
-        products, sizes = products[:, others][:, :, others], sizes[others]
-        owners = renumbered(np.where(owners == gone, kept, owners))
-        yield owners
+        is_free[gone] = False
+        appeal[gone] = appeal[:, gone] = -np.inf
+        fresh = np.where(is_free, _appeal(products, sizes, cost, np.array([kept]))[0], -np.inf)
+        appeal[:kept, kept], appeal[kept, kept + 1 :] = fresh[:kept], fresh[kept + 1 :]
+        owners[owners == gone] = kept
+        yield renumbered(owners)
 
 
-def _appeal(products: Matrix, sizes: Matrix, cost: SizeCost) -> Matrix:
-    lengths = np.sqrt(np.maximum(np.einsum("aii->ai", products), 1e-9))
-    by_meaning, by_place = products / lengths[:, None] / lengths[:, :, None]
+def _appeal(products: Matrix, sizes: Matrix, cost: SizeCost, rows: Indices) -> Matrix:
+    """Of merging each of these clusters with each other one."""
+    lengths = np.sqrt(np.maximum(products.diagonal(0, 1, 2), 1e-9))
+    by_meaning, by_place = products[:, rows] / lengths[:, None] / lengths[:, rows, None]
     logs = np.log(sizes)
     return (
         _WEIGHT_OF_SPACE * by_place
         - np.log(1.001 - by_meaning)
-        - cost.smaller * np.minimum.outer(logs, logs)
-        - cost.larger * np.maximum.outer(logs, logs)
+        - cost.smaller * np.minimum.outer(logs[rows], logs)
+        - cost.larger * np.maximum.outer(logs[rows], logs)
     )
