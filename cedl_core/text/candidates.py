@@ -14,7 +14,8 @@ from cedl_core.text.tokens import tokenise
 from cedl_core.text.variants import learn_variants
 from cedl_core.text.vectoriser import Vectors
 
-_FEWEST, _MOST = 400, 1200
+_PHRASES_AT = {400: 400, 800: 800, 2000: 800, 2800: 1200}
+"""By the number of landmarks. More would slow every stage, for labels about as good."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ def find_candidates(features: Features, settings: Settings) -> Candidates:
     elif settings.as_published:
         pool = noun_phrases(tokens, variants, settings.m or len(tokens))
     else:
-        count = settings.m or int(np.clip(len(tokens), _FEWEST, _MOST))
+        count = settings.m or int(np.interp(len(tokens), [*_PHRASES_AT], [*_PHRASES_AT.values()]))
         pool = whole_phrases(tokens, variants, count)
     pool = pool.including(settings.preferred_phrases)
     vectors = features.vectoriser.of_phrases(pool.texts)
