@@ -1,6 +1,6 @@
 """Turns any text into the vectors of a fitted corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -71,7 +71,8 @@ class Vectoriser:
         counts = self.vocabulary.count(tokens)
         if self.projection is not None:
             return self.of_counts(counts)
-        meanings = load_encoder(self.encoder).separately(gists(tokens, self.vocabulary))
+        texts = gists(tokens, self.vocabulary)
+        meanings = _in_parts(partial(_encode_separately, self.encoder), texts, silent)
         return Vectors(counts, self.vocabulary.weigh(counts), meanings * tokens.has_words[:, None])
 
     def encode(self, tokens: Tokens, progress: Progress = silent) -> Matrix:
@@ -79,10 +80,8 @@ class Vectoriser:
         texts = gists(tokens, self.vocabulary)
         # Only texts of one length share a call to the encoder.
         order = sorted(range(len(texts)), key=lambda each: (len(texts[each]), texts[each]))
-        parts = np.array_split(order, len(texts) // _TEXTS_PER_ENCODING + 1)
-        asked = [[texts[each] for each in part] for part in parts]
-        encoded = spread(partial(_encode, self.encoder), asked, progress, "Encoding documents")
-        return np.concatenate(encoded)[np.argsort(order)]
+        asked = [texts[each] for each in order]
+        return _in_parts(partial(_encode, self.encoder), asked, progress)[np.argsort(order)]
 
     def of_counts(self, counts: csr_array) -> Vectors:
         words = self.vocabulary.weigh(counts)
@@ -99,6 +98,18 @@ class Vectoriser:
 
 def _encode(encoder: str | None, texts: Sequence[str]) -> Matrix:
     return load_encoder(encoder).together(texts)
+
+
+def _encode_separately(encoder: str | None, texts: Sequence[str]) -> Matrix:
+    return load_encoder(encoder).separately(texts)
+
+
+def _in_parts(
+    encode: Callable[[Sequence[str]], Matrix], texts: Sequence[str], progress: Progress
+) -> Matrix:
+    parts = np.array_split(np.arange(len(texts)), len(texts) // _TEXTS_PER_ENCODING + 1)
+    asked = [[texts[each] for each in part] for part in parts]
+    return np.concatenate(spread(encode, asked, progress, "Encoding documents"))
 
 
 def batches(texts: Sequence[str]) -> list[Sequence[str]]:
