@@ -12,6 +12,7 @@ from cedl_core.progress import Progress, Step, silent
 Result = TypeVar("Result")
 
 _MEASURED_ITEMS = 100
+_MISSING = object()
 
 
 class StageCache:
@@ -23,14 +24,21 @@ class StageCache:
         self._lock = Lock()
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        found = self.find(key, _MISSING)
+        return self.put(key, compute()) if found is _MISSING else found
+
+    def find(self, key: Hashable, default: Any = None) -> Any:
         with self._lock:
-            if key in self._entries:
-                self._entries.move_to_end(key)
-                return self._entries[key][0]
-        result = compute()
+            if key not in self._entries:
+                return default
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def put(self, key: Hashable, result: Result) -> Result:
         size = _bytes_in(result, set())
         with self._lock:
             self._entries[key] = (result, size)
+            self._entries.move_to_end(key)
             while len(self._entries) > 1 and self.size > self.capacity:
                 self._entries.popitem(last=False)
         return result

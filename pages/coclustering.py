@@ -37,7 +37,7 @@ panels.show_checkerboard(study, trace)
 
 if searches := history.searches(study):
     st.subheader("The search", anchor=False)
-    history.show_curves(searches)
+    history.show_curves(searches, trace)
     history.show_comparison(searches)
 
 st.subheader("Each co-cluster's words and documents", anchor=False)

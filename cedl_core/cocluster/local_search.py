@@ -20,8 +20,12 @@ _RARE_WORD_DOUBT = 0.5
 
 
 def search_all(cells: Cells, k: int, how: Breeding, chance: Generator, log: Log) -> Blocks:
-    first = random_population(cells.by_document.shape, how.population, np.full(k, 1 / k), chance)
-    first = _joined([_improved(cells, part, _FIRST_SOFT_ROUNDS) for part in first.batches()])
+    def first() -> Population:
+        drawn = random_population(
+            cells.by_document.shape, how.population, np.full(k, 1 / k), chance
+        )
+        return _joined([_improved(cells, part, _FIRST_SOFT_ROUNDS) for part in drawn.batches()])
+
     assess, read = partial(_assess, cells, how.direction), partial(_read, cells)
     return read(*evolve(first, assess, read, how, chance, log))
 

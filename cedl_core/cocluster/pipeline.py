@@ -24,18 +24,25 @@ from cedl_core.text.features import Features
 
 
 def cluster(prepared: Prepared, interim: Interim | None = None) -> Clustering:
-    """With the last `Step.detail` of a cancelled run, the result is that run's best so far."""
+    """With the last `Step.detail` of a cancelled run, the result is that run's best so far.
+
+    The next run with the same settings and cache then goes on from there.
+    """
     settings, features = prepared.settings, prepared.features
     stage = prepared.stage.then("Building the lexical table", *table_settings(settings))
     table = stage.get(lambda: lexical_table(features, settings))
     validity = _validity(stage, table, settings) if prepared.offer_ks or not settings.k else {}
     k = settings.k or islands(table.cells) or suggested(validity)[0]
     how = breeding_for(settings, table.cells, k)
+    searching = stage.then(EVOLVING, k, how, settings.overlap, settings.seed)
+    stop = searching.then("Stopped").key
     if interim:
+        stage.cache.put(stop, interim.checkpoint)
         outcome = stopped_at(table.cells, interim)
     else:
-        searching = stage.then(EVOLVING, k, how, settings.overlap, settings.seed)
-        outcome = searching.get(lambda: search(table.cells, k, how, settings, stage.progress))
+        outcome = searching.get(
+            lambda: search(table.cells, k, how, settings, stage.progress, stage.cache.find(stop))
+        )
 
     settled = _placed(prepared, table, outcome.blocks)
     numbers = np.zeros(outcome.blocks.count, np.int64)
@@ -44,10 +51,11 @@ def cluster(prepared: Prepared, interim: Interim | None = None) -> Clustering:
     word_groups = np.full(len(features.vectoriser.vocabulary.lemmas), -1)
     word_groups[table.words] = blocks.words
     groups = settled.placer.fitted.assignments[features.landmarks]
+    wanted = k if outcome.stopped else settings.k or blocks.count
     return settled.clustering(
         name_clusters(features, prepared.candidates, groups, word_groups, bool(settings.phrases)),
-        notes=_notes(outcome, how),
-        resolved={**table.filters, **asdict(how), "k": settings.k or blocks.count},
+        notes=_notes(outcome, how, blocks.count, k),
+        resolved={**table.filters, **asdict(how), "k": wanted},
         other_ks=tuple(sorted(set(suggested(validity)) - {1, k, blocks.count})),
         trace=GeneticTrace(table, blocks, outcome.curves, validity, outcome.stopped),
     )
@@ -82,10 +90,11 @@ def _by_word_groups(features: Features, table: LexicalTable, blocks: Blocks) -> 
     return np.where(np.diff(cells.indptr) > 0, best, -1)
 
 
-def _notes(outcome: Outcome, how: Breeding) -> tuple[str, ...]:
+def _notes(outcome: Outcome, how: Breeding, found: int, k: int) -> tuple[str, ...]:
     if outcome.stopped:
-        generation = len(outcome.curves.best) - 1
-        return (f"The search was stopped at generation {generation:,}. This is its best so far.",)
+        short = f", with {found} of its {k} co-clusters" * (found < k)
+        when = f"generation {outcome.curves.generations:,}{short}"
+        return (f"The search was stopped at {when}. This is its best so far.",)
     if outcome.unfinished:
         limit = f"its limit of {how.generations:,} generations"
         return (f"The search was still improving at {limit}. Raise the limit to let it finish.",)

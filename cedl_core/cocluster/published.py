@@ -58,7 +58,7 @@ class _Turn:
             return Found(documents, words, score)
 
         size, shares = self.how.population, np.array([1 - share, share])
-        first = random_population(rest.by_document.shape, size, shares, self.chance)
+        first = partial(random_population, rest.by_document.shape, size, shares, self.chance)
         return self._evolve(first, partial(self._assess, rest, []), in_whole)
 
     def overlapping(self, start: Found) -> Found:
@@ -70,11 +70,15 @@ class _Turn:
             np.tile(mask.astype(np.int16), (self.how.population, 1))
             for mask in (start.documents, start.words)
         )
+        first = partial(Population, documents, words, 2)
         assess = partial(self._assess, self.cells, self.taboo)
-        return self._evolve(Population(documents, words, 2), assess, partial(_found, self.cells))
+        return self._evolve(first, assess, partial(_found, self.cells))
 
     def _evolve(
-        self, first: Population, assess: Assess, found: Callable[[Population, float], Found]
+        self,
+        first: Callable[[], Population],
+        assess: Assess,
+        found: Callable[[Population, float], Found],
     ) -> Found:
         def read(best: Population, score: float) -> Blocks:
             return as_blocks(self.cells, admitted(self.taboo, found(best, score), self.overlap))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from cedl_core.cocluster.evolution import Curves, Interim, Log
+from cedl_core.cocluster.evolution import Checkpoint, Curves, Interim, Log
 from cedl_core.cocluster.fitness import Blocks
 from cedl_core.cocluster.local_search import excesses, search_all
 from cedl_core.cocluster.operators import Breeding
@@ -25,11 +25,16 @@ class Outcome:
 
 
 def search(
-    table: csr_array, k: int, how: Breeding, settings: Settings, progress: Progress = silent
+    table: csr_array,
+    k: int,
+    how: Breeding,
+    settings: Settings,
+    progress: Progress = silent,
+    resume_from: Checkpoint | None = None,
 ) -> Outcome:
     """At most k co-clusters, none with an empty block."""
     cells, k = Cells(table), min(k, *table.shape)
-    chance, log = np.random.default_rng(settings.seed), Log(progress)
+    chance, log = np.random.default_rng(settings.seed), Log(progress, resume_from=resume_from)
     if settings.as_published or k == 1:
         blocks = search_in_turn(cells, k, settings.overlap, how, chance, log)
     else:

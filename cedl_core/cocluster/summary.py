@@ -8,8 +8,30 @@ import pandas as pd
 from cedl_core.arrays import dense, membership
 from cedl_core.cocluster.association import chi_squared_distances, excess
 from cedl_core.cocluster.trace import GeneticTrace
+from cedl_core.settings import Settings
 
 _LEADING_WORDS = 6
+
+
+def curve_notes(trace: GeneticTrace, settings: Settings) -> list[str]:
+    """Why the fitness curve is flat, or ends away from the result's τ_b, if it does."""
+    best, result = trace.curves.best, trace.tau_b(settings.direction)
+    last, notes = f"{best[-1]:.3f}", []
+    if len(best) > 1 and np.ptp(best) < 0.0005 and not settings.as_published:
+        notes.append("The line is flat: local search got there before any breeding.")
+    if last == f"{result:.3f}":
+        return notes
+    if settings.as_published and trace.curves.search.any():
+        reason = "Each search scores only its own co-cluster against the rest, in a 2 × 2 table."
+    elif settings.as_published:
+        reason = "A co-cluster with no words of its own joined another after the search."
+    else:
+        reason = (
+            "Fitness is τ_b less a penalty for nearly empty groups, and each document moves to "
+            "its best group after the search."
+        )
+    whole = f"τ_b of the finished table is {result:.3f}"
+    return [*notes, f"The curve ends at {last}, but {whole}. {reason}"]
 
 
 def word_table(trace: GeneticTrace, spellings: Sequence[str]) -> pd.DataFrame:

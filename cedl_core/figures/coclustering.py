@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.cocluster.evolution import Curves
 from cedl_core.evaluation.matching import Matching
-from cedl_core.figures.layout import height_for, plain, styled, wrapped
+from cedl_core.figures.layout import height_for, plain, score_range, styled, wrapped
 from cedl_core.figures.palette import ACCENT, MUTED, cluster_colour, translucent
 
 _MOST_POINTS = 600
@@ -18,8 +18,8 @@ _MOST_NUMBERED = 25
 _DWARFED = 10
 
 
-def fitness_chart(runs: Mapping[str, Curves]) -> go.Figure:
-    """The first run is drawn boldest."""
+def fitness_chart(runs: Mapping[str, Curves], result: float | None = None) -> go.Figure:
+    """The first run is drawn boldest. `result` is the τ_b of the co-clusters that it gave."""
     figure = go.Figure()
     for place, (name, curves) in enumerate(runs.items()):
         figure.add_trace(_line(curves, curves.best, name, place, "best"))
@@ -27,7 +27,15 @@ def fitness_chart(runs: Mapping[str, Curves]) -> go.Figure:
         figure.add_trace(
             mean.update(mode="lines", line_dash="dot", line_width=1.5, showlegend=False)
         )
-    return _over_generations(figure, "Fitness (τ<sub>b</sub>)", len(runs))
+    drawn = [score for line in figure.data for score in line.y]
+    if result is not None:
+        figure.add_hline(
+            result, line={"color": MUTED, "dash": "dash", "width": 1.5},
+            annotation_text=f"Result: τ<sub>b</sub> = {result:.3f}",
+        )  # fmt: skip
+        drawn.append(result)
+    figure.update_yaxes(range=score_range(drawn))
+    return _over_generations(figure, "Fitness", len(runs))
 
 
 def diversity_chart(runs: Mapping[str, Curves]) -> go.Figure:
@@ -35,7 +43,8 @@ def diversity_chart(runs: Mapping[str, Curves]) -> go.Figure:
         _line(curves, curves.diversity, name, place, "diversity")
         for place, (name, curves) in enumerate(runs.items())
     ]
-    figure = go.Figure(lines).update_yaxes(tickformat=".0%", rangemode="tozero")
+    _, top = score_range([0, *(share for line in lines for share in line.y)])
+    figure = go.Figure(lines).update_yaxes(tickformat=".0%", range=(-top / 50, top))
     return _over_generations(figure, "Diversity", len(runs))
 
 

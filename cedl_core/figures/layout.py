@@ -2,6 +2,8 @@
 
 import html
 import textwrap
+from collections.abc import Iterable
+from math import isnan
 from typing import Any
 
 import plotly.graph_objects as go
@@ -13,6 +15,7 @@ CHART_CONFIG: dict[str, Any] = {
     "showSendToCloud": False,
     "toImageButtonOptions": {"format": "png", "scale": 2},
 }
+_LEAST_SPAN = 0.1
 
 
 def plain(text: object) -> str:
@@ -30,6 +33,14 @@ def wrapped(text: object, width: int = 32, most_lines: int | None = None) -> str
 def height_for(rows: int, row_height: int = 26) -> int:
     """Room for one legible label a row."""
     return max(180, 90 + rows * row_height)
+
+
+def score_range(scores: Iterable[float]) -> tuple[float, float]:
+    """An axis for scores of 0 to 1. Stretched to fit, the third decimal would look like a peak."""
+    known = [float(score) for score in scores if not isnan(score)] or [0.0]
+    low, high = min(known), max(known)
+    margin = max((_LEAST_SPAN - (high - low)) / 2, (high - low) / 20)
+    return low - margin, high + margin
 
 
 def styled(figure: go.Figure, height: int = 380, **layout: Any) -> go.Figure:

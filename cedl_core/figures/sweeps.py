@@ -1,19 +1,17 @@
 """Sweeps and timings. A point's `customdata` is its place in the sweep, for a click to adopt."""
 
 from collections.abc import Sequence
-from math import isnan
 
 import plotly.graph_objects as go
 
 from cedl_core.evaluation.scaling import Timing
 from cedl_core.evaluation.scorecard import MEASURES
 from cedl_core.evaluation.sweeps import Point, moved
-from cedl_core.figures.layout import styled
+from cedl_core.figures.layout import score_range, styled
 from cedl_core.figures.palette import SEQUENTIAL, cluster_colour
 from cedl_core.settings import DECLARATIONS, method_name
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up")
-_LEAST_SPAN = 0.1
 _AXES = {"documents": "Documents", "words": "Distinct words"}
 
 
@@ -47,12 +45,7 @@ def sweep_lines(points: Sequence[Point], measures: Sequence[str]) -> go.Figure:
 
 
 def _scale(points: Sequence[Point], measures: Sequence[str]) -> tuple[float, float]:
-    """Stretched over the whole chart, a difference in the third decimal would look like a peak."""
-    scores = [point.scores[measure] for point in points for measure in measures]
-    known = [score for score in scores if not isnan(score)] or [0.0]
-    low, high = min(known), max(known)
-    margin = max((_LEAST_SPAN - (high - low)) / 2, (high - low) / 20)
-    return low - margin, high + margin
+    return score_range(point.scores[measure] for point in points for measure in measures)
 
 
 def sweep_heatmap(points: Sequence[Point], measure: str) -> go.Figure:

@@ -7,7 +7,7 @@ import pytest
 from cedl_core import methods
 from cedl_core.cocluster.evolution import Curves, Interim
 from cedl_core.corpus import Corpus
-from cedl_core.figures.coclustering import fitness_chart
+from cedl_core.figures.coclustering import diversity_chart, fitness_chart
 from cedl_core.settings import Settings
 from cedl_core.study import Merge
 from tests.dashboard_driver import PATIENCE, desk_of, open_page, settle
@@ -63,7 +63,15 @@ def test_stopping_keeps_the_best_so_far(monkeypatch):
     released.set()
     assert "stopped at generation 5" in settle(tab).info[0].value
     assert len(desk_of(tab).study.clustering.clusters) == 2
+    assert (tab.metric[0].value, tab.metric[1].label) == ("2 of 3", "τ_b of only 2")
+    scores = tab.main.dataframe[0].value.filter(like="τ_b").notna()
+    assert scores.to_numpy().tolist() == [[True, False], [False, True]]
+
     assert len(desk_of(press(tab, "Run to the end")).study.clustering.clusters) == 3
+    assert list(tab.main.dataframe[0].value.index) == ["Run 2", "Run 1"]
+    curve = desk_of(tab).study.clustering.trace.curves.best
+    said = f"ends at {curve[-1]:.3f}, but τ_b of the finished table is {tab.metric[1].value}. Each"
+    assert said in captions(tab)
 
 
 def test_it_draws_after_clusters_are_merged():
@@ -78,6 +86,13 @@ def test_it_draws_at_one_cluster_and_at_eighty(texts):
     tab = open_page("coclustering", texts, Settings(method="genetic", k=len(texts)))
     assert tab.metric[0].value == str(len(texts))
     assert not tab.error
+
+
+def test_rounding_does_not_look_like_progress():
+    flat = Curves(*np.tile(0.45 + 1e-7 * np.arange(6), (3, 1)) * [[1], [1], [0]], np.zeros(6, int))
+    assert fitness_chart({"now": flat}).layout.yaxis.range == pytest.approx((0.4, 0.5), abs=1e-5)
+    assert diversity_chart({"now": flat}).layout.yaxis.range[1] >= 0.05
+    assert fitness_chart({"now": flat}, result=0.2).layout.yaxis.range[0] < 0.2
 
 
 def test_a_short_run_is_not_a_dot_beside_a_long_one():

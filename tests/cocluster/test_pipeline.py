@@ -107,7 +107,7 @@ def test_the_summary_leads_with_each_topics_words():
 
 
 @presets
-def test_a_cancelled_search_can_be_concluded_and_leaves_nothing_in_the_cache(preset):
+def test_a_cancelled_search_can_be_concluded_and_is_not_cached_as_finished(preset):
     settings, cache, seen = Settings(method="genetic", k=2, preset=preset), StageCache(), []
 
     def listener(step):
@@ -122,6 +122,27 @@ def test_a_cancelled_search_can_be_concluded_and_leaves_nothing_in_the_cache(pre
     assert "stopped at generation 2" in stopped.notes[0]
     assert stopped.trace.tau_b("documents") == pytest.approx(seen[-1].curves.best[-1], abs=1e-6)
     assert len(run(TEXTS, settings, cache).clustering.trace.curves.best) > 3
+
+
+@pytest.mark.parametrize(
+    "changes", [{"patience": 8}, {"preset": "paper"}, {"preset": "paper", "overlap": 0.3}]
+)
+def test_a_stopped_search_goes_on_from_there_to_the_same_end(changes):
+    settings = Settings(**{"method": "genetic", "k": 3, "population": 12, "patience": 6} | changes)
+
+    def watched(cache):
+        steps = []
+        result = run(TEXTS, settings, cache, steps.append).clustering
+        return result, [step.detail for step in steps if isinstance(step.detail, Interim)]
+
+    whole, generations = watched(StageCache())
+    for stop in (2, len(generations) - 3):
+        cache = StageCache()
+        cluster(prepare(TEXTS, settings, Stage(cache), Supplied(), False), generations[stop])
+        resumed, later = watched(cache)
+        assert [each.curves.generations for each in later] == list(range(stop, len(generations)))
+        assert resumed.trace.curves.mean.tolist() == whole.trace.curves.mean.tolist()
+        assert resumed.assignments.tolist() == whole.assignments.tolist()
 
 
 def test_a_search_cut_short_by_its_limit_says_so():

@@ -27,12 +27,14 @@ def fitted_labels(study: Study) -> dict[int, str]:
 def show_headline(study: Study, trace: GeneticTrace) -> None:
     direction = study.current.run.settings.direction
     known = "word" if direction == "documents" else "document"
+    found, wanted = trace.blocks.count, study.current.run.clustering.resolved["k"]
+    short = trace.stopped and found < wanted
     figures = {
         "Co-clusters": (
-            f"{trace.blocks.count}",
+            f"{found} of {wanted}" if short else f"{found}",
             "Each is a group of documents with its own words.",
         ),
-        "τ_b": (
+        f"τ_b of only {found}" if short else "τ_b": (
             f"{trace.tau_b(direction):.3f}",
             f"The share of wrong guesses about the {direction}' group that knowing a {known}'s "
             "group saves (Eq. 5). It falls as k rises, so compare it only at one k.",
@@ -41,7 +43,7 @@ def show_headline(study: Study, trace: GeneticTrace) -> None:
             f"{trace.chi_squared_kept:.1%}",
             "The blocks' χ² (Eq. 2) as a share of the whole table's (Eq. 1).",
         ),
-        "Generations": (f"{max(len(trace.curves.best) - 1, 0):,}", "Over all of its searches."),
+        "Generations": (f"{trace.curves.generations:,}", "Over all of its searches."),
     }
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         for title, (value, meaning) in figures.items():
