@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.cell_numbers import ink_cell_numbers
 from cedl_core.dashboard.lesson import controls
 from cedl_core.dashboard.lesson.generation import show_generation
@@ -20,7 +21,7 @@ heading("How it works", "A dozen documents, through every stage, with the real n
 ink_cell_numbers()
 
 # Every step's sliders are drawn, since each step needs the values of those before it.
-opened = st.tabs(list(NOTES), key="lesson_step", bind="query-params", on_change="rerun")
+opened = view_state.tabs("lesson_step", list(NOTES))
 tabs = dict(zip(NOTES, opened, strict=True))
 values: dict[str, Any] = {}
 boards = {}

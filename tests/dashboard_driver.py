@@ -1,6 +1,7 @@
 """Drives the real app through AppTest."""
 
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.corpus import corpus_from_texts
@@ -64,8 +65,22 @@ def _jobs(tab):
 
 def setting(tab, name):
     """The sidebar's widget for a setting."""
-    turn, _ = tab.session_state[f"setting-{name}"]
-    return tab.get_by_key(f"setting-{name}-{turn}")
+    return widget(tab, f"setting-{name}")
+
+
+def widget(tab, name):
+    """The widget that shows this part of the view. In a browser: `[class*="st-key-NAME--"]`."""
+    turn, _ = tab.session_state[f"{name}--"]
+    return tab.get_by_key(f"{name}--{turn}")
+
+
+def reload(tab, page, **query):
+    """A new tab of the same visitor, at this tab's address with `query` added."""
+    again = new_tab(**(dict(tab.query_params) | query))
+    again.session_state["visitor"] = tab.session_state["visitor"]
+    again.session_state["desk-id"] = tab.session_state["desk-id"]
+    again._page_hash = calc_hash(page)
+    return settle(again)
 
 
 def button(tab, label):

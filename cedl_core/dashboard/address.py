@@ -4,10 +4,11 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.desk import Desk
 from cedl_core.dashboard.desks import DESKS
 from cedl_core.dashboard.hosting import offered_samples
-from cedl_core.dashboard.links import NAMES, SAMPLE, STUDY, query_of, settings_of
+from cedl_core.dashboard.links import NAMES, SAMPLE, STUDY, Query, query_of, settings_of
 from cedl_core.dashboard.runs import sample_corpus
 from cedl_core.dashboard.saving import reopen
 from cedl_core.dashboard.state import current_desk, has_desk, open_corpus, sit_at, visitor
@@ -17,6 +18,11 @@ _LONGEST_QUERY = 6000  # Servers and proxies refuse an address of more than abou
 _LAST = "last-address"
 
 
+def arriving_address() -> Query:
+    """What a tab asks for as it arrives or wakes. After that, the address only follows."""
+    return {} if _LAST in st.session_state and has_desk() else view_state.read_address()
+
+
 def follow_address() -> None:
     """Seat a tab that has no study: at the one in its address, or where its visitor last was.
 
@@ -24,7 +30,7 @@ def follow_address() -> None:
     """
     if has_desk() and current_desk().opened:
         return
-    query = _query()
+    query = view_state.read_address()
     if query.keys().isdisjoint(NAMES):
         query = st.session_state.get(_LAST, {})
     study, sample = (query.get(name, [""])[-1] for name in (STUDY, SAMPLE))
@@ -49,8 +55,10 @@ def update_address(desk: Desk) -> None:
     if desk.opened and (desk.opened.keeper or not wanted):
         wanted[STUDY] = [desk.id]
     st.session_state[_LAST] = wanted
-    if _query() != wanted | _pages_own():
-        st.query_params.from_dict(wanted | _pages_own())
+    address = view_state.read_address()
+    wanted = wanted | {name: texts for name, texts in address.items() if name not in NAMES}
+    if address != wanted:
+        st.query_params.from_dict(wanted)
 
 
 def forget_address() -> None:
@@ -63,13 +71,13 @@ def link_to(desk: Desk) -> str | None:
     return link_to_page(query) if query else None
 
 
-def link_to_page(query: dict[str, list[str]] | None = None) -> str:
+def link_to_page(query: Query | None = None) -> str:
     """Unlike the browser's address, it names no study that only this visitor can open."""
-    encoded = urlencode((query or {}) | _pages_own(), doseq=True)
+    encoded = urlencode((query or {}) | view_state.for_link()[0], doseq=True)
     return f"{st.context.url}?{encoded}".removesuffix("?")
 
 
-def _follow_link(key: str, query: dict[str, list[str]], last: Desk | None) -> None:
+def _follow_link(key: str, query: Query, last: Desk | None) -> None:
     sample = offered_samples().get(key)
     if sample is None:
         raise CedlError(f"The link asks for the sample “{key}”, which this server does not have.")
@@ -80,15 +88,7 @@ def _follow_link(key: str, query: dict[str, list[str]], last: Desk | None) -> No
         open_corpus(sample_corpus(sample), settings, key)
 
 
-def _sample_query(desk: Desk) -> dict[str, list[str]]:
+def _sample_query(desk: Desk) -> Query:
     query = query_of(desk.sample, desk.settings) if desk.sample else {}
     fits = len(urlencode(query, doseq=True)) <= _LONGEST_QUERY
     return query if fits and not desk.settings.encoder else {}
-
-
-def _pages_own() -> dict[str, list[str]]:
-    return {name: values for name, values in _query().items() if name not in NAMES}
-
-
-def _query() -> dict[str, list[str]]:
-    return {name: st.query_params.get_all(name) for name in st.query_params}

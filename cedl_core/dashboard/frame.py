@@ -6,7 +6,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from cedl_core.dashboard.address import follow_address, update_address
+from cedl_core.dashboard import view_state
+from cedl_core.dashboard.address import arriving_address, follow_address, update_address
 from cedl_core.dashboard.background import MOMENT
 from cedl_core.dashboard.jobs import for_the_user
 from cedl_core.dashboard.safe_text import md
@@ -26,11 +27,13 @@ def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
     st.html(_HERE / "style.css")
     st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg")
     _show_pages(groups)
+    asked = arriving_address()
     with st.container(key="status"):
         with _explained():
             follow_address()
         desk = current_desk()
         hold_seat(desk)
+        view_state.turn_to(page.url_path, asked)
         with _explained():
             keep_saved(desk)
         desk.advance(MOMENT)

@@ -8,6 +8,8 @@ from typing import Any
 from cedl_core.errors import CedlError
 from cedl_core.settings import DECLARATIONS, Seed, Settings
 
+Query = dict[str, list[str]]
+
 SAMPLE, STUDY, SEEDS = "sample", "study", "seeds"
 # A link comes from someone else, so it may not name a folder to read or a model to fetch.
 _CARRIED = {name: each for name, each in DECLARATIONS.items() if name != "encoder"}
@@ -15,7 +17,7 @@ NAMES = (SAMPLE, STUDY, SEEDS, *DECLARATIONS)
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
 
-def query_of(sample: str, settings: Settings) -> dict[str, list[str]]:
+def query_of(sample: str, settings: Settings) -> Query:
     """Settings at their default are left out."""
     query = {SAMPLE: [sample]}
     for name, declared in _CARRIED.items():

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.state import change_settings, current_desk
 from cedl_core.dashboard.uploads import file_drop
@@ -45,24 +46,12 @@ def setting_widget(name: str, resolved: dict[str, Any]) -> None:
 def _bound(
     name: str, value: Any, parse: Callable[[Any], Any] = lambda v: v, options: object = None
 ) -> dict[str, Any]:
-    """A value that did not come from the widget gets a new widget, which starts at that value.
+    def moved(shown: Any) -> None:
+        _set(name, lambda: parse(shown))
 
-    Sent through session state, it could be missed or overtaken by a busy browser, whose own
-    value would then look like a move by the user.
-    """
-    state = st.session_state
-    turn, shown = state.get(f"setting-{name}", (0, None))
-    key = f"setting-{name}-{turn}"
-    if key not in state or state[key] != value or shown != options:
-        turn += 1
-        key, state[f"setting-{name}"] = f"setting-{name}-{turn}", (turn, options)
-
-    def moved() -> None:
-        # The browser may still send the value of a widget that has been replaced.
-        if state[f"setting-{name}"][0] == turn:
-            _set(name, lambda: parse(state[key]))
-
-    return {"key": key, "help": DECLARATIONS[name].help, "on_change": moved}
+    return {"help": DECLARATIONS[name].help} | view_state.bound(
+        f"setting-{name}", value, moved, options
+    )
 
 
 def _set(name: str, value: Callable[[], Any]) -> None:

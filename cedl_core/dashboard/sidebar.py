@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.address import link_to
 from cedl_core.dashboard.desk import Desk
 from cedl_core.dashboard.hosting import serves_others
@@ -36,7 +37,7 @@ def show_sidebar(desk: Desk) -> None:
         _fold("More settings", folded, resolved)
         _fold("Word lists", lists, resolved)
         if link := link_to(desk):
-            show_link(link, "the page, the sample and the settings")
+            show_link(link, "this view, the sample and the settings")
 
 
 def _corpus_line(desk: Desk) -> None:
@@ -54,7 +55,9 @@ def _corpus_line(desk: Desk) -> None:
 
 def show_link(link: str, carries: str) -> None:
     with st.popover("Link to this view", icon=":material/link:", width="stretch", key=carries):
-        st.caption(f"It carries {carries}, and none of your edits.")
+        _, whole = view_state.for_link()
+        less = "" if whole else " It leaves out documents that you typed, and any long selection."
+        st.caption(f"It carries {carries}, and none of your edits.{less}")
         st.code(link, language=None, wrap_lines=True, width=420)
 
 

@@ -16,3 +16,12 @@ def test_a_link_carries_the_lessons_tab_and_sliders(server, page):
     expect(page).to_have_url(re.compile(r"lesson_k=2.*lesson_m_star=5"))
     page.get_by_role("button", name="Link to this view").click()
     expect(page.get_by_test_id("stCode")).to_have_text(re.compile(r"lesson_k=2.*lesson_m_star=5"))
+    page.keyboard.press("Escape")
+    page.get_by_role("tab", name="Documents").click()
+    settle(page)
+    page.get_by_role("textbox", name="Documents, one a line").fill("plum jam\npear jam")
+    page.keyboard.press("Control+Enter")
+    expect(page).to_have_url(re.compile("held="))
+    page.reload()
+    expect(page.get_by_role("textbox", name="Documents, one")).to_have_value("plum jam\npear jam")
+    assert "plum" not in page.url

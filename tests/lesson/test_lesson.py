@@ -9,7 +9,7 @@ from cedl_core.dashboard.lesson.notes import NOTES
 from cedl_core.lesson.documents import DOCUMENTS, read_lines
 from cedl_core.lesson.generation import GeneticChoices, watch_generation
 from cedl_core.lesson.stages import Choices, walk
-from tests.dashboard_driver import go_to, new_tab, settle
+from tests.dashboard_driver import go_to, new_tab, reload, widget
 
 ODD_LINES = [
     *DOCUMENTS[::3],
@@ -91,9 +91,9 @@ def test_too_much_text_is_refused(text):
 @pytest.mark.parametrize("text", ["\n".join(DOCUMENTS), "apple", "\n".join(ODD_LINES)])
 def test_every_step_draws_without_a_corpus(text):
     tab = go_to(new_tab().run(), "how_it_works")
-    tab.text_area(key="lesson-texts").set_value(text)
+    widget(tab, "lesson-texts").set_value(text).run()
     for step in NOTES:
-        tab.session_state["lesson_step"] = step
-        board = next(each for each in settle(tab).tabs if each.label == step)
+        tab = reload(tab, "how_it_works", lesson_step=step)
+        board = next(each for each in tab.tabs if each.label == step)
         assert not tab.error
         assert board.get("plotly_chart") or board.dataframe or board.info, step

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.address import link_to_page
 from cedl_core.dashboard.lesson.notes import Note
 from cedl_core.dashboard.sidebar import show_link
@@ -62,16 +63,15 @@ def choices_of(values: dict[str, Any]) -> tuple[Choices, GeneticChoices]:
 
 
 def edit_documents() -> str:
-    st.session_state.setdefault(_TEXTS, _EXAMPLES)
-    text = st.text_area(
-        "Documents, one a line", key=_TEXTS, height="content", persist_state="session"
+    text = view_state.text(
+        st.text_area, _TEXTS, "Documents, one a line", _EXAMPLES, private=True, height="content"
     )
     st.button(
         "Restore the examples",
         icon=":material/restart_alt:",
         disabled=text == _EXAMPLES,
-        on_click=st.session_state.update,
-        args=({_TEXTS: _EXAMPLES},),
+        on_click=view_state.forget,
+        args=(_TEXTS,),
     )
     return text
 
@@ -87,7 +87,7 @@ def list_in_sidebar(texts: list[str]) -> None:
 def _slider(name: str) -> Any:
     declared = _SLIDERS[name]
     low, high, step = (declared.kind(each) for each in (declared.low, declared.high, declared.step))
-    return st.slider(
-        declared.title.replace("*", r"\*"), low, high, _DEFAULTS[name], step,
-        help=declared.help, key=f"lesson_{name}", bind="query-params",
+    return view_state.number(
+        st.slider, f"lesson_{name}", declared.title.replace("*", r"\*"), low, high,
+        _DEFAULTS[name], step=step, help=declared.help,
     )  # fmt: skip

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.funnel_view import show_rules
 from cedl_core.dashboard.page import empty_state
@@ -45,9 +46,9 @@ def _similarity(walk: Walk, name: str = "S0") -> None:
 
 def _neighbours(walk: Walk) -> None:
     names = list(walk.similarities)
-    name = st.segmented_control(
-        "Matrix", names, default=names[-1], required=True, key="lesson_matrix",
-        bind="query-params", label_visibility="collapsed",
+    name = view_state.choice(
+        st.segmented_control, "lesson_matrix", "Matrix", names, names[-1],
+        label_visibility="collapsed",
     )  # fmt: skip
     _similarity(walk, name)
 
