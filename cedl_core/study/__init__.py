@@ -14,6 +14,7 @@ from cedl_core.study.passages import (
     into_passages,
     is_passages,
 )
+from cedl_core.study.quotes import ChangeQuotes
 from cedl_core.study.repeats import Repeats
 from cedl_core.study.row_edits import AlsoIn, MakeCluster, Move, SetAside
 from cedl_core.study.runs import StudyRun
@@ -31,6 +32,7 @@ __all__ = [
     "SUFFIX",
     "AlsoIn",
     "Ban",
+    "ChangeQuotes",
     "Define",
     "Edit",
     "Edited",

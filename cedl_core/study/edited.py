@@ -14,6 +14,8 @@ from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
 from cedl_core.errors import CedlError
 from cedl_core.methods import Run
 from cedl_core.study.bans import Bans
+from cedl_core.study.typicality import centrality, in_proportion
+from cedl_core.text.features import Features
 
 SET_ASIDE = "(set aside)"
 NEW = "(new: fits no cluster)"
@@ -30,11 +32,16 @@ class Edited(Clustering):
 
     by_hand: NDArray[np.bool_]
     """The rows that the user placed. Their score is 1."""
+    origins: Indices
+    """The cluster that each row was given its score in. A merge leaves it as it was."""
+    features: Features = field(repr=False)
     next_number: int
     bans: Bans
     named: frozenset[int] = frozenset()
     """The clusters whose label the user chose."""
     definitions: Mapping[int, str] = field(default_factory=dict)
+    quote_choices: Mapping[int, str] = field(default_factory=dict)
+    """By row: whether the user swapped, dropped or restored it as a quote."""
 
     @classmethod
     def of(cls, run: Run) -> Self:
@@ -42,6 +49,8 @@ class Edited(Clustering):
         return cls(
             **{each.name: getattr(fit, each.name) for each in fields(Clustering)},
             by_hand=np.zeros(len(fit.assignments), bool),
+            origins=fit.assignments,
+            features=run.features,
             next_number=max(fit.labels, default=-1) + 1,
             bans=Bans(run.features.vectoriser.language),
         )
@@ -52,9 +61,16 @@ class Edited(Clustering):
         return super().cluster(number)
 
     def rows_of(self, number: int) -> Indices:
-        """A row that had to be moved here is sure, but not typical, so it comes last."""
-        rows = super().rows_of(number)
-        return rows[np.argsort(self.by_hand[rows], kind="stable")]
+        """Most typical of the whole first. Rows placed by hand have no score to go by."""
+        rows = np.flatnonzero(self.assignments == number)
+        typicality, by_hand = self.scores[rows], self.by_hand[rows]
+        if by_hand.any():
+            typicality[by_hand] = centrality(self.features, rows[by_hand])
+        return rows[in_proportion(self.parts_of(rows), typicality)]
+
+    def parts_of(self, rows: Indices) -> Indices:
+        """The same number for rows whose scores can be compared."""
+        return self.origins[rows] + self.next_number * self.by_hand[rows]
 
     def rows_marked(self, reason: str) -> Indices:
         """The rows that are unplaced for this reason, such as `NEW` or `SET_ASIDE`."""
@@ -73,6 +89,7 @@ class Edited(Clustering):
             scores=_with(self.scores, rows, where.scores),
             runners_up=_with(self.runners_up, rows, where.runners_up),
             by_hand=_with(self.by_hand, rows, by_hand),
+            origins=_with(self.origins, rows, where.assignments),
             reasons=without(self.reasons, rows) | at_rows(where.reasons, rows),
             subtopics=without(self.subtopics, moved),
         )

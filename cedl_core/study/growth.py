@@ -49,7 +49,8 @@ def assign(study: Study, more: Corpus, progress: Progress = silent) -> Clusterin
     grown, first = growth.of_run(study.current).clustering, len(study.corpus)
     paths = {row - first: path for row, path in grown.subtopics.items() if row >= first}
     placed = vars(grown.take(growth.rows))
-    return replace(grown, **placed, subtopics=paths, by_hand=grown.by_hand[first:], trace=None)
+    placed |= {"by_hand": grown.by_hand[first:], "origins": grown.origins[first:]}
+    return replace(grown, **placed, subtopics=paths, quote_choices={}, trace=None)
 
 
 def as_added(study: Study, more: Corpus) -> Corpus:

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
@@ -101,7 +100,7 @@ def _rows_on(clustering: Edited, shelf: Shelf) -> Indices:
 
 def _in_turn(clustering: Edited) -> Indices:
     """Each cluster's most typical document, then each one's second, and so on."""
-    order = np.lexsort((-clustering.scores, clustering.by_hand))
-    numbers = clustering.assignments[order]
-    turns = pd.Series(numbers).groupby(numbers).cumcount().to_numpy()
-    return order[np.lexsort((numbers, turns, numbers == UNPLACED))]
+    members = [clustering.rows_of(number) for number in sorted(clustering.labels)]
+    turns = np.concatenate([np.arange(len(rows)) for rows in members])
+    placed = np.concatenate(members)[np.argsort(turns, kind="stable")]
+    return np.append(placed, np.flatnonzero(clustering.assignments == UNPLACED))

@@ -9,11 +9,24 @@ from cedl_core.cedl.trace import CedlTrace
 from cedl_core.cocluster.trace import GeneticTrace
 from cedl_core.placement import Placer
 from cedl_core.study.edits import Ban, Define, Merge, Rename
+from cedl_core.study.quotes import ChangeQuotes
 from cedl_core.study.row_edits import AlsoIn, MakeCluster, Move, SetAside
 from cedl_core.study.runs import Contents
 from cedl_core.study.split_edit import Refit, Split
 
-_EDITS = (AlsoIn, Ban, Define, MakeCluster, Merge, Move, Refit, Rename, SetAside, Split)
+_EDITS = (
+    AlsoIn,
+    Ban,
+    ChangeQuotes,
+    Define,
+    MakeCluster,
+    Merge,
+    Move,
+    Refit,
+    Rename,
+    SetAside,
+    Split,
+)
 _MODELS = (Placer,)
 _TRACES = (CedlTrace, GeneticTrace)
 
