@@ -51,11 +51,13 @@ def cluster(prepared: Prepared, interim: Interim | None = None) -> Clustering:
     word_groups = np.full(len(features.vectoriser.vocabulary.lemmas), -1)
     word_groups[table.words] = blocks.words
     groups = settled.placer.fitted.assignments[features.landmarks]
-    wanted = k if outcome.stopped else settings.k or blocks.count
+    resolved = {**table.filters, **asdict(how), "k": settings.k or blocks.count}
+    if outcome.stopped:
+        resolved |= {"k": k, "stopped_at": outcome.curves.generations}
     return settled.clustering(
         name_clusters(features, prepared.candidates, groups, word_groups, bool(settings.phrases)),
         notes=_notes(outcome, how, blocks.count, k),
-        resolved={**table.filters, **asdict(how), "k": wanted},
+        resolved=resolved,
         other_ks=tuple(sorted(set(suggested(validity)) - {1, k, blocks.count})),
         trace=GeneticTrace(table, blocks, outcome.curves, validity, outcome.stopped),
     )

@@ -15,6 +15,8 @@ from cedl_core.settings import DECLARATIONS, METHODS, Settings, method_name
 from cedl_core.text.features import text_settings
 
 _SLOWEST = ("genetic", "paper")
+_SHARED = ("language", "stop_words", "synonyms", "phrases", "words_only", "encoder", "seed")
+"""What all runs of a comparison have in common. Every other setting is tuning."""
 
 
 def differences(runs: Sequence[methods.Run]) -> dict[str, list[str]]:
@@ -53,17 +55,46 @@ def yardstick(runs: Sequence[methods.Run]) -> int:
     return max(range(len(runs)), key=lambda place: runs[place].features.vectoriser.encoded)
 
 
+def baseline(run: methods.Run, method: str, preset: str) -> Settings:
+    """A method with nothing tuned, at this run's k and on the texts as this run reads them."""
+    shared = {name: getattr(run.settings, name) for name in _SHARED}
+    return Settings(method=method, preset=preset, k=run.clustering.resolved["k"], **shared)
+
+
 def rivals(run: methods.Run, known: Sequence[methods.Run] = ()) -> list[Settings]:
-    """Every method and preset at this run's k, but for those that are known at that k."""
-    k = run.clustering.resolved["k"]
-    done = {
-        (each.settings.method, each.settings.preset)
-        for each in (run, *known)
-        if each.clustering.resolved["k"] == k
-    }
-    wanted = [pair for pair in product(METHODS, DECLARATIONS["preset"].choices) if pair not in done]
-    wanted.sort(key=lambda pair: pair == _SLOWEST)
-    return [replace(run.settings, method=m, preset=preset, k=k, seeds=()) for m, preset in wanted]
+    """The baseline of every method and preset, but for those that are known."""
+    pairs = sorted(product(METHODS, DECLARATIONS["preset"].choices), key=lambda pair: pair == _SLOWEST)
+    done = [_asked(each) for each in (run, *known) if not was_stopped(each)]
+    wanted = (baseline(run, method, preset) for method, preset in pairs)
+    return [settings for settings in wanted if _in_effect(settings) not in done]
+
+
+def unshared(other: methods.Run, run: methods.Run) -> list[str]:
+    """The titles of the settings that `other` would have to take from `run` to be a fair rival."""
+    own, wanted = _asked(other), run.settings
+    differing = (name for name in _SHARED if name in own and own[name] != getattr(wanted, name))
+    return [DECLARATIONS[name].title for name in differing]
+
+
+def is_untuned(run: methods.Run) -> bool:
+    return _asked(run) == _in_effect(baseline(run, run.settings.method, run.settings.preset))
+
+
+def was_stopped(run: methods.Run) -> bool:
+    return "stopped_at" in run.clustering.resolved
+
+
+def _asked(run: methods.Run) -> dict[str, Any]:
+    return _in_effect(replace(run.settings, k=run.clustering.resolved["k"]))
+
+
+def _in_effect(settings: Settings) -> dict[str, Any]:
+    """The settings that can change this method's result."""
+    names = {name for name in DECLARATIONS if settings.uses(name)}
+    if not replace(settings, words_only=False).uses_encoder:
+        names -= {"words_only", "encoder"}
+    seeds = settings.seeds if settings.method == "cedl" else ()
+    return {name: getattr(settings, name) for name in names} | {"seeds": seeds}
 
 
 def name_for(settings: Settings, k: int | None) -> str:

@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from cedl_core import methods
 from cedl_core.cache import StageCache
@@ -104,6 +105,20 @@ def _point(
     run = methods.run(source, replace(settings, **changes), cache, report)
     scores = scorecard(run.features, run.clustering.assignments, truth)
     return Point(changes, run.settings, scores, tuple(run.clustering.labels.values()))
+
+
+def as_table(points: Sequence[Point]) -> pd.DataFrame:
+    """A row a point: the settings that moved, the clusters found, the scores and the labels."""
+    names = moved([point.changes for point in points])
+    return pd.DataFrame(
+        {
+            **{name: getattr(point.settings, name) for name in names},
+            "Clusters": len(point.labels),
+            **point.scores,
+            "Labels": "; ".join(point.labels),
+        }
+        for point in points
+    )
 
 
 def best(points: Sequence[Point], measure: str) -> Point | None:
