@@ -40,13 +40,13 @@ def published_links(words: csr_array, phrase_words: csr_array, phrases: csr_arra
 def word_links(documents: Vectors, candidates: Candidates, idf: Matrix) -> Links:
     """The paper preset's links."""
     words = tf_idf(documents.counts, idf)
-    return published_links(words, candidates.vectors.words, _weighted(candidates))
+    return published_links(words, candidates.vectors.words, phrase_weights(candidates))
 
 
 def meaning_links(documents: Vectors, candidates: Candidates, kernel: Matrix) -> Links:
     """The default preset's: Eq. 2 and 4 plus cosines of meanings, and the kernel as S_dd."""
     between, across = _phrase_links(
-        documents.words, candidates.vectors.words, _weighted(candidates)
+        documents.words, candidates.vectors.words, phrase_weights(candidates)
     )
     phrases = centred(candidates.vectors.meanings)
     between += phrases @ phrases.T
@@ -56,7 +56,8 @@ def meaning_links(documents: Vectors, candidates: Candidates, kernel: Matrix) ->
     return Links(kernel * np.float32(scale), between, across)
 
 
-def _weighted(candidates: Candidates) -> csr_array:
+def phrase_weights(candidates: Candidates) -> csr_array:
+    """X_dp."""
     return tf_idf(candidates.counts, inverse_document_frequency(candidates.counts))
 
 

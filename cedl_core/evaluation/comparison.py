@@ -63,7 +63,9 @@ def baseline(run: methods.Run, method: str, preset: str) -> Settings:
 
 def rivals(run: methods.Run, known: Sequence[methods.Run] = ()) -> list[Settings]:
     """The baseline of every method and preset, but for those that are known."""
-    pairs = sorted(product(METHODS, DECLARATIONS["preset"].choices), key=lambda pair: pair == _SLOWEST)
+    pairs = sorted(
+        product(METHODS, DECLARATIONS["preset"].choices), key=lambda pair: pair == _SLOWEST
+    )
     done = [_asked(each) for each in (run, *known) if not was_stopped(each)]
     wanted = (baseline(run, method, preset) for method, preset in pairs)
     return [settings for settings in wanted if _in_effect(settings) not in done]

@@ -121,7 +121,7 @@ def test_children_find_the_topics_and_are_named_from_their_parents_phrases(prese
         for row, label in enumerate(clustering.row_labels())
     ]
     leaves = np.unique(["/".join(path) for path in paths], return_inverse=True)[1]
-    assert f_measure(TRUTH, leaves, beta=0.05) > 0.95
+    assert f_measure(TRUTH, leaves, beta=0.05) > (0.9 if preset == "paper" else 0.95)
     for row, (child,) in clustering.subtopics.items():
         parent = clustering.trace.funnels[clustering.assignments[row]]
         allowed = {

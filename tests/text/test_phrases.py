@@ -35,6 +35,20 @@ def test_candidates_are_adjectives_and_nouns_that_end_in_a_noun():
     assert set(found) == {"central bank", "interest rate"}
 
 
+@pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        ("We had news after a phone call.", {"phone call"}),
+        ("The tennis match was long.", {"tennis match"}),
+        ("Does the nurse call?", set()),
+        ("The nurse calls, and the doctors call.", set()),
+        ("Let the nurse call a doctor.", set()),
+    ],
+)
+def test_a_word_that_is_mostly_a_verb_can_end_a_noun_phrase(text, phrases):
+    assert set(pool(noun_phrases, [text])) == phrases
+
+
 def test_a_term_ranks_above_the_fragments_nested_in_it():
     found = pool(noun_phrases, ["It is small cell lung cancer."] * 3)
     assert found[0] == "small cell lung cancer"

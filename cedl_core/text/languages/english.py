@@ -1,5 +1,6 @@
 """English lemmas and parts of speech: Brill's lexicon, a few suffixes and a few context rules."""
 
+import re
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -62,6 +63,10 @@ _SUFFIXES = {
     ("ed",): tags.PARTICIPLE,
     ("al", "ive", "ous", "ic", "able", "ible", "less", "ful"): tags.ADJECTIVE,
 }
+_EITHER = "E"
+"""A verb's bare form that can be a noun too, such as "call". `in_context` says which it is."""
+# In "a phone call" a verb would be "calls", unless an auxiliary leads or an object follows.
+_ENDS_A_NOUN_PHRASE = re.compile(rb"(?<![XTn])D[APG]*N+E(?![DNSA1])")
 # (tags before, tags of the word, tags after, the word's real tag); "" matches anything.
 _CONTEXT_RULES = (
     ("Tb", "N", "D", tags.VERB),
@@ -84,7 +89,7 @@ def analyse(spelling: str) -> Word:
     if "-" in spelling:
         return _compound(spelling)
     tag = _TAG_OF_CLOSED.get(lower) or _open_tag(spelling)
-    if tag not in tags.CONTENT:
+    if tag not in tags.CONTENT + _EITHER:
         return Word(tag, ("not" if tag == tags.NEGATION else lower,))
     # "AIDS" is not the plural of "aid", nor "LLMs" a word that a dictionary has.
     acronym = spelling.removesuffix("s")
@@ -94,6 +99,9 @@ def analyse(spelling: str) -> Word:
 
 
 def in_context(running: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    nouns = [found.end() - 1 for found in _ENDS_A_NOUN_PHRASE.finditer(running.tobytes())]
+    running = corrected(running, [("", _EITHER, "", tags.VERB)])
+    running[nouns] = ord(tags.NOUN)
     return corrected(running, _CONTEXT_RULES)
 
 
@@ -117,11 +125,19 @@ def _open_tag(spelling: str) -> str:
         return tags.FUNCTION_WORD
     if known := lexicon.get(lower):
         tag = _OPEN_CLASSES.get(known, tags.FUNCTION_WORD)
-        is_name = tag == tags.VERB and lexicon.get(spelling) == "NNP"
-        return tags.NOUN if is_name else tag
+        if tag == tags.VERB and lexicon.get(spelling) == "NNP":
+            return tags.NOUN
+        return _EITHER if known in ("VB", "VBP") and _is_ever_a_noun(lower) else tag
     if spelling in lexicon or not spelling.islower():
         return _OPEN_CLASSES.get(lexicon.get(spelling, "NN"), tags.NOUN)
     return next((tag for ends, tag in _SUFFIXES.items() if lower.endswith(ends)), tags.NOUN)
+
+
+def _is_ever_a_noun(word: str) -> bool:
+    """The lexicon has one tag a spelling, so the word's other spellings must tell."""
+    forms = (word, f"{word}s", f"{word}es")
+    spellings = (each for form in forms for each in (form, form.capitalize(), form.upper()))
+    return any(_lexicon().get(each, "").startswith("NN") for each in spellings)
 
 
 @cache
