@@ -1,5 +1,6 @@
 """Descriptive clustering: documents in, clusters with readable labels out."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,10 @@ if TYPE_CHECKING:
     from cedl_core.errors import CedlError
     from cedl_core.estimators import CEDL, DKM, GeneticCoclustering, Lingo
     from cedl_core.settings import Settings
+
+# ONNX Runtime and Hugging Face's clients report home unless told not to before they are imported.
+# Every way in passes through here, a Dask worker's too.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 # Loaded on first use, so that `cedl --help` does not wait for NumPy.
 _HOMES = {

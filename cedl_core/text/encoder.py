@@ -94,7 +94,7 @@ class EnglishEncoder:
             older.no_truncation()
             self._tokenizer = older
         self._most_tokens = most_tokens
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores the variable.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
