@@ -1,10 +1,14 @@
 """The dashboard's pages. Run it with `cedl` or `streamlit run app.py`."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 import streamlit as st
 from starlette.middleware import Middleware
 
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.dashboard.frame import recover, run_app
+from cedl_core.dashboard.launch_link import announce
 from cedl_core.dashboard.leaving import clearing_up
 from cedl_core.dashboard.security import PrivacyMiddleware
 
@@ -33,6 +37,13 @@ def main() -> None:
     )
 
 
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    announce()
+    async with clearing_up():
+        yield
+
+
 app = st.App(
-    main, lifespan=clearing_up, middleware=[Middleware(PrivacyMiddleware)], on_script_error=recover
+    main, lifespan=lifespan, middleware=[Middleware(PrivacyMiddleware)], on_script_error=recover
 )

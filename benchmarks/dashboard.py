@@ -41,7 +41,7 @@ class _EmptyServer(Server):
 @contextmanager
 def _visit(browser: Browser, server: Server) -> Iterator[Page]:
     server.start()
-    page = new_page(browser)
+    page = new_page(browser, owner_of=None if isinstance(server, _EmptyServer) else server)
     try:
         page.add_init_script(_WATCH)
         page.goto(server.url)

@@ -19,9 +19,10 @@ def _script():
     app.main()
 
 
-def new_tab(**query):
-    """A visitor who has not yet loaded the page."""
+def new_tab(owner=True, **query):
+    """A browser that has not yet loaded the page: the owner's, or else a visitor's."""
     tab = AppTest.from_function(_script, default_timeout=PATIENCE)
+    tab.session_state["is-owner"] = owner
     tab.query_params.update(query)
     return tab
 

@@ -7,7 +7,7 @@ from threading import Lock
 from cedl_core.dashboard.desk import Desk
 
 Key = tuple[str | None, str]
-"""The owner, who is None on the user's own machine, and the desk's id."""
+"""The visitor, or None for the dashboard's owner, and the desk's id."""
 
 
 class Desks:

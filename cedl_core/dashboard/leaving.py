@@ -15,8 +15,7 @@ GRACE = 90.0
 
 
 @asynccontextmanager
-async def clearing_up(app: object) -> AsyncIterator[None]:
-    """The server's lifespan."""
+async def clearing_up() -> AsyncIterator[None]:
     task = asyncio.create_task(_sweep())
     try:
         yield

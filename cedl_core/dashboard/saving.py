@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from cedl_core.dashboard.desk import Desk
 from cedl_core.dashboard.desks import DESKS
-from cedl_core.dashboard.hosting import serves_others
-from cedl_core.dashboard.state import find_desk, open_study, owner, sit_at
+from cedl_core.dashboard.state import find_desk, is_owner, open_study, owner, sit_at
 from cedl_core.errors import CedlError
 
 if TYPE_CHECKING:
@@ -46,7 +45,7 @@ def delete(id: str) -> None:
 
 def require_built_in_encoder(study: "Study") -> None:
     """A visitor's study may not have the server read a folder or download a model."""
-    if serves_others() and _names_an_encoder(study.runs):
+    if not is_owner() and _names_an_encoder(study.runs):
         raise CedlError(
             f"“{study.name}” was made with a sentence encoder that this server does not offer. "
             "Open it with CEDL on your own machine."

@@ -7,11 +7,10 @@ import streamlit as st
 from cedl_core.dashboard import view_state
 from cedl_core.dashboard.address import link_to
 from cedl_core.dashboard.desk import Desk
-from cedl_core.dashboard.hosting import serves_others
 from cedl_core.dashboard.page import CORPUS_PAGE
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.setting_widgets import setting_widget
-from cedl_core.dashboard.state import change_settings, use_settings
+from cedl_core.dashboard.state import change_settings, is_owner, use_settings
 from cedl_core.settings import DECLARATIONS, Settings
 
 _SIDE_BY_SIDE = ("method", "preset")
@@ -21,7 +20,7 @@ def show_sidebar(desk: Desk) -> None:
     settings = desk.settings
     same_method = desk.study and desk.study.current.run.settings.method == settings.method
     resolved = dict(desk.study.clustering.resolved) if desk.study and same_method else {}
-    hidden = {"encoder"} if serves_others() else set()
+    hidden = set() if is_owner() else {"encoder"}
     names = [name for name in DECLARATIONS if settings.uses(name) and name not in hidden]
     lists = [name for name in names if DECLARATIONS[name].kind is tuple]
     folded = [name for name in names if DECLARATIONS[name].folded and name not in lists]

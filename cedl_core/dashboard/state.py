@@ -8,7 +8,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from cedl_core.dashboard.desk import Desk
 from cedl_core.dashboard.desks import DESKS
 from cedl_core.dashboard.hosting import serves_others
-from cedl_core.dashboard.security import COOKIE, new_token, valid_token
+from cedl_core.dashboard.security import COOKIE
+from cedl_core.dashboard.tokens import is_owner_secret, new_token, owner_cookie, valid_token
 from cedl_core.settings import Settings
 
 if TYPE_CHECKING:
@@ -67,16 +68,26 @@ def has_desk() -> bool:
     return find_desk(st.session_state.get(_DESK, "")) is not None
 
 
+def is_owner() -> bool:
+    """Whether this browser has come by the launch link. A server for others has only visitors."""
+    if serves_others():
+        return False
+    if "is-owner" not in st.session_state:
+        st.session_state["is-owner"] = is_owner_secret(st.context.cookies.get(owner_cookie()))
+    return st.session_state["is-owner"]
+
+
 def visitor() -> str:
-    """A secret that stands for this browser."""
+    """A secret that stands for this browser. The owner's leads to no desk of a visitor."""
     if "visitor" not in st.session_state:
-        st.session_state["visitor"] = valid_token(st.context.cookies.get(COOKIE)) or new_token()
+        token = valid_token(st.context.cookies.get(COOKIE)) or new_token()
+        st.session_state["visitor"] = f"owner-{token}" if is_owner() else token
     return st.session_state["visitor"]
 
 
 def owner() -> str | None:
-    """Whose studies this tab may see. On the user's own machine, every browser sees the same."""
-    return visitor() if serves_others() else None
+    """Whose studies this tab may see: a visitor's, or with None, the owner's."""
+    return None if is_owner() else visitor()
 
 
 def _inherited() -> Settings:

@@ -1,6 +1,5 @@
 """The private folder in which a user's studies are saved as they change."""
 
-import os
 import re
 import time
 from contextlib import suppress
@@ -9,14 +8,12 @@ from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
 
-from platformdirs import user_data_path
-
+from cedl_core.app_folder import HOME_VARIABLE, home_folder
 from cedl_core.errors import CedlError
 from cedl_core.study.database import Head, transaction
 from cedl_core.study.file import SUFFIX, StudyFile
 from cedl_core.study.model import Study
 
-HOME_VARIABLE = "CEDL_HOME"
 _ID = re.compile(r"[0-9a-f]{32}")
 _ABANDONED_AFTER = 3600
 """Seconds without a write, after which a draft must be that of a killed process."""
@@ -40,8 +37,7 @@ class StudyStore:
     """`visitor` is a secret that one visitor holds. Each has a store that no other can reach."""
 
     def __init__(self, visitor: str | None = None, home: Path | None = None) -> None:
-        home = home or Path(os.environ.get(HOME_VARIABLE) or user_data_path("cedl", False))
-        self._home = home.expanduser()
+        self._home = home.expanduser() if home else home_folder()
         self.folder = self._home / "studies"
         if visitor is not None:
             if not visitor:

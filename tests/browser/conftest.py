@@ -22,9 +22,9 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def page(browser, server):
-    """A new visitor, who has not yet loaded a page. A surprise in the server's log fails."""
+    """The owner in a new browser, with no page loaded yet. A surprise in the server's log fails."""
     logged = len(server.log.read_bytes())
-    visitor = new_page(browser)
+    visitor = new_page(browser, owner_of=server)
     yield visitor
     visitor.context.close()
     assert "Traceback" not in server.log.read_bytes()[logged:].decode(errors="replace")

@@ -48,15 +48,22 @@ class Server:
                 time.sleep(0.1)
         raise RuntimeError(self.log.read_text(encoding="utf-8"))
 
+    @property
+    def link(self):
+        """The owner's link, as it was last printed."""
+        return re.findall(r"http://\S+\?token=\w+", self.log.read_text(encoding="utf-8"))[-1]
+
     def kill(self):
         self.process.kill()
         self.process.wait()
 
 
-def new_page(browser, theme="light"):
-    """A new visitor, with cookies of their own."""
+def new_page(browser, theme="light", owner_of=None):
+    """A new visitor, with cookies of their own, or the owner of the server that is given."""
     context = browser.new_context(viewport={"width": 1440, "height": 900}, color_scheme=theme)
     context.set_default_timeout(PATIENCE)
+    if owner_of:
+        context.request.get(owner_of.link, max_redirects=0)
     return context.new_page()
 
 

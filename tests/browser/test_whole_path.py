@@ -43,7 +43,7 @@ def exported(page):
 
 def test_the_export_holds_every_edit_after_a_kill_and_added_rows(browser, own_server, tmp_path):
     texts, _ = planted((30, 24, 20, 16))
-    page = new_page(browser)
+    page = new_page(browser, owner_of=own_server)
     page.goto(f"{own_server.url}/?words_only=true&k=4")
     settle(page)
     upload(page, written(tmp_path / "first.csv", "old", texts))
@@ -67,7 +67,7 @@ def test_the_export_holds_every_edit_after_a_kill_and_added_rows(browser, own_se
     own_server.kill()
     page.context.close()
     own_server.start()
-    page = new_page(browser)
+    page = new_page(browser, owner_of=own_server)
     page.goto(own_server.url)
     page.get_by_test_id("stMain").get_by_text("Open", exact=True).click()
     expect(page.locator(".cedl-shelf").filter(has_text="Sport & <space>")).to_contain_text("45")

@@ -14,7 +14,7 @@ from cedl_core.dashboard.desk import Desk
 from cedl_core.dashboard.hosting import serves_others
 from cedl_core.dashboard.page import EXPLORE_PAGE
 from cedl_core.dashboard.safe_text import md
-from cedl_core.dashboard.state import current_desk
+from cedl_core.dashboard.state import current_desk, is_owner
 from cedl_core.dashboard.uploads import file_drop
 from cedl_core.progress import Progress, Step
 from cedl_core.study import NEW, SUFFIX, Study, StudyInfo, add_documents, study_bytes
@@ -46,12 +46,18 @@ def show_open_study(desk: Desk, study: Study) -> None:
 
 
 def show_studies(desk: Desk) -> None:
+    if not (is_owner() or serves_others()):
+        st.info(
+            "This browser is a visitor, with studies of its own. If you started CEDL, open the "
+            "link that it printed in the terminal to see yours.",
+            icon=":material/key:",
+        )
     store = saving.store()
     listed = store.list()
     if not listed:
         return
     st.subheader("Your studies", anchor=False)
-    where = "for this browser alone" if serves_others() else f"in {md(store.folder)}"
+    where = f"in {md(store.folder)}" if is_owner() else "for this browser alone"
     st.caption(f"Each is saved as you work, {where}. Upload a downloaded one like any other file.")
     rows, pages = st.container(gap="xsmall"), -(-len(listed) // _A_PAGE)
     page = st.pagination(pages, key="studies-page") if pages > 1 else 1
