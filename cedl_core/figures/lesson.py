@@ -14,7 +14,7 @@ from cedl_core.figures.palette import ACCENT, DIVERGING, MUTED, SECOND, cluster_
 from cedl_core.lesson.generation import Generation
 from cedl_core.lesson.stages import Walk
 
-_MOST_NUMBERED = 30
+MOST_NUMBERED, _ROOMY = 30, 16
 _NEAR = (0.15, 0.11)
 """Points within this share of the chart of each other share one name tag."""
 
@@ -23,7 +23,8 @@ def matrix_chart(matrix: pd.DataFrame, split: int | None = None) -> go.Figure:
     """`split` is the number of documents, where phrases follow them."""
     values = matrix.to_numpy()
     reach = 1.25 * (np.abs(values).max(initial=0) or 1)
-    numbers = [[_short(value) for value in row] for row in values]
+    decimals = 2 if len(matrix.columns) > _ROOMY else 3
+    numbers = [[_short(value, decimals) for value in row] for row in values]
     figure = _grid(values, list(matrix.index), list(matrix.columns), numbers, DIVERGING, reach)
     if split and split < len(matrix):
         figure.add_hline(split - 0.5, line_color=MUTED).add_vline(split - 0.5, line_color=MUTED)
@@ -102,8 +103,8 @@ def _grid(
     cells = go.Heatmap(
         z=values,
         text=numbers,
-        texttemplate="%{text}" if len(columns) <= _MOST_NUMBERED else "",
-        textfont_size=10 if len(columns) > 16 else 12,
+        texttemplate="%{text}" if len(columns) <= MOST_NUMBERED else "",
+        textfont_size=10 if len(columns) > _ROOMY else 12,
         hovertext=[[f"{plain(row)} × {plain(column)}" for column in columns] for row in rows],
         hovertemplate="%{hovertext}: %{z:.3f}<extra></extra>",
         colorscale=colours, zmin=-reach, zmax=reach, showscale=False, xgap=1, ygap=1,
@@ -112,12 +113,13 @@ def _grid(
     for update, names in ((figure.update_xaxes, columns), (figure.update_yaxes, rows)):
         ticks = [wrapped(name, 28, 1) for name in names]
         update(tickvals=np.arange(len(ticks)), ticktext=ticks, showgrid=False, zeroline=False)
-    figure.update_xaxes(side="top", tickangle=-90 if len(columns) > 8 else 0)
+    crowded = len(columns) * max(map(len, columns), default=0) > 80
+    figure.update_xaxes(side="top", tickangle=-90 if crowded else 0)
     figure.update_yaxes(autorange="reversed")
     return styled(figure, height_for(len(rows), 20 if len(rows) > 16 else 26), margin_t=8)
 
 
-def _short(value: float) -> str:
-    """At most three figures and no leading zero, to fit a small cell. A zero is left blank."""
-    text = f"{value:.2f}" if abs(value) < 0.995 else f"{value:.1f}".removesuffix(".0")
-    return "" if abs(value) < 0.005 else re.sub(r"\b0\.", ".", text).replace("-", "−")
+def _short(value: float, decimals: int) -> str:
+    """With no leading zero, to fit a small cell. A zero is left blank."""
+    text = re.sub(r"\.0+$", "", f"{value:.{decimals}f}")
+    return "" if float(text) == 0 else re.sub(r"\b0\.", ".", text).replace("-", "−")

@@ -12,30 +12,31 @@ from cedl_core.arrays import Indices, Matrix, dense
 from cedl_core.cache import Stage
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.labels import describe
+from cedl_core.cedl.links import phrase_weights
 from cedl_core.cedl.space import similarity_steps, space_for
-from cedl_core.cedl.topic_phrases import discriminant_scores
+from cedl_core.cedl.topic_phrases import discriminant_scores, fisher_boundaries
 from cedl_core.cedl.verification import label_relevance
-from cedl_core.cedl.wording import wording_of
+from cedl_core.cedl.wording import Wording, wording_of
 from cedl_core.clustering import Clustering
 from cedl_core.kmeans import k_means
 from cedl_core.lesson.documents import document_name
 from cedl_core.lesson.phrases import ranked_phrases
 from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.settings import Settings
-from cedl_core.text.features import Features
+from cedl_core.text.vocabulary import tf_idf
 
 
 @dataclass(frozen=True)
 class Choices:
     """The settings of these names, but h1 and h2 are counts, which are easier to check by eye."""
 
-    m: int = 14
+    m: int = 15
     w1: float = 1.0
     w2: float = 1.0
     w3: float = 1.0
     h1: int = 7
     h2: int = 8
-    l: int = 3
+    l: int = 6
     k: int = 3
     a: float = 1.0
     m_star: int = 4
@@ -45,13 +46,14 @@ class Choices:
 class Walk:
     """Documents are in the order typed. Those with no words, and repeats, are left out."""
 
+    choices: Choices
     documents: dict[str, str]
     """Each one's text, by name."""
     ranked: pd.DataFrame
     """Every noun phrase, with its C-value."""
     phrases: tuple[str, ...]
-    weights: pd.DataFrame
-    """X_dw."""
+    inputs: dict[str, pd.DataFrame]
+    """X_dw, X_dp, X_pw and F_pd, as Eq. 2–4 take them."""
     similarities: dict[str, pd.DataFrame]
     """S0 to S."""
     places: pd.DataFrame
@@ -59,9 +61,13 @@ class Walk:
     eigenvalues: Matrix
     groups: Indices
     """Each document's cluster by k-means."""
+    boundaries: pd.DataFrame
+    """W (Eq. 13), with b as its last row."""
     discriminants: pd.DataFrame
     """Phrases × those clusters (Eq. 14 before its sign)."""
     funnels: list[Funnel]
+    common_words: list[Indices]
+    """For each funnel, how many of its common words each phrase holds."""
     relevance: pd.DataFrame
     """Documents × those clusters: the cosine with the label."""
     result: pd.DataFrame
@@ -92,23 +98,28 @@ def walk(texts: Sequence[str], choices: Choices) -> Walk:
     )
     everything, clusters = [*names, *phrases], [f"Cluster {n + 1}" for n in range(len(funnels))]
     places = np.vstack([embedding.documents, embedding.phrases])[objects]
+    axes = [f"z{n + 1}" for n in range(places.shape[1])]
+    boundaries = np.vstack(fisher_boundaries(embedding.documents, groups))
     before = {
         row: f"{n + 1}: {funnels[n].label}" for row, n in zip(rows, groups[order], strict=True)
     }
     return Walk(
+        choices=choices,
         documents={document_name(row): texts[row] for row in rows},
         ranked=ranked.assign(Kept=ranked["Phrase"].isin(phrases)),
         phrases=phrases,
-        weights=_weights(features, order, names),
+        inputs=_inputs(prepared, order, names),
         similarities={
             name: pd.DataFrame(matrix[np.ix_(objects, objects)], everything, everything)
             for name, matrix in similarity_steps(features, clustering.trace, as_published=True)
         },
-        places=pd.DataFrame(places, everything, [f"z{n + 1}" for n in range(places.shape[1])]),
+        places=pd.DataFrame(places, everything, axes),
         eigenvalues=embedding.eigenvalues,
         groups=groups[order],
+        boundaries=pd.DataFrame(boundaries, [*axes, "b"], clusters),
         discriminants=pd.DataFrame(discriminant_scores(embedding, groups), list(phrases), clusters),
         funnels=funnels,
+        common_words=[_common_words(funnel, wording) for funnel in funnels],
         relevance=pd.DataFrame(label_relevance(embedding, groups, funnels)[order], names, clusters),
         result=_result(texts, before, clustering),
         clustering=clustering,
@@ -123,11 +134,28 @@ def _with_choices(prepared: Prepared, choices: Choices, phrases: tuple[str, ...]
     return replace(prepared, settings=replace(prepared.settings, **changes))
 
 
-def _weights(features: Features, order: Indices, names: list[str]) -> pd.DataFrame:
+def _inputs(prepared: Prepared, order: Indices, names: list[str]) -> dict[str, pd.DataFrame]:
     """The words that most documents share come first."""
-    weights = dense(features.landmark_vectors.words)[order]
-    table = pd.DataFrame(weights, names, list(features.vectoriser.vocabulary.spellings))
-    return table.iloc[:, np.argsort(-np.count_nonzero(weights, axis=0), kind="stable")]
+    features, candidates = prepared.features, prepared.candidates
+    vocabulary, phrases = features.vectoriser.vocabulary, list(candidates.pool.texts)
+    commonest = np.argsort(vocabulary.idf, kind="stable")
+    words = [vocabulary.spellings[word] for word in commonest]
+    of_documents, of_phrases = (
+        dense(tf_idf(vectors.counts, vocabulary.idf))[:, commonest]
+        for vectors in (features.landmark_vectors, candidates.vectors)
+    )
+    used = dense(phrase_weights(candidates))[order]
+    return {
+        "X_dw": pd.DataFrame(of_documents[order], names, words),
+        "X_dp": pd.DataFrame(used, names, phrases),
+        "X_pw": pd.DataFrame(of_phrases, phrases, words),
+        "F_pd": pd.DataFrame(np.sign(used.T), phrases, names),
+    }
+
+
+def _common_words(funnel: Funnel, wording: Wording) -> Indices:
+    common = wording.common_words(funnel.top.tolist())
+    return np.array([len(words & common) for words in wording.word_sets], np.int64)
 
 
 def _result(texts: Sequence[str], before: dict[int, str], clustering: Clustering) -> pd.DataFrame:

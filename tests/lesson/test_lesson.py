@@ -46,6 +46,10 @@ def test_c_values_follow_equation_1(lesson):
     assert scores["black hole"] == pytest.approx(np.log2(2) * (3 - 2))
 
 
+def test_a_phrase_may_end_in_a_word_that_is_mostly_a_verb(lesson):
+    assert lesson.ranked.set_index("Phrase").loc["football match", "Uses"] == 3
+
+
 def test_the_matrices_shown_follow_from_each_other(lesson):
     pruned, second, last = (lesson.similarities[name].to_numpy() for name in ("S0 ∘ N", "S1", "S"))
     unit, places = pruned / np.linalg.norm(pruned, axis=1, keepdims=True), lesson.places.to_numpy()

@@ -19,7 +19,8 @@ NOTES = {
         "documents here through the method as published, then through one generation of the "
         "genetic search.",
         "Each document first becomes a row of word weights, $X_{dw}$. Stop words go, and a word "
-        "weighs more the fewer documents use it.",
+        "weighs more the more often it is used (tf), and the fewer of the *n* documents use it "
+        "(df).",
         r"$$(1 + \ln \mathrm{tf}) \left(1 + \ln \frac{1 + n}{1 + \mathrm{df}}\right)",
         "The examples are model-written. **Link to this view**, in the sidebar, carries the tab "
         "and sliders, but not your edits.",
@@ -28,6 +29,7 @@ NOTES = {
         "**Candidate labels** are noun phrases, ranked by C-value (Eq. 1): long and frequent is "
         "good, but uses inside the longer phrases $T$ count against a phrase.",
         r"$$C = \log_2 |p| \Big(f(p) - \frac{1}{|T|} \sum_{q \in T} f(q)\Big)",
+        "The *m* that are kept give three more matrices: $X_{dp}$, $F_{pd}$ and $X_{pw}$.",
     ), ("m",), "Lower *m* until one topic has no phrase left, then look at its label."),
     "Similarity": Note((
         "**Stage 1** treats documents and phrases as objects of one kind. Three similarities "
@@ -49,7 +51,7 @@ NOTES = {
         "The $l$ leading eigenvectors of $S$ give every document and phrase a point, such that "
         "products of points are as near $S$ as they can be (Eq. 9–10).",
         r"$$\min_Z \lVert S - ZZ^T \rVert_F^2 \;\Rightarrow\; Z = P_l \Sigma_l^{1/2}",
-    ), ("l",), "Raise *l* and find where the eigenvalues drop."),
+    ), ("l",), "Find where the eigenvalues drop, lower *l* to there, and look at the labels."),
     "Clusters": Note((
         "**Stage 2** runs k-means on the documents' points. Phrases take no part, but they lie "
         "in the same space, near the documents that they describe.",
@@ -64,9 +66,12 @@ NOTES = {
     )),
     "Labels": Note((
         "**Stage 4** scores each topic phrase by its closeness to the cluster's documents "
-        "(Eq. 15) and by the discriminant's confidence, each scaled to [0, 1] (Eq. 16).",
+        "(Eq. 15) and by the discriminant's confidence (Eq. 16). Each is divided by its highest, "
+        "after a shift if any is below 0.",
         r"$$\begin{aligned} \mathrm{score}_1 &= \cos(Z_p, Z_d)\,\mathbf{1} \\"
         r"\mathrm{score} &= \mathrm{score}_1 \circ \mathrm{score}_2^{\,a} \end{aligned}",
+        "The score only picks the top *m\\** phrases. Of those that hold enough of the words "
+        "they share, the closest is the label, so it need not have the highest score.",
     ), ("a", "m_star"), "Set *m\\** to 1, and move *a* from 0 to 5."),
     "Verification": Note((
         "**Stage 5** merges clusters with like labels and dissolves tiny ones. A document also "

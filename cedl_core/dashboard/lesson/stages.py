@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import pandas as pd
 import streamlit as st
 
 from cedl_core.dashboard import view_state
@@ -9,22 +10,28 @@ from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.funnel_view import show_rules
 from cedl_core.dashboard.page import empty_state
 from cedl_core.dashboard.safe_text import cluster_html, md
-from cedl_core.figures.funnel import contenders, phrase_table
-from cedl_core.figures.lesson import matrix_chart, space_chart
+from cedl_core.figures.lesson import MOST_NUMBERED, matrix_chart, space_chart
 from cedl_core.figures.similarity import eigenvalue_chart
+from cedl_core.lesson import labels
+from cedl_core.lesson.arithmetic import Working, first_order, second_order
 from cedl_core.lesson.stages import Walk
 
-_WORDS_SHOWN = 24
-_DECIMALS = st.column_config.NumberColumn(format="%.2f")
+_DECIMALS = st.column_config.NumberColumn(format="%.3f")
 _NO_PHRASES = "No noun phrase", "Labels will be single words. Try adding “fresh orange juice”."
 
 
 def _documents(walk: Walk) -> None:
-    shown, words = walk.weights.iloc[:, :_WORDS_SHOWN], walk.weights.shape[1]
-    caption = f"The commonest {shown.shape[1]} of {words} words. Each whole row has length 1."
+    weights = walk.inputs["X_dw"]
+    st.markdown(f"**Word weights**, $X_{{dw}}$, with n = {len(weights)}")
+    caption = "On its side, so that every word fits: a column is a document. Blank is 0."
     if len(walk.documents) < len(walk.result):
-        caption += " Repeats, and documents with no words, have no row."
-    show_chart(matrix_chart(shown), caption, key="word-weights")
+        caption += " Repeats, and documents with no words, are left out."
+    show_chart(matrix_chart(_with_df(weights).T), caption, key="X_dw")
+
+
+def _with_df(weights: pd.DataFrame) -> pd.DataFrame:
+    users = (weights > 0).sum()
+    return weights.set_axis([f"{name} (df {df})" for name, df in users.items()], axis=1)
 
 
 def _phrases(walk: Walk) -> None:
@@ -36,12 +43,21 @@ def _phrases(walk: Walk) -> None:
         column_config={"C-value": _DECIMALS, "Nested in": {"width": 240}},
         height="content",
     )
+    dp, pw, pd_ = (walk.inputs[name] for name in ("X_dp", "X_pw", "F_pd"))
+    st.markdown("**Phrase weights**, $X_{dp}$")
+    caption = "On its side. A phrase is weighed as a word is, by its own tf and df."
+    show_chart(matrix_chart(_with_df(dp).T), caption, key="X_dp")
+    st.markdown("**Where each phrase occurs**, $F_{pd}$")
+    show_chart(matrix_chart(pd_), "1 if the document holds the phrase.", key="F_pd")
+    st.markdown("**The phrases' words**, $X_{pw}$")
+    caption = "On its side, without the words that no phrase has. Words keep their documents' df."
+    show_chart(matrix_chart(pw.loc[:, pw.any().to_numpy()].T), caption, key="X_pw")
     return None
 
 
-def _similarity(walk: Walk, name: str = "S0") -> None:
-    caption = f"{name}. Documents come first, then phrases. Bluer is more alike; blank is 0."
-    show_chart(matrix_chart(walk.similarities[name], len(walk.documents)), caption, key="matrix")
+def _similarity(walk: Walk) -> None:
+    _matrix(walk, "S0")
+    _work_out(walk, first_order)
 
 
 def _neighbours(walk: Walk) -> None:
@@ -50,7 +66,39 @@ def _neighbours(walk: Walk) -> None:
         st.segmented_control, "lesson_matrix", "Matrix", names, names[-1],
         label_visibility="collapsed",
     )  # fmt: skip
-    _similarity(walk, name)
+    _matrix(walk, name)
+    _work_out(walk, second_order)
+
+
+def _matrix(walk: Walk, name: str) -> None:
+    matrix = walk.similarities[name]
+    caption = f"{name}. Documents come first, then phrases. Bluer is more alike; blank is 0."
+    if len(matrix) > MOST_NUMBERED:
+        caption += " Point at a cell to read it."
+    show_chart(matrix_chart(matrix, len(walk.documents)), caption, key="matrix")
+
+
+def _work_out(walk: Walk, work: Callable[[Walk, int, int], Working]) -> None:
+    names = list(walk.places.index)
+    st.subheader("Work out a cell", anchor=False)
+    with st.container(horizontal=True):
+        pair = [
+            view_state.choice(st.selectbox, f"lesson_{side.lower()}", side, names, usual, width=240)
+            for side, usual in (("Row", "D1"), ("Column", "D3"))
+        ]
+    working = work(walk, *map(names.index, pair))
+    for number, cosine in enumerate(working.cosines):
+        st.markdown(f"Their rows of ${cosine.source}$")
+        terms = pd.concat([cosine.rows.T, cosine.products.rename("Product")], axis=1)
+        left, right = st.columns([3, 2], vertical_alignment="center")
+        with left:
+            show_chart(matrix_chart(terms), "", key=f"terms-{number}")
+        right.latex(cosine.equation)
+        right.caption(
+            "The sum of the products, over the two lengths. A length is the square root of the "
+            "sum of the squares."
+        )
+    st.latex(working.equation)
 
 
 def _embedding(walk: Walk) -> None:
@@ -58,7 +106,9 @@ def _embedding(walk: Walk) -> None:
     caption = "The eigenvalues kept: each is the weight of one dimension."
     chart = eigenvalue_chart(walk.eigenvalues, len(walk.eigenvalues)).update_xaxes(dtick=1)
     show_chart(chart, caption, key="eigenvalues")
-    show_chart(matrix_chart(walk.places.T), "Z: each column is one point.", key="places")
+    titles = [f"{z} · λ {each:.3f}" for z, each in zip(walk.places, walk.eigenvalues, strict=True)]
+    caption = "Z: each row is one point. S times a column gives that column times its λ."
+    show_chart(matrix_chart(walk.places.set_axis(titles, axis=1)), caption, key="places")
 
 
 def _clusters(walk: Walk) -> None:
@@ -78,16 +128,22 @@ def _topic_phrases(walk: Walk) -> None:
         return empty_state(*_NO_PHRASES)
     caption = "Each phrase's discriminant value. Above 0 (blue), it is a topic phrase there."
     show_chart(matrix_chart(walk.discriminants), caption, key="discriminants")
+    caption = "W, and b below it. A value above is the phrase's row of Z times a column, plus b."
+    show_chart(matrix_chart(walk.boundaries), caption, key="boundaries")
     return None
 
 
 def _labels(walk: Walk) -> None:
-    scores = dict.fromkeys(("Closeness", "Confidence", "Score"), _DECIMALS)
+    columns = dict.fromkeys(("Σ cos", "Discriminant", "Confidence", "Score"), _DECIMALS)
+    columns["Closeness"] = st.column_config.NumberColumn(format="%.4f")
     for number, funnel in enumerate(walk.funnels):
         st.html(f"<b>{cluster_html(number, f'Cluster {number + 1}: {funnel.label}')}</b>")
-        table = phrase_table(funnel, walk.phrases, contenders(funnel, len(walk.phrases)))
-        st.dataframe(table.drop(columns="Reached"), hide_index=True, column_config=scores)
-        with st.expander(f"The rules, for cluster {number + 1}"):
+        st.markdown(md(labels.verdict(walk, number)))
+        table = labels.score_table(walk, number)
+        st.dataframe(table, hide_index=True, column_config=columns, placeholder="")
+        with st.expander(f"The cosines and rules, for cluster {number + 1}"):
+            caption = "Cosines of rows of Z. Each phrase's add up to its Σ cos."
+            show_chart(matrix_chart(labels.cosines(walk, number)), caption, f"cosines-{number}")
             show_rules(funnel)
 
 
@@ -95,7 +151,10 @@ def _verification(walk: Walk) -> None:
     for note in walk.clustering.notes:
         st.info(md(note), icon=":material/info:")
     st.dataframe(walk.result, height="content", column_config={"Text": {"width": 280}})
-    caption = "The cosine of each document with the label of each k-means cluster."
+    caption = (
+        "The cosine of each document with the label of each k-means cluster, from their rows of "
+        "Z. A cluster's *c* is the highest among its own documents."
+    )
     show_chart(matrix_chart(walk.relevance.T), caption, key="relevance")
 
 

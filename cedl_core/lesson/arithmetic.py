@@ -1,0 +1,78 @@
+"""One cell of a similarity matrix, worked out term by term (Eq. 2–5 and 7)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cedl_core.lesson.stages import Walk
+
+
+@dataclass(frozen=True, eq=False)
+class Cosine:
+    source: str
+    """The matrix that the rows come from, in LaTeX."""
+    rows: pd.DataFrame
+    """Two rows, without the columns where both are 0."""
+
+    @property
+    def products(self) -> pd.Series:
+        return self.rows.prod()
+
+    @property
+    def lengths(self) -> list[float]:
+        return np.linalg.norm(self.rows, axis=1).tolist()
+
+    @property
+    def value(self) -> float:
+        return float(self.products.sum() / (np.prod(self.lengths) or 1))
+
+    @property
+    def equation(self) -> str:
+        if not self.products.any():
+            return r"\cos = 0"
+        lengths = r" \times ".join(f"{each:.3f}" for each in self.lengths)
+        return rf"\cos = \frac{{{self.products.sum():.3f}}}{{{lengths}}} = {self.value:.3f}"
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    cosines: tuple[Cosine, ...]
+    equation: str
+    """In LaTeX, from the cosines to the cell."""
+
+
+def first_order(walk: Walk, first: int, second: int) -> Working:
+    """A cell of S0. Objects are counted as in its rows: documents, then phrases."""
+    (one, other), count = sorted((first, second)), len(walk.documents)
+    dw, dp, pw, pd_ = (walk.inputs[name] for name in ("X_dw", "X_dp", "X_pw", "F_pd"))
+    if other < count:
+        both = pd.concat([dw, dp.add_prefix("“").add_suffix("”")], axis=1)
+        cosines = [_cosine("[X_{dw}, X_{dp}]", both.iloc[[one, other]])]
+        weight, symbols, terms = walk.choices.w1, "w_1 S_{dd}", []
+    elif one >= count:
+        pair = [one - count, other - count]
+        cosines = [_cosine("X_{pw}", pw.iloc[pair]), _cosine("F_{pd}", pd_.iloc[pair])]
+        weight, symbols, terms = walk.choices.w2, "w_2 S_{pp}", []
+    else:
+        rows = pd.concat([dw.iloc[[one]], pw.iloc[[other - count]]])
+        cosines = [_cosine(r"X_{dw} \text{ and } X_{pw}", rows)]
+        share = rf"\tfrac{{{dp.iat[one, other - count]:.3f}}}{{{dp.to_numpy().max():.3f}}}"
+        weight, symbols, terms = walk.choices.w3, "w_3 S_{dp}", [share]
+    total = " + ".join([*terms, *(f"{each.value:.3f}" for each in cosines)])
+    cell = walk.similarities["S0"].iat[one, other]
+    return Working(tuple(cosines), rf"S_0 = {symbols} = {weight:g} \times ({total}) = {cell:.3f}")
+
+
+def second_order(walk: Walk, first: int, second: int) -> Working:
+    """A cell of S1, and what is left of it in S."""
+    cosine = _cosine(r"A = S_0 \circ N", walk.similarities["S0 ∘ N"].iloc[[first, second]])
+    before, after = (walk.similarities[name].iat[first, second] for name in ("S1", "S"))
+    return Working((cosine,), rf"S_1 = {before:.3f} \qquad S = {after:.3f}")
+
+
+def _cosine(source: str, rows: pd.DataFrame) -> Cosine:
+    """The columns that both rows use come first."""
+    users = np.count_nonzero(rows, axis=0)
+    used = np.argsort(-users, kind="stable")[: np.count_nonzero(users)]
+    return Cosine(source, rows.iloc[:, used])
