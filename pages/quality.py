@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.page import begin_page
 from cedl_core.dashboard.quality.experiments import show_separability, show_speed, show_stability
 from cedl_core.dashboard.quality.overview import show_overview
@@ -17,13 +18,7 @@ SECTIONS = {
 
 study = begin_page("Quality", "Is it any good, and which k?")
 
-section = st.segmented_control(
-    "Section",
-    SECTIONS,
-    default="Measures",
-    required=True,
-    key="quality-section",
-    label_visibility="collapsed",
-    persist_state="session",
+section = view_state.choice(
+    st.segmented_control, "section", "Section", SECTIONS, label_visibility="collapsed"
 )
 SECTIONS[section](study)

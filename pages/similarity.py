@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.cedl_only import cedl_trace
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.heatmaps import choose_arrangement, show_heatmaps
@@ -13,7 +14,7 @@ trace = cedl_trace(study, "Only CEDL builds the similarity matrices S0 and S.")
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     arrangement = choose_arrangement(study)
-    every_step = st.toggle("Show the steps between", key="every-step", persist_state="session")
+    every_step = view_state.flag(st.toggle, "steps", "Show the steps between")
 with st.container():
     show_heatmaps(study.current.run, arrangement, every_step)
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.background import computed
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.safe_text import cluster_html
@@ -26,15 +27,15 @@ _MOST_IN_LEGEND = 100
 
 def choose_arrangement(study: Study) -> Arrangement:
     truth = study.corpus.truth_column
-    order = st.segmented_control(
+    if not truth:
+        view_state.forget("order")
+    order = view_state.choice(
+        st.segmented_control,
+        "order",
         "Order by",
         ["Cluster", "True topic"],
-        default="Cluster",
-        required=True,
         disabled=not truth,
         help=None if truth else "Choose a true-topic column on the Corpus page to order by it.",
-        key="heatmap-order",
-        persist_state="session",
     )
     if truth and order == "True topic":
         return by_topic(study.current.run, study.corpus.table[truth])

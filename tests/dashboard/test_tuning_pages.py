@@ -16,7 +16,7 @@ from cedl_core.figures.similarity import MOST_PIXELS, picture_of, similarity_pic
 from cedl_core.methods import run
 from cedl_core.settings import Settings
 from cedl_core.study import MakeCluster, Rename, SetAside
-from tests.dashboard_driver import button, desk_of, go_to, open_page, setting, settle
+from tests.dashboard_driver import button, desk_of, go_to, open_page, setting, settle, widget
 from tests.planted import planted
 
 TEXTS, TOPICS = planted()
@@ -100,8 +100,8 @@ def test_the_funnel_chart_and_the_ranking_are_those_of_the_run(fit):
 def test_similarity_shows_the_steps_on_request_and_says_when_it_shows_landmarks():
     tab = open_page("similarity", CORPUS, Settings(k=3, words_only=True, landmarks=40))
     assert charts(tab) == 3 and "40 landmarks" in said(tab.caption)
-    tab.toggle(key="every-step").set_value(True)
-    tab.get_by_key("heatmap-order").set_value("True topic")
+    widget(tab, "steps").set_value(True)
+    widget(tab, "order").set_value("True topic")
     assert charts(settle(tab)) == 5
     assert "football" in " ".join(each.proto.body for each in tab.get("html"))
 

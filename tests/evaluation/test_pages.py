@@ -1,16 +1,19 @@
 """The Quality and Compare pages, through the real app."""
 
+from dataclasses import replace
+
 import pytest
 
 from cedl_core import Settings
 from cedl_core.corpus import read_uploads
+from cedl_core.evaluation import comparison
 from cedl_core.settings import METHODS
 from cedl_core.study import Merge
-from tests.dashboard_driver import desk_of, open_page, settle
+from tests.dashboard_driver import desk_of, open_page, reload, settle, widget
 from tests.planted import planted
 
 TEXTS, TRUTH = planted((14, 14, 14))
-SETTINGS = Settings(words_only=True, k=3, population=20, patience=5)
+SETTINGS = Settings(words_only=True, k=3)
 
 
 def corpus(truth):
@@ -24,7 +27,7 @@ def shown(tab):
 
 
 def section(tab, name):
-    tab.segmented_control(key="quality-section").set_value(name)
+    widget(tab, "section").set_value(name)
     return settle(tab)
 
 
@@ -65,6 +68,46 @@ def test_one_click_adopts_the_best_k_and_the_sweep_stays(truth):
     assert tab.dataframe[0].value["use"].tolist() == ["Use", "In use", "Use"]
 
 
+def test_a_sweep_is_sorted_and_is_found_again_by_a_reload_and_by_a_link():
+    tab = section(open_page("quality", corpus("team"), SETTINGS), "Sweeps")
+    widget(tab, "ks").set_value((2, 4))
+    widget(click(settle(tab), "start-sweep-k"), "sort").set_value("f")
+    widget(settle(tab), "measure").set_value("nmi")
+    table, job = settle(tab).dataframe[0].value, desk_of(tab).jobs["sweep-k"]
+    assert table["k"].tolist() == [3, 4, 2] and table["use"][0] == "In use"
+
+    again = reload(tab, "quality")
+    assert again.dataframe[0].value.equals(table) and desk_of(tab).jobs["sweep-k"] is job
+    assert widget(again, "measure").value == "nmi"
+    desk_of(tab).jobs.clear()
+    desk_of(tab).memo.clear()
+    assert reload(tab, "quality").dataframe[0].value.equals(table)
+
+
+def test_baselines_are_marked_and_replaced_after_a_change_of_stop_list(monkeypatch):
+    monkeypatch.setattr(comparison, "METHODS", ("dkm",))
+    tab = click(open_page("compare", corpus("team"), replace(SETTINGS, w1=3.0)), "add-rivals")
+    study = desk_of(tab).study
+    study.rename_run(study.runs[1], "kept")
+    desk_of(tab).change(stop_words=("flour",))
+    notes = settle(tab).dataframe[0].value["Note"].tolist()
+    assert notes == ["differs: stop list", "differs: stop list", "out of date: stop list", ""]
+    assert tab.warning and not tab.button(key="add-rivals").disabled
+
+    click(tab, "add-rivals")
+    assert [(each.title, each.run.settings.stop_words) for each in study.runs] == [
+        ("CEDL, k = 3, yours", ()),
+        ("kept", ()),
+        ("CEDL, k = 3, yours", ("flour",)),
+        ("DKM, k = 3", ("flour",)),
+        ("DKM (paper), k = 3", ("flour",)),
+    ]
+    assert not tab.warning and tab.button(key="add-rivals").disabled
+
+    widget(tab, "to").set_value(study.runs[-1].number)
+    assert widget(reload(settle(tab), "compare"), "to").value == study.runs[-1].number
+
+
 def test_the_other_methods_are_added_and_any_run_can_be_named_chosen_and_removed():
     tab = open_page("compare", corpus("team"), SETTINGS)
     study = desk_of(tab).study
@@ -78,7 +121,9 @@ def test_the_other_methods_are_added_and_any_run_can_be_named_chosen_and_removed
     assert settle(tab).dataframe[0].value["Run"][0] == "![mine](x)"
 
     lingo = next(each for each in study.runs if each.run.settings.method == "lingo")
-    tab.main.selectbox[0].set_value(lingo.id)
+    tab.main.selectbox[0].set_value(lingo.number)
+    settle(tab).main.text_input[0].set_value("renamed")
+    assert widget(settle(tab), "run").value == lingo.number
     click(settle(tab), "make-current")
     assert (study.current.id, desk_of(tab).settings.method) == (lingo.id, "lingo")
     click(tab, "remove-run")

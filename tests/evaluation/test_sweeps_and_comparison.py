@@ -75,6 +75,18 @@ def test_only_settings_that_differ_and_apply_are_listed():
     assert len(missing) == 2 * len(METHODS) - 2 and {each.k for each in missing} == {3}
 
 
+def test_rivals_share_the_reading_of_the_texts_and_none_of_the_tuning():
+    shared = {"words_only": True, "k": 3, "stop_words": ("winter",)}
+    tuned = methods.run(TEXTS, Settings(**shared, h1=0.3, w1=4.0, m=20, population=6))
+    pairs = [(method, preset) for method in METHODS for preset in ("default", "paper")]
+    assert set(rivals(tuned)) == {Settings(method=m, preset=p, **shared) for m, p in pairs}
+
+    lingo = methods.run(TEXTS, Settings(method="lingo", **shared | {"words_only": False}))
+    assert len(rivals(tuned, [lingo])) == len(pairs) - 1
+    later = replace(tuned, settings=replace(tuned.settings, synonyms=("loaf, bread",)))
+    assert len(rivals(later, [lingo])) == len(pairs)
+
+
 def test_flows_pair_clusters_and_lose_no_row():
     before = clustering([0, 0, 0, 4, 4, -1, -1], {0: "cats", 4: "dogs"})
     after = clustering([1, 1, 2, 0, 0, 0, -1], {0: "hounds", 1: "felines", 2: "<b>kittens"})

@@ -6,12 +6,12 @@ import streamlit as st
 
 from cedl_core.cocluster.summary import block_summary, word_table
 from cedl_core.cocluster.trace import GeneticTrace
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.cell_numbers import ink_cell_numbers
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.coclustering.live import run_to_the_end
 from cedl_core.dashboard.explore.documents import document_list
 from cedl_core.dashboard.safe_text import md
-from cedl_core.dashboard.state import current_desk
 from cedl_core.evaluation.matching import match_topics
 from cedl_core.figures.checkerboard import MOST_PIXELS, checkerboard
 from cedl_core.figures.coclustering import confusion_chart
@@ -89,9 +89,8 @@ def show_contents(study: Study, trace: GeneticTrace) -> None:
     }
     summary = block_summary(trace, words, labels, run.clustering.sizes)
     st.dataframe(summary, hide_index=True, column_config=columns)
-    key = f"cocluster-{current_desk().id}-{study.current.id}"
-    number = st.selectbox(
-        "Look inside", list(labels), format_func=labels.__getitem__, key=key, width=420
+    number = view_state.choice(
+        st.selectbox, "cluster", "Look inside", labels, format_func=labels.__getitem__, width=420
     )
     left, right = st.columns([2, 3], gap="medium")
     left.markdown("**Its words**, the most overused here first")

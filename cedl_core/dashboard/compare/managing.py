@@ -6,40 +6,56 @@ from functools import partial
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.background import find_job, follow, start_job
 from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.state import current_desk
 from cedl_core.errors import CedlError
-from cedl_core.evaluation.comparison import Stopwatch, name_for, rivals
+from cedl_core.evaluation.comparison import (
+    Stopwatch,
+    is_untuned,
+    name_for,
+    rivals,
+    unshared,
+    was_stopped,
+)
 from cedl_core.evaluation.rounds import rounds_of
 from cedl_core.progress import Progress
 from cedl_core.settings import Settings
 from cedl_core.study import Study, StudyRun
 from cedl_core.study.runs import Contents
 
-_JOB = "rivals"
+_JOB, _ADDED = "rivals", "others"
 
 
-def titles(study: Study) -> dict[str, str]:
-    """By run id. Two runs of one name are told apart by their numbers."""
+def titles(study: Study) -> dict[int, str]:
+    """By run number. Two runs of one name are told apart by their numbers."""
     named = [each.title for each in study.runs]
     return {
-        each.id: each.title if named.count(each.title) == 1 else f"{each.title} (run {each.number})"
+        each.number: each.title + f" (run {each.number})" * (named.count(each.title) > 1)
         for each in study.runs
     }
 
 
+def choose_run(study: Study, name: str, label: str, default: StudyRun) -> StudyRun:
+    runs, names = {each.number: each for each in study.runs}, titles(study)
+    number = view_state.choice(
+        st.selectbox, name, label, runs, default.number, format_func=names.__getitem__, width=240
+    )
+    return runs[number]
+
+
+def is_stale(entry: StudyRun, study: Study) -> bool:
+    """A baseline, as it was added, that no longer reads the texts as the current run does."""
+    settings = entry.run.settings
+    untouched = entry.name == name_for(settings, settings.k) and not (entry.edits or entry.undone)
+    return untouched and is_untuned(entry.run) and bool(unshared(entry.run, study.current.run))
+
+
 def show_controls(study: Study) -> None:
-    runs = {each.id: each for each in study.runs}
+    runs = study.runs
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox(
-            "Run",
-            runs,
-            index=list(runs).index(study.current.id),
-            format_func=titles(study).__getitem__,
-            key=f"run-{study.current.id}-{hash(tuple(titles(study).values()))}",
-            width=230,
-        )
-        entry = runs[chosen]
+        entry = choose_run(study, "run", "Run", study.current)
         _name(study, entry)
         st.button(
             "Make current",
@@ -52,11 +68,22 @@ def show_controls(study: Study) -> None:
         with st.popover("Remove", disabled=len(runs) == 1, key=f"remove-{entry.id}"):
             edits = f" and its edits ({len(entry.edits)})" * bool(entry.edits)
             st.markdown(f"Remove “{md(entry.title)}”{edits}? This cannot be undone.")
-            st.button("Remove it", on_click=study.remove_run, args=(entry,), key="remove-run")
+            st.button("Remove it", on_click=_remove, args=(study, entry), key="remove-run")
         _offer_rivals(study)
     if job := find_job(_JOB):
         for problem in follow(_JOB, job, stop="Stop") or ():
             st.warning(md(problem))
+    if any(is_stale(each, study) for each in runs) and not (job and job.running):
+        st.warning(
+            "Some of the other methods are out of date, as the table notes. "
+            "**Add the other methods** runs them again.",
+            icon=":material/history:",
+        )
+
+
+def _remove(study: Study, entry: StudyRun) -> None:
+    study.remove_run(entry)
+    view_state.forget("run", _ADDED)
 
 
 def _name(study: Study, entry: StudyRun) -> None:
@@ -75,34 +102,49 @@ def _name(study: Study, entry: StudyRun) -> None:
 
 def _offer_rivals(study: Study) -> None:
     missing = rivals(study.current.run, [each.run for each in study.runs])
+    stale = any(is_stale(each, study) for each in study.runs)
+    # A link brings the sample and its settings, so the other runs can be made again.
+    linked = view_state.get_all(_ADDED) and current_desk().sample and len(study.runs) == 1
     job = find_job(_JOB)
-    if st.button(
+    pressed = st.button(
         "Add the other methods",
-        help="Runs every method in both presets, with the current run's number of clusters.",
+        help="Runs every method in both presets, with nothing tuned. They share the current "
+        "run's number of clusters, language and word lists.",
         type="primary",
         icon=":material/add:",
-        disabled=not missing or bool(job and job.running),
+        disabled=not (missing or stale) or bool(job and job.running),
         key="add-rivals",
-    ):
-        if not study.current.name:
-            study.rename_run(study.current, name_for(study.current.run.settings, missing[0].k))
+    )
+    if pressed or (linked and job is None):
+        if not (own := study.current).name:
+            name = name_for(own.run.settings, own.run.clustering.resolved["k"])
+            study.rename_run(own, f"{name}, yours")
+        view_state.put(_ADDED, True)
         start_job(_JOB, partial(_add_runs, study, study.current, missing))
         st.rerun()
 
 
 def _add_runs(
-    study: Study, own: StudyRun, contenders: Sequence[Settings], progress: Progress
+    study: Study,
+    own: StudyRun,
+    contenders: Sequence[Settings],
+    progress: Progress,
 ) -> list[str]:
     """Each run is added as it ends, so that stopping keeps those done. Returns what went wrong."""
     stopwatch, problems = Stopwatch(study.corpus), []
+    stale = {each.id for each in study.runs if is_stale(each, study)}
     for settings, report in rounds_of(contenders, "Running the other methods", progress):
         try:
             entry = StudyRun(*stopwatch.run(settings, report), name_for(settings, settings.k))
             study.change(partial(_behind, entry))
         except CedlError as error:
             problems.append(f"{name_for(settings, settings.k)} was left out. {error}")
+    for entry in study.runs:
+        if entry.id in stale and is_stale(entry, study):
+            study.remove_run(entry)
     # It may have come from the cache in no time, which would flatter it.
-    for settings, report in rounds_of([own.run.settings], "Timing the current run alike", progress):
+    again = [] if was_stopped(own.run) else [own.run.settings]
+    for settings, report in rounds_of(again, "Timing the current run alike", progress):
         _, seconds = stopwatch.run(settings, report)
         study.change(partial(_timed, own.id, seconds))
     return problems

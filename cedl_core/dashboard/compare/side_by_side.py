@@ -7,15 +7,15 @@ import streamlit as st
 from cedl_core.dashboard.background import computed
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.column_widths import widths_to_fit
-from cedl_core.dashboard.compare.managing import titles
-from cedl_core.dashboard.measure_table import measure_columns
+from cedl_core.dashboard.compare.managing import choose_run, is_stale, titles
+from cedl_core.dashboard.measure_table import measure_columns, offer_csv, sort_and_offer
 from cedl_core.dashboard.safe_text import md
-from cedl_core.evaluation.comparison import differences, yardstick
+from cedl_core.evaluation.comparison import differences, unshared, was_stopped, yardstick
 from cedl_core.evaluation.flows import aligned_labels, flows
 from cedl_core.evaluation.scorecard import MEASURES, scorecard, true_topics
 from cedl_core.figures.palette import ACCENT, translucent
 from cedl_core.figures.sankey import MOST_BANDS, sankey
-from cedl_core.study import Study
+from cedl_core.study import Study, StudyRun
 
 _BEST = f"background-color: {translucent(ACCENT, 0.22)}"
 
@@ -33,7 +33,8 @@ def show_measures(study: Study) -> None:
         return
     table = pd.DataFrame(
         {
-            "Run": names[each.id] + " (edited)" * bool(each.edits),
+            "Run": names[each.number],
+            "Note": _note(each, study),
             "Current": "✓" if each.id == study.current.id else "",
             "Clusters": len(each.clustering.clusters),
             **own,
@@ -45,16 +46,38 @@ def show_measures(study: Study) -> None:
         "Run": st.column_config.TextColumn(width=220, pinned=True),
         "Seconds": st.column_config.NumberColumn(format="%.1f"),
     }
-    shown = table.style.apply(_best, subset=list(scores[0]))
-    st.dataframe(shown, column_config=columns, hide_index=True, height="content", placeholder="–")
+    if not table["Note"].any():
+        del table["Note"]
+    racing = [
+        place for place, e in enumerate(runs) if not (was_stopped(e.run) or is_stale(e, study))
+    ]
+    table = sort_and_offer(table, study, "comparison")
+    shown = table.style.apply(_best, subset=(racing, list(scores[0])))
+    st.dataframe(
+        shown,
+        column_config=columns,
+        hide_index=True,
+        height="content",
+        placeholder="–",
+        key=_fresh("measures", study),
+    )
     basis = f"Judged against “{md(study.corpus.truth_column)}”."
     if truth is None:
         basis = f"With no true topics, all are measured on the vectors of “{md(judge.title)}”, "
         basis += "which favours that run."
     st.caption(
-        f"{basis} The best of each measure is shaded. A run made by changing a setting is timed "
-        "only for the stages that ran again, until the other methods are added to it."
+        f"{basis} The best of each measure is shaded, among runs that are finished and up to date. "
+        "A run made by changing a setting is timed only for the stages that ran again, until the "
+        "other methods are added to it."
     )
+
+
+def _note(entry: StudyRun, study: Study) -> str:
+    """What makes this run no like-for-like rival of the current one."""
+    notes = ["edited"] * bool(entry.edits) + ["stopped early"] * was_stopped(entry.run)
+    if differing := ", ".join(unshared(entry.run, study.current.run)).lower():
+        notes.append(f"{'out of date' if is_stale(entry, study) else 'differs'}: {differing}")
+    return "; ".join(notes)
 
 
 def _fresh(name: str, study: Study) -> str:
@@ -75,12 +98,15 @@ def show_differences(study: Study) -> None:
     st.dataframe(
         table, hide_index=True, height="content", width="content", key=_fresh("settings", study)
     )
+    offer_csv(table, study, "settings")
 
 
 def show_labels(study: Study) -> None:
     runs = sorted(study.runs, key=lambda each: each.id != study.current.id)
     columns = aligned_labels(study.clustering, [each.clustering for each in runs])
-    table = pd.DataFrame({titles(study)[e.id]: own for e, own in zip(runs, columns, strict=True)})
+    table = pd.DataFrame(
+        {titles(study)[e.number]: own for e, own in zip(runs, columns, strict=True)}
+    )
     st.dataframe(
         table,
         column_config=widths_to_fit(table),
@@ -92,17 +118,14 @@ def show_labels(study: Study) -> None:
         "Labels, with their clusters' sizes. Beside each of the current run's clusters is its "
         "partner in every other run; clusters with no partner come last."
     )
+    offer_csv(table, study, "labels")
 
 
 def show_moves(study: Study) -> None:
-    runs, names = {each.id: each for each in study.runs}, titles(study)
-    key = hash((study.current.id, *names.values()))
-    order = sorted(runs, key=lambda id: id != study.current.id)
+    other = next(each for each in study.runs if each.id != study.current.id)
     with st.container(horizontal=True):
-        before, after = (
-            runs[st.selectbox(side, order, at, names.__getitem__, f"{side}-{key}", width=260)]
-            for at, side in enumerate(("From", "To"))
-        )
+        before = choose_run(study, "from", "From", study.current)
+        after = choose_run(study, "to", "To", other)
     moved = flows(before.clustering, after.clustering)
     share = moved.kept / len(study.corpus)
     st.markdown(f"**{share:.1%}** of the documents stay in their cluster's partner.")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.background import computed
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.page import empty_state
@@ -70,13 +71,14 @@ def show_speed(study: Study) -> None:
     run, corpus = study.current.run, study.corpus
     st.markdown("How does the time grow? Each point is a whole run on a part of this corpus.")
     with (bar := st.container(horizontal=True, vertical_alignment="bottom")):
-        chosen = st.pills(
+        chosen = view_state.choices(
+            st.pills,
+            "methods",
             "Methods",
             METHODS,
             selection_mode="multi",
             default=[run.settings.method],
             format_func=method_name,
-            key="timed-methods",
         )
     k = run.clustering.resolved["k"]
     contenders = [replace(run.settings, method=method, k=k) for method in chosen] or [run.settings]

@@ -5,16 +5,24 @@ from collections.abc import Callable, Hashable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.background import find_job, follow, start_job
 from cedl_core.dashboard.jobs import Result
 from cedl_core.progress import Progress
+
+_ASKED = "run"
 
 
 def on_request(
     name: str, key: Hashable, work: Callable[[Progress], Result], bar: DeltaGenerator, label: str
 ) -> Result | None:
-    """Puts a button in `bar`. The result is given for as long as `key` stays the same."""
+    """Puts a button in `bar`. The result is given for as long as `key` stays the same.
+
+    The view remembers the press, so a link to a result leads to that result.
+    """
     job = find_job(name)
+    if job is None and name in view_state.get_all(_ASKED):
+        job = start_job(name, work, key)
     if job and job.key != key:
         job.cancel()
         job = None
@@ -27,4 +35,8 @@ def on_request(
     ):
         start_job(name, work, key)
         st.rerun()
+    if job and (job.running or job.result):
+        view_state.put(_ASKED, name)
+    else:
+        view_state.forget(_ASKED)
     return follow(name, job) if job else None

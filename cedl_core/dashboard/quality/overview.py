@@ -5,6 +5,7 @@ from math import isnan
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.background import computed
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.page import empty_state
@@ -62,14 +63,14 @@ def _choose_column(study: Study) -> str | None:
         empty_state("No column to compare with", "Purity needs one, such as a category or a team.")
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        column = st.selectbox(
+        column = view_state.choice(
+            st.selectbox,
+            "column",
             "Compare the clusters with",
             options,
-            index=0 if likely else None,
+            optional=not likely,
             format_func=lambda name: f"{name} (true topics)" if name in truth else name,
             placeholder="Choose a column",
-            key=f"purity-column-{study.id}",
-            persist_state="session",
             width=320,
         )
         if column and column not in truth:

@@ -5,8 +5,9 @@ from functools import partial
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.charts import show_chart
-from cedl_core.dashboard.measure_table import measure_columns
+from cedl_core.dashboard.measure_table import measure_columns, sort_and_offer
 from cedl_core.dashboard.quality.on_request import on_request
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.state import current_desk, use_settings
@@ -52,28 +53,32 @@ def show_sweeps(study: Study) -> None:
             measure = _choose_measure(points)
         # A new key forgets the last click, so that the same point can be clicked again.
         _show_chart(kind, points, measure, key=f"sweep-of-{kind}-{study.revision}")
-        _show_table(kind, points, run)
+        _show_table(kind, points, study)
 
 
 def _choose_grid(run: Run) -> tuple[str, Sequence[Changes]]:
     kinds = ["k", *(kind for kind, grid in GRIDS.items() if sweeps.applies(grid, run.settings))]
-    kind = st.selectbox(
-        "Setting", kinds, format_func=_TITLES.__getitem__, key="swept", width=220,
-        persist_state="session",
-    )  # fmt: skip
+    kind = view_state.choice(
+        st.selectbox, "sweep", "Setting", kinds, format_func=_TITLES.__getitem__, width=220
+    )
     if kind != "k":
         return kind, GRIDS[kind]
-    # The first range is remembered, so that adopting a point does not discard its sweep.
-    usual = current_desk().memo.setdefault("k-range", sweeps.usual_ks(run))
-    key = f"swept-ks-{current_desk().id}"
-    most = max(100, usual[1])
-    ends = st.slider("From and to", 2, most, usual, key=key, width=220, persist_state="session")
+    # The usual range follows k. The last one is kept, so that its sweep is found again.
+    memo = current_desk().memo
+    last = memo.get("k-range") or sweeps.usual_ks(run)
+    most = max(100, last[1], sweeps.usual_ks(run)[1])
+    ends = view_state.number(st.slider, "ks", "From and to", 2, most, last, width=220)
+    memo["k-range"] = ends
+    view_state.put("ks", ends)
     return kind, sweeps.k_grid(*ends)
 
 
 def _choose_measure(points: Sequence[Point]) -> str:
     names = [name for name in points[0].scores if name != "coverage"]
-    measure = st.selectbox("Judge by", names, format_func=lambda n: MEASURES[n].title, width=150)
+    measure = view_state.choice(
+        st.selectbox, "measure", "Judge by", names, format_func=lambda n: MEASURES[n].title,
+        width=150,
+    )  # fmt: skip
     if best := sweeps.best(points, measure):
         label = f"Use the best: {best.description}"
         st.button(label, on_click=use_settings, args=(best.settings,), key="use-best")
@@ -98,20 +103,18 @@ def _show_chart(kind: str, points: Sequence[Point], measure: str, key: str) -> N
     show_chart(figure, caption, key, on_select=adopt, selection_mode="points")
 
 
-def _show_table(kind: str, points: Sequence[Point], run: Run) -> None:
-    key = f"adopted-{kind}"
+def _show_table(kind: str, points: Sequence[Point], study: Study) -> None:
+    table = sort_and_offer(sweeps.as_table(points), study, f"sweep of {kind}")
+    listed, key = [points[place] for place in table.index], f"adopted-{kind}"
     use = st.column_config.ButtonColumn(
-        "", key=key, on_click=lambda: use_settings(points[st.session_state[key].row].settings)
+        "", key=key, on_click=lambda: use_settings(listed[st.session_state[key].row].settings)
     )
-    rows = [
-        {
-            "use": "In use" if point.settings == run.settings else "Use",
-            "Setting": point.description,
-            "Clusters": len(point.labels),
-            **point.scores,
-            "Labels": list(point.labels),
-        }
-        for point in points
-    ]
-    columns = {"use": use, "Labels": st.column_config.ListColumn(width=1000), **measure_columns()}
-    st.dataframe(rows, column_config=columns, hide_index=True, height="content", placeholder="–")
+    shares = dict.fromkeys(("h1", "h2"), st.column_config.NumberColumn(format="percent"))
+    columns = {"use": use, "Labels": st.column_config.ListColumn(width=1000), **shares}
+    shown = table.reset_index(drop=True).assign(Labels=[list(each.labels) for each in listed])
+    now = study.current.run.settings
+    shown.insert(0, "use", ["In use" if each.settings == now else "Use" for each in listed])
+    st.dataframe(
+        shown, column_config=columns | measure_columns(), hide_index=True, height="content",
+        placeholder="–",
+    )  # fmt: skip
