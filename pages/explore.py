@@ -38,7 +38,7 @@ with documents:
     if view.reading is None:
         show_shelf(study, view, shelves[view.shelf], rows, hits)
     else:
-        reader(study, view, view.reading, hits.words if hits else ())
+        reader(study, view, view.reading, hits)
 with wide if is_large() else picture:
     show_overview(study, view, None if len(rows) == len(study.corpus) else rows)
 

@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
+import numpy as np
+
+from cedl_core.study.search import matched_spans
 from cedl_core.text.highlights import highlight
 from cedl_core.text.variants import Variants
 
@@ -14,10 +18,21 @@ _LENGTH = 340
 _OPENING, _LEAD_IN = 90, 70
 
 
-def marked(text: str, phrases: Sequence[str], variants: Variants) -> Pieces:
-    """The whole text. In a very long one, only the first part is highlighted."""
-    pieces = highlight(text[:_SEARCHED], phrases, variants) if text else []
-    return [*pieces, (text[_SEARCHED:], False)] if len(text) > _SEARCHED else pieces
+def marked(
+    text: str, phrases: Sequence[str], variants: Variants, patterns: Sequence[str] = ()
+) -> Pieces:
+    """The whole text, with the phrases and what a search's `patterns` match highlighted.
+
+    In a very long text, only the first part is highlighted.
+    """
+    searched, lit = text[:_SEARCHED], np.zeros(len(text), bool)
+    if searched and phrases:
+        parts, marks = zip(*highlight(searched, phrases, variants), strict=True)
+        lit[: len(searched)] = np.repeat(marks, [len(each) for each in parts])
+    for start, end in matched_spans(searched, patterns) if patterns else ():
+        lit[start:end] = True
+    cuts = sorted({0, *(np.flatnonzero(np.diff(lit)) + 1).tolist(), len(text)})
+    return [(text[a:b], bool(lit[a])) for a, b in pairwise(cuts)]
 
 
 def excerpt(pieces: Pieces) -> Pieces:

@@ -1,6 +1,6 @@
 """Answers questions about one run's documents, and keeps what makes the next answer quick."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -63,7 +63,7 @@ class Finder:
 
     @cached_property
     def _words(self) -> WordSearch:
-        return WordSearch(self.corpus.texts, self.features.landmark_tokens)
+        return WordSearch(self.corpus.texts, self.features.vectoriser.language)
 
     def _searched(self, query: Query) -> Hits | None:
         if query.like is not None:
@@ -89,4 +89,4 @@ class Finder:
 def narrowed(hits: Hits | None, rows: Indices) -> Hits:
     if hits is None:
         return Hits(rows)
-    return Hits(hits.rows[np.isin(hits.rows, rows)], hits.ranked, hits.words)
+    return replace(hits, rows=hits.rows[np.isin(hits.rows, rows)])

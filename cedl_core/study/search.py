@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -11,13 +12,20 @@ import regex
 from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix
-from cedl_core.text.tokens import Tokens
+from cedl_core.text.cleaning import normalise
+from cedl_core.text.languages import Language
+from cedl_core.text.word_forms import WordForms
 
 _TERM = re.compile(r'(-?)(?:["“„«]([^"“”»]*)["“”»]?|(\S+))')
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}]")
+_UNINFLECTED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]")
 _PLAIN = {"ß": "ss", "æ": "ae", "œ": "oe", **dict(zip("øłđıς’", "oldiσ'", strict=True))}
-_GAP = r"[^\pL\pN]"
-_MOST_MARKED = 200
+_LETTER, _GAP = r"[\pL\pN\pM]", r"[^\pL\pN\pM]"
+_END = rf"(?:$|[^\pL\pN\pM']|'(?:$|[^t]|t{_LETTER}))"
+"""A word may go on as "card's", but "won't" does not hold "won"."""
+_WORD = regex.compile(rf"({_LETTER}+(?:'t\b)?)")
+_SPACE = r"[\s\pZ\pP]+"
+_TEXTS_AT_ONCE = 20_000
 _LEAST_COSINE = 0.15
 
 
@@ -26,8 +34,10 @@ class Hits:
     rows: Indices
     ranked: bool = False
     """Whether the best come first. Otherwise all match equally."""
-    words: tuple[str, ...] = ()
-    """What to highlight, as the corpus spells it."""
+    phrases: tuple[str, ...] = ()
+    """What to highlight, in any variant."""
+    patterns: tuple[str, ...] = ()
+    """What a search by words matched, for `matched_spans`."""
 
 
 def fold(texts: Sequence[str]) -> pa.Array:
@@ -47,38 +57,64 @@ class WordSearch:
     `"two words"` are found together, `refund*` by its beginning, and `-word` must not occur.
     """
 
-    def __init__(self, texts: Sequence[str], tokens: Tokens) -> None:
-        """`tokens`, from some of the texts, show which spellings are forms of one word."""
-        self._texts = fold(texts)
-        self._spellings = pa.array(tokens.spellings, pa.large_string())
-        self._folded = fold(tokens.spellings)
-        self._lemmas = fold([" ".join(word.parts) for word in tokens.words])
-        self._language = tokens.language
+    def __init__(self, texts: Sequence[str], language: Language) -> None:
+        self._texts, self._folded, self._language = texts, fold(texts), language
 
     def find(self, query: str) -> Hits:
-        rows, marked = np.arange(len(self._texts)), []
+        rows, patterns = np.arange(len(self._texts)), []
         for minus, quoted, bare in _TERM.findall(query):
             if bare[:1].isdigit():  # -5 is a number.
                 minus, bare = "", minus + bare
             if term := (quoted or bare.strip(",;:?!()") or bare).strip():
-                pattern = self._pattern(term, exact=bool(quoted))
-                texts = self._texts if len(rows) == len(self._texts) else self._texts.take(rows)
-                rows = rows[_matches(texts, _whole(pattern, term)) != bool(minus)]
-                spelled = self._spellings.filter(_matches(self._folded, f"^{pattern}$"))
-                marked += [] if minus else [term, *spelled[:_MOST_MARKED].to_pylist()]
-        return Hits(rows, words=tuple(dict.fromkeys(marked)))
+                pattern = _whole(self._pattern(term, exact=bool(quoted)), term)
+                texts = self._folded if len(rows) == len(self._texts) else self._folded.take(rows)
+                rows = rows[_matches(texts, pattern) != bool(minus)]
+                patterns += [] if minus else [pattern]
+        return Hits(rows, patterns=tuple(patterns))
 
     def _pattern(self, term: str, exact: bool) -> str:
         folded = fold([term])[0].as_py()
         if folded.endswith("*") and folded.strip("*"):
-            return _literal(folded.rstrip("*")) + r"[\pL\pN]*"
-        forms = [folded] if exact else sorted({folded, *self._forms(term, folded)})
-        return f"(?:{'|'.join(map(_literal, forms))})"
+            return f"{_literal(folded.rstrip('*'))}{_LETTER}*"
+        if exact:
+            return _literal(folded)
+        # Words are at the odd places, and what stands between them at the even ones.
+        pieces = _WORD.split(normalise(term).lower().replace("’", "'"))
+        return "".join(
+            self._any_form(piece) if place % 2 else _between(piece, 0 < place < len(pieces) - 1)
+            for place, piece in enumerate(pieces)
+        )
 
-    def _forms(self, term: str, folded: str) -> list[str]:
-        known = self._lemmas.filter(pc.equal(self._folded, folded))
-        lemmas = pa.concat_arrays([known, fold([" ".join(self._language.analyse(term).parts)])])
-        return self._folded.filter(pc.is_in(self._lemmas, lemmas)).to_pylist()
+    def _any_form(self, word: str) -> str:
+        words, folded, forms = self._vocabulary
+        if forms.is_negation(word):
+            return regex.sub("n'?t$", "n'?t", fold([word])[0].as_py())
+        # The dictionary needs the accents that the corpus has and the query may lack.
+        spelled = {word, *words.filter(pc.equal(folded, fold([word])[0])).to_pylist()}
+        found = fold([form for each in spelled for form in forms.of(each)]).to_pylist()
+        return f"(?:{'|'.join(map(_literal, sorted(set(found))))})"
+
+    @cached_property
+    def _vocabulary(self) -> tuple[pa.Array, pa.Array, WordForms]:
+        """Every word of every text, as it is spelled and folded, and which belong together."""
+        pieces: set[str] = set()
+        for start in range(0, len(self._texts), _TEXTS_AT_ONCE):
+            texts = pa.array(self._texts[start : start + _TEXTS_AT_ONCE], pa.large_string())
+            pieces.update(pc.utf8_split_whitespace(texts).flatten().unique().to_pylist())
+        running = normalise(" ".join(pieces)).lower().replace("’", "'")
+        words = [each for each in set(_WORD.findall(running)) if _may_inflect(each)]
+        return pa.array(words, pa.large_string()), fold(words), WordForms(words, self._language)
+
+
+def matched_spans(text: str, patterns: Sequence[str]) -> list[tuple[int, int]]:
+    """Where a search by words matched, as positions in the text as it was typed."""
+    letters = fold(list(text)).to_pylist()
+    origins = np.repeat(np.arange(len(text)), [len(each) for each in letters]).tolist()
+    folded, origins = "".join(letters), [*origins, len(text)]
+    found = (regex.finditer(each, folded, overlapped=True) for each in patterns)
+    spans = (match.span(1) for matches in found for match in matches)
+    # An accent that folding took away belongs to the letter before it.
+    return [(origins[a], max(origins[b], origins[b - 1] + 1)) for a, b in spans if a < b]
 
 
 def by_meaning(cosines: Matrix, strictness: float) -> Indices:
@@ -96,11 +132,19 @@ def by_meaning(cosines: Matrix, strictness: float) -> Indices:
 def _literal(text: str) -> str:
     """Spaces and hyphens stand for each other."""
     words = [word for word in re.split(r"\s+|(?<=\w)-(?=\w)", text) if word]
-    return r"[\s\pZ\pP]+".join(re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", word) for word in words)
+    return _SPACE.join(re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", word) for word in words)
+
+
+def _between(marks: str, inside: bool) -> str:
+    return _SPACE if inside and marks == "-" else _literal(fold([marks])[0].as_py())
 
 
 def _whole(pattern: str, term: str) -> str:
-    return pattern if _UNSPACED.search(term) else f"(?:^|{_GAP}){pattern}(?:$|{_GAP})"
+    return f"({pattern})" if _UNSPACED.search(term) else f"(?:^|{_GAP})({pattern}){_END}"
+
+
+def _may_inflect(word: str) -> bool:
+    return word.isalpha() if word.isascii() else not _UNINFLECTED.search(word)
 
 
 def _matches(texts: pa.Array, pattern: str) -> NDArray[np.bool_]:

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cedl_core.clustering import Cluster
+from cedl_core.corpus import corpus_from_texts
 from cedl_core.study import AlsoIn, Move, SetAside
 from cedl_core.study.excerpts import excerpt, marked
 from cedl_core.study.explanation import explain, wording_of
@@ -15,7 +16,8 @@ from cedl_core.study.finder import Filter, Finder, Query
 from cedl_core.study.listing import ALL, UNCERTAIN, entries, listed
 from cedl_core.study.search import WordSearch
 from cedl_core.text.languages import Language
-from cedl_core.text.tokens import tokenise
+from cedl_core.text.variants import Variants
+from tests.planted import planted
 
 TEXTS = [
     "The café refunded my card",
@@ -25,7 +27,7 @@ TEXTS = [
     "我的银行卡丢了",
     "",
 ]
-WORDS = WordSearch(TEXTS, tokenise(TEXTS, Language("en")))
+WORDS = WordSearch(TEXTS, Language("en"))
 
 
 def finder_of(study):
@@ -57,13 +59,54 @@ def test_words_are_found_in_any_form_with_or_without_accents(query, rows):
     assert WORDS.find(query).rows.tolist() == rows
 
 
-def test_hits_are_highlighted_as_the_corpus_spells_them():
-    assert {"café", "CAFE"} <= set(WORDS.find("cafe").words)
+@pytest.mark.parametrize(
+    ("code", "families"),
+    [
+        (
+            "en",
+            "label labelled labelling labels, travel travelled, pay paid paying, go went, "
+            "build building, price pricing, kubelet kubelets, university universities, "
+            "universe, universal, organ organs, organic, organization, unit units, united, "
+            "engine, engineering, new, news, busy, business, us, we, win won, won't wont, "
+            "didn't didnt didn’t, wasn't, not, never, did does, can, can't",
+        ),
+        ("de", "Haus Häuser Hauses, kaufen gekauft kaufte, Käufer, gehen geht"),
+        ("fr", "annuler annulé annulées, cheval chevaux, port, porter, université, univers"),
+        ("ru", "карта карты картой, картина"),
+        ("hi", "कम, कमी"),
+    ],
+)
+def test_a_word_finds_all_its_forms_and_no_other_word(code, families):
+    words = families.replace(",", "").split()
+    search = WordSearch(words, Language(code))
+    for family in map(str.split, families.split(",")):
+        for word in family:
+            assert [words[row] for row in search.find(word).rows] == family, word
+
+
+def test_a_form_is_found_that_no_landmark_has(clustered):
+    texts = planted((40, 40))[0]
+    tails = [f"They {'cancelled' if row == 70 else 'kept'} it." for row in range(80)]
+    study = clustered(corpus_from_texts([*map(" ".join, zip(texts, tails, strict=True))]), k=2)
+    features = study.current.run.features
+    without = replace(features, landmark_tokens=features.landmark_tokens.select(np.arange(0)))
+    assert Finder(study.corpus, without).find(Query("cancel")).rows.tolist() == [70]
+
+
+def test_what_matched_is_highlighted_and_nothing_else():
+    text = "Straße CAFE\u0301 cafés: I didn’t go, not ever; top up"
+    search = WordSearch([text], Language("en"))
+    patterns = search.find("strasse café didn't top-up -tea").patterns
+    lit = [part for part, on in marked(text, (), Variants(Language("en")), patterns) if on]
+    assert lit == ["Straße", "CAFE\u0301", "cafés", "didn’t", "top up"]
 
 
 @given(st.text(max_size=20) | st.text('"*-\\[(+? a\u0301', max_size=8))
 def test_anything_can_be_typed(query):
-    assert set(WORDS.find(query).rows) <= set(range(len(TEXTS)))
+    hits = WORDS.find(query)
+    assert set(hits.rows) <= set(range(len(TEXTS)))
+    pieces = marked(TEXTS[0], (), Variants(Language("en")), hits.patterns)
+    assert "".join(part for part, _ in pieces) == TEXTS[0]
 
 
 def test_meaning_finds_documents_without_the_word(study):

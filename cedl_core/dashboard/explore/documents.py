@@ -27,6 +27,7 @@ def document_list(
     words: Sequence[str] = (),
     on_open: Callable[[int], None] | None = None,
     identity: str | None = None,
+    patterns: Sequence[str] = (),
 ) -> Indices:
     """Draws `rows` in order, each repeated text once, and gives those that are ticked.
 
@@ -54,7 +55,7 @@ def document_list(
                     label_visibility="collapsed",
                 )
                 (ticked.add if tick else ticked.discard)(row)
-            text = as_html(excerpt(highlighted(study, row, words)))
+            text = as_html(excerpt(highlighted(study, row, words, patterns)))
             st.html(f'{text}<div class="cedl-aside">{facts(study, row, count)}</div>')
             if on_open:
                 st.button(
@@ -63,11 +64,13 @@ def document_list(
     return rows[np.isin(rows, study.repeats.including(np.array(sorted(ticked), int)))]
 
 
-def highlighted(study: Study, row: int, words: Sequence[str] = ()) -> Pieces:
+def highlighted(
+    study: Study, row: int, words: Sequence[str] = (), patterns: Sequence[str] = ()
+) -> Pieces:
     number = int(study.clustering.assignments[row])
-    if not words and number != UNPLACED:
+    if not words and not patterns and number != UNPLACED:
         words = wording_of(study.clustering.cluster(number))
-    return marked(study.corpus.texts[row], words, finder_for(study).variants)
+    return marked(study.corpus.texts[row], words, finder_for(study).variants, patterns)
 
 
 def as_html(pieces: Pieces) -> str:

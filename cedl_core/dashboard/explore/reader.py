@@ -11,11 +11,12 @@ from cedl_core.dashboard.explore.view import View, finder_for
 from cedl_core.dashboard.safe_text import cluster_html
 from cedl_core.study import Study
 from cedl_core.study.explanation import Explanation, Tie, explain
+from cedl_core.study.search import Hits
 
 _HEADING = '<h3 class="cedl-title">Why here?</h3>'
 
 
-def reader(study: Study, view: View, row: int, words: tuple[str, ...]) -> None:
+def reader(study: Study, view: View, row: int, hits: Hits | None) -> None:
     why = explain(row, study.clustering, finder_for(study))
     repeats = study.repeats.including(np.array([row]))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -31,7 +32,8 @@ def reader(study: Study, view: View, row: int, words: tuple[str, ...]) -> None:
         st.button("More like this", "like", on_click=view.find_like, args=(row,), size="small")
         rows_menu(study, np.array([row]), "Edit this document")
     ties = (*why.home.phrases, *why.home.words) if why.home else ()
-    text = as_html(highlighted(study, row, (*words, *ties)))
+    words, patterns = (hits.phrases, hits.patterns) if hits else ((), ())
+    text = as_html(highlighted(study, row, (*words, *ties), patterns))
     about = f'<div class="cedl-aside">{facts(study, row, len(repeats))}</div>'
     st.html(f'<div class="cedl-reader">{text}{about}</div>')
     st.html(_why_here(why, bool(study.clustering.by_hand[row])))

@@ -47,8 +47,10 @@ def show_shelf(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits
         return
     scope = view.subtopic or hits
     within = crc32(scope.rows.tobytes()) if scope else ALL
-    words = hits.words if hits else ()
-    ticked = document_list(study, rows, "explore", words, view.read, f"{view.shelf}-{within}")
+    words, patterns = (hits.phrases, hits.patterns) if hits else ((), ())
+    ticked = document_list(
+        study, rows, "explore", words, view.read, f"{view.shelf}-{within}", patterns
+    )
     with menu:
         label = f"Edit the {len(ticked):,} ticked" if len(ticked) else f"Edit all {len(rows):,}"
         rows_menu(study, ticked if len(ticked) else rows, label)
