@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
+from cedl_core.dashboard.crosstab_choice import crosstab_checkbox
 from cedl_core.dashboard.page import begin_page, empty_state
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.trends.chart import show_trend_chart
@@ -15,28 +17,27 @@ from cedl_core.study.hierarchy import by_subtopic
 
 study = begin_page("Trends", "How do the clusters differ by group and over time?")
 
+findings = Findings.of(study)
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    groups = choose_groups(study)
-    if groups is None:
+    if (chosen := choose_groups(study)) is None:
         empty_state(
             "Nothing to compare by",
             "This corpus has only its text. Upload a table that also has a date or a group, such "
             "as region or product.",
         )
         st.stop()
-    measure = st.segmented_control(
-        "Show", MEASURES, default=MEASURES[0], required=True, key="trends-measure",
-        persist_state="session",
-    )  # fmt: skip
-    finer = bool(study.clustering.subtopics) and st.toggle(
-        "Subtopics", key="trends-subtopics", persist_state="session"
+    grouping, groups = chosen
+    titles = findings.breakdown(groups).title_of
+    measure = view_state.choice(st.segmented_control, "show", "Show", MEASURES, format_func=titles)
+    finer = bool(study.clustering.subtopics) and view_state.flag(
+        st.toggle, "subtopics", "Subtopics", clears=["clusters"]
     )
-    further = bool(study.clustering.also_in) and not finer and st.toggle(
-        "Further clusters", key="trends-further", persist_state="session",
-        help="Count a document in its further clusters as well as in its main one.",
+    further = bool(study.clustering.also_in) and not finer and view_state.flag(
+        st.toggle, "further", "Further clusters",
+        help=f"Count a {findings.noun} in its further clusters as well as in its main one.",
     )  # fmt: skip
+    crosstab_checkbox(grouping)
 
-findings = Findings.of(study)
 if finer:
     findings = replace(findings, clustering=by_subtopic(findings.clustering))
 breakdown = findings.breakdown(groups, further)
@@ -46,8 +47,10 @@ with st.container(gap="xxsmall"):
         st.markdown(f":orange[:material/warning:] :small[{md(warning)}]")
     st.caption(md(" ".join([wording.base_statement(breakdown), *wording.reading_notes(breakdown)])))
 
-grid, chart = st.tabs(["Grid", "Bars" if groups.starts is None else "Lines"])
-with grid:
-    show_grid(study, breakdown, measure)
-with chart:
-    show_trend_chart(breakdown, measure)
+grid, chart = view_state.tabs("chart", ["Grid", "Bars" if groups.starts is None else "Lines"])
+if chart.open:
+    with chart:
+        show_trend_chart(breakdown, measure)
+else:
+    with grid:
+        show_grid(study, breakdown, measure)

@@ -5,10 +5,10 @@ import numpy as np
 
 from cedl_core.dashboard.safe_text import md
 from cedl_core.export.findings import Findings
-from cedl_core.figures.trends import grid_columns, trend_chart
+from cedl_core.figures.trends import grid_columns, lines_note, trend_chart
 from cedl_core.study import Merge
 from cedl_core.study.hierarchy import by_subtopic
-from tests.dashboard_driver import open_page, settle
+from tests.dashboard_driver import desk_of, go_to, new_tab, open_page, settle
 from tests.export.studies import study_beside
 from tests.planted import planted
 
@@ -51,8 +51,8 @@ def test_empty_periods_share_a_column_and_a_stray_date_makes_no_peak():
     assert grid["layout"]["xaxis"]["ticktext"] == [
         *["2001<br>n = 30", "2002<br>n = 29", "…", "2009<br>n = 1"]
     ]
-    assert "Periods with fewer than 2 documents are in the grid only" in said(tab)
-    breakdown = Findings.of(study).breakdowns[0]
+    breakdown = Findings.of(study, ["date"]).breakdowns[0]
+    assert "fewer than 2 documents are in the grid only" in lines_note(breakdown, "% of group")
     assert grid_columns(breakdown).tolist() == [0, 1, 2, 8]
     assert all(np.isnan(line.y[-1]) for line in trend_chart(breakdown, "% of group").data)
     assert sum(line.y[-1] for line in trend_chart(breakdown, "Documents").data) == 1
@@ -69,7 +69,34 @@ def test_subtopics_take_the_place_of_their_cluster():
     }  # fmt: skip
     tab = open_page("trends", study)
     control(tab.selectbox, "Break down by").set_value("team")
-    tab.toggle(key="trends-subtopics").set_value(True)
+    control(tab.toggle, "Subtopics").set_value(True)
     settle(tab).button(key="trends-list").click().run()
     assert control(tab.selectbox, "Cluster").options[0] == f"{labels[0]} › even"
     assert md("χ²(3) = 20.0") in said(tab)
+
+
+def test_a_reload_gives_the_same_view():
+    study = study_beside(date=["2001-02-03", "2002-05-06"] * 30, team=["a", "b", "c"] * 20)
+    tab = open_page("trends", study)
+    control(tab.selectbox, "Break down by").set_value("team")
+    control(settle(tab).number_input, "Most groups").set_value(2)
+    control(settle(tab).segmented_control, "Show").set_value("Documents")
+    address = dict(settle(tab).query_params) | {"chart": "Bars", "clusters": ["1"]}
+    again = new_tab(**address)
+    again.session_state["desk-id"] = desk_of(tab).id
+    go_to(again, "trends")
+    assert control(again.selectbox, "Break down by").value == "team"
+    assert control(again.number_input, "Most groups").value == 2
+    assert control(again.segmented_control, "Show").value == "Documents"
+    assert control(again.multiselect, "Clusters to draw").value == [1]
+
+
+def test_only_a_column_that_is_added_goes_into_the_report():
+    study = study_beside(date=["2001", "2002"] * 30, ill=["no", "yes"] * 30, team=["a", "b"] * 30)
+    tab = open_page("trends", study)
+    for column in ("ill", "team"):
+        control(tab.selectbox, "Break down by").set_value(column)
+        settle(tab)
+    control(tab.checkbox, "Add to the report").check()
+    go_to(settle(tab), "explore")
+    assert control(tab.multiselect, "Crosstabs in the report and workbook").value == ["team"]

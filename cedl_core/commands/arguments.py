@@ -88,6 +88,10 @@ def _add_output(parser: ArgumentParser) -> None:
         "--by", action="append", metavar="COLUMN",
         help="Add a crosstab by this column to a workbook or report. May be repeated.",
     )  # fmt: skip
+    add(
+        "--no-quotes", dest="quotes", action="store_false",
+        help="Quote no texts in a report or codebook.",
+    )  # fmt: skip
     add("--truth", metavar="COLUMN", help="Print how well the clusters match this column.")
     add("--drop-duplicates", action="store_true", help="Leave out rows that repeat an earlier one.")
     add("--quiet", "-q", action="store_true", help="Show no progress and no list of clusters.")

@@ -3,15 +3,16 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from cedl_core.commands.console import listener, say, say_clusters, say_notes
 from cedl_core.commands.files import read_input
 from cedl_core.corpus import Corpus
-from cedl_core.evaluation.breakdowns import Groups, natural_groups
+from cedl_core.evaluation.breakdowns import Grouping
 from cedl_core.evaluation.measures import confusion, measures
 from cedl_core.evaluation.scorecard import MEASURES
 from cedl_core.export.findings import Findings
-from cedl_core.export.formats import export
+from cedl_core.export.formats import export, format_of
 from cedl_core.export.table import renaming_notes
 from cedl_core.progress import Step
 
@@ -29,8 +30,8 @@ def corpus_to_place(arguments: Namespace, usual_text: Sequence[str] = ()) -> Cor
     return corpus
 
 
-def asked_breakdowns(corpus: Corpus, arguments: Namespace) -> tuple[Groups, ...]:
-    return tuple(natural_groups(corpus, _column(corpus, name)) for name in arguments.by or ())
+def asked_breakdowns(corpus: Corpus, arguments: Namespace) -> tuple[Grouping, ...]:
+    return tuple(Grouping(_column(corpus, name)) for name in arguments.by or ())
 
 
 def _column(corpus: Corpus, name: str) -> str:
@@ -38,14 +39,24 @@ def _column(corpus: Corpus, name: str) -> str:
 
 
 def deliver(findings: Findings, arguments: Namespace) -> None:
+    findings = findings if arguments.quotes else replace(findings, quotes=None)
     for path in arguments.out:
         listener(arguments)(Step(f"Writing {path}"))
         export(findings, path)
     if not arguments.quiet:
         say_clusters(findings.clustering)
-    say_notes(renaming_notes(findings))
+    say_notes([*renaming_notes(findings), *_quoting_notes(findings, arguments.out)])
     if arguments.truth:
         _print_measures(findings)
+
+
+def _quoting_notes(findings: Findings, paths: Sequence[Path]) -> list[str]:
+    return [
+        f"{path} quotes typical texts, so read it before you share it. Leave them out with "
+        "--no-quotes, or open the study in the dashboard to swap or drop some."
+        for path in paths
+        if findings.quotes and format_of(path).suffix == ".html"
+    ]
 
 
 def _print_measures(findings: Findings) -> None:

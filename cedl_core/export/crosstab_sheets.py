@@ -29,7 +29,7 @@ def _add_tables(sheet: Sheet, breakdown: Breakdown) -> None:
     if warning := wording.small_count_warning(breakdown):
         sheet.line(warning)
     sizes, tests = breakdown.sizes, breakdown.significance
-    _add_table(sheet, breakdown, COUNT, breakdown.counts, "#,##0", sizes)
+    _add_table(sheet, breakdown, breakdown.title_of(COUNT), breakdown.counts, "#,##0", sizes)
     shares = breakdown.values(OF_GROUP)
     _add_table(sheet, breakdown, OF_GROUP, shares, "0.0%", sizes / breakdown.total)
     if not breakdown.further:
@@ -62,4 +62,4 @@ def _add_table(
         cells = [(value, looks[mark]) for value, mark in zip(own, marks, strict=True)]
         sheet.add([(cluster.number, ()), (cluster.label, ()), *cells, (total, looks[0])])
     bases = [(base, BOLD + WHOLE) for base in (*breakdown.bases, breakdown.total)]
-    sheet.add([("", ()), ("Documents in the group", BOLD), *bases])
+    sheet.add([("", ()), (f"{breakdown.title_of(COUNT)} in the group", BOLD), *bases])

@@ -19,6 +19,8 @@ _HARMLESS = r"\s*(?:[-+][$€£]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)? ?[%€]?|[-+]+)
 _BREAK = r'[;\r\n][ \t"]*'
 _AMOUNT_OR_BULLET = r"[-+](?:\d[\d.,]* ?%?| +\w[\w ,.?]*)(?:[;\r\n]|$)"
 _INNER_FORMULA = re.compile(rf"({_BREAK})(?={_SIGN})(?!{_AMOUNT_OR_BULLET})")
+# Codes and long ids are quoted too, which lets LibreOffice keep them as text.
+_QUOTED = r'[",\r\n]|^\+?(?:0[0-9]+|[0-9]{16,})$'
 
 
 def write(findings: Findings, file: BinaryIO) -> None:
@@ -42,7 +44,7 @@ def _fields(cells: pd.Series) -> list[str]:
     if pd.api.types.is_numeric_dtype(cells):
         return [str(number) if number == number else "" for number in cells.tolist()]
     cells = _defused(cells.astype("str"))
-    if (special := cells.str.contains(r'[",\r\n]')).any():
+    if (special := cells.str.contains(_QUOTED)).any():
         cells = cells.mask(special, '"' + cells.str.replace('"', '""') + '"')
     return cells.to_numpy(object).tolist()
 

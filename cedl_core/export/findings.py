@@ -1,17 +1,17 @@
 """Everything that an export is made from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
-from cedl_core.evaluation.breakdowns import Breakdown, Groups, usual_groups
-from cedl_core.study import Study, StudyRun
+from cedl_core.evaluation.breakdowns import Breakdown, Grouping, Groups
+from cedl_core.study import Edited, Study, StudyRun
 from cedl_core.study.layout import Points, layout_key
-from cedl_core.study.passages import DOCUMENT_NUMBER, PASSAGE_NUMBER, is_passages
-
-_USUAL_BREAKDOWNS = 6
+from cedl_core.study.passages import DOCUMENT_NUMBER, is_passages
+from cedl_core.study.quotes import Quotes
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,24 +22,33 @@ class Findings:
     corpus: Corpus
     clustering: Clustering
     entry: StudyRun
-    chosen: tuple[Groups, ...] = ()
-    """Breakdowns that the user asked for. They go before the usual ones."""
+    quotes: Quotes | None
+    by: tuple[Grouping, ...] = ()
+    """The crosstabs that the user asked for. There are no others."""
     points: Points | None = None
     """The map, if one has been laid out."""
     assigned: bool = False
     """Whether these rows are not the run's own, but were placed in its clusters."""
 
     @classmethod
-    def of(cls, study: Study, chosen: tuple[Groups, ...] = ()) -> Self:
+    def of(cls, study: Study, by: Iterable[str | Grouping] = (), quotes: bool = True) -> Self:
+        """`by` names the columns to make crosstabs by."""
         contents, entry = study.contents, study.current
         points = contents.maps.get(layout_key(entry.run)) if contents.maps else None
         if points is not None and len(points) != len(contents.corpus):
             points = None
-        return cls(contents.name, contents.corpus, entry.clustering, entry, chosen, points)
+        quoted = Quotes.of(contents, entry) if quotes else None
+        asked = tuple(Grouping(each) if isinstance(each, str) else each for each in by)
+        return cls(contents.name, contents.corpus, entry.clustering, entry, quoted, asked, points)
 
-    def of_assigned(self, corpus: Corpus, clustering: Clustering) -> Self:
+    def of_assigned(self, corpus: Corpus, clustering: Edited) -> Self:
+        quotes = self.quotes and replace(self.quotes, clustering=clustering, texts=corpus.texts)
         other = replace(self, name=corpus.name, corpus=corpus, clustering=clustering)
-        return replace(other, points=None, assigned=True)
+        return replace(other, quotes=quotes, points=None, assigned=True)
+
+    @property
+    def noun(self) -> str:
+        return "passage" if is_passages(self.corpus) else "document"
 
     def breakdown(self, groups: Groups, further: bool = False) -> Breakdown:
         table = self.corpus.table
@@ -48,6 +57,5 @@ class Findings:
 
     @cached_property
     def breakdowns(self) -> list[Breakdown]:
-        skipped = {DOCUMENT_NUMBER, PASSAGE_NUMBER, *(groups.column for groups in self.chosen)}
-        usual = usual_groups(self.corpus, _USUAL_BREAKDOWNS, skipped)
-        return [each for each in map(self.breakdown, (*self.chosen, *usual)) if each.total]
+        asked = (self.breakdown(each.groups_in(self.corpus)) for each in dict.fromkeys(self.by))
+        return [each for each in asked if each.total]

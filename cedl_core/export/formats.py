@@ -36,11 +36,11 @@ FORMATS = {
     for each in (
         Format(".csv", "Table (CSV)", "Every row with its cluster.", "text/csv", "csv_table"),
         Format(
-            ".xlsx", "Workbook (Excel)", "Every row, the codebook, the crosstabs and the method.",
+            ".xlsx", "Workbook (Excel)", "Every row, the codebook, crosstabs and the method.",
             "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "workbook",
         ),
         Format(
-            ".html", "Report (HTML)", "Labels, examples, charts and method. Works offline.",
+            ".html", "Report (HTML)", "Labels, quotes, charts and method. Works offline.",
             "text/html", "report",
         ),
         Format(

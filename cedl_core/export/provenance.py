@@ -1,6 +1,7 @@
 """The settings and versions that someone would need to get the same result."""
 
 import platform
+import re
 import tomllib
 from importlib import metadata
 from pathlib import PureWindowsPath
@@ -9,13 +10,23 @@ from typing import Any
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.export.findings import Findings
 from cedl_core.settings import DECLARATIONS, method_name
+from cedl_core.study.masking import masked
 from cedl_core.text.download import REPOSITORY, REVISION
 
+_NAMED = re.compile(r"“(.*?)”", re.DOTALL)
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "simplemma", "textblob", "stopwordsiso")
 
 
 def notes(findings: Findings) -> list[str]:
-    return [*findings.corpus.notes, *findings.clustering.notes]
+    """Less the notes on reading that name a column or a value which the user did not choose."""
+    chosen = {*findings.corpus.text_columns, *(each.groups.column for each in findings.breakdowns)}
+    reading = [note for note in findings.corpus.notes if chosen.issuperset(_NAMED.findall(note))]
+    return [*reading, *findings.clustering.notes]
+
+
+def edits(findings: Findings) -> list[str]:
+    """A description may quote the opening of a seed's example."""
+    return [masked(edit.description) for edit in findings.entry.edits]
 
 
 def settings_used(findings: Findings) -> list[tuple[str, str]]:

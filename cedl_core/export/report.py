@@ -51,7 +51,7 @@ def _content(findings: Findings) -> dict[str, Any]:
         "notes": provenance.notes(findings),
         "settings": provenance.settings_used(findings),
         "versions": provenance.versions(findings),
-        "edits": [edit.description for edit in findings.entry.edits],
+        "edits": provenance.edits(findings),
         "plotly": get_plotlyjs() if has_charts else "",
         "config": CHART_CONFIG | {"responsive": True},
     }

@@ -7,7 +7,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from cedl_core.corpus.tables import JOINER
 from cedl_core.export import provenance
-from cedl_core.export.codebook import EXAMPLES, Codebook, codebook_of
+from cedl_core.export.codebook import Codebook, codebook_of
 from cedl_core.export.crosstab_sheets import add_crosstab
 from cedl_core.export.document_sheets import add_documents
 from cedl_core.export.findings import Findings
@@ -15,6 +15,7 @@ from cedl_core.export.methods_text import methods_paragraph, references
 from cedl_core.export.sheets import BOLD, HEADER, NOTE, PERCENT, TITLE, WHOLE, WRAPPED, Book, Style
 from cedl_core.export.table import PATH_JOINER, renaming_notes, result_table
 from cedl_core.study.passages import document_mix, document_names, is_passages
+from cedl_core.study.quotes import QUOTES
 
 
 def write(findings: Findings, file: BinaryIO) -> None:
@@ -34,8 +35,8 @@ def write(findings: Findings, file: BinaryIO) -> None:
 
 def _add_codebook(book: Book, codebook: Codebook, notes: Sequence[str]) -> None:
     figures = ["n", "%", *["n with further", "% with further"] * codebook.has_further]
-    examples = [f"Example {number + 1}" for number in range(EXAMPLES)]
-    sheet = book.sheet("Codebook", [8, 28, 36, 32, *[9] * len(figures), *[55] * EXAMPLES])
+    examples = [f"Example {number + 1}" for number in range(QUOTES)]
+    sheet = book.sheet("Codebook", [8, 28, 36, 32, *[9] * len(figures), *[55] * QUOTES])
 
     def add(number: int | str, label: str, counts: Sequence[int], *texts: str) -> None:
         cells: list[tuple[str | float, Style]] = [(number, WHOLE), (label, BOLD + WRAPPED)]
@@ -83,7 +84,7 @@ def _add_method(book: Book, findings: Findings) -> None:
         + [("Reference", each) for each in references(findings)]
         + [("Note", each) for each in provenance.notes(findings)],
         "Settings": provenance.settings_used(findings),
-        "Edits": [(str(n), edit.description) for n, edit in enumerate(findings.entry.edits, 1)],
+        "Edits": [(str(n), edit) for n, edit in enumerate(provenance.edits(findings), 1)],
         "Versions": provenance.versions(findings),
     }
     for title, rows in sections.items():

@@ -16,7 +16,7 @@ MOST_LINES = 8
 _MOST_NUMBERED_COLUMNS = 22
 _MOST_LEVEL_HEADS = 9
 _FEW_DOCUMENTS = 10
-_MOST_TICKS = 36
+_MOST_TICKS, _MOST_DATES = 36, 12.5
 _CLEAR = "rgba(0,0,0,0)"
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
 
@@ -71,7 +71,7 @@ def lines_note(breakdown: Breakdown, measure: str) -> str:
     if not thin.any():
         return ""
     fewest = breakdown.bases[: len(thin)][thin].max() + 1
-    return f"Periods with fewer than {fewest} documents are in the grid only."
+    return f"Periods with fewer than {fewest} {breakdown.noun}s are in the grid only."
 
 
 def trend_chart(breakdown: Breakdown, measure: str, numbers: Sequence[int] = ()) -> go.Figure:
@@ -114,7 +114,7 @@ def _clickable_cells(breakdown: Breakdown, measure: str, shown: Indices) -> go.S
     for (row, place), value in np.ndenumerate(values):
         column = int(shown[place])
         texts.append(f"{_figure(value, measure) * numbered}{MARKS[int(marks[row, column])]}")
-        said = f"{breakdown.counts[row, column]:,} of {breakdown.bases[column]:,} documents"
+        said = f"{breakdown.counts[row, column]:,} of {breakdown.bases[column]:,} {breakdown.noun}s"
         if tests.tested[row, column]:
             said += f"<br>{tests.expected[row, column]:,.1f} expected, "
             said += f"adjusted residual {tests.residuals[row, column]:+.1f}"
@@ -141,16 +141,17 @@ def _series(breakdown: Breakdown, place: int) -> dict[str, object]:
     return {"name": label, "meta": label}
 
 
-def _scale(measure: str) -> dict[str, object]:
+def _scale(breakdown: Breakdown, measure: str) -> dict[str, object]:
     form = ",d" if measure == COUNT else ".1~%"
-    title = {"text": measure, "standoff": 12}
+    title = {"text": breakdown.title_of(measure), "standoff": 12}
     return {"title": title, "tickformat": form, "hoverformat": form, "rangemode": "tozero"}
 
 
 def _lines(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figure:
     groups = breakdown.groups
     values = breakdown.values(measure)[:, : groups.known]
-    values = np.where(_thin_periods(breakdown, measure), np.nan, values)
+    gaps = _thin_periods(breakdown, measure) | (breakdown.bases[: groups.known] == 0)
+    values = np.where(gaps, np.nan, values)
     starts, names = np.asarray(groups.starts).astype(str).tolist(), groups.names[: groups.known]
     lines = [
         go.Scatter(
@@ -162,9 +163,19 @@ def _lines(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figu
         )
         for turn, place in enumerate(places)
     ]  # fmt: skip
-    step = max(math.ceil(len(starts) / 12), 1)
-    time = {"type": "date", "tickvals": starts[::-step], "ticktext": names[::-step]}
-    return styled(go.Figure(lines), 400, xaxis=time, yaxis=_scale(measure), hovermode="closest")
+    ticks = _spaced(np.asarray(groups.starts).astype(np.int64))
+    time = {"tickvals": [starts[at] for at in ticks], "ticktext": [names[at] for at in ticks]}
+    axes = {"xaxis": {"type": "date", **time}, "yaxis": _scale(breakdown, measure)}
+    return styled(go.Figure(lines), 400, hovermode="closest", **axes)
+
+
+def _spaced(days: Indices) -> list[int]:
+    """The periods to name on the axis, from the last back, far enough apart to be read."""
+    ticks: list[int] = []
+    for at in reversed(range(len(days))):
+        if not ticks or days[ticks[-1]] - days[at] >= (days[-1] - days[0]) / _MOST_DATES:
+            ticks.append(at)
+    return ticks
 
 
 def _bars(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figure:
@@ -192,6 +203,6 @@ def _bars(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figur
         go.Figure(bars),
         max(height_for(len(rows), 36 if stacked else max(36, 10 * len(places))), 340),
         barmode="stack" if stacked else "group",
-        xaxis=_scale(measure),
+        xaxis=_scale(breakdown, measure),
         yaxis={"tickvals": rows, "ticktext": names, "autorange": "reversed"},
     )

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.evaluation.breakdowns import may_be_dates, read_dates
 from cedl_core.evaluation.breakdowns.groups import BLANK
+from cedl_core.evaluation.breakdowns.values import numbers_in, one_spelling, value_key
 from cedl_core.study.search import fold
 
 Mask = NDArray[np.bool_]
@@ -21,11 +22,11 @@ Mask = NDArray[np.bool_]
 class Facet:
     name: str
     values: list[str]
-    """The commonest first."""
+    """The commonest first, each in its commonest spelling."""
     codes: Indices
     """Each row's place in `values`."""
     numbers: Matrix | None
-    """Where nearly every filled cell is a number. The others are NaN."""
+    """Where most filled cells are numbers. The others are NaN."""
     dated: bool = False
     """The cells are dates, and `numbers` are days since 1970."""
 
@@ -35,7 +36,8 @@ class Facet:
         return float(np.nanmin(self.numbers)), float(np.nanmax(self.numbers))
 
     def among(self, wanted: Collection[str]) -> Mask:
-        return pd.Index(self.values).isin(wanted)[self.codes]
+        keys = pd.Index([value_key(each) for each in self.values])
+        return keys.isin([value_key(each) for each in wanted])[self.codes]
 
     def containing(self, text: str) -> Mask:
         found = pc.match_substring(fold(self.values), fold([text.strip()])[0].as_py())
@@ -47,18 +49,19 @@ class Facet:
 
 
 def facet_of(column: pd.Series) -> Facet:
-    codes, values = column.str.strip().replace("", BLANK).factorize(sort=True)
+    typed, spellings = column.str.strip().replace("", BLANK).factorize(sort=True)
+    of_spelling, values = one_spelling(spellings.tolist(), np.bincount(typed))
+    codes = of_spelling[typed]
     order = np.argsort(-np.bincount(codes), kind="stable")
-    numbers = pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan)
-    numbers = np.where(np.isfinite(numbers), numbers, np.nan)[codes]
-    numeric = np.isfinite(numbers).sum() > 0.9 * np.sum((values != BLANK)[codes])
+    numbers = numbers_in(values)[codes]
+    numeric = np.isfinite(numbers).sum() > np.sum((spellings != BLANK)[typed]) / 2
     ranks = np.argsort(order)[codes]
     dated = not numeric and may_be_dates(column)
     if dated:
         dates = read_dates(column)
         numbers = np.where(dates.precision > 0, dates.days.astype(float), np.nan)
     known = numbers if numeric or dated else None
-    return Facet(str(column.name), values[order].tolist(), ranks, known, dated)
+    return Facet(str(column.name), [values[at] for at in order], ranks, known, dated)
 
 
 def day_of(number: float) -> date:

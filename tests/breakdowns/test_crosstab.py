@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -110,3 +112,38 @@ def test_figures_draw_with_labels_escaped(grouped, clusters, measure):
     assert grid.layout.yaxis.ticktext[0] == "&lt;b&gt;0"
     assert trend_chart(table, measure).data[0].name == "&lt;b&gt;0"
     assert wording.verdict(table)
+
+
+def test_the_sentence_agrees_with_its_figure():
+    one_odd_cell = np.full((8, 10), 30)
+    one_odd_cell[0, 0] = 62
+    chance = np.random.default_rng(1)
+    random = chance.multinomial(400, [1 / 12] * 12, 40).reshape(-1, 3, 4)
+    for table in map(of_counts, [one_odd_cell, [[40, 20], [20, 40]], *random]):
+        said = wording.verdict(table)
+        p = float(re.search(r"p [=<] ([0-9.]+)", said)[1])
+        assert ("differs between" in said) == (p < 0.05) != ("differs no more" in said)
+    assert "One cell stands out" in wording.verdict(of_counts(one_odd_cell))
+
+
+def test_a_few_long_documents_are_never_said_to_differ_only_by_chance():
+    documents = np.arange(10).repeat(80)
+    numbers = (np.random.default_rng(0).random(800) < (documents + 0.5) / 10).astype(int)
+    table = breakdown(numbers, documents.astype(str), sources=documents)
+    assert "too few documents to tell" in wording.verdict(table)
+    assert "come from 10 documents" in wording.small_count_warning(table)
+    assert "800 passages" in wording.base_statement(table)
+
+
+def test_many_short_documents_can_show_that_nothing_differs():
+    documents = np.arange(400).repeat(2)
+    table = breakdown(documents % 2, (documents // 200).astype(str), sources=documents)
+    assert "no more between the groups than chance" in wording.verdict(table)
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_lines_break_over_empty_periods(measure):
+    days = ["2020-01-01", "2020-01-02", "2020-09-01", "2020-09-02"] * 20
+    by_day = lambda cells: periods_of(read_dates(cells), "day")  # noqa: E731
+    chart = trend_chart(breakdown(np.arange(80) // 40, days, grouped=by_day), measure)
+    assert np.isnan(chart.data[0].y).tolist() == [False, False, True, False, False]

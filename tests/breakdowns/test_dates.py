@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cedl_core.evaluation.breakdowns import best_unit, periods_of, read_dates, units_for
-from cedl_core.evaluation.breakdowns.date_forms import DAY, MONTH, QUARTER, YEAR
+from cedl_core.corpus import Corpus
+from cedl_core.evaluation.breakdowns import Grouping, best_unit, periods_of, read_dates, units_for
+from cedl_core.evaluation.breakdowns.date_forms import DAY, HALF, MONTH, QUARTER, WEEK, YEAR
 
 FORMS = {
     ("2020-03-04", DAY): [
@@ -13,11 +14,14 @@ FORMS = {
         "2020 Mar 4", "4. März 2020", "4 de marzo de 2020", "Wed, 4 Mar 2020 10:00:00 +0000",
         "Wed Mar 04 20:19:24 +0000 2020", "2020年3月4日", "43894", "43894.75", "1583323200",
         "1583323200000", "2020/03/04 3:05:11 PM GMT+1", "2020/03/04/", "04MAR2020",
+        "2020-W10-3",
     ],
     ("2020-03-01", MONTH): [
-        "2020-03", "03/2020", "3.2020", "Mar-20", "mars 2020", "2020 Mar-Apr", "202003",
+        "2020-03", "03/2020", "3.2020", "Mar-20", "mars 2020", "2020 Mar-Apr", "202003", "2020M03",
     ],
-    ("2020-04-01", QUARTER): ["2020Q2", "Q2 2020"],
+    ("2020-04-01", QUARTER): ["2020Q2", "Q2 2020", "2Q 2020", "2nd quarter 2020"],
+    ("2020-07-01", HALF): ["2020 H2", "H2/2020", "2020-H2", "2H 2020"],
+    ("2020-03-05", WEEK): ["2020-W10", "2020W10", "Week 10, 2020", "KW 10/2020"],
     ("2020-01-01", YEAR): ["2020", " 2020.0", "2020///", "2020 Spring", "2020/21", "FY2020"],
 }  # fmt: skip
 
@@ -38,7 +42,10 @@ def test_dates_as_people_type_them(cell, meant):
     assert (str(dates.days[0]), dates.precision[0]) == meant
 
 
-@pytest.mark.parametrize("cell", ["n/a", "31/02/2020", "12", "April 20", "9999-12-31", "0000"])
+@pytest.mark.parametrize(
+    "cell",
+    ["n/a", "31/02/2020", "12", "April 20", "9999-12-31", "0000", "2020 T2", "2021-W53", "H3 2020"],
+)
 def test_what_is_no_date_is_named(cell):
     dates = read([cell, ""])
     assert not dates.precision.any()
@@ -90,3 +97,16 @@ def test_weeks_begin_on_monday_and_decades_at_nought():
 @given(st.lists(st.text("0123456789/-.: QMar٣²", max_size=14) | st.text(), min_size=1))
 def test_any_cells_fall_into_exactly_one_period_each(cells):
     assert periods_of(read(cells)).members.sum(axis=1).tolist() == [1] * len(cells)
+
+
+@pytest.mark.parametrize(
+    "typed", [[f"2026-W{week:02}" for week in range(1, 21)], ["2022 H2", "2023 H1", "2023 H2"]]
+)
+def test_weeks_and_half_years_are_shown_as_typed(typed):
+    table = pd.DataFrame({"text": "words", "round": typed * 3}, dtype="str")
+    groups = Grouping("round").groups_in(Corpus(table, ("text",)))
+    assert list(groups.names) == typed and groups.starts is not None
+
+
+def test_the_first_week_is_in_its_own_year_though_it_begins_in_december():
+    assert periods_of(read(["2026-W01", "2026-W30"]), "year").names == ("2026",)

@@ -4,6 +4,7 @@ import pytest
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.tables import table_from_columns
 from cedl_core.evaluation.breakdowns import choices_in, groups_of, may_be_dates
+from cedl_core.study.facets import facet_of
 
 
 def sizes(cells, **options):
@@ -65,3 +66,44 @@ def test_dates_and_groups_are_offered_first():
     assert (choices.dates, choices.groups) == (("created", "wave"), ("team",))
     assert choices.others == ("postcode",)
     assert may_be_dates(table.postcode) and not may_be_dates(table.team)
+
+
+def test_numbers_fall_into_ranges_beside_a_few_answers_in_words():
+    ages = sizes([*map(str, range(20, 80)), *["Rather not say"] * 4, "n/a", ""])
+    ranges = [f"{start} to {start + 9}" for start in range(20, 80, 10)]
+    assert list(ages) == [*ranges, "Rather not say", "n/a", "(blank)"]
+    assert next(iter(sizes([f"{pay:,}" for pay in range(700, 3700, 50)]))) == "700 to 1,150"
+
+
+@pytest.mark.parametrize(
+    "rising",
+    [
+        ["98", "1,043", "2,500", "12,000"],
+        ["0,5", "2,25", "1.043,5"],
+        ["$5", "$40", "$1,200"],
+        ["1 - Awful", "2", "3", "4", "10 - Superb", "Don't know"],
+        ["Under 18", "18-24", "25-64", "65+"],
+        ["Jan", "February", "März", "April", "May", "June", "July", "Aug", "Sept", "Oct", "Dec"],
+        ["Monday", "Wednesday", "Friday", "Sunday"],
+        ["Strongly disagree", "Disagree", "Agree", "Strongly agree", "No opinion"],
+        ["Ward 2", "Ward 10", "Ward 11"],
+        ["2023 T3", "2024 T1", "2024 T2"],
+    ],
+)
+def test_values_on_a_scale_keep_its_order_whatever_their_counts(rising):
+    cells = [value for count, value in enumerate(rising) for _ in range(1 + count * 7 % 5)]
+    assert list(sizes(cells)) == rising
+
+
+def test_values_on_no_scale_go_by_count():
+    assert list(sizes(["May", "Ann", "Ann", "Lee", "Lee", "Lee"])) == ["Lee", "Ann", "May"]
+
+
+def test_case_makes_no_group_or_filter_value_and_the_cells_stay():
+    typed = ["east", "East", "East ", "EAST", "West"]
+    cells = pd.Series(typed, dtype="str")
+    facet = facet_of(cells)
+    assert sizes(typed) == {"East": 4, "West": 1}
+    assert facet.values == ["East", "West"] and facet.among(["east"]).sum() == 4
+    assert cells.tolist() == typed
+    assert facet_of(pd.Series(["1,043", "7", "no idea"], dtype="str")).span == (7, 1043)

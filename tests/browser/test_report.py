@@ -22,7 +22,7 @@ def test_the_report_works_offline_and_shows_text_as_typed(browser, tmp_path):
     study.apply(Define(0, script))
     study.keep_map(layout_key(study.current.run), map_points(study.current.run))
     path = tmp_path / "report.html"
-    export(Findings.of(study), path)
+    export(Findings.of(study, ["year", image]), path)
 
     page, requests, faults = new_page(browser, "dark"), [], []
     page.context.set_offline(True)

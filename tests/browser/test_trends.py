@@ -32,8 +32,15 @@ def test_a_cell_lists_its_documents_and_the_figures_download(server, page):
         expect(dialog).to_have_count(0)
         settle(page)
 
+    page.get_by_text("Add to the report").click()
+    settle(page)
     go_to(page, "Explore", jobs=False)
     page.get_by_role("button", name="Download").first.click()
+    expect(page.locator(".cedl-quote")).to_have_count(12)
+    settle(page)
+    page.get_by_role("button", name="Drop").first.click()
+    expect(page.locator(".cedl-quote")).to_have_count(11)
+    settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Workbook (Excel)").click()
     assert download.value.suggested_filename.endswith("-clusters.xlsx")

@@ -39,11 +39,11 @@ def study_beside(**columns):
     return study_with({"text": texts, **filled})
 
 
-def exported(study, suffix):
-    return FORMATS[suffix].content(Findings.of(study))
+def exported(study, suffix, by=()):
+    return FORMATS[suffix].content(Findings.of(study, by))
 
 
-def sheets_of(study):
-    book = CalamineWorkbook.from_filelike(io.BytesIO(exported(study, ".xlsx")))
+def sheets_of(study, by=()):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(exported(study, ".xlsx", by)))
     sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
     return {sheet.name: sheet.to_python() for sheet in sheets}

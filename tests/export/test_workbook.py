@@ -36,7 +36,7 @@ def test_a_repeated_text_is_an_example_once():
 
 def test_crosstabs_add_up_and_say_whether_further_clusters_count(study):
     study.apply(AlsoIn([0], int(study.clustering.assignments[20])))
-    sheets = sheets_of(study)
+    sheets = sheets_of(study, ["year", "desk"])
     assert list(sheets) == ["Documents", "Codebook", "By year", "By desk", "Method"]
     rows = sheets["By desk"]
     tables = [at + 3 for at, row in enumerate(rows) if row[0] == "Documents"]
@@ -51,7 +51,7 @@ def test_text_stays_text_and_numbers_stay_numbers():
     texts = ["=1+1", "{=A1}", "http://localhost/x", "<r>a & b</r>", "_x000D_", " a\r\nb ", "007"]
     study = study_beside(**{"=A1": [*texts, "-5", "2.5"], "a/b:[c]": ["x", "y"] * 30})
     study.apply(Rename(0, "=2+2"))
-    sheets = sheets_of(study)
+    sheets = sheets_of(study, ["a/b:[c]", "=A1"])
     assert [row[1] for row in sheets["Documents"][:10]] == ["=A1", *texts, -5, 2.5]
     assert "By a b  c" in sheets
     with zipfile.ZipFile(io.BytesIO(exported(study, ".xlsx"))) as archive:

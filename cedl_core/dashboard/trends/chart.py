@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.charts import show_chart
-from cedl_core.dashboard.state import current_desk
 from cedl_core.evaluation.breakdowns import Breakdown
 from cedl_core.figures.trends import MOST_LINES, lines_note, trend_chart
 
@@ -11,11 +11,12 @@ from cedl_core.figures.trends import MOST_LINES, lines_note, trend_chart
 def show_trend_chart(breakdown: Breakdown, measure: str) -> None:
     labels = {cluster.number: cluster.label for cluster in breakdown.clusters}
     many = len(labels) > MOST_LINES
-    numbers = st.multiselect(
+    numbers = view_state.choices(
+        st.multiselect,
+        "clusters",
         "Clusters to draw",
         labels,
         format_func=labels.__getitem__,
-        key=f"trends-clusters-{current_desk().id}-{hash(tuple(labels.items()))}",
         placeholder=f"The {MOST_LINES} largest clusters, or choose others"
         if many
         else "All clusters",

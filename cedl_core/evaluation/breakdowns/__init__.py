@@ -2,10 +2,9 @@
 
 from cedl_core.evaluation.breakdowns.columns import (
     Choices,
+    Grouping,
     choices_in,
     may_be_dates,
-    natural_groups,
-    usual_groups,
 )
 from cedl_core.evaluation.breakdowns.crosstab import (
     COUNT,
@@ -19,7 +18,7 @@ from cedl_core.evaluation.breakdowns.groups import Groups, groups_of
 from cedl_core.evaluation.breakdowns.periods import best_unit, periods_of, units_for
 
 __all__ = [
-    "COUNT", "MEASURES", "OF_CLUSTER", "OF_GROUP", "Breakdown", "Choices", "Dates", "Groups",
-    "best_unit", "choices_in", "groups_of", "may_be_dates", "natural_groups", "periods_of",
-    "read_dates", "units_for", "usual_groups",
+    "COUNT", "MEASURES", "OF_CLUSTER", "OF_GROUP", "Breakdown", "Choices", "Dates", "Grouping",
+    "Groups", "best_unit", "choices_in", "groups_of", "may_be_dates", "periods_of", "read_dates",
+    "units_for",
 ]  # fmt: skip

@@ -1,17 +1,16 @@
 """Which columns the clusters can be broken down by."""
 
 import re
-from collections.abc import Set
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.profiles import profiles_of
+from cedl_core.evaluation.breakdowns.date_forms import HALF, QUARTER, WEEK, Order
 from cedl_core.evaluation.breakdowns.dates import read_dates
-from cedl_core.evaluation.breakdowns.groups import Groups, groups_of, guess_separator
+from cedl_core.evaluation.breakdowns.groups import MOST_GROUPS, Groups, groups_of, guess_separator
 from cedl_core.evaluation.breakdowns.periods import periods_of
 
 _SURVEYED_ROWS = 2_000
@@ -56,20 +55,25 @@ def may_be_dates(column: pd.Series) -> bool:
     return _holds_dates(_sample(column), named=True)
 
 
-def natural_groups(corpus: Corpus, name: str) -> Groups:
-    """Periods for a column of dates, and values for any other."""
-    cells = corpus.table[name]
-    if _holds_dates(_sample(cells), named=name == corpus.date_column):
-        return periods_of(read_dates(cells))
-    return groups_of(cells)
+@dataclass(frozen=True)
+class Grouping:
+    """A column and how to group it. What is None is worked out from its cells."""
 
+    column: str
+    as_dates: bool | None = None
+    order: Order | None = None
+    unit: str | None = None
+    separator: str | None = None
+    most: int = MOST_GROUPS
 
-def usual_groups(corpus: Corpus, most: int, skipped: Set[str]) -> list[Groups]:
-    """The breakdowns that a report has without being asked: by date, and by plain groups."""
-    choices = choices_in(corpus)
-    names = [name for name in (*choices.dates[:1], *choices.groups) if name not in skipped]
-    found = (natural_groups(corpus, name) for name in names)
-    return list(islice((groups for groups in found if groups.known > 1), most))
+    def groups_in(self, corpus: Corpus) -> Groups:
+        name = corpus.with_columns(truth=self.column).truth_column
+        cells, as_dates = corpus.table[name], self.as_dates
+        if as_dates is None:
+            as_dates = _holds_dates(_sample(cells), named=name == corpus.date_column)
+        if as_dates:
+            return periods_of(read_dates(cells, self.order), self.unit)
+        return groups_of(cells, self.separator, self.most)
 
 
 def _sample(column: pd.Series) -> pd.Series:
@@ -86,7 +90,9 @@ def _holds_dates(cells: pd.Series, named: bool) -> bool:
         return bool(read.mean() >= 0.5)
     # Prices, postcodes and names such as "Report 2019" can be read as dates too.
     is_year = cells.str.fullmatch(r"\s*(?:1[6-9]|20)[0-9]{2}\s*").mean() >= 0.9
-    return bool(read.mean() >= 0.9 and not dates.counted) and (is_year or _typed_as_dates(cells))
+    is_period = np.isin(dates.precision, (HALF, QUARTER, WEEK)).mean() >= 0.9
+    is_plain = is_year or is_period or _typed_as_dates(cells)
+    return bool(read.mean() >= 0.9 and not dates.counted and is_plain)
 
 
 def _typed_as_dates(cells: pd.Series) -> bool:

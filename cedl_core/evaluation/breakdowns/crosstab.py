@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED, Cluster, Clustering
 from cedl_core.evaluation.breakdowns.groups import Groups, marks_at
-from cedl_core.evaluation.breakdowns.significance import Significance, significance_of
+from cedl_core.evaluation.breakdowns.significance import SMALL_COUNT, Significance, significance_of
 
 COUNT, OF_GROUP, OF_CLUSTER = "Documents", "% of group", "% of cluster"
 MEASURES = (OF_GROUP, COUNT, OF_CLUSTER)
@@ -49,6 +49,33 @@ class Breakdown:
     def total(self) -> int:
         return int(self._placed.sum())
 
+    @property
+    def noun(self) -> str:
+        return "document" if self.sources is None else "passage"
+
+    @property
+    def source_count(self) -> int:
+        return self.total if self.sources is None else len(set(self.sources[self._placed > 0]))
+
+    def title_of(self, measure: str) -> str:
+        return f"{self.noun}s".capitalize() if measure == COUNT else measure
+
+    @cached_property
+    def few_sources(self) -> bool:
+        """Whether the groups' passages come from too few documents for a test to find much.
+
+        With one speech a year, a change over the years cannot be told from one between speeches.
+        """
+        if self.sources is None:
+            return False
+        documents = self._by_source(self._placed) @ self.groups.members[:, : self.groups.known]
+        counts = (documents > 0).sum(axis=0)
+        # As in Cochran's rule, each cell should expect a few independent observations.
+        shares = self.sizes / max(self.total, 1)
+        worth = np.outer(shares / self._design_effects(self._placed), self.bases[: len(counts)])
+        few = (np.minimum(worth, counts) < SMALL_COUNT)[:, counts > 0]
+        return bool(few.sum() > few.size / 5)
+
     @cached_property
     def significance(self) -> Significance:
         """Rows whose value is missing take no part: they are not a group like the others."""
@@ -67,9 +94,10 @@ class Breakdown:
 
     def rows_in(self, cluster: int, group: int) -> Indices:
         """The rows of a cell, given by its place in the table, most typical first."""
-        own = self._members[:, [self._numbers[cluster]]]
-        rows = own.multiply(self.groups.members[:, [group]]).nonzero()[0]
-        return rows[np.lexsort((rows, -self.clustering.scores[rows]))].astype(np.int64)
+        number = int(self._numbers[cluster])
+        rows = self._members[:, [number]].multiply(self.groups.members[:, [group]]).nonzero()[0]
+        main = self.clustering.rows_of(number)
+        return np.append(main[np.isin(main, rows)], np.setdiff1d(rows, main))
 
     def cells(self) -> pd.DataFrame:
         """One row a cell, with every figure."""
@@ -93,13 +121,17 @@ class Breakdown:
         """How much more each cluster varies between documents than independent passages would."""
         if self.sources is None or not rows.any():
             return np.ones(len(self.clusters))
-        documents = csr_array((rows, (self.sources, np.arange(len(rows)))))
+        documents = self._by_source(rows)
         inside, lengths = (documents @ self._members)[:, self._numbers], documents.sum(axis=1)
         shares = inside.sum(axis=0) / rows.sum()
         # The sum over documents of (inside - share × length)², expanded so that it stays sparse.
         spread = inside.power(2).sum(axis=0) - 2 * shares * (lengths @ inside)
         spread += shares**2 * (lengths @ lengths)
         return np.maximum(spread / np.maximum(rows.sum() * shares * (1 - shares), 1e-9), 1)
+
+    def _by_source(self, rows: Indices) -> csr_array:
+        """Documents × passages, of the rows that are marked 1."""
+        return csr_array((rows, (self.sources, np.arange(len(rows)))))
 
     @cached_property
     def _placed(self) -> Indices:

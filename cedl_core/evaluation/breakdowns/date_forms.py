@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 Order = Literal["day first", "month first"]
-YEAR, QUARTER, MONTH, DAY = 1, 2, 3, 4
+YEAR, HALF, QUARTER, MONTH, WEEK, DAY = range(1, 7)
 """How exactly a date is known. 0 is not at all."""
 
 # English, French, German, Spanish, Italian, Portuguese and Dutch, without accents.
@@ -25,14 +25,24 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro",
     "december decembre dezember diciembre dicembre dezembro",
 )
-_MONTHS = {
+MONTHS = {
     name[:length]: month
     for month, names in enumerate(_MONTH_NAMES, 1)
     for name in names.split()
     for length in range(3, len(name) + 1)
 }
 _NUMBER = re.compile(r"([0-9]+)(?:\.[0-9]+)?")
-_QUARTER = re.compile(r"(?<![a-z])q([1-4])(?![0-9])")
+_PARTS = {HALF: "h|hj|half", QUARTER: "q|qtr|quarter", MONTH: "m|month", WEEK: "w|wk|[ck]w|week"}
+# As in "H1", "week 12", "1H" and "2nd quarter".
+_NUMBERED = {
+    precision: re.compile(
+        rf"(?<![a-z])(?:{word})\.? ?([0-9]{{1,2}})(?![0-9])"
+        rf"|(?<![0-9])([0-9]{{1,2}})(?:st|nd|rd|th)? ?(?:{word})(?![a-z0-9])"
+    )
+    for precision, word in _PARTS.items()
+}
+_MONTHS_IN = {HALF: 6, QUARTER: 3, MONTH: 1}
+_THURSDAY = 4
 LONGEST_DATE = 40
 _YEARS = range(1000, 2200)
 _SERIALS = range(10_000, 80_000)
@@ -44,18 +54,24 @@ class Reading:
     day: date = _UNIX_ZERO
     precision: int = 0
     kind: str = ""
-    """What the cell says of its column: an `Order`, "either", "serial" or "unix"."""
+    """What the cell says of its column: an `Order`, "either", "serial", "unix" or "week"."""
+
+
+def folded(text: str) -> str:
+    """In small letters, without accents."""
+    return re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
 
 
 def read_date(text: str, order: Order | None) -> Reading:
     if len(text) > LONGEST_DATE:
         return Reading()
-    text = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    text = folded(text)
     if (number := _NUMBER.fullmatch(text)) and not re.fullmatch(r"\d\d?\.\d{4}|\d{4}\.\d\d", text):
         return _of_number(int(number[1]))
-    quarter = _QUARTER.search(text)
-    numbers = re.findall(r"[0-9]+", _QUARTER.sub(" ", text))
-    month = next((_MONTHS[word] for word in re.findall(r"[a-z]+", text) if word in _MONTHS), 0)
+    numbers, words = re.findall(r"[0-9]+", text), re.findall(r"[a-z]+", text)
+    month = next((MONTHS[word] for word in words if word in MONTHS), 0)
+    if words and not month and (part := _part_of_year(text)):
+        return part
     years = [at for at, digits in enumerate(numbers) if len(digits) == 4]
     if years:
         year = int(numbers.pop(years[0]))
@@ -65,17 +81,41 @@ def read_date(text: str, order: Order | None) -> Reading:
     else:
         return Reading()
     rest = [int(digits) for digits in numbers]
-    if quarter:
-        first = _dated(year, int(quarter[1]) * 3 - 2)
-        return Reading(first.day, min(first.precision, QUARTER))
     if month:
         return _dated(year, month, *rest[:1])
     if len(rest) == 1 and rest[0] > 12 and rest[0] in (year + 1, (year + 1) % 100):
         return _dated(year)  # A school or tax year, such as 2019/20.
+    if len(rest) == 1 and words:
+        return Reading()  # The 2 of "2024 T2" or "Wave 2, 2024" is no month.
     if len(rest) == 2 and years[:1] != [0]:
         dotted = re.search(r"\d\. ?\d", text)  # No country writes month.day.year.
         return _in_either_order(year, rest[0], rest[1], "day first" if dotted else order)
     return _dated(year, *rest) if len(rest) <= 2 else Reading()
+
+
+def _part_of_year(text: str) -> Reading | None:
+    """A numbered half, quarter, month or ISO week. None if the text names no such part."""
+    for precision, pattern in _NUMBERED.items():
+        found = pattern.search(text)
+        beside = found and re.fullmatch(r"\D*([0-9]{4})\D*(-[1-7])?", pattern.sub(" ", text))
+        if not (found and beside):
+            continue
+        year, number = int(beside[1]), int(found[1] or found[2])
+        if precision == WEEK:
+            return _of_week(year, number, beside[2])
+        first = _dated(year, (number - 1) * _MONTHS_IN[precision] + 1)
+        return Reading(first.day, min(first.precision, precision)) if number else Reading()
+    return None
+
+
+def _of_week(year: int, week: int, weekday: str | None) -> Reading:
+    """A week belongs to the month and year of its Thursday, as in ISO 8601."""
+    try:
+        day = date.fromisocalendar(year, week, int(weekday[1:]) if weekday else _THURSDAY)
+    except ValueError:
+        return Reading()
+    reading = Reading(day, DAY) if weekday else Reading(day, WEEK, "week")
+    return reading if year in _YEARS else Reading()
 
 
 def _ends_in_year(text: str, month: int, numbers: int) -> bool:

@@ -16,6 +16,7 @@ _CLOCK = (
 _NOTES = {
     "serial": "Numbers are read as spreadsheet dates: 45292 is 1 January 2024.",
     "unix": "Numbers are read as Unix time, in UTC.",
+    "week": "Weeks are ISO weeks. Each counts in the month and year of its Thursday.",
     "day first": "Dates are read with the day first: 3/4/2020 is 3 April.",
     "month first": "Dates are read with the month first: 3/4/2020 is March 4.",
     "either": "The dates do not say whether the day or the month comes first, so only the year "
@@ -27,7 +28,7 @@ _NOTES = {
 class Dates:
     column: str
     days: np.ndarray
-    """For each row, the first day that its cell can mean."""
+    """For each row, the first day that its cell can mean, or a week's Thursday."""
     precision: Indices
     order_in_doubt: bool
     """The column does not say whether 3/4/2020 is in March or April."""
@@ -51,7 +52,7 @@ def read_dates(cells: pd.Series, order: Order | None = None) -> Dates:
     ]
     days = np.array([each.day for each in readings], "datetime64[D]")[of_row]
     precision = np.array([each.precision for each in readings], np.int64)[of_row]
-    notes = [_NOTES[kind] for kind in ("serial", "unix") if kind in kinds]
+    notes = [_NOTES[kind] for kind in ("serial", "unix", "week") if kind in kinds]
     if "either" in kinds:
         notes.append(_NOTES[order or "either"])
     if len(unread := cells[(precision == 0) & (cells.str.strip() != "").to_numpy()]):

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices
 from cedl_core.corpus.categories import plainly_spaced
+from cedl_core.evaluation.breakdowns.values import natural_order, numbers_in, one_spelling
 
 BLANK = "(blank)"
 MOST_GROUPS = 20
@@ -82,12 +83,10 @@ def _parts(cell: str, separator: str) -> list[str]:
 
 def _values(cells: list[str], copies: Indices, separator: str) -> list[list[str]]:
     values = [_parts(cell, separator) for cell in cells]
-    if not separator:
-        return values
-    # Authors capitalise the same keyword in many ways. The commonest stands for them all.
-    commonest_last = reversed(_counted(values, copies).most_common())
-    spelling = {value.casefold(): value for value, _ in commonest_last}
-    return [list(dict.fromkeys(spelling[value.casefold()] for value in own)) for own in values]
+    counts = _counted(values, copies)
+    of_spelling, usual = one_spelling(list(counts), np.fromiter(counts.values(), int))
+    spelling = {each: usual[at] for each, at in zip(counts, of_spelling.tolist(), strict=True)}
+    return [list(dict.fromkeys(map(spelling.__getitem__, own))) for own in values]
 
 
 def _counted(values: list[list[str]], copies: Indices) -> Counter[str]:
@@ -102,14 +101,14 @@ _Naming = tuple[list[str], dict[str, int], list[str]]
 
 
 def _pooled(counts: Counter[str], most: int) -> _Naming:
+    """The commonest first, unless the values have an order. A scale keeps its rare steps."""
     names = [value for value, _ in counts.most_common()]
-    if len(names) > min(_ALWAYS_NAMED, most):
+    is_scale = len(names) <= most and natural_order(names)
+    if len(names) > min(_ALWAYS_NAMED, most) and not is_scale:
         common = [value for value in names[:most] if counts[value] >= _RARE]
         common = common or names[: min(_ALWAYS_NAMED, most)]
         names = common if len(common) < len(names) - 1 else names
-    numbers = _numbers(names)
-    if numbers is not None:
-        names = [names[place] for place in np.argsort(numbers, kind="stable")]
+    names = list(dict.fromkeys([*natural_order(names), *names]))
     group_of = dict.fromkeys(counts, len(names)) | {name: at for at, name in enumerate(names)}
     if pooled := len(counts) - len(names):
         note = f"The {pooled:,} rarest of {len(counts):,} values are pooled."
@@ -118,21 +117,23 @@ def _pooled(counts: Counter[str], most: int) -> _Naming:
 
 
 def _ranges(counts: Counter[str], most: int) -> _Naming | None:
-    """Ages and amounts fall into ranges of about equal size, named by their ends."""
-    values = list(counts)
-    if len(values) <= max(most, MOST_GROUPS) or (numbers := _numbers(values)) is None:
+    """Ages and amounts fall into ranges of about equal size. Answers in words follow them."""
+    numbers = numbers_in(list(counts))
+    known = np.flatnonzero(np.isfinite(numbers))
+    if len(known) <= max(most, MOST_GROUPS, len(counts) / 2):
         return None
-    values = [values[place] for place in np.argsort(numbers, kind="stable")]
+    known = known[np.argsort(numbers[known], kind="stable")]
+    values = np.array(list(counts), object)[known].tolist()
     rows = np.array([counts[value] for value in values])
-    bins = (np.cumsum(rows) - rows) * min(_RANGES, most) // rows.sum()
+    # 1043 and 1,043 are one number, and so in one range.
+    below = (np.cumsum(rows) - rows)[np.searchsorted(numbers[known], numbers[known])]
+    bins = below * min(_RANGES, most) // rows.sum()
     _, firsts, groups = np.unique(bins, return_index=True, return_inverse=True)
     ends = zip(firsts, [*firsts[1:] - 1, len(values) - 1], strict=True)
     names = [values[a] if a == b else f"{values[a]} to {values[b]}" for a, b in ends]
-    note = "The numbers are put into ranges of about equal size."
-    return names, dict(zip(values, groups.tolist(), strict=True)), [note]
-
-
-def _numbers(values: list[str]) -> np.ndarray | None:
-    cells = pd.Series(values, dtype="str")
-    is_number = cells.str.fullmatch(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
-    return cells.astype(float).to_numpy() if is_number.all() else None
+    group_of = dict(zip(values, groups.tolist(), strict=True))
+    rest = Counter({value: count for value, count in counts.items() if value not in group_of})
+    words, word_group, notes = _pooled(rest, most)
+    group_of |= {value: len(names) + group for value, group in word_group.items()}
+    notes = ["The numbers are put into ranges of about equal size.", *notes]
+    return [*names, *words], group_of, notes

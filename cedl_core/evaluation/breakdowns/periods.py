@@ -1,4 +1,4 @@
-"""Sorts dated rows into days, weeks, months, quarters, years or decades."""
+"""Sorts dated rows into days, weeks, months, quarters, half-years, years or decades."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 
 from cedl_core.arrays import Indices
-from cedl_core.evaluation.breakdowns.date_forms import DAY, MONTH, QUARTER, YEAR
+from cedl_core.evaluation.breakdowns.date_forms import DAY, HALF, MONTH, QUARTER, WEEK, YEAR
 from cedl_core.evaluation.breakdowns.dates import Dates
 from cedl_core.evaluation.breakdowns.groups import Groups, marks_at
 
@@ -39,9 +39,10 @@ class _Unit:
 
 _UNITS = {
     "day": _Unit("D", 1, DAY, date.isoformat),
-    "week": _Unit("D", 7, DAY, lambda day: "{}-W{:02}".format(*day.isocalendar()), zero=4),
+    "week": _Unit("D", 7, WEEK, lambda day: "{}-W{:02}".format(*day.isocalendar()), zero=4),
     "month": _Unit("M", 1, MONTH, lambda day: day.isoformat()[:7]),
     "quarter": _Unit("M", 3, QUARTER, lambda day: f"{day.year} Q{(day.month + 2) // 3}"),
+    "half-year": _Unit("M", 6, HALF, lambda day: f"{day.year} H{(day.month + 5) // 6}"),
     "year": _Unit("Y", 1, YEAR, lambda day: str(day.year)),
     "5 years": _Unit("Y", 5, YEAR, lambda day: f"{day.year}–{day.year + 4}"),
     "decade": _Unit("Y", 10, YEAR, lambda day: f"{day.year}s"),
@@ -67,8 +68,12 @@ def best_unit(dates: Dates) -> str:
         for unit in units_for(dates)
         if np.count_nonzero(dates.precision >= _UNITS[unit].precision) >= 0.95 * dated
     ]
-    # People think in years, so those are shown even where they hold few rows.
-    easy = (u for u in exact if _span(dates, u) <= (_EASY_PERIODS if u == "year" else most))
+    # People think in years, or in the weeks or half-years that they typed. Those are shown even
+    # where they hold few rows, and nobody else is given half-years unasked.
+    typed = {"week": WEEK, "half-year": HALF}
+    usual = {"year", *(unit for unit in typed if (dates.precision == typed[unit]).any())}
+    exact = [unit for unit in exact if unit in usual or unit != "half-year"]
+    easy = (u for u in exact if _span(dates, u) <= (_EASY_PERIODS if u in usual else most))
     return next(easy, (exact or units_for(dates))[-1])
 
 
@@ -78,6 +83,8 @@ def periods_of(dates: Dates, unit: str | None = None) -> Groups:
     # A quiet period is shown, but one stray date must not bring a century of them.
     if len(periods) and np.ptp(periods) < max(2 * len(periods), _EASY_PERIODS):
         periods = np.arange(periods[0], periods[-1] + 1)
+    else:  # The first empty period stands for each gap.
+        periods = np.union1d(periods, periods[:-1] + 1)
     starts = scale.starts(periods)
     names = [scale.name(day) for day in starts.tolist()]
     groups = np.searchsorted(periods, scale.periods(dates.days))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cedl_core.evaluation.breakdowns.crosstab import OF_GROUP, Breakdown
-from cedl_core.evaluation.breakdowns.significance import LEVEL, SMALL_COUNT
+from cedl_core.evaluation.breakdowns.significance import LEVEL, SMALL_COUNT, ChiSquare
 
 MARKS = {1: "▲", -1: "▼", 0: ""}
 MARKS_KEY = (
@@ -13,7 +13,7 @@ MARKS_KEY = (
 
 def base_statement(breakdown: Breakdown) -> str:
     left_out = len(breakdown.clustering.assignments) - breakdown.total
-    base = f"Base: the {breakdown.total:,} documents that are in a cluster"
+    base = f"Base: the {breakdown.total:,} {breakdown.noun}s that are in a cluster"
     base += f" ({left_out:,} in none left out)." if left_out else "."
     if breakdown.further:
         return f"{base} Further clusters count too, so shares can add up to more than 100%."
@@ -21,38 +21,52 @@ def base_statement(breakdown: Breakdown) -> str:
 
 
 def verdict(breakdown: Breakdown) -> str:
+    """The first sentence follows the overall test alone, and the second the cells."""
     tests = breakdown.significance
     if not tests.tested.any():
         return "There is nothing to test: that takes two clusters and two groups with documents."
-    marked = np.count_nonzero(tests.marks)
-    cells = {0: "No cell stands out.", 1: "One cell stands out."}.get(
-        int(marked), f"{marked:,} cells stand out."
+    marked = int(np.count_nonzero(tests.marks))
+    cells = {0: "No cell stands out", 1: "One cell stands out"}.get(
+        marked, f"{marked:,} cells stand out"
     )
-    if tests.overall is None:
-        return f"{cells} There is no overall χ², because a document can count in several cells."
-    test = tests.overall
-    p = "p < 0.001" if test.p < 0.001 else f"p = {test.p:.3f}"
-    figures = f"χ²({test.freedom}) = {test.statistic:,.1f}, {p}, Cramér’s V = {test.cramers_v:.2f}"
     how = "between the groups" if breakdown.groups.starts is None else "over time"
-    if tests.too_small and not marked:
-        finding = f"There are too few documents to tell whether the clusters differ {how}"
-    elif test.p < LEVEL or marked:
-        finding = f"The mix of clusters differs {how}"
+    too_few = f"There are too few documents to tell whether the clusters differ {how}"
+    if (test := tests.overall) is None:
+        said = f"{cells}. There is no overall χ², because a document can count in several cells."
+        return f"{too_few}. {said}" if breakdown.few_sources and not marked else said
+    if test.p < LEVEL and (marked or not tests.too_small):
+        return f"The mix of clusters differs {how} ({_figures(test)}). {cells}."
+    if tests.too_small or breakdown.few_sources:
+        finding = too_few  # No figure is given, since none can be relied on.
     else:
         finding = f"The mix of clusters differs no more {how} than chance would give"
-    return f"{finding} ({figures}). {cells}"
+        finding += f" ({_figures(test)})"
+    return f"{finding}. {cells}{', tested singly' if marked else ''}."
+
+
+def _figures(test: ChiSquare) -> str:
+    # Rounding must not carry p across the level that the sentence goes by.
+    shown = min(test.p, LEVEL - 0.001) if test.p < LEVEL else test.p
+    p = "p < 0.001" if test.p < 0.001 else f"p = {shown:.3f}"
+    return f"χ²({test.freedom}) = {test.statistic:,.1f}, {p}, Cramér’s V = {test.cramers_v:.2f}"
 
 
 def small_count_warning(breakdown: Breakdown) -> str | None:
     tests = breakdown.significance
+    fewer = "groups" if breakdown.groups.starts is None else "periods"
+    if breakdown.few_sources and tests.tested.any():
+        return (
+            f"The passages come from {breakdown.source_count:,} documents, and those of one "
+            "document are alike. With so few, even a large difference can go unmarked. The marks "
+            f"themselves hold. Try fewer {fewer}."
+        )
     if not tests.too_small:
         return None
     rough = "χ² is only rough and " if tests.overall else ""
-    fewer = "groups" if breakdown.groups.starts is None else "periods"
     return (
         f"Counts are small: {tests.small_cells:,} of {tests.tested.sum():,} cells expect fewer "
-        f"than {SMALL_COUNT} documents, so {rough}real differences can go unmarked. The marks "
-        f"themselves hold. Try fewer clusters or {fewer}."
+        f"than {SMALL_COUNT} {breakdown.noun}s, so {rough}real differences can go unmarked. The "
+        f"marks themselves hold. Try fewer clusters or {fewer}."
     )
 
 
@@ -70,9 +84,9 @@ def reading_notes(breakdown: Breakdown) -> list[str]:
 def cell_statement(breakdown: Breakdown, cluster: int, group: int) -> str:
     count, base = breakdown.counts[cluster, group], breakdown.bases[group]
     if not base:
-        return "The group has no documents."
+        return f"The group has no {breakdown.noun}s."
     share = breakdown.values(OF_GROUP)[cluster, group]
-    said = f"{count:,} of the group’s {base:,} documents ({share:.1%})."
+    said = f"{count:,} of the group’s {base:,} {breakdown.noun}s ({share:.1%})."
     tests = breakdown.significance
     if not tests.tested[cluster, group]:
         return said
