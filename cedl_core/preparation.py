@@ -16,6 +16,7 @@ from cedl_core.settings import Settings
 from cedl_core.text.candidates import Candidates, find_candidates, phrase_settings
 from cedl_core.text.documents import distinct_documents
 from cedl_core.text.features import Features, build_features, text_settings
+from cedl_core.text.usage import Usage, usage_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,12 @@ class Prepared:
     @cached_property
     def candidates(self) -> Candidates:
         return self.phrase_stage.get(lambda: find_candidates(self.features, self.settings))
+
+    @cached_property
+    def usage(self) -> Usage:
+        candidates = self.candidates
+        stage = self.phrase_stage.then("Finding negations")
+        return stage.get(lambda: usage_of(self.features, candidates))
 
     @cached_property
     def discriminant(self) -> Discriminant:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.baselines.terms import OTHER, Terms
-from cedl_core.clustering import Clustering
+from cedl_core.clustering import Cluster, Clustering
 from cedl_core.placement import settle
 from cedl_core.preparation import Prepared
 from cedl_core.progress import Step
@@ -45,14 +45,18 @@ def allocate(
 
     prepared.stage.progress(Step("Placing every document"))
     settled = settle(features, prepared.discriminant, groups, also_in)
-    clusters = [
-        terms.described(number, topics.labels[kept[origin]], topics.scores[kept[origin]])
-        if origin < len(kept)
-        else terms.described(
-            number, None, terms.words @ features.landmark_vectors.words[unmatched].sum(axis=0)
-        )
-        for number, origin in enumerate(settled.origins.tolist())
-    ]
+    clusters: list[Cluster] = []
+    for number, origin in enumerate(settled.origins.tolist()):
+        if origin < len(kept):
+            label, scores = topics.labels[kept[origin]], topics.scores[kept[origin]]
+        else:
+            label, scores = (
+                None,
+                terms.words @ features.landmark_vectors.words[unmatched].sum(axis=0),
+            )
+        usage = prepared.usage.among(np.flatnonzero(groups == origin))
+        taken = {each.label.casefold() for each in clusters}
+        clusters.append(terms.described(number, label, scores, usage, taken))
     labelled = int((settled.origins < len(kept)).sum())
     notes = _notes(len(topics.labels) - len(first), len(first) - labelled, unmatched.any())
     resolved = {"k": k, "m": len(prepared.candidates)}

@@ -1,5 +1,6 @@
 """What a baseline can use as a label: the shared pool of phrases, and single words."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.sparse import csr_array, eye_array, hstack, vstack
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.clustering import Cluster
 from cedl_core.preparation import Prepared
+from cedl_core.text.usage import ClusterUsage
 
 OTHER = "Other"
 _MOST_PHRASES, _RUNNERS_UP, _CONSIDERED = 5, 8, 40
@@ -24,27 +26,36 @@ class Terms:
     uses: csr_array
     """Landmarks × terms: how often each occurs, variants included."""
     is_phrase: NDArray[np.bool_]
+    origins: Indices
+    """Each one's number for `ClusterUsage.term`."""
 
     @property
     def lengths(self) -> Indices:
         return np.diff(self.words.indptr)
 
-    def described(self, number: int, label: int | None, scores: Matrix) -> Cluster:
-        """A cluster with the terms that score next best. Its phrases share no word."""
+    def described(
+        self, number: int, label: int | None, scores: Matrix, usage: ClusterUsage, taken: Set[str]
+    ) -> Cluster:
+        """A cluster with the terms that score next best. Its phrases share no word.
+
+        If the label would mislead, or is `taken` once reworded, the next best stands in.
+        """
         best = np.argsort(-scores, kind="stable")[:_CONSIDERED]
-        others = [term for term in best.tolist() if scores[term] > 0 and term != label]
-        said = set() if label is None else set(self.words[[label]].indices)
+        ranked = [*([] if label is None else [label]), *best[scores[best] > 0].tolist()]
+        texts = {term: usage.term(self.origins[term]).text for term in ranked}
+        texts = {term: text for term, text in texts.items() if text}
+        name, said = OTHER, set()
+        if label is not None:
+            first = next((term for term in texts if texts[term].casefold() not in taken), None)
+            name = f"cluster {number}" if first is None else texts[first]
+            said = set() if first is None else set(self.words[[first]].indices)
+        others = {text: term for term, text in texts.items() if text != name}
         phrases = []
-        for term in others:
+        for text, term in others.items():
             if said.isdisjoint(words := self.words[[term]].indices):
-                phrases.append(self.texts[term])
+                phrases.append(text)
                 said.update(words)
-        return Cluster(
-            number,
-            OTHER if label is None else self.texts[label],
-            tuple(phrases[:_MOST_PHRASES]),
-            tuple(self.texts[term] for term in others[:_RUNNERS_UP]),
-        )
+        return Cluster(number, name, tuple(phrases[:_MOST_PHRASES]), tuple(others)[:_RUNNERS_UP])
 
 
 def terms_for(prepared: Prepared) -> Terms:
@@ -59,7 +70,7 @@ def _terms(prepared: Prepared) -> Terms:
     uses = hstack([candidates.counts, features.landmark_vectors.counts], "csr")
     kept = _distinct(texts, words)
     spelled = tuple(texts[term] for term in kept)
-    return Terms(spelled, words[kept], uses[:, kept], kept < len(candidates))
+    return Terms(spelled, words[kept], uses[:, kept], kept < len(candidates), kept)
 
 
 def _distinct(texts: tuple[str, ...], words: csr_array) -> Indices:

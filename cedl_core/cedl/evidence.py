@@ -74,9 +74,7 @@ def weigh(space: CoEmbedding, groups: Indices, wording: Wording) -> Evidence:
 
 def _saying(wording: Wording) -> csr_array:
     """Landmarks × phrases: 1 for the phrase or a variant, less for all its words apart."""
-    words = wording.candidates.vectors.counts.sign()
-    held = csr_array(wording.documents.counts.sign() @ words.T)
-    held.data = (held.data == np.diff(words.indptr)[held.indices]) * np.float32(_WORDS_APART)
+    held = wording.usage.holders[wording.landmarks] * np.float32(_WORDS_APART)
     return wording.candidates.counts.sign().maximum(held)
 
 

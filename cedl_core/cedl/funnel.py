@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix
+from cedl_core.text.usage import ClusterUsage
+
+WRONG_SIDE = "It lies on the other clusters' side of Fisher's discriminant."
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,16 @@ class Funnel:
     """Why a phrase fell out, where the rule of its step does not say enough."""
     phrases: tuple[str, ...] = ()
     """What is shown beside the label."""
+    barred: Mapping[str, Indices] = field(default_factory=dict)
+    """The candidates that are no topic phrases, under the first condition that each failed."""
+    reworded: Mapping[int, str] = field(default_factory=dict)
+    """The topic phrases that this cluster says with another negation than the pool's."""
+    unpaired: Mapping[str, Indices] = field(default_factory=dict)
+    """Rows of two final candidates that could not be joined, under the reason."""
+
+    def text(self, phrase: int, texts: Sequence[str]) -> str:
+        """As this cluster says it. `texts` are the pool's."""
+        return self.reworded.get(int(phrase), texts[phrase])
 
     def levels(self) -> dict[str, Sequence[int] | Indices]:
         """Each step's name and the phrases that passed it."""
@@ -62,7 +75,22 @@ class Funnel:
                 f"It is a topic phrase, but ranks {rank} of {len(self.topic)}, and only "
                 f"{len(self.top)} go on."
             )
-        return f"It is not a topic phrase of this cluster. {self.rules[0]}"
+        failed = (reason for reason, phrases in self.barred.items() if phrase in phrases)
+        return f"It is not a topic phrase of this cluster. {next(failed, self.rules[0])}"
+
+
+def as_said(
+    usage: ClusterUsage, phrases: Indices, texts: Sequence[str]
+) -> tuple[Indices, dict[int, str], dict[str, Indices]]:
+    """The phrases that would not mislead, a funnel's `reworded`, and the others by reason."""
+    found = usage.reworded(phrases)
+    refused: dict[str, list[int]] = {}
+    for phrase, worded in found.items():
+        if worded.objection:
+            refused.setdefault(worded.objection, []).append(phrase)
+    kept = phrases[~np.isin(phrases, [each for some in refused.values() for each in some])]
+    reworded = {n: each.text for n, each in found.items() if each.text not in ("", texts[n])}
+    return kept, reworded, {reason: np.array(some) for reason, some in refused.items()}
 
 
 def rank(closeness: Matrix, confidence: Matrix, topic: Indices, a: float) -> tuple[Matrix, Indices]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, membership, unit_rows
 from cedl_core.cedl.coembedding import CoEmbedding
-from cedl_core.cedl.funnel import Funnel, rank, scaled, top_rule
+from cedl_core.cedl.funnel import WRONG_SIDE, Funnel, as_said, rank, scaled, top_rule
 from cedl_core.cedl.topic_phrases import discriminant_scores
 from cedl_core.cedl.wording import Wording
 from cedl_core.settings import Settings
@@ -39,6 +39,7 @@ def narrow(
     settings: Settings,
     pool: Indices,
 ) -> Funnel:
+    pool, reworded, barred = as_said(wording.among(members), pool, wording.texts)
     topic = pool[confidence[pool] > 0]
     topic_rule = "Topic phrases lie on the cluster's side of Fisher's discriminant."
     if not len(topic):
@@ -46,6 +47,7 @@ def narrow(
         topic_rule = (
             "No phrase lies on the cluster's side of the discriminant; the nearest stand in."
         )
+    barred[WRONG_SIDE] = np.setdiff1d(pool, topic)
     closeness, confidence = scaled(closeness, topic), scaled(confidence, topic)
     scores, topic = rank(closeness, confidence, topic, settings.a)
     top = topic[: settings.m_star]
@@ -67,11 +69,12 @@ def narrow(
         for phrase, count in zip(top.tolist(), held.tolist(), strict=True)
         if count < needed
     }
-    label = wording.texts[chosen[0]] if chosen else wording.from_words(members)
-    phrases = wording.further_phrases(topic.tolist(), chosen)
+    texts = [reworded.get(phrase, wording.texts[phrase]) for phrase in chosen]
+    label = texts[0] if texts else wording.from_words(members)
+    phrases = wording.further_phrases(topic.tolist(), chosen, reworded)
     return Funnel(
         closeness, confidence, scores, topic, top, wording.spell(common), final, chosen, label,
-        rules, dropped, phrases,
+        rules, dropped, phrases, barred, reworded,
     )  # fmt: skip
 
 

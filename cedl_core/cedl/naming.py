@@ -4,14 +4,16 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cedl_core.arrays import Indices
+from cedl_core.arrays import Indices, Matrix
 from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.evidence import Evidence, weigh
-from cedl_core.cedl.funnel import Funnel, rank, scaled, top_rule
+from cedl_core.cedl.funnel import WRONG_SIDE, Funnel, as_said, rank, scaled, top_rule
 from cedl_core.cedl.sorting import Option, choose_together
 from cedl_core.cedl.wording import Wording
 from cedl_core.settings import Settings
+from cedl_core.text.usage import ClusterUsage
 
 _MOST_WORDS = 5
 _LEAST_LIFT = 1.5
@@ -35,6 +37,8 @@ _RELAXED_TOPIC_RULE = (
     "Few phrases lie on the cluster's side of Fisher's discriminant, so a topic phrase need only "
     "be said there at least 1.5 times as often as elsewhere."
 )
+_UNSAID = "None of the cluster's documents says it."
+_SAID_ELSEWHERE = "It is not said in the cluster 1.5 times as often as elsewhere."
 _FINAL_RULE = "A final candidate has at least half the best score."
 _PREFERRED_RULE = "Preferred phrases that describe the cluster displace the others."
 _LABEL_RULE = (
@@ -50,8 +54,14 @@ def name(
 ) -> list[Funnel]:
     """Narrow the phrases in `pool` down to one label a cluster, no two alike."""
     evidence = weigh(space, groups, wording)
-    funnels = [_narrow(evidence, c, wording, settings, pool) for c in range(groups.max() + 1)]
-    options = [_options(evidence, c, funnel, wording) for c, funnel in enumerate(funnels)]
+    funnels, options = [], []
+    for cluster in range(groups.max() + 1):
+        usage = wording.among(np.flatnonzero(groups == cluster))
+        funnel = _narrow(evidence, cluster, usage, wording, settings, pool)
+        singles = _singles(evidence, cluster, funnel, wording)
+        pairs, unpaired = _pairs(evidence, cluster, singles, usage, wording)
+        funnels.append(replace(funnel, unpaired=unpaired))
+        options.append(singles + pairs)
     picks = choose_together(options, groups, wording)
     taken = [pick.label for pick in picks if pick]
     for group, (funnel, pick) in enumerate(zip(funnels, picks, strict=True)):
@@ -63,19 +73,27 @@ def name(
             taken.append(_MIXED)
             pick = Option((), _MIXED, 0.0)
             funnel = replace(funnel, rules=(*funnel.rules[:3], _MIXED_RULE))
-        further = wording.further_phrases(_worth_showing(funnel), pick.phrases)
+        further = wording.further_phrases(_worth_showing(funnel), pick.phrases, funnel.reworded)
         funnels[group] = replace(funnel, chosen=pick.phrases, label=pick.label, phrases=further)
     return funnels
 
 
 def _narrow(
-    evidence: Evidence, cluster: int, wording: Wording, settings: Settings, pool: Indices
+    evidence: Evidence,
+    cluster: int,
+    usage: ClusterUsage,
+    wording: Wording,
+    settings: Settings,
+    pool: Indices,
 ) -> Funnel:
     inside, outside = evidence.inside[pool, cluster], evidence.outside[pool, cluster]
-    said = pool[(inside > 0) & (inside >= _LEAST_LIFT * outside)]
+    stands_out = is_typical(inside, outside)
+    said, reworded, barred = as_said(usage, pool[stands_out], wording.texts)
     topic = said[(evidence.fisher[said, cluster] > 0) | wording.preferred[said]]
     relaxed = len(topic) < min(settings.m_star, len(said))
     topic = said if relaxed else topic
+    barred[_UNSAID], barred[_SAID_ELSEWHERE] = pool[inside == 0], pool[(inside > 0) & ~stands_out]
+    barred[WRONG_SIDE] = np.setdiff1d(said, topic)
 
     closeness = scaled(evidence.closeness[:, cluster], topic)
     confidence = scaled(evidence.confidence[:, cluster], topic)
@@ -93,7 +111,15 @@ def _narrow(
         for phrase in np.setdiff1d(top, final).tolist()
     }
     common = wording.spell(wording.common_words(top.tolist()))
-    return Funnel(closeness, confidence, scores, topic, top, common, final, (), "", rules, dropped)
+    return Funnel(
+        closeness, confidence, scores, topic, top, common, final, (), "", rules, dropped,
+        barred=barred, reworded=reworded,
+    )  # fmt: skip
+
+
+def is_typical(inside: Matrix, outside: Matrix) -> NDArray[np.bool_]:
+    """From the shares of a cluster's documents, and of the others, that say each phrase."""
+    return (inside > 0) & (inside >= _LEAST_LIFT * outside)
 
 
 def _is_mixed(evidence: Evidence, cluster: int, funnel: Funnel, wording: Wording) -> bool:
@@ -111,32 +137,53 @@ def _worth_showing(funnel: Funnel) -> list[int]:
     return funnel.topic[: max(strong, _FEWEST_WEIGHED)].tolist()
 
 
-def _options(evidence: Evidence, cluster: int, funnel: Funnel, wording: Wording) -> list[Option]:
+def _singles(evidence: Evidence, cluster: int, funnel: Funnel, wording: Wording) -> list[Option]:
     precision, inside = evidence.precision[:, cluster], evidence.inside[:, cluster]
     best, commonest = (each[funnel.final].max(initial=1e-30) for each in (funnel.scores, inside))
-    singles = [
+    return [
         Option(
             (phrase,),
-            wording.texts[phrase],
+            text := funnel.text(phrase, wording.texts),
             _WORTH_OF_SCORE * funnel.scores[phrase] / best
             + _WORTH_OF_USE * inside[phrase] / commonest
-            + _worth_of_form(wording.texts[phrase], inside[phrase], precision[phrase]),
+            + _worth_of_form(text, inside[phrase], precision[phrase]),
         )
         for phrase in funnel.final.tolist()
     ]
-    can_share = (inside >= _LEAST_SAID_IN_A_PAIR * commonest) & (precision >= _PRECISION_IN_A_PAIR)
-    common = [single for single in singles if can_share[single.phrases[0]]]
+
+
+def _pairs(
+    evidence: Evidence, cluster: int, singles: list[Option], usage: ClusterUsage, wording: Wording
+) -> tuple[list[Option], dict[str, Indices]]:
+    """The labels that join two final candidates, and the other twos by what keeps them apart."""
+    precision, inside = evidence.precision[:, cluster], evidence.inside[:, cluster]
+    commonest = max((inside[single.phrases[0]] for single in singles), default=0)
+
+    def objection(phrase: int) -> str:
+        # In "no parking and staff", the negation would seem to cover both.
+        if not wording.candidates.is_name[phrase] or usage.phrase(phrase).negates:
+            return "One of them is a statement or a negation, and not a noun phrase."
+        if inside[phrase] < _LEAST_SAID_IN_A_PAIR * commonest:
+            return "One of them is said by too few of the cluster's documents."
+        if precision[phrase] < _PRECISION_IN_A_PAIR:
+            return "One of them is said as much in other clusters."
+        return ""
+
+    alone = {single: objection(single.phrases[0]) for single in singles}
     conjunction = "and" if wording.vectoriser.language.is_english else "&"
-    pairs = [
-        Option(
+    pairs: list[Option] = []
+    unpaired: dict[str, list[tuple[int, ...]]] = {}
+    for first, second in combinations(singles, 2):
+        pair = Option(
             first.phrases + second.phrases,
             f"{first.label} {conjunction} {second.label}",
             (first.appeal + second.appeal) / 2 - _COST_OF_A_PAIR,
         )
-        for first, second in combinations(common, 2)
-        if _can_pair(first.phrases[0], second.phrases[0], wording)
-    ]
-    return singles + [pair for pair in pairs if len(pair.label.split()) <= _MOST_WORDS]
+        if reason := alone[first] or alone[second] or _clash(pair, wording):
+            unpaired.setdefault(reason, []).append(pair.phrases)
+        else:
+            pairs.append(pair)
+    return pairs, {reason: np.array(twos) for reason, twos in unpaired.items()}
 
 
 def _worth_of_form(text: str, inside: float, precision: float) -> float:
@@ -149,14 +196,16 @@ def _worth_of_form(text: str, inside: float, precision: float) -> float:
     return -_COST_OF_A_SHARED_WORD * max(_PRECISION_OF_AN_OWN_WORD - precision, 0)
 
 
-def _can_pair(first: int, second: int, wording: Wording) -> bool:
-    """Two noun phrases that name different things: "film and music", not "bike and motorcycle"."""
-    candidates = wording.candidates
-    if not (candidates.is_name[first] and candidates.is_name[second]):
-        return False
-    shorter, longer = sorted((wording.texts[each].lower() for each in (first, second)), key=len)
+def _clash(pair: Option, wording: Wording) -> str:
+    """A pair names two different things: "film and music", not "bike and motorcycle"."""
+    first, second = pair.phrases
+    if len(pair.label.split()) > _MOST_WORDS:
+        return f"Together they have more than {_MOST_WORDS} words."
+    shorter, longer = sorted((wording.texts[each].lower() for each in pair.phrases), key=len)
     if wording.word_sets[first] & wording.word_sets[second] or longer.startswith(shorter):
-        return False
+        return "They share a word."
     # Without an encoder, nearness only means that two words keep the same company.
-    alike = candidates.vectors.meanings[first] @ candidates.vectors.meanings[second]
-    return bool(alike < _SYNONYMOUS or not wording.vectoriser.encoded)
+    meanings = wording.candidates.vectors.meanings
+    if wording.vectoriser.encoded and meanings[first] @ meanings[second] >= _SYNONYMOUS:
+        return "They mean nearly the same."
+    return ""

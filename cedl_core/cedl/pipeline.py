@@ -39,7 +39,7 @@ def cluster(prepared: Prepared) -> Clustering:
     stage = space.stage.then("Finding clusters", k, settings.seed, settings.seeds, prepared.few)
     found = stage.get(lambda: _partition(prepared, space, k))
 
-    wording = wording_of(features, prepared.candidates, settings.preferred_phrases)
+    wording = wording_of(prepared)
     embedding = _view(space, settings, overshoots(k).ample)
     labelling = stage.then("Choosing labels", settings.a, settings.m_star)
     funnels = labelling.get(lambda: _funnels(prepared, embedding, found.groups, wording))
@@ -151,7 +151,9 @@ def _subtopics(
 
 
 def _described(number: int, funnel: Funnel, wording: Wording) -> Cluster:
-    ranked = dict.fromkeys(wording.texts[phrase] for phrase in [*funnel.final, *funnel.top])
+    ranked = dict.fromkeys(
+        funnel.text(each, wording.texts) for each in [*funnel.final, *funnel.top]
+    )
     others = [text for text in ranked if text != funnel.label]
     return Cluster(number, funnel.label, funnel.phrases, tuple(others[:_RUNNERS_UP]))
 

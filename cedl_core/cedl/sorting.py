@@ -33,7 +33,12 @@ def choose_together(
     for cluster in np.tile(np.argsort(-sizes, kind="stable"), _ROUNDS).tolist():
         picks[cluster] = None
         taken = {wording.gist(pick.phrases) for pick in picks if pick}
-        free = [option for option in options[cluster] if wording.gist(option.phrases) not in taken]
+        written = {pick.label.casefold() for pick in picks if pick}
+        free = [
+            option
+            for option in options[cluster]
+            if wording.gist(option.phrases) not in taken and option.label.casefold() not in written
+        ]
         if not free:
             continue
         tried = pulls.of(free)

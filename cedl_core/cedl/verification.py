@@ -9,6 +9,7 @@ from cedl_core.arrays import Indices, Matrix, cosine, membership, unit_rows
 from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.wording import Wording
+from cedl_core.text.negation import are_negated
 
 _ALIKE = 0.9
 _FEWEST_ROWS = 3
@@ -52,7 +53,10 @@ def label_relevance(space: CoEmbedding, groups: Indices, funnels: Sequence[Funne
 
 
 def merge_like_labels(groups: Indices, funnels: Sequence[Funnel], wording: Wording) -> Indices:
-    """Clusters whose labels are the same, or nearly the same words, join the largest of them."""
+    """Clusters whose labels are the same, or nearly the same words, join the largest of them.
+
+    A label is not like its own negation.
+    """
     from scipy.sparse.csgraph import connected_components
 
     labels = np.array([funnel.label.casefold() for funnel in funnels])
@@ -60,6 +64,8 @@ def merge_like_labels(groups: Indices, funnels: Sequence[Funnel], wording: Wordi
     phrased = [group for group, funnel in enumerate(funnels) if funnel.chosen]
     words = wording.candidates.vectors.words[[funnels[group].chosen[0] for group in phrased]]
     alike[np.ix_(phrased, phrased)] |= cosine(words, words) >= _ALIKE
+    negated = are_negated(labels.tolist(), wording.vectoriser.language)
+    alike &= negated == negated[:, None]
     _, family = connected_components(alike, directed=False)
     return ((family == family[:, None]) * np.bincount(groups)).argmax(axis=1)[groups]
 

@@ -1,6 +1,6 @@
 """Words for a cluster beyond its funnel: common words, further phrases, a label of last resort."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices
+from cedl_core.preparation import Prepared
 from cedl_core.text.candidates import Candidates
-from cedl_core.text.features import Features
+from cedl_core.text.usage import ClusterUsage, Usage
 from cedl_core.text.vectoriser import Vectoriser, Vectors
 
 MOST_PHRASES = 5
@@ -22,13 +23,20 @@ class Wording:
     documents: Vectors
     """The landmarks."""
     copies: Indices
+    usage: Usage
+    landmarks: Indices
+    """Which of the usage's documents these are."""
     preferred_phrases: tuple[str, ...] = ()
 
     def of(self, members: Indices) -> "Wording":
         """The same for some of the landmarks."""
         candidates = replace(self.candidates, counts=self.candidates.counts[members])
         documents, copies = self.documents.select(members), self.copies[members]
-        return replace(self, candidates=candidates, documents=documents, copies=copies)
+        part = replace(self, candidates=candidates, documents=documents, copies=copies)
+        return replace(part, landmarks=self.landmarks[members])
+
+    def among(self, members: Indices) -> ClusterUsage:
+        return self.usage.among(self.landmarks[members])
 
     @cached_property
     def preferred(self) -> NDArray[np.bool_]:
@@ -41,10 +49,7 @@ class Wording:
 
     @cached_property
     def word_sets(self) -> list[frozenset[int]]:
-        """Each phrase's words, as columns of the vocabulary."""
-        counts = self.candidates.vectors.counts
-        parts = np.split(counts.indices, counts.indptr[1:-1])[: len(self.texts)]
-        return [frozenset(part.tolist()) for part in parts]
+        return word_sets(self.candidates)
 
     def gist(self, phrases: Iterable[int]) -> int:
         """The same for labels that differ only as variants do."""
@@ -59,29 +64,52 @@ class Wording:
     def spell(self, words: Iterable[int]) -> tuple[str, ...]:
         return tuple(sorted(self.vectoriser.vocabulary.spellings[word] for word in words))
 
-    def further_phrases(self, ranked: Sequence[int], chosen: Sequence[int]) -> tuple[str, ...]:
-        """The best phrases that each say something that the label and the others do not."""
-        said = set().union(*(self.word_sets[phrase] for phrase in chosen))
-        further: list[str] = []
-        for phrase in ranked:
-            words = self.word_sets[phrase]
-            if len(further) < MOST_PHRASES and len(words - said) >= max(len(words & said) / 2, 1):
-                further.append(self.texts[phrase])
-                said |= words
-        return tuple(further)
+    def further_phrases(
+        self, ranked: Sequence[int], chosen: Sequence[int], reworded: Mapping[int, str]
+    ) -> tuple[str, ...]:
+        further = saying_more(ranked, chosen, self.word_sets)
+        return tuple(reworded.get(phrase, self.texts[phrase]) for phrase in further)
 
     def from_words(self, members: Indices, taken: Iterable[str] = ()) -> str:
         """For a cluster that no candidate describes: its weightiest word that is not yet taken."""
         weights = self.copies[members] @ self.documents.words[members]
         used = {label.casefold() for label in taken}
         best = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
-        words = [self.vectoriser.vocabulary.spellings[word] for word in best[:50]] or ["other"]
+        worded = map(self.among(members).word, best[:50].tolist())
+        words = [each.text for each in worded if each.text] or ["other"]
         numbered = (f"{words[0]} ({number})" for number in range(2, len(used) + 3))
         return next(each for each in [*words, *numbered] if each.casefold() not in used)
 
 
-def wording_of(
-    features: Features, candidates: Candidates, preferred: tuple[str, ...] = ()
-) -> Wording:
-    landmarks, copies = features.landmark_vectors, features.landmark_copies
-    return Wording(candidates, features.vectoriser, landmarks, copies, preferred)
+def wording_of(prepared: Prepared) -> Wording:
+    features = prepared.features
+    return Wording(
+        prepared.candidates,
+        features.vectoriser,
+        features.landmark_vectors,
+        features.landmark_copies,
+        prepared.usage,
+        np.arange(len(features.landmarks)),
+        prepared.settings.preferred_phrases,
+    )
+
+
+def word_sets(candidates: Candidates) -> list[frozenset[int]]:
+    """Each phrase's words, as columns of the vocabulary."""
+    counts = candidates.vectors.counts
+    parts = np.split(counts.indices, counts.indptr[1:-1])[: len(candidates)]
+    return [frozenset(part.tolist()) for part in parts]
+
+
+def saying_more(
+    ranked: Sequence[int], chosen: Sequence[int], words_of: Sequence[frozenset[int]]
+) -> list[int]:
+    """The best phrases that each say something that the label and the others do not."""
+    said = set().union(*(words_of[phrase] for phrase in chosen))
+    further: list[int] = []
+    for phrase in ranked:
+        words = words_of[phrase]
+        if len(further) < MOST_PHRASES and len(words - said) >= max(len(words & said) / 2, 1):
+            further.append(phrase)
+            said |= words
+    return further

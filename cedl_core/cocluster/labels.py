@@ -7,6 +7,7 @@ from scipy.sparse import csc_array, eye_array, hstack, vstack
 
 from cedl_core.arrays import Indices, Matrix, dense, membership
 from cedl_core.clustering import Cluster
+from cedl_core.preparation import Prepared
 from cedl_core.text.candidates import Candidates
 from cedl_core.text.features import Features
 
@@ -20,7 +21,8 @@ _WORTH_JOINING = 1.1
 class Terms:
     """The candidate phrases, then the words that are none."""
 
-    texts: list[str]
+    origins: Indices
+    """Each one's number for `ClusterUsage.term`."""
     holders: csc_array
     """Landmarks × terms."""
     words: list[frozenset[int]]
@@ -28,13 +30,16 @@ class Terms:
     """Clusters × terms: how well a term reads, and how much of it is the cluster's own words."""
 
 
-def name_clusters(
-    features: Features, candidates: Candidates, groups: Indices, word_groups: Indices, own: bool
-) -> list[Cluster]:
+def name_clusters(prepared: Prepared, groups: Indices, word_groups: Indices) -> list[Cluster]:
     """`groups` is by landmark and `word_groups` by vocabulary column, -1 outside the table.
 
-    With `own`, the candidates are the user's, and a bare word is only a last resort.
+    Where the candidates are the user's own, a bare word is only a last resort.
     """
+    features, candidates, own = (
+        prepared.features,
+        prepared.candidates,
+        bool(prepared.settings.phrases),
+    )
     terms = _terms(features, candidates, membership(word_groups, int(groups.max()) + 1), own)
     weights = np.minimum(features.landmark_copies, 3)
     members = membership(groups) * weights
@@ -46,11 +51,14 @@ def name_clusters(
         ranked = ranked[scores[number, ranked] > 0]
         # A term names the cluster that it describes best, where it has a choice.
         ranked = ranked[np.argsort(scores[:, ranked].argmax(axis=0) != number, kind="stable")]
-        fresh = _saying_more(ranked.tolist(), terms)
+        usage = prepared.usage.among(np.flatnonzero(groups == number))
+        texts = {term: usage.term(terms.origins[term]).text for term in ranked.tolist()}
+        texts = {term: text for term, text in texts.items() if text}
+        fresh = _saying_more(list(texts), terms)
         chosen = _label_terms(fresh, terms, number, weights * (groups == number), weights)
-        label = _unused(", ".join(terms.texts[term] for term in chosen) or "other", clusters)
-        phrases = [terms.texts[term] for term in fresh if term not in chosen][:_MOST_PHRASES]
-        others = [text for term in ranked if (text := terms.texts[term]) != label][:_RUNNERS_UP]
+        label = _unused(", ".join(texts[term] for term in chosen) or "other", clusters)
+        phrases = [texts[term] for term in fresh if term not in chosen][:_MOST_PHRASES]
+        others = [text for text in dict.fromkeys(texts.values()) if text != label][:_RUNNERS_UP]
         clusters.append(Cluster(number, label, tuple(phrases), tuple(others)))
     return clusters
 
@@ -64,7 +72,7 @@ def _terms(features: Features, candidates: Candidates, owners: Matrix, own: bool
     reads = np.where(alone, 1, _LONGER_PHRASE), np.full(len(bare), 1e-3 if own else _BARE_WORD)
     owned = dense(owners @ parts.T) / np.diff(parts.indptr).clip(1)
     return Terms(
-        [*candidates.pool.texts, *(spellings[word] for word in bare.tolist())],
+        np.concatenate([np.arange(len(candidates)), len(candidates) + bare]),
         csc_array(hstack([candidates.counts, counts[:, bare]]).sign()),
         [frozenset(each.tolist()) for each in np.split(parts.indices, parts.indptr[1:-1])],
         np.concatenate(reads) * (_FOREIGN_WORDS + (1 - _FOREIGN_WORDS) * owned),

@@ -55,7 +55,7 @@ def cluster(prepared: Prepared, interim: Interim | None = None) -> Clustering:
     if outcome.stopped:
         resolved |= {"k": k, "stopped_at": outcome.curves.generations}
     return settled.clustering(
-        name_clusters(features, prepared.candidates, groups, word_groups, bool(settings.phrases)),
+        name_clusters(prepared, groups, word_groups),
         notes=_notes(outcome, how, blocks.count, k),
         resolved=resolved,
         other_ks=tuple(sorted(set(suggested(validity)) - {1, k, blocks.count})),

@@ -88,7 +88,7 @@ def walk(texts: Sequence[str], choices: Choices) -> Walk:
 
     embedding = space_for(prepared, choices.k, choices.l).embedding
     groups = k_means(embedding.documents, choices.k, settings.seed)
-    wording = wording_of(features, prepared.candidates, ())
+    wording = wording_of(prepared)
     funnels = describe(embedding, groups, wording, settings, np.arange(len(phrases)))
 
     order, rows = np.argsort(features.landmark_rows), np.sort(features.landmark_rows).tolist()

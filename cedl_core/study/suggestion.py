@@ -7,10 +7,12 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Matrix, unit_rows
-from cedl_core.cedl.wording import wording_of
+from cedl_core.cedl.funnel import as_said
+from cedl_core.cedl.wording import saying_more, word_sets
 from cedl_core.study.model import Study
 from cedl_core.study.row_edits import MakeCluster, checked_rows
 from cedl_core.text.candidates import find_candidates
+from cedl_core.text.usage import Usage
 
 _MOST_DOCUMENTS = 500
 _CANDIDATES = 200
@@ -40,17 +42,25 @@ def suggest_cluster(study: Study, rows: ArrayLike) -> MakeCluster:
     several = np.diff(candidates.vectors.counts.indptr) > 1
     scores = inside * np.log1p(inside / usual) * closeness * _FAVOUR_FOR_PHRASES**several
 
-    phrases = candidates.pool.texts
+    ones = np.ones(len(tokens), np.int64)
+    usage = Usage(tokens, ones, features.vectoriser.vocabulary, candidates).among(
+        np.flatnonzero(ones)
+    )
+    best = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
+    best, reworded, _ = as_said(usage, best, candidates.pool.texts)
+    phrases = [reworded.get(each, text) for each, text in enumerate(candidates.pool.texts)]
     taken = {label.casefold() for label in clustering.labels.values()}
     ranked = [
         each
-        for each in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)].tolist()
+        for each in best.tolist()
         if phrases[each].casefold() not in taken and not clustering.bans.forbid(phrases[each])
     ]
     if not ranked:
         return fallback
-    further = wording_of(features, candidates).further_phrases(ranked[1:], ranked[:1])
-    label, *runners_up = (phrases[each] for each in ranked[: 1 + _RUNNERS_UP])
+    further = tuple(
+        phrases[each] for each in saying_more(ranked[1:], ranked[:1], word_sets(candidates))
+    )
+    label, *runners_up = dict.fromkeys(phrases[each] for each in ranked[: 1 + _RUNNERS_UP])
     return MakeCluster(rows, label, further, tuple(runners_up))
 
 

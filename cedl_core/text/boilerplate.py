@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cedl_core.text.cleaning import clean
+from cedl_core.text.negation import find_negations
 from cedl_core.text.tokens import Tokens, lemma_hashes, tokenise
 
 _RUN_WORDS = 8
@@ -47,7 +48,10 @@ def find_boilerplate(tokens: Tokens) -> tuple[str, ...]:
 
 
 def ignore(tokens: Tokens, entries: Sequence[str]) -> Tokens:
-    """Replace every occurrence of the entries, in any inflection, with full stops."""
+    """Replace every occurrence of the entries, in any inflection, with full stops.
+
+    A word that stays keeps its negation.
+    """
     if not entries:
         return tokens
     listed = tokenise([clean(entry) for entry in entries], tokens.language)
@@ -61,7 +65,17 @@ def ignore(tokens: Tokens, entries: Sequence[str]) -> Tokens:
         runs = _runs(lemmas, tokens.documents[positions], length)
         firsts = runs.firsts[pd.Series(runs.hashes).isin(wanted.hashes)]
         ignored[positions[_covered(firsts, length, len(positions))]] = True
-    return tokens.without(ignored)
+    return tokens.without(ignored & ~_negating(tokens, ignored))
+
+
+def _negating(tokens: Tokens, ignored: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The function words that negate a word that stays: "not very" in "not very helpful"."""
+    uncounted = ~np.array([bool(word.counted) for word in tokens.words])[tokens.ids]
+    words, starts, ends = find_negations(tokens)
+    depth = np.zeros(len(tokens.ids) + 1, np.int32)
+    np.add.at(depth, starts[~ignored[words]], 1)
+    np.add.at(depth, ends[~ignored[words]], -1)
+    return uncounted & (np.cumsum(depth[:-1]) > 0)
 
 
 def _runs(lemmas: NDArray[np.uint64], documents: NDArray[np.int32], length: int) -> _Runs:

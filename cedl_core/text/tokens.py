@@ -1,6 +1,6 @@
 """Many texts as one array of numbered words. Each distinct spelling is looked up once."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -61,7 +61,11 @@ class Tokens:
 
     def among(self, words: Container[str]) -> NDArray[np.bool_]:
         """Which running tokens are one of these lower-case words."""
-        return np.array([spelling.lower() in words for spelling in self.spellings])[self.ids]
+        return self.where(lambda spelling: spelling.lower() in words)
+
+    def where(self, test: Callable[[str], bool]) -> NDArray[np.bool_]:
+        """Which running tokens have a spelling that passes the test."""
+        return np.array([test(spelling) for spelling in self.spellings])[self.ids]
 
     def spell(self, positions: slice | NDArray[np.int64]) -> list[str]:
         return [self.spellings[each] for each in self.ids[positions].tolist()]

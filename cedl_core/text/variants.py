@@ -56,6 +56,8 @@ class Variants:
         return keys
 
     def _expanded(self, spelling: str, parts: tuple[str, ...]) -> tuple[str, ...]:
+        if self.language.is_comparative(spelling):  # To ask for "better food" is no praise of it.
+            return (spelling.lower(),)
         acronym = self.expansions.get(spelling.removesuffix("s"))
         return acronym or self.expansions.get("".join(parts), parts)
 

@@ -109,6 +109,10 @@ def knows(word: str) -> bool:
     return word in _lexicon()
 
 
+def is_comparative(spelling: str) -> bool:
+    return _lexicon().get(spelling.lower()) in ("JJR", "RBR")
+
+
 def _compound(spelling: str) -> Word:
     pieces = [analyse(piece) for piece in spelling.split("-") if piece]
     parts = tuple(part for piece in pieces for part in piece.parts)

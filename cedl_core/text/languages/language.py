@@ -84,6 +84,10 @@ class Language:
         parts = grammar_of(code).parts(lemma)
         return Word(tag, parts, parts)
 
+    def is_comparative(self, spelling: str) -> bool:
+        """Known only for English."""
+        return self.is_english and english.is_comparative(spelling)
+
     def in_context(self, running: NDArray[np.uint8]) -> NDArray[np.uint8]:
         for code in self.codes:
             running = (english if code == "en" else grammar_of(code)).in_context(running)

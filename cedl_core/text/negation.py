@@ -1,0 +1,122 @@
+"""Finds the words that a text negates: the scope of each negator."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import regex
+from numpy.typing import NDArray
+
+from cedl_core.arrays import Indices
+from cedl_core.text import tags
+from cedl_core.text.cleaning import clean
+from cedl_core.text.languages import Language
+from cedl_core.text.languages.negators import Negators, Words, negators_of
+from cedl_core.text.tokens import Tokens, tokenise
+
+Flags = NDArray[np.bool_]
+
+_REACH, _REACH_BACK = 10, 4
+"""In tokens. "Can't think of anything that could have been done better" needs nine."""
+
+
+class Negations(NamedTuple):
+    """Positions in the running text, with one entry a negated word."""
+
+    words: Indices
+    """Rising."""
+    starts: Indices
+    ends: Indices
+    """The stretch that holds the word and its negator."""
+
+
+def find_negations(tokens: Tokens) -> Negations:
+    text = _Text(tokens, negators_of(tokens.language.codes))
+    inside = text.negated_by_an_affix()
+    found = [Negations(inside, inside, inside + 1), *text.scopes()]
+    words, starts, ends = map(np.concatenate, zip(*found, strict=True))
+    words, first = np.unique(words, return_index=True)
+    return Negations(words, starts[first], ends[first])
+
+
+def are_negated(phrases: Sequence[str], language: Language) -> Flags:
+    """Whether each phrase negates one of its words."""
+    tokens = tokenise([clean(phrase) for phrase in phrases], language)
+    documents = tokens.documents[find_negations(tokens).words]
+    return np.bincount(documents, minlength=len(phrases)) > 0
+
+
+class _Text:
+    def __init__(self, tokens: Tokens, negators: Negators) -> None:
+        self._tokens, self._negators = tokens, negators
+        self._lower = pd.Series([each.lower() for each in tokens.spellings], dtype=object)
+        is_negator = self._among(negators.before | negators.after)
+        self._content = tokens.tagged(tags.CONTENT) & ~is_negator
+        self._stops = tokens.tagged(tags.BREAK + tags.NUMBER) | self._among(negators.turns)
+        self._stops |= is_negator
+
+    def negated_by_an_affix(self) -> Indices:
+        """The words that are counted as if they had no such affix."""
+        if not self._negators.affixes:
+            return np.zeros(0, np.int64)
+        affix = regex.compile("|".join(sorted(self._negators.affixes))).search
+        loses_it = [
+            bool(affix(spelling)) and not all(map(affix, word.counted))
+            for spelling, word in zip(self._lower.tolist(), self._tokens.words, strict=True)
+        ]
+        return np.flatnonzero(np.array(loses_it)[self._tokens.ids])
+
+    def scopes(self) -> list[Negations]:
+        before = self._among(self._negators.before)
+        ahead = self._ahead(self._negating(np.flatnonzero(before)))
+        behind = self._behind(np.flatnonzero(self._among(self._negators.after)))
+        is_spent = np.isin(behind.ends - 1, ahead.starts)
+        kept = ~is_spent | self._tokens.tagged(tags.VERB)[behind.words]
+        starts = ahead.starts - self._among(self._negators.openers)[ahead.starts - 1]
+        ends = ahead.ends + self._among(self._negators.closers)[ahead.ends]
+        return [Negations(ahead.words, starts, ends), Negations(*(each[kept] for each in behind))]
+
+    def _ahead(self, starts: Indices) -> Negations:
+        """The next word that carries meaning, and the rest of a noun phrase that it opens."""
+        bridges = self._among(self._negators.bridges)
+        goes_on = self._tokens.tagged(tags.ADJECTIVE + tags.NOUN)
+        nominal = goes_on | self._tokens.tagged(tags.PLURAL)
+        is_met, found = np.zeros(len(starts), bool), []
+        for step in range(1, _REACH + 1):
+            at = starts + step
+            alive = ~self._stops[at] & (~is_met | bridges[at] | (goes_on[at - 1] & nominal[at]))
+            starts, at = starts[alive], at[alive]
+            hit = self._content[at]
+            found.append((at[hit], starts[hit], at[hit] + 1))
+            is_met = hit & ~bridges[at]
+        return Negations(*map(np.concatenate, zip(*found, strict=True)))
+
+    def _behind(self, negators: Indices) -> Negations:
+        found = []
+        for step in range(1, _REACH_BACK + 1):
+            negators = negators[~self._stops[negators - step]]
+            hit = self._content[negators - step]
+            found.append((negators[hit] - step, negators[hit] - step, negators[hit] + 1))
+            negators = negators[~hit]
+        return Negations(*map(np.concatenate, zip(*found, strict=True)))
+
+    def _negating(self, starts: Indices) -> Indices:
+        """Less the negators that are part of an idiom."""
+        false_pairs, praises = self._negators.false_pairs, self._negators.praises
+        is_idiom = self._paired(starts - 1, starts, false_pairs)
+        is_idiom |= self._paired(starts, starts + 1, false_pairs)
+        opened = starts - self._among(self._negators.openers)[starts - 1]
+        going = np.arange(len(starts))
+        for step in range(1, _REACH + 1):
+            going = going[~self._stops[starts[going] + step]]
+            is_idiom[going] |= self._paired(opened[going], starts[going] + step, praises)
+        return starts[~is_idiom]
+
+    def _paired(self, firsts: Indices, seconds: Indices, pairs: Words) -> Flags:
+        lower, ids = self._lower.to_numpy(), self._tokens.ids
+        joined = lower[ids[firsts]] + "+" + lower[ids[seconds]]
+        return np.array([each in pairs for each in joined], bool)
+
+    def _among(self, words: Words) -> Flags:
+        return self._lower.isin(words).to_numpy()[self._tokens.ids]
