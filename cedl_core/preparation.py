@@ -16,7 +16,8 @@ from cedl_core.settings import Settings
 from cedl_core.text.candidates import Candidates, find_candidates, phrase_settings
 from cedl_core.text.documents import distinct_documents
 from cedl_core.text.features import Features, build_features, text_settings
-from cedl_core.text.usage import Usage, usage_of
+from cedl_core.text.usage import Usage
+from cedl_core.text.word_usage import landmark_usage
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ class Prepared:
     def usage(self) -> Usage:
         candidates = self.candidates
         stage = self.phrase_stage.then("Finding negations")
-        return stage.get(lambda: usage_of(self.features, candidates))
+        return stage.get(lambda: Usage(landmark_usage(self.features), candidates))
 
     @cached_property
     def discriminant(self) -> Discriminant:

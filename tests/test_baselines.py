@@ -17,12 +17,12 @@ from tests.planted import TOPICS, planted
 
 TEXTS, TRUTH = planted()
 
-# Over the words lung, cancer, cell and asthma.
+# "Lung cancer", "lung cancer cell" and "asthma", over the words lung, cancer, cell and asthma.
 TERMS = Terms(
-    texts=("lung cancer", "lung cancer cell", "asthma"),
     words=unit_rows(csr_array([[1.0, 1, 0, 0], [1, 1, 1, 0], [0, 0, 0, 1]])),
     uses=csr_array([[0, 0, 0], [0, 0, 0], [1, 0, 0]]),
     is_phrase=np.array([True, True, False]),
+    origins=np.arange(3),
 )
 
 

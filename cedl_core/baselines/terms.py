@@ -20,7 +20,6 @@ _MOST_PHRASES, _RUNNERS_UP, _CONSIDERED = 5, 8, 40
 class Terms:
     """Lingo's X_c, phrases first."""
 
-    texts: tuple[str, ...]
     words: csr_array
     """Terms × words: tf-idf, in rows of unit length."""
     uses: csr_array
@@ -69,8 +68,7 @@ def _terms(prepared: Prepared) -> Terms:
     words = vstack([candidates.vectors.words, eye_array(len(spellings), dtype=np.float32)], "csr")
     uses = hstack([candidates.counts, features.landmark_vectors.counts], "csr")
     kept = _distinct(texts, words)
-    spelled = tuple(texts[term] for term in kept)
-    return Terms(spelled, words[kept], uses[:, kept], kept < len(candidates), kept)
+    return Terms(words[kept], uses[:, kept], kept < len(candidates), kept)
 
 
 def _distinct(texts: tuple[str, ...], words: csr_array) -> Indices:

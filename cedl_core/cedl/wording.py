@@ -75,7 +75,7 @@ class Wording:
         weights = self.copies[members] @ self.documents.words[members]
         used = {label.casefold() for label in taken}
         best = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
-        worded = map(self.among(members).word, best[:50].tolist())
+        worded = map(self.among(members).words.word, best[:50].tolist())
         words = [each.text for each in worded if each.text] or ["other"]
         numbered = (f"{words[0]} ({number})" for number in range(2, len(used) + 3))
         return next(each for each in [*words, *numbered] if each.casefold() not in used)

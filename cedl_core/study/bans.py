@@ -8,6 +8,7 @@ from cedl_core.clustering import Cluster
 from cedl_core.text import tags
 from cedl_core.text.cleaning import clean
 from cedl_core.text.languages import Language
+from cedl_core.text.negation import first_negated
 from cedl_core.text.tokens import tokenise
 
 _OTHER_SUBTOPIC = "other"
@@ -72,7 +73,9 @@ class Bans:
         code = self.language.code
         banned = "".join(_lemmas(phrase, code) for phrase in self.phrases)
         rest = " ".join(word for word in label.split() if _lemmas(word, code) not in banned)
-        return rest if rest and not self.forbid(rest) else _OTHER_SUBTOPIC
+        # What is left of "not helpful staff" must not be "helpful staff", nor "not staff".
+        is_true = first_negated(rest, self.language) == first_negated(label, self.language)
+        return rest if rest and is_true and not self.forbid(rest) else _OTHER_SUBTOPIC
 
     def _allowed(self, texts: Sequence[str], taken: Collection[str]) -> tuple[str, ...]:
         fresh = (each for each in dict.fromkeys(texts) if each.casefold() not in taken)

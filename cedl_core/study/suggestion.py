@@ -13,6 +13,7 @@ from cedl_core.study.model import Study
 from cedl_core.study.row_edits import MakeCluster, checked_rows
 from cedl_core.text.candidates import find_candidates
 from cedl_core.text.usage import Usage
+from cedl_core.text.word_usage import WordUsage
 
 _MOST_DOCUMENTS = 500
 _CANDIDATES = 200
@@ -42,10 +43,8 @@ def suggest_cluster(study: Study, rows: ArrayLike) -> MakeCluster:
     several = np.diff(candidates.vectors.counts.indptr) > 1
     scores = inside * np.log1p(inside / usual) * closeness * _FAVOUR_FOR_PHRASES**several
 
-    ones = np.ones(len(tokens), np.int64)
-    usage = Usage(tokens, ones, features.vectoriser.vocabulary, candidates).among(
-        np.flatnonzero(ones)
-    )
+    words = WordUsage(tokens, np.ones(len(tokens), np.int64), features.vectoriser.vocabulary)
+    usage = Usage(words, candidates).among(np.arange(len(tokens)))
     best = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
     best, reworded, _ = as_said(usage, best, candidates.pool.texts)
     phrases = [reworded.get(each, text) for each, text in enumerate(candidates.pool.texts)]

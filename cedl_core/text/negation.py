@@ -30,6 +30,9 @@ class Negations(NamedTuple):
     ends: Indices
     """The stretch that holds the word and its negator."""
 
+    def where(self, chosen: Flags | Indices) -> "Negations":
+        return Negations(self.words[chosen], self.starts[chosen], self.ends[chosen])
+
 
 def find_negations(tokens: Tokens) -> Negations:
     text = _Text(tokens, negators_of(tokens.language.codes))
@@ -45,6 +48,12 @@ def are_negated(phrases: Sequence[str], language: Language) -> Flags:
     tokens = tokenise([clean(phrase) for phrase in phrases], language)
     documents = tokens.documents[find_negations(tokens).words]
     return np.bincount(documents, minlength=len(phrases)) > 0
+
+
+def first_negated(phrase: str, language: Language) -> list[str]:
+    """The word that the phrase's negation bears on, if it has one."""
+    tokens = tokenise([clean(phrase)], language)
+    return tokens.spell(find_negations(tokens).words[:1])
 
 
 class _Text:
@@ -75,19 +84,22 @@ class _Text:
         kept = ~is_spent | self._tokens.tagged(tags.VERB)[behind.words]
         starts = ahead.starts - self._among(self._negators.openers)[ahead.starts - 1]
         ends = ahead.ends + self._among(self._negators.closers)[ahead.ends]
-        return [Negations(ahead.words, starts, ends), Negations(*(each[kept] for each in behind))]
+        return [Negations(ahead.words, starts, ends), behind.where(kept)]
 
     def _ahead(self, starts: Indices) -> Negations:
         """The next word that carries meaning, and the rest of a noun phrase that it opens."""
         bridges = self._among(self._negators.bridges)
         goes_on = self._tokens.tagged(tags.ADJECTIVE + tags.NOUN)
         nominal = goes_on | self._tokens.tagged(tags.PLURAL)
+        is_subject = nominal & np.roll(self._tokens.tagged(tags.AUXILIARY), -1)
+        is_not = self._tokens.tagged(tags.NEGATION)
         is_met, found = np.zeros(len(starts), bool), []
         for step in range(1, _REACH + 1):
             at = starts + step
             alive = ~self._stops[at] & (~is_met | bridges[at] | (goes_on[at - 1] & nominal[at]))
             starts, at = starts[alive], at[alive]
-            hit = self._content[at]
+            # In "don't think the staff were helpful", it is not the staff that are denied.
+            hit = self._content[at] & ~(is_subject[at] & is_not[starts])
             found.append((at[hit], starts[hit], at[hit] + 1))
             is_met = hit & ~bridges[at]
         return Negations(*map(np.concatenate, zip(*found, strict=True)))

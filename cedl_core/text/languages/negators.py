@@ -52,12 +52,13 @@ _ENGLISH = _negators(
         barely {_CONTRACTIONS}""",
     affixes="^no[nt]?- -free$",
     turns="""and but because although though however if unless until when while than except just
-        only in on by for from with about as""",
-    bridges="or feel feels felt feeling look looks looked find found taste tasted need needs",
+        only in on by from with about as""",
+    bridges="""or feel feels felt feeling look looks looked find found taste tasted need needs room
+        cause reason""",
     openers="can could may might must shall should will would",
     # Answers drop their commas: "Nothing all was good", "No it was fine".
     false_pairs=_pairs("no nothing none", "all it it's its the they everyone everything very")
-    + " no+i no+we no+thanks not+only not+just or+not or+without",
+    + " no+i no+we no+thanks not+only not+just if+not or+not or+without",
     praises=_pairs("can't cant cannot couldn't couldnt can could", "enough more"),
 )
 _SLAVIC_NE = "^ne(?!j)"

@@ -1,0 +1,136 @@
+"""Words a word as a cluster's own documents do, negated or not.
+
+The counts that choose a label ignore negation: "not helpful" counts as "helpful". So the side that
+a label takes is settled afterwards, cluster by cluster.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cedl_core.arrays import Indices
+from cedl_core.text import tags
+from cedl_core.text.features import Features
+from cedl_core.text.negation import Negations, find_negations
+from cedl_core.text.spans import LONGEST_PHRASE
+from cedl_core.text.tokens import Tokens
+from cedl_core.text.vocabulary import Vocabulary
+
+CLEAR_MAJORITY = 0.6
+"""Of the documents that use a phrase, the share that must be on the side that a label takes."""
+_LEAST_SHARE, _FEWEST_ROWS = 0.1, 2
+"""Of a cluster, what must make a negation before it stands for all of them."""
+
+_DIVIDED = "Some of the cluster's documents negate it and about as many do not."
+_TOO_FEW = "It is mostly negated there, but by under a tenth of the documents, or by only one."
+_NEGATED = "Most of the cluster's documents that use its words negate them."
+
+
+@dataclass(frozen=True)
+class Worded:
+    """How a cluster says a phrase, or why it would mislead there."""
+
+    text: str = ""
+    objection: str = ""
+    negates: bool = False
+
+
+class WordUsage:
+    """Where some documents negate their words. `copies` is each one's number of rows."""
+
+    def __init__(self, tokens: Tokens, copies: Indices, vocabulary: Vocabulary) -> None:
+        self.tokens, self.copies, self.vocabulary = tokens, copies, vocabulary
+        self.negations = find_negations(tokens)
+        self.is_negated = np.zeros(len(tokens.ids), bool)
+        self.is_negated[self.negations.words] = True
+
+    def among(self, members: Indices) -> "ClusterWords":
+        return ClusterWords(self, members)
+
+    @cached_property
+    def spellings_of(self) -> dict[str, list[int]]:
+        """For each lemma, the tokens' spellings that count as it."""
+        found = defaultdict(list)
+        for spelling, word in enumerate(self.tokens.words):
+            for lemma in word.counted:
+                found[lemma].append(spelling)
+        return dict(found)
+
+
+class ClusterWords:
+    def __init__(self, usage: WordUsage, members: Indices) -> None:
+        self._usage = usage
+        self._weights = np.zeros(len(usage.tokens))
+        self._weights[members] = usage.copies[members]
+
+    def word(self, column: int) -> Worded:
+        """A column of the vocabulary."""
+        usage, documents = self._usage, self._usage.tokens.documents
+        usual = usage.vocabulary.spellings[column]
+        spellings = usage.spellings_of.get(usage.vocabulary.lemmas[column], [])
+        uses = self._positions[np.isin(usage.tokens.ids[self._positions], spellings)]
+        is_negated = usage.is_negated[uses]
+        holders, holder_of = np.unique(documents[uses], return_inverse=True)
+        negates = 2 * np.bincount(holder_of, is_negated) >= np.bincount(holder_of)
+        holding, negating = self._weights[holders].sum(), self._weights[holders] @ negates
+        negated = usage.negations.where(np.searchsorted(usage.negations.words, uses[is_negated]))
+
+        def plain() -> Worded:
+            # The corpus's usual spelling may be "good" where this cluster asks for "better".
+            own = uses[~is_negated]
+            own = own[[len(usage.tokens.words[each].parts) == 1 for each in usage.tokens.ids[own]]]
+            text = self._commonest(Negations(own, own, own + 1)) or usual
+            return Worded(usual if text.lower() == usual.lower() else text)
+
+        return self.taking_sides(holding, negating, negated, plain)
+
+    def taking_sides(
+        self, holding: float, negating: float, uses: Negations, plain: Callable[[], Worded]
+    ) -> Worded:
+        """From the rows that use a term and that negate it, and its negated uses."""
+        if negating <= (1 - CLEAR_MAJORITY) * holding:
+            return plain()
+        tokens, rows = self._usage.tokens, self._weights.sum()
+        uses = uses.where(self._weights[tokens.documents[uses.words]] > 0)
+        if negating < CLEAR_MAJORITY * holding:
+            # "Refund" is the topic of those who got one and of those who did not.
+            nouns = np.isin(tokens.tags[uses.words], list((tags.NOUN + tags.PLURAL).encode()))
+            return plain() if 2 * nouns.sum() > len(nouns) else Worded(objection=_DIVIDED)
+        if negating < max(_LEAST_SHARE * rows, min(_FEWEST_ROWS, rows)):
+            return Worded(objection=_TOO_FEW)
+        text = self._commonest(uses.where(uses.ends - uses.starts <= LONGEST_PHRASE))
+        return Worded(text, negates=True) if text else Worded(objection=_NEGATED)
+
+    def _commonest(self, uses: Negations) -> str:
+        """The commonest wording around the commonest form of the word, or "" with no uses."""
+        tokens = self._usage.tokens
+        forms: Counter[str] = Counter()
+        wordings: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+        cases: dict[str, str] = {}
+        for word, start, end in zip(*(each.tolist() for each in uses), strict=True):
+            weight, spelled = self._weights[tokens.documents[word]], tokens.spell(slice(start, end))
+            form = spelled[word - start].lower()
+            forms[form] += weight
+            wordings[form][tuple(map(str.lower, spelled))] += weight
+            # A capital stays only if every use has it, and never on the words that negate.
+            for position, each in enumerate(spelled, start):
+                is_grammar = position < word and not tokens.words[tokens.ids[position]].counted
+                each = each.lower() if is_grammar and each != "I" else each
+                cases[each.lower()] = max(cases.get(each.lower(), ""), each)
+        if not forms:
+            return ""
+        counts = wordings[forms.most_common(1)[0][0]]
+        best = max(counts, key=lambda each: counts[each] / len(each))
+        return tokens.language.join([cases[each] for each in best])
+
+    @cached_property
+    def _positions(self) -> Indices:
+        return np.flatnonzero((self._weights > 0)[self._usage.tokens.documents])
+
+
+def landmark_usage(features: Features) -> WordUsage:
+    vocabulary = features.vectoriser.vocabulary
+    return WordUsage(features.landmark_tokens, features.landmark_copies, vocabulary)
