@@ -10,6 +10,7 @@ from cedl_core.app_folder import APP_FOLDER
 from cedl_core.dashboard.frame import recover, run_app
 from cedl_core.dashboard.launch_link import announce
 from cedl_core.dashboard.leaving import clearing_up
+from cedl_core.dashboard.polling import ignore_stale_ticks
 from cedl_core.dashboard.security import PrivacyMiddleware
 
 PAGES = {
@@ -39,6 +40,7 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    ignore_stale_ticks()
     announce()
     async with clearing_up():
         yield

@@ -58,6 +58,15 @@ class Desk:
         return self._sample if len(self.corpus or ()) == self._sample_rows else None
 
     @property
+    def resolved(self) -> dict[str, Any]:
+        """What automatic settings came to on show. Another method or preset has other values."""
+        if not self.study:
+            return {}
+        shown = self.study.current.run.settings
+        alike = (shown.method, shown.preset) == (self.settings.method, self.settings.preset)
+        return dict(self.study.clustering.resolved) if alike else {}
+
+    @property
     def cache(self) -> StageCache:
         return SAMPLE_CACHE if self.sample else self._cache
 

@@ -10,6 +10,7 @@ from cedl_core.dashboard import view_state
 from cedl_core.dashboard.address import arriving_address, follow_address, update_address
 from cedl_core.dashboard.background import MOMENT
 from cedl_core.dashboard.jobs import for_the_user
+from cedl_core.dashboard.polling import whole_page
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.saving import keep_saved
 from cedl_core.dashboard.sidebar import show_sidebar
@@ -20,6 +21,7 @@ from cedl_core.errors import CedlError
 _HERE = Path(__file__).parent
 
 
+@whole_page()
 def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
     st.set_page_config(page_icon=_HERE / "icon.svg", layout="wide", initial_sidebar_state=310)
     page = st.navigation(groups, position="hidden")
@@ -47,6 +49,7 @@ def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
         keep_saved(desk)
 
 
+@whole_page()
 def recover(error: Exception) -> bool:
     """Stands in for a traceback where a callback fails, before any page is drawn."""
     _show_error(error)

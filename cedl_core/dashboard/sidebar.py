@@ -18,8 +18,7 @@ _SIDE_BY_SIDE = ("method", "preset")
 
 def show_sidebar(desk: Desk) -> None:
     settings = desk.settings
-    same_method = desk.study and desk.study.current.run.settings.method == settings.method
-    resolved = dict(desk.study.clustering.resolved) if desk.study and same_method else {}
+    resolved = desk.resolved
     hidden = set() if is_owner() else {"encoder"}
     names = [name for name in DECLARATIONS if settings.uses(name) and name not in hidden]
     lists = [name for name in names if DECLARATIONS[name].kind is tuple]

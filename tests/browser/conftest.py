@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driving import CHROMIUM, Server, new_page
+from tests.browser.driving import CHROMIUM, Server, WatchedServer, new_page
 
 
 @pytest.fixture(scope="session")
@@ -18,6 +18,14 @@ def server(browser, tmp_path_factory):
     running = Server(tmp_path_factory.mktemp("home")).start()
     yield running
     running.kill()
+
+
+@pytest.fixture
+def served(browser, tmp_path, pytestconfig):
+    running = WatchedServer(tmp_path, PYTHONPATH=str(pytestconfig.rootpath)).start()
+    yield running
+    running.kill()
+    assert "Traceback" not in running.log.read_text(encoding="utf-8")
 
 
 @pytest.fixture

@@ -58,6 +58,13 @@ class Server:
         self.process.wait()
 
 
+class WatchedServer(Server):
+    """It serves others, and can be looked into: see watched_server.py."""
+
+    def arguments(self):
+        return ["-m", "tests.browser.watched_server", str(self.port)]
+
+
 def new_page(browser, theme="light", owner_of=None):
     """A new visitor, with cookies of their own, or the owner of the server that is given."""
     context = browser.new_context(viewport={"width": 1440, "height": 900}, color_scheme=theme)

@@ -5,24 +5,12 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import PATIENCE, Server, go_to, new_page, settle
+from tests.browser.driving import PATIENCE, go_to, new_page, settle
 from tests.planted import planted
 
 pytestmark = pytest.mark.browser
 
 NAMES = ["aardvark", "buffalo", "cormorant", "dolphin", "elephant"]
-
-
-class WatchedServer(Server):
-    def arguments(self):
-        return ["-m", "tests.browser.watched_server", str(self.port)]
-
-
-@pytest.fixture
-def served(tmp_path, pytestconfig):
-    server = WatchedServer(tmp_path, PYTHONPATH=str(pytestconfig.rootpath)).start()
-    yield server
-    server.kill()
 
 
 def file_of(name):
@@ -79,4 +67,3 @@ def test_they_tune_and_cancel_see_only_their_own_and_leave_nothing_behind(browse
     while (count := alive.read_text(encoding="utf-8")) != "0":
         assert time.monotonic() < deadline, f"{count} corpora, runs and caches are still held"
         time.sleep(0.2)
-    assert "Traceback" not in served.log.read_text(encoding="utf-8")

@@ -8,13 +8,14 @@ from pathlib import Path
 from threading import Thread
 
 from cedl_core import methods
+from cedl_core.cocluster.evolution import Interim
 from cedl_core.corpus import Corpus
 from cedl_core.dashboard import leaving, page
 from cedl_core.dashboard.launch import launch
 from cedl_core.progress import Step
 
 ENDLESS_A = 5.0
-"""A run with this `a` goes on until it is cancelled."""
+"""A run with this `a` goes on until it is cancelled. So does a genetic search."""
 
 
 def watch(report):
@@ -28,7 +29,14 @@ def watch(report):
         while settings.a == ENDLESS_A:
             progress(Step("Going on"))
             time.sleep(0.05)
-        result = run(corpus, settings, cache, progress, **options)
+
+        def holding(step):
+            progress(step)
+            while isinstance(step.detail, Interim):
+                progress(step)
+                time.sleep(0.05)
+
+        result = run(corpus, settings, cache, holding, **options)
         alive.update([result, result.features, cache])
         return result
 

@@ -145,3 +145,12 @@ def test_a_heavy_run_shows_its_place_and_a_light_one_passes_it(tab, gate):
     desk.change(stop_words=(), a=2.0)
     tab.run()
     assert desk.job.place == 0
+
+
+def test_a_run_in_another_preset_does_not_show_the_last_runs_automatic_values(gate, monkeypatch):
+    monkeypatch.setattr(frame, "MOMENT", 0)
+    tab = open_page("corpus", planted()[0], Settings(method="genetic", k=3, generations=2))
+    assert setting(tab, "population").value
+    gate.open.clear()
+    setting(tab, "preset").set_value("paper").run()
+    assert setting(tab, "population").value is None

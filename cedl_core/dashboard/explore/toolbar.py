@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.downloads import download_menu
 from cedl_core.dashboard.explore.changes import step_through_edits
 from cedl_core.dashboard.explore.steering import steer
@@ -53,17 +54,15 @@ def _level(name: str, icon: str, k: int | None) -> None:
 
 def _run_choice(study: Study) -> None:
     """A moved slider leaves an edited run behind, and this is the way back to it."""
-    runs = {each.id: each for each in study.runs}
+    runs, current = {each.id: each for each in study.runs}, study.current.id
     titles = {id: each.title + " (edited)" * bool(each.edits) for id, each in runs.items()}
     # The browser remembers the choice by its title, which an edit or an undo can change.
-    key = f"run-{study.current.id}-{study.revision}"
     st.selectbox(
         "Run",
         list(runs),
-        list(runs).index(study.current.id),
+        list(runs).index(current),
         titles.__getitem__,
-        key,
-        on_change=lambda: study.make_current(runs[st.session_state[key]]),
         label_visibility="collapsed",
         width=160,
+        **view_state.bound("run", current, lambda id: study.make_current(runs[id]), titles),
     )
