@@ -111,7 +111,7 @@ def _grid(
     )  # fmt: skip
     figure = go.Figure(cells)
     for update, names in ((figure.update_xaxes, columns), (figure.update_yaxes, rows)):
-        ticks = [wrapped(name, 28, 1) for name in names]
+        ticks = [wrapped(name, 44, 1) for name in names]
         update(tickvals=np.arange(len(ticks)), ticktext=ticks, showgrid=False, zeroline=False)
     crowded = len(columns) * max(map(len, columns), default=0) > 80
     figure.update_xaxes(side="top", tickangle=-90 if crowded else 0)

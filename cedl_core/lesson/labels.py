@@ -38,13 +38,12 @@ def verdict(walk: Walk, cluster: int) -> str:
     if not funnel.chosen:
         return "No phrase would do, so the label is the cluster's weightiest word."
     needed = walk.common_words[cluster][funnel.final].min()
-    shared = ", ".join(funnel.common_words)
-    words = (
-        f"Common words ({shared}) leave {len(funnel.final)}." if needed else "None shares a word."
-    )
+    words = "They have no word in common, so all go on."
+    if needed:
+        words = f"Those with {needed} of the common words ({', '.join(funnel.common_words)}) go on."
     best = funnel.topic[0]
     but = "" if best in funnel.chosen else f", though “{walk.phrases[best]}” has the highest score"
     return (
-        f"The score picks the top {len(funnel.top)}. {words} Closeness alone decides among "
-        f"those, so “{funnel.label}” wins{but}."
+        f"The score picks the top {len(funnel.top)}. {words} Of these, “{funnel.label}” is the "
+        f"closest, so it wins{but}."
     )

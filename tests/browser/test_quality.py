@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -8,7 +9,7 @@ from tests.browser.driving import settle
 pytestmark = pytest.mark.browser
 
 
-def test_a_click_on_a_point_of_a_sweep_adopts_it(page, server):
+def test_a_sweep_is_adopted_by_a_click_and_downloaded_as_sorted(page, server):
     page.goto(f"{server.url}/quality?sample=support_tickets&method=lingo&k=4")
     settle(page)
     page.get_by_test_id("stMain").get_by_text("Sweeps", exact=True).click()
@@ -19,3 +20,11 @@ def test_a_click_on_a_point_of_a_sweep_adopts_it(page, server):
     expect(page).to_have_url(re.compile(r"[?&]k=7\b"))
     settle(page)
     expect(page.get_by_role("button", name="Use the best")).to_be_visible()
+
+    page.locator('[class*="st-key-sort--"] input').click()
+    page.get_by_role("option", name="F, highest first").click()
+    settle(page)
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download the table").click()
+    table = pd.read_csv(started.value.path())
+    assert sorted(table["k"]) == list(range(2, 13)) and table["F"].is_monotonic_decreasing

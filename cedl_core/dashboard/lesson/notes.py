@@ -19,8 +19,7 @@ NOTES = {
         "documents here through the method as published, then through one generation of the "
         "genetic search.",
         "Each document first becomes a row of word weights, $X_{dw}$. Stop words go, and a word "
-        "weighs more the more often it is used (tf), and the fewer of the *n* documents use it "
-        "(df).",
+        "weighs more if the document repeats it (tf), and if few of the *n* documents use it (df).",
         r"$$(1 + \ln \mathrm{tf}) \left(1 + \ln \frac{1 + n}{1 + \mathrm{df}}\right)",
         "The examples are model-written. **Link to this view**, in the sidebar, carries the tab "
         "and sliders, but not your edits.",
