@@ -46,6 +46,7 @@ def first_order(walk: Walk, first: int, second: int) -> Working:
     """A cell of S0. Objects are counted as in its rows: documents, then phrases."""
     (one, other), count = sorted((first, second)), len(walk.documents)
     dw, dp, pw, pd_ = (walk.inputs[name] for name in ("X_dw", "X_dp", "X_pw", "F_pd"))
+    terms: list[str]
     if other < count:
         both = pd.concat([dw, dp.add_prefix("“").add_suffix("”")], axis=1)
         cosines = [_cosine("[X_{dw}, X_{dp}]", both.iloc[[one, other]])]

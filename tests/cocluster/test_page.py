@@ -10,7 +10,7 @@ from cedl_core.corpus import Corpus
 from cedl_core.figures.coclustering import diversity_chart, fitness_chart
 from cedl_core.settings import Settings
 from cedl_core.study import Merge
-from tests.dashboard_driver import PATIENCE, desk_of, open_page, settle
+from tests.dashboard_driver import PATIENCE, desk_of, open_page, reload, settle, widget
 from tests.planted import planted
 
 TEXTS, TOPICS = planted()
@@ -72,6 +72,13 @@ def test_stopping_keeps_the_best_so_far(monkeypatch):
     curve = desk_of(tab).study.clustering.trace.curves.best
     said = f"ends at {curve[-1]:.3f}, but τ_b of the finished table is {tab.metric[1].value}. Each"
     assert said in captions(tab)
+
+
+def test_a_reload_looks_inside_the_same_co_cluster():
+    tab = open_page("coclustering", CORPUS, GENETIC)
+    widget(tab, "cluster").set_value(2)
+    again = reload(settle(tab), "coclustering")
+    assert set(again.main.dataframe[1].value["cluster"]) == {2}
 
 
 def test_it_draws_after_clusters_are_merged():

@@ -110,11 +110,11 @@ def _show_table(kind: str, points: Sequence[Point], study: Study) -> None:
         "", key=key, on_click=lambda: use_settings(listed[st.session_state[key].row].settings)
     )
     shares = dict.fromkeys(("h1", "h2"), st.column_config.NumberColumn(format="percent"))
-    columns = {"use": use, "Labels": st.column_config.ListColumn(width=1000), **shares}
+    labels = st.column_config.ListColumn(width=1000)
     shown = table.reset_index(drop=True).assign(Labels=[list(each.labels) for each in listed])
     now = study.current.run.settings
     shown.insert(0, "use", ["In use" if each.settings == now else "Use" for each in listed])
     st.dataframe(
-        shown, column_config=columns | measure_columns(), hide_index=True, height="content",
-        placeholder="–",
+        shown, column_config={"use": use, "Labels": labels, **shares, **measure_columns()},
+        hide_index=True, height="content", placeholder="–",
     )  # fmt: skip
