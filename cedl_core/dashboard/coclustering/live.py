@@ -36,16 +36,14 @@ def show_live() -> None:
     curves = job.detail.curves
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.metric("Generation", f"{len(curves.best) - 1:,}", width=140)
-        st.metric("Best τ_b", f"{curves.best[-1]:.3f}", width=140)
+        st.metric("Best fitness", f"{curves.best[-1]:.3f}", width=140)
         if st.button("Stop and keep the best", icon=":material/pause:", type="primary"):
             keep_best_so_far()
             st.rerun()
     # Streamlit's own charts take new points in place; a Plotly figure would blink at each redraw.
     table, (left, right) = curve_table(curves), st.columns([3, 2], gap="medium")
     axis: dict[str, Any] = {"x_label": "Generation", "height": 320}
-    left.line_chart(
-        table[["Best", "Mean"]], y_label="Fitness (τ_b)", color=[ACCENT, SECOND], **axis
-    )
+    left.line_chart(table[["Best", "Mean"]], y_label="Fitness", color=[ACCENT, SECOND], **axis)
     right.line_chart(table["Diversity"], y_label="Diversity", color=ACCENT, **axis)
     left.caption("The search ends when the best candidate stops improving.")
     right.caption("The share of genes that differ from the best candidate's.")
