@@ -36,13 +36,14 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         st.toggle, "further", "Further clusters",
         help=f"Count a {findings.noun} in its further clusters as well as in its main one.",
     )  # fmt: skip
-    crosstab_checkbox(grouping)
 
 if finer:
     findings = replace(findings, clustering=by_subtopic(findings.clustering))
 breakdown = findings.breakdown(groups, further)
 with st.container(gap="xxsmall"):
-    st.markdown(md(wording.verdict(breakdown)))
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.markdown(md(wording.verdict(breakdown)), width="stretch")
+        crosstab_checkbox(grouping)
     if warning := wording.small_count_warning(breakdown):
         st.markdown(f":orange[:material/warning:] :small[{md(warning)}]")
     st.caption(md(" ".join([wording.base_statement(breakdown), *wording.reading_notes(breakdown)])))

@@ -16,7 +16,6 @@ from cedl_core.export.table import renaming_notes
 from cedl_core.study import Study
 
 _STYLE = Path(__file__).with_suffix(".css")
-_WIDTH = 1000
 _LONGEST_STEM = 60
 
 
@@ -24,7 +23,7 @@ def download_menu(study: Study) -> None:
     """What the files will say about people is in view beside their buttons."""
     findings = Findings.of(study, chosen_crosstabs(study.corpus))
     menu = st.popover("Download", icon=":material/download:", key="download", on_change="rerun")
-    with menu, st.container(key="download-menu", width=_WIDTH):
+    with menu, st.container(key="download-menu"):
         st.html(_STYLE)
         files, quotes = st.columns([1, 2], gap="medium")
         with files, st.container(gap="xsmall"):

@@ -163,7 +163,8 @@ def _lines(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figu
         )
         for turn, place in enumerate(places)
     ]  # fmt: skip
-    ticks = _spaced(np.asarray(groups.starts).astype(np.int64))
+    filled = np.flatnonzero(breakdown.bases[: groups.known])
+    ticks = filled[_spaced(np.asarray(groups.starts).astype(np.int64)[filled])]
     time = {"tickvals": [starts[at] for at in ticks], "ticktext": [names[at] for at in ticks]}
     axes = {"xaxis": {"type": "date", **time}, "yaxis": _scale(breakdown, measure)}
     return styled(go.Figure(lines), 400, hovermode="closest", **axes)
