@@ -26,7 +26,7 @@ from cedl_core.text.download import (
 )
 from cedl_core.text.multilingual import transformer_encoder
 
-_MOST_TOKENS = 38
+MOST_TOKENS = 38
 _TOKENS_PER_CALL = 280
 """More would not fit the processor's cache."""
 _MODEL_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
@@ -80,7 +80,7 @@ def is_english_encoder(source: str | None) -> bool:
 class EnglishEncoder:
     """MiniLM, quantised, through ONNX Runtime."""
 
-    def __init__(self, folder: Path, most_tokens: int = _MOST_TOKENS) -> None:
+    def __init__(self, folder: Path, most_tokens: int = MOST_TOKENS) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 

@@ -25,11 +25,16 @@ def is_affordable(survey: Survey) -> bool:
     return len(lengths) <= survey.most_landmarks or lengths.sum() <= _MOST_TOKENS
 
 
+def estimates_half(documents: int, landmarks: int, most_landmarks: int) -> bool:
+    """Whether `encode_survey` leaves half of the other documents to their words."""
+    return documents > most_landmarks + _WORTH_PREDICTING and landmarks > _REGIONS
+
+
 def encode_survey(survey: Survey, vectoriser: Vectoriser, progress: Progress) -> Vectors:
     """Every document; or, of many, the landmarks and the half whose words leave most doubt."""
     words, wordy = survey.vocabulary.weigh(survey.counts), np.flatnonzero(survey.tokens.has_words)
-    is_many = len(wordy) > survey.most_landmarks + _WORTH_PREDICTING
-    first = survey.landmarks if is_many and len(survey.landmarks) > _REGIONS else wordy
+    is_many = estimates_half(len(wordy), len(survey.landmarks), survey.most_landmarks)
+    first = survey.landmarks if is_many else wordy
     known = vectoriser.encode(survey.tokens.select(first), progress)
     meanings = np.zeros((len(survey.tokens), known.shape[1]), np.float32)
     meanings[first] = known

@@ -11,8 +11,8 @@ from cedl_core.text import tags
 from cedl_core.text.tokens import FULL_STOP, Tokens
 from cedl_core.text.vocabulary import Vocabulary
 
-_READ_WHOLE, _TELLING_WORDS = 40, 24
-_OPENING = 96
+READ_WHOLE, TELLING_WORDS = 40, 24
+OPENING = 96
 """Tokens, for the languages whose tagging is too rough to choose words by."""
 _RARITY_CAP, _WORTH_OF_THE_RAREST, _WORTH_OF_A_NON_NOUN = 1.3, 0.6, 0.7
 _LEAD_BONUS, _LEAD_WORDS = 1.5, 10
@@ -20,26 +20,34 @@ _LEAD_BONUS, _LEAD_WORDS = 1.5, 10
 
 def gists(tokens: Tokens, vocabulary: Vocabulary) -> list[str]:
     """One text a document, without what is ignored. It does not depend on the other documents."""
-    is_stop = tokens.ids == FULL_STOP
-    kept = ~(is_stop & np.roll(is_stop, 1))
+    kept = _single_stops(tokens)
     if tokens.language.is_english:
-        is_long = np.bincount(tokens.documents[kept], minlength=len(tokens)) > _READ_WHOLE
+        is_long = are_cut(tokens)
         kept = ~tokens.tagged(tags.BREAK) | tokens.among({"?"})
         if is_long.any():
             kept = np.where(is_long[tokens.documents], _telling(tokens, vocabulary), kept)
     positions = np.flatnonzero(kept)
     bounds = np.searchsorted(positions, tokens.starts).tolist()
     return [
-        tokens.language.join(tokens.spell(positions[start:end][:_OPENING])).removesuffix(" .")
+        tokens.language.join(tokens.spell(positions[start:end][:OPENING])).removesuffix(" .")
         for start, end in pairwise(bounds)
     ]
 
 
+def are_cut(tokens: Tokens) -> NDArray[np.bool_]:
+    """Which documents are too long to be given whole."""
+    lengths = np.bincount(tokens.documents[_single_stops(tokens)], minlength=len(tokens))
+    return lengths > (READ_WHOLE if tokens.language.is_english else OPENING)
+
+
+def _single_stops(tokens: Tokens) -> NDArray[np.bool_]:
+    is_stop = tokens.ids == FULL_STOP
+    return ~(is_stop & np.roll(is_stop, 1))
+
+
 def gist_lengths(tokens: Tokens) -> NDArray[np.int64]:
     """At most how many tokens each gist has."""
-    return np.minimum(
-        np.diff(tokens.starts), _READ_WHOLE if tokens.language.is_english else _OPENING
-    )
+    return np.minimum(np.diff(tokens.starts), READ_WHOLE if tokens.language.is_english else OPENING)
 
 
 def _telling(tokens: Tokens, vocabulary: Vocabulary) -> NDArray[np.bool_]:
@@ -57,7 +65,7 @@ def _telling(tokens: Tokens, vocabulary: Vocabulary) -> NDArray[np.bool_]:
     weights *= np.where(tokens.tagged(tags.NOUN + tags.PLURAL)[firsts], 1, _WORTH_OF_A_NON_NOUN)
     weights *= 1 + _LEAD_BONUS / (1 + turns / _LEAD_WORDS)
     telling = np.zeros(len(tokens.ids), bool)
-    telling[firsts[np.lexsort((-weights, documents))][turns < _TELLING_WORDS]] = True
+    telling[firsts[np.lexsort((-weights, documents))][turns < TELLING_WORDS]] = True
     return telling | (tokens.tagged(tags.NEGATION) & np.roll(telling, -1))
 
 

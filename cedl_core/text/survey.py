@@ -34,11 +34,15 @@ class Survey:
     most_landmarks: int
 
 
+def landmark_limit(settings: Settings) -> int:
+    return settings.landmarks or _LANDMARKS[settings.preset]
+
+
 def take_survey(
     texts: Sequence[str], documents: Documents, settings: Settings, all_landmarks: bool
 ) -> Survey:
     """`texts` are the distinct documents. The examples of seeds are always landmarks."""
-    most = len(texts) if all_landmarks else settings.landmarks or _LANDMARKS[settings.preset]
+    most = len(texts) if all_landmarks else landmark_limit(settings)
     examples = documents.find([text for seed in settings.seeds for text in seed.examples])
     surveyed = np.union1d(_first_part(texts, most), examples[examples >= 0])
     tokens, ignored = _read([texts[each] for each in surveyed], settings)
