@@ -16,8 +16,14 @@ _LONGEST_ANSWER = 300
 # Marks on other scripts' letters make other letters.
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
 # What changes the meaning stays: "1.5" and "15", "-5" and "5", "C#" and "C", "5%" and "5".
+_FIGURES = r"(?<=\d)[\s\p{P}]+(?=\d)|(?<!\w)[-.](?=\d)|[#%]"
+# So do faces and stars: ":)" and ":(", "-_-", a bracket without its partner, "*****" and "*".
+_FACES = (
+    r"[:;=]['-]?[()\[\]/\\|*dpo]+(?!\w)|(?<!\w)[()]['-]?[:;]|(?<!\w)[-;]_+[-;]"
+    r"|\)(?<!\([^)]*\))|\((?![^(]*\))|\*"
+)
 _SPACING = regex.compile(
-    r"(?:(?<=\d)[\s\p{P}]+(?=\d)|(?<!\w)[-.](?=\d)|[#%])(*SKIP)(*FAIL)|[\s\p{P}\p{Cf}`]"
+    rf"(?:{_FIGURES}|{_FACES})(*SKIP)(*FAIL)|[\s\p{{P}}\p{{Cf}}\p{{Variation_Selector}}`]"
 )
 
 
