@@ -75,6 +75,7 @@ def _add_input(parser: ArgumentParser) -> None:
     add("--header-row", type=int, metavar="N", help="The row with the column names; 0 for none.")
     add("--separator", metavar="CHARACTER", help="What stands between cells, such as ; or tab.")
     add("--lines", action=BooleanOptionalAction, help="Each line of a text file is a document.")
+    add("--encoding", metavar="NAME", help="The encoding of text files, such as utf-8 or cp1252.")
 
 
 def _add_output(parser: ArgumentParser) -> None:
@@ -93,5 +94,5 @@ def _add_output(parser: ArgumentParser) -> None:
         help="Quote no texts in a report or codebook.",
     )  # fmt: skip
     add("--truth", metavar="COLUMN", help="Print how well the clusters match this column.")
-    add("--drop-duplicates", action="store_true", help="Leave out rows that repeat an earlier one.")
+    add("--drop-duplicates", action="store_true", help="Keep the fullest of each set of copies.")
     add("--quiet", "-q", action="store_true", help="Show no progress and no list of clusters.")

@@ -26,12 +26,15 @@ def run(arguments: Namespace) -> None:
 def _cluster(arguments: Namespace, settings: Settings) -> None:
     from cedl_core import methods
     from cedl_core.commands.results import asked_breakdowns, corpus_to_place, deliver
+    from cedl_core.corpus.account import text_account
     from cedl_core.export.findings import Findings
     from cedl_core.study import Study, into_passages, save_study
 
     corpus = corpus_to_place(arguments)
     corpus = into_passages(corpus) if arguments.passages else corpus
     chosen = asked_breakdowns(corpus, arguments)
+    if corpus.unused_questions or corpus.titles_alone or not arguments.quiet:
+        say_notes(text_account(corpus))
     say_notes(corpus.notes)
 
     study, start = Study(corpus), time.perf_counter()

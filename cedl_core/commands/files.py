@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def read_input(arguments: Namespace, usual_text: Sequence[str] = ()) -> "Corpus":
     from cedl_core.corpus import read_corpus
 
-    names = ("truth", "sheet", "header_row", "separator", "lines")
+    names = ("truth", "sheet", "header_row", "separator", "lines", "encoding")
     read = partial(read_corpus, arguments.files, **{n: vars(arguments).get(n) for n in names})
     if usual_text and not arguments.text:
         with suppress(CedlError):  # Any other fault comes up again below.

@@ -11,16 +11,20 @@ from cedl_core.text.languages import detect_language
 _TITLES = {
     "name": "Name",
     "format": "Format",
+    "encoding": "Encoding",
     "records": "Records",
     "with_text": "With text",
+    "titles_alone": "Titles alone",
     "duplicates": "Duplicates",
     "language": "Language",
     "text_columns": "Text columns",
+    "other_text_columns": "Other text",
     "id_column": "Id column",
     "truth_column": "True topics",
     "date_column": "Date column",
     "columns": "All columns",
 }
+_IF_ANY = {"encoding", "titles_alone", "other_text_columns"}
 
 
 def run(arguments: Namespace) -> None:
@@ -29,7 +33,11 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         print(json.dumps(summary, indent=2))  # ASCII, so it is valid on any console.
         return
-    lines = [(title, summary[key]) for key, title in _TITLES.items()]
+    lines = [
+        (title, summary[key])
+        for key, title in _TITLES.items()
+        if summary[key] or key not in _IF_ANY
+    ]
     for title, value in [*lines, *(("Note", note) for note in corpus.notes)]:
         print(plain(f"{title + ':':<14}{_readable(value)}"))
 

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cedl_core.corpus import columns
-from cedl_core.corpus.categories import look_alike_notes, with_one_spelling
+from cedl_core.corpus.categories import look_alike_notes
 from cedl_core.corpus.merging import matched, stacked_with_origins
 from cedl_core.corpus.model import Corpus, quoted
-from cedl_core.corpus.part import Part
+from cedl_core.corpus.part import Layout, Part
 from cedl_core.corpus.profiles import profiles_of
 from cedl_core.errors import CedlError
 
 _MOST_NOTES = 100
+_BLANK = "it has none of the text columns, so its rows are blank."
 
 
 @dataclass(frozen=True)
@@ -38,33 +39,46 @@ def assemble(
             f"{name}: no column holds text, only numbers, codes or categories. "
             f"If one does, choose it as the text column: {quoted(list(table))}."
         )
-    others = profiles_of(table.drop(columns=list(guessed)))
+    profiles = profiles_of(table)
+    others = [profile for profile in profiles if profile.name not in guessed]
+    closed = {name for part in parts for name in part.closed_questions}
     formats = {source.format for source in sources}
     corpus = Corpus(
-        with_one_spelling(table, others),
+        table,
         text_columns=guessed,
         id_column=columns.guess_id(others),
         truth_column=columns.guess_truth(others),
         date_column=columns.guess_date(others),
         name=name,
+        open_questions=columns.open_questions(profiles, closed, guessed),
         format=formats.pop() if len(formats) == 1 else "mixed",
         is_table=all(part.is_table for part in parts),
-        layout=next((part for part in parts if part.is_table), parts[0]).layout,
+        layout=_layout(parts),
         field_names={k: v for part in reversed(parts) for k, v in part.field_names.items()},
         questions={k: v for part in reversed(parts) for k, v in part.questions.items()},
     ).with_columns(text=text or guessed, truth=truth or ...)
     notes = [*notes, *_notes(corpus, sources, parts)]
-    if not text and len(guessed) == 1 and (prose := columns.further_prose(others)):
-        notes.append(f"There is also text in {quoted(prose, 5)}, which you can choose instead.")
     return replace(corpus, notes=_capped(notes))
 
 
+def some_of(files: Sequence[str]) -> str:
+    return files[0] if len(files) == 1 else f"{files[0]} and {len(files) - 1:,} more"
+
+
+def _layout(parts: Sequence[Part]) -> Layout:
+    encodings = dict.fromkeys(filter(None, (part.layout.encoding for part in parts)))
+    first = next((part for part in parts if part.is_table), parts[0])
+    return replace(first.layout, encoding=", ".join(encodings) or None)
+
+
 def _notes(corpus: Corpus, sources: Sequence[Source], parts: Sequence[Part]) -> list[str]:
-    notes = []
+    """What holds for many files is said once."""
+    files: dict[str, list[str]] = {}
     for source, part in zip(sources, parts, strict=True):
-        notes += [f"{source.name}: {note}" for note in part.notes]
-        if set(corpus.text_columns).isdisjoint(part.table):
-            notes.append(f"{source.name}: it has none of the text columns, so its rows are blank.")
+        blank = set(corpus.text_columns).isdisjoint(part.table)
+        for note in (*part.notes, *[_BLANK] * blank):
+            files.setdefault(note, []).append(source.name)
+    notes = [f"{some_of(names)}: {note}" for note, names in files.items()]
     if corpus.truth_column:
         notes += look_alike_notes(corpus.table[corpus.truth_column])
     return notes

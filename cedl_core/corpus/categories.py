@@ -2,11 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 import pandas as pd
-
-from cedl_core.corpus.profiles import Profile
 
 _MOST_VALUES = 5_000
 
@@ -16,25 +13,10 @@ def plainly_spaced(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def with_one_spelling(table: pd.DataFrame, profiles: Sequence[Profile]) -> pd.DataFrame:
-    """Where a category is typed with and without a stray space, make it one category."""
-    changed = {}
-    for column in profiles:
-        if column.worded < 0.5 or column.words >= 6 or column.distinct > _MOST_VALUES:
-            continue
-        spellings: dict[str, list[str]] = {}
-        for value in table[column.name].unique():
-            spellings.setdefault(plainly_spaced(value), []).append(value)
-        plain = {v: key for key, values in spellings.items() if len(values) > 1 for v in values}
-        if plain:
-            changed[column.name] = table[column.name].replace(plain)
-    return pd.DataFrame(dict(table.items()) | changed) if changed else table
-
-
 def look_alike_notes(column: pd.Series) -> list[str]:
     """Values that differ in case or by a full stop may be meant, so they are only pointed out."""
     seen: dict[str, str] = {}
-    for value in column.unique()[:_MOST_VALUES]:
+    for value in map(plainly_spaced, column.unique()[:_MOST_VALUES]):
         key = re.sub(r"[\s.]+$", "", unicodedata.normalize("NFKC", value).casefold())
         if seen.setdefault(key, value) != value:
             return [

@@ -1,14 +1,19 @@
 """Guess which columns hold the text, the id, the true topic and the date."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 from cedl_core.corpus import column_names as names
+from cedl_core.corpus.header import is_question
 from cedl_core.corpus.profiles import Profile
 
 DOCUMENT_TEXT = "document_text"
+DOCUMENT_NUMBER, PASSAGE_NUMBER = "document number", "passage number"
 
 _PROSE_WORDS = 5
+_LONGEST_SCALE = 7
+_NEARLY_AS_MANY = 0.9
+_THE_DOCUMENT = {*names.SURELY_BODY, "description", "summary"}
 _FOLLOW_UP = re.compile(r"\d_TEXT$|(?i:please specify|[-_\[] ?other\]?$)")
 _SOMETIMES_PROSE = {*names.TRUTH, "name", "status", "product", "sentiment"}
 _NOT_OF_THE_DOCUMENT = {"source", "journal", "job", "book", "conference", "series", "product"}
@@ -42,6 +47,8 @@ def _body(columns: Sequence[Profile], titled: bool) -> Profile | None:
     asked = [p for p in columns if not _FOLLOW_UP.search(p.name)]
     if any(not p.repeats for p in asked):
         columns = asked
+    if not titled:
+        columns = _most_answered(columns)
     fullest = max(columns, key=lambda p: p.wording, default=None)
     if fullest is None:
         return None
@@ -52,6 +59,23 @@ def _body(columns: Sequence[Profile], titled: bool) -> Profile | None:
     if named and not (titled and named.repeats):
         return named
     return None if titled and fullest.words < _PROSE_WORDS else fullest
+
+
+def _most_answered(columns: Sequence[Profile]) -> Sequence[Profile]:
+    """Of a form's questions, one that few answered gives way, whatever its name or its length."""
+    if any(names.head_word(p.name) in _THE_DOCUMENT for p in columns):
+        return columns
+    most_wording = max((p.wording for p in columns), default=0)
+    answers = [p.filled for p in columns if _is_open(p) and p.wording >= most_wording / 8]
+    enough = _NEARLY_AS_MANY * max(answers, default=0)
+    return [p for p in columns if p.filled >= enough]
+
+
+def _is_open(column: Profile) -> bool:
+    """Whether people answered in their own words, and not from a scale or with a name."""
+    is_asked = is_question(column.name) or len(names.name_words(column.name)) > 3
+    is_varied = column.once > max(1, column.filled / 2) or column.distinct > _LONGEST_SCALE
+    return is_varied and column.words >= (3 if is_asked else _PROSE_WORDS)
 
 
 def _blank_body(profiles: Sequence[Profile], rival: Profile | None) -> Profile | None:
@@ -74,10 +98,21 @@ def _headline_of_description(profiles: Sequence[Profile]) -> Profile | None:
     return next((p for p in headlines if p.worded >= 0.5 and not p.repeats), None)
 
 
-def further_prose(profiles: Sequence[Profile]) -> list[str]:
-    """The columns that read like answers to open questions."""
-    prose = [p for p in profiles if p.words >= 3 and p.once > max(1, p.filled / 2)]
-    return [p.name for p in prose if _may_be_text(p)]
+def open_questions(
+    profiles: Sequence[Profile], closed: Set[str], text: Sequence[str]
+) -> tuple[str, ...]:
+    """The columns worth clustering: the text, and any other that reads like free answers."""
+
+    def is_free(column: Profile) -> bool:
+        is_own = column.once > max(1, column.filled / 2)
+        is_asked = is_question(column.name) and column.worded >= 0.5
+        return _is_open(column) or (is_own and (column.words >= 3 or is_asked))
+
+    # Beside an abstract, the other prose is addresses, funding and references.
+    if any(names.head_word(name) == "abstract" for name in text):
+        return tuple(text)
+    others = (p for p in profiles if p.name not in closed and _may_be_text(p) and is_free(p))
+    return tuple(dict.fromkeys([*text, *(p.name for p in others)]))
 
 
 def guess_id(profiles: Sequence[Profile]) -> str | None:

@@ -1,70 +1,152 @@
-"""Find the rows that repeat an earlier one."""
+"""Find the rows that are copies of one another, and which copy stays."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from cedl_core.corpus.bibliography import DOI
 from cedl_core.corpus.categories import plainly_spaced
-from cedl_core.corpus.column_names import common_name, name_words
+from cedl_core.corpus.column_names import SURELY_BODY, TITLE, common_name, head_word
+from cedl_core.corpus.columns import PASSAGE_NUMBER
 
-_FIELDS = ("doi", "title", "authors", "year", "pages")
-
-
-def find_duplicates(table: pd.DataFrame, texts: Sequence[str]) -> np.ndarray:
-    """For each row, the first row that it repeats, or -1. An empty text repeats nothing."""
-    fields = {field: _field(table, field) for field in _FIELDS}
-    is_bibliography = any(fields["doi"]) or all(
-        any(fields[f]) for f in ("title", "authors", "year")
-    )
-    if not is_bibliography:
-        return _first_with_key([plainly_spaced(text) for text in texts])
-    return _repeated_records(texts, *fields.values())
+_FIELDS = ("doi", "title", "authors", "year", "pages", "journal")
+_MAY_BE_ABSTRACT = {*SURELY_BODY, "description", "summary"}
+_TELLING_TITLE = 30  # letters; many works share a shorter one, such as “Editorial”
+_NAMESAKES_COMPARED = 200
 
 
-def _field(table: pd.DataFrame, field: str) -> list[str]:
+@dataclass(eq=False)
+class _Citation:
+    """Only what databases spell alike. A field that is missing is empty."""
+
+    title: str
+    text: str
+    fields: dict[str, str]
+
+    def is_same_work(self, other: "_Citation") -> bool:
+        """For two of one title. A missing field is no difference."""
+        shared = self.fields.keys() & other.fields.keys()
+        if any(self.fields[name] != other.fields[name] for name in shared):
+            return False
+        same_text = bool(self.text) and self.text == other.text
+        return "author" in shared or len(self.title) >= _TELLING_TITLE or same_text
+
+
+def find_duplicates(
+    table: pd.DataFrame, texts: Sequence[str], text_columns: Sequence[str]
+) -> np.ndarray:
+    """For each row, the fuller copy that stays in its place, or -1."""
+    keys: list[Hashable] = [plainly_spaced(text) or row for row, text in enumerate(texts)]
+    citations = _citations(table, texts, text_columns)
+    stays = np.full(len(keys), -1)
+    if not citations and len(set(keys)) == len(keys):
+        return stays
+    order = _fullest_first(table, keys)
+    for row, work in _works({row: citations[row] for row in order if row in citations}).items():
+        keys[row] = work
+    kept: dict[Hashable, int] = {}
+    stays[order] = [kept.setdefault(keys[row], row) for row in order]
+    return np.where(stays == np.arange(len(keys)), -1, stays)
+
+
+def _fullest_first(table: pd.DataFrame, texts: Sequence[Hashable]) -> list[int]:
+    """By the length of the text, then by the number of filled cells, then from the top."""
+    lengths = np.array([len(text) if isinstance(text, str) else 0 for text in texts])
+    cells = np.zeros(len(table), int)
+    for _, column in table.items():
+        cells += np.asarray(column.array != "")
+    return np.lexsort((-cells, -lengths)).tolist()
+
+
+def _works(citations: Mapping[int, _Citation]) -> dict[int, _Citation]:
+    """For each row, the first citation of its work, which gathers the fields of the rest."""
+    by_doi: dict[str, _Citation] = {}
+    by_title: dict[str, list[_Citation]] = {}
+    works = {}
+    for row, citation in citations.items():
+        doi, namesakes = citation.fields.get("doi", ""), by_title.setdefault(citation.title, [])
+        same = filter(citation.is_same_work, namesakes[-_NAMESAKES_COMPARED:])
+        work = works[row] = by_doi.get(doi) or next(same, citation)
+        work.fields = citation.fields | work.fields
+        if doi:
+            by_doi[doi] = work
+        if work is citation:
+            namesakes.append(work)
+    return works
+
+
+def _citations(
+    table: pd.DataFrame, texts: Sequence[str], text_columns: Sequence[str]
+) -> dict[int, _Citation]:
+    named = [(common_name(column), column) for column in table]
+    columns = {field: [column for name, column in named if name == field] for field in _FIELDS}
+    references = np.flatnonzero(_are_references(table, text_columns, columns)).tolist()
+    if not references:
+        return {}
+    cited = {field: _cells(table, columns[field]) for field in _FIELDS if field != "journal"}
+    return {
+        row: _citation(texts[row], **{field: cells[row] for field, cells in cited.items()})
+        for row in references
+        if texts[row] or cited["title"][row]
+    }
+
+
+def _are_references(
+    table: pd.DataFrame, text_columns: Sequence[str], columns: Mapping[str, list[str]]
+) -> np.ndarray:
+    """A post has a title, an author and a year too, but no abstract, journal or DOI."""
+    bodies = [name for name in text_columns if head_word(name) not in TITLE]
+    not_abstracts = [name for name in bodies if head_word(name) != "abstract"]
+    published = [*columns["doi"], *columns["journal"]]
+    is_cited = published or (columns["title"] and columns["authors"])
+    if not is_cited or PASSAGE_NUMBER in table:  # a work's passages share its citation
+        return np.zeros(len(table), bool)
+    remarks = [name for name in bodies if head_word(name) not in _MAY_BE_ABSTRACT]
+    return (_has(table, published) | ~_has(table, not_abstracts)) & ~_has(table, remarks)
+
+
+def _has(table: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
+    return np.array([bool(cell) for cell in _cells(table, columns)])
+
+
+def _cells(table: pd.DataFrame, columns: Sequence[str]) -> list[str]:
     """Files read together may each have their own name for a field."""
     cells = [""] * len(table)
-    for column in table:
-        if common_name(column) == field:
-            cells = [old or new for old, new in zip(cells, table[column].tolist(), strict=True)]
+    for column in columns:
+        cells = [old or new.strip() for old, new in zip(cells, table[column].tolist(), strict=True)]
     return cells
 
 
-def _first_with_key(keys: Sequence[str]) -> np.ndarray:
-    seen: dict[str, int] = {}
-    first = np.array([seen.setdefault(key, row) if key else row for row, key in enumerate(keys)])
-    return np.where(first == np.arange(len(keys)), -1, first).astype(int)
+def _citation(text: str, doi: str, title: str, authors: str, year: str, pages: str) -> _Citation:
+    fields = {
+        "doi": _first(DOI, doi.casefold()),
+        "author": _first_surname(authors),
+        "year": _first(r"\d{4}", year),
+        "page": _first(r"\d+", pages),
+    }
+    text = plainly_spaced(text)
+    letters = _letters(title) or text
+    return _Citation(letters, text, {name: value for name, value in fields.items() if value})
 
 
-def _repeated_records(texts: Sequence[str], *fields: list[str]) -> np.ndarray:
-    first = np.full(len(texts), -1)
-    by_doi: dict[str, int] = {}
-    by_citation: dict[str, int] = {}
-    doi_of: dict[int, str] = {}
-    for row, (text, link, *citation) in enumerate(zip(texts, *fields, strict=True)):
-        doi = found[0].casefold() if (found := DOI.search(link)) else ""
-        key = _citation_key(*citation) or (text and "|".join([plainly_spaced(text), *citation]))
-        original = by_doi.get(doi, by_citation.get(key, row))
-        if doi and doi_of.get(original, doi) != doi:
-            original = row  # two DOIs are two works, however alike
-        if doi:
-            by_doi.setdefault(doi, original)
-            doi_of[original] = doi
-        if key:
-            by_citation.setdefault(key, original)
-        first[row] = original if original != row else -1
-    return first
+def _first(pattern: str | re.Pattern[str], cell: str) -> str:
+    return found[0] if (found := re.search(pattern, cell)) else ""
 
 
-def _citation_key(title: str, authors: str, year: str, pages: str) -> str:
-    """Only what databases spell alike: the title's letters, first surname and first page."""
-    if not (title and authors):
-        return ""
-    letters = re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", title).casefold())
-    surname = name_words(authors)[:1]
-    first_page = re.findall(r"\d+", pages)[:1]
-    return "|".join([letters, *surname, year.strip(), *first_page])
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).casefold())
+
+
+def _first_surname(authors: str) -> str:
+    """The same for “Smith, John”, “Smith J.A.” and “John Smith”."""
+    if authors.startswith("["):
+        return ""  # [No author name available]
+    first = re.split(r"[,;]| and | et al", authors, maxsplit=1)[0]
+    words = re.findall(r"[^\s.-]+", first)
+    while len(words) > 1 and words[-1].isupper() and len(words[-1]) <= 3:
+        words.pop()
+    return _letters(words[-1]) if words else ""

@@ -1,6 +1,7 @@
 """Tell a file's format, by its content first and then by its name, and hand it to its reader."""
 
 import re
+from dataclasses import replace
 from importlib import import_module
 
 from cedl_core.corpus.part import File, Layout, Part
@@ -59,22 +60,29 @@ _SIGNATURES = {
     "endnote": r"\A\s*%0 .+\n%\S ",
     "bibtex": r"^ *@[A-Za-z]+ *\{[^\n,]*,\s*[\w-]+\s*=",
     "iramuteq": r"\A\s*(\*{4} *(\*\w.*)?|\d{4} +\*\w.*)\n",
-    "html": r"(?i)\A\s*(<\?xml[^>]*>\s*)?(<!--.*-->\s*)?<(!doctype html|html)\b",
+    "html": r"(?is)\A\s*(<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*"
+    r"<(!doctype html|html|head|body|meta|script)[\s>]",
     "xml": r"\A\s*<\?xml\b",
     "jsonl": r'\A\s*\{ *".*\} *\n\s*\{',
     "json": r'\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:',
 }
+_PASSWORD_BOX = re.compile(r"""type=["']?password""", re.IGNORECASE)
 _HEAD = 20_000
 
 
 def read_file(file: File, layout: Layout) -> tuple[str, Part]:
     if not file.data or file.data.isspace():
         raise CedlError("it is empty.")
-    format = _binary_format(file) or _text_format(file, layout)
+    file = replace(file, encoding=layout.encoding)
+    binary = _binary_format(file)
+    format = binary or _text_format(file, layout)
     part = import_module(f"cedl_core.corpus.readers.{_READERS[format]}").read(file, layout)
     if part.table.empty:
         raise CedlError("it holds no records.")
-    return format, part
+    if binary:
+        return format, part
+    found = replace(part.layout, encoding=file.decoded.encoding)
+    return format, replace(part, notes=(*file.decoded.notes, *part.notes), layout=found)
 
 
 def _binary_format(file: File) -> str | None:
@@ -104,8 +112,14 @@ def _text_format(file: File, layout: Layout) -> str:
         raise CedlError("it is empty.")
     head = file.text[:_HEAD]
     named = _BY_SUFFIX.get(file.suffix)
-    if file.suffix == "xls" and re.search(r"(?i)<table\b", head):
+    if file.suffix == "xls" and re.search(r"(?i)<table\b", head) and not _PASSWORD_BOX.search(head):
         return "html_table"  # as many web applications export for Excel
+    names_data = file.suffix in _BINARY_SUFFIXES or named not in (None, "html", "markdown", "xml")
+    if names_data and re.match(_SIGNATURES["html"], head):
+        raise CedlError(
+            f"it is a web page, not a .{file.suffix} file. The download may have given a sign-in "
+            "or error page: sign in, and download it again."
+        )
     if named in ("json", "jsonl", "xml", "html", "markdown"):
         return named
     for format, signature in _SIGNATURES.items():

@@ -16,10 +16,25 @@ _PROMPT = re.compile(
     r"|describe|tell us|write|explain|any other|other comments|additional|in your own words)\b",
     re.IGNORECASE,
 )
+_QUESTION_CODE = re.compile(r"[QV]\d[\w.#]*")
+_NO_ANSWER = re.compile(
+    r"\W*(|n\W?a|nan|nil|null|none|missing|unknown|unsure|refused|declined|skipped|dk|k\W?a|nsp"
+    r"|(no|not|don\W?t|do not|prefer not|rather not) .*)\W*",
+    re.IGNORECASE,
+)
 
 
 def filled(row: Row) -> dict[int, str]:
     return {place: text for place, cell in enumerate(row) if (text := cell.strip())}
+
+
+def is_question(name: str) -> bool:
+    return name.endswith(("?", ":", "？")) or "? " in name or bool(_PROMPT.match(name))
+
+
+def is_no_answer(cell: str) -> bool:
+    """Whether a cell is what a record has in place of a number."""
+    return bool(_NO_ANSWER.fullmatch(cell[:80]))
 
 
 def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
@@ -32,6 +47,19 @@ def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
         if _ends_titles(cells[:at], cells[at], cells[at + 1 :], set_apart):
             return places[at], True
     return first, len(cells) < 2 or _is_header(cells[0], cells[1:])
+
+
+def row_like_a_header(rows: Sequence[Row], start: int) -> int | None:
+    """The number of the last row, from `start`, that has words wherever the rest have figures."""
+    cells = [filled(row) for row in rows[start : start + ROWS_LOOKED_AT]]
+    figures = figure_columns(cells[3:])
+
+    def has_names(row: dict[int, str]) -> bool:
+        found = (row.get(place, "") for place in figures)
+        return not any(count_words(cell) == 0 or is_no_answer(cell) for cell in found)
+
+    like = [at for at, row in enumerate(cells[:3]) if figures and has_names(row)]
+    return start + like[-1] + 1 if like else None
 
 
 def figure_columns(rows: Sequence[dict[int, str]]) -> set[int]:
@@ -67,7 +95,14 @@ def _ends_titles(
             and len(*row.values()) < len(*above[0].values())
         )
     if len(row) == widest:
-        return set_apart and better_named and _is_header(row, below)
+        # Under a row of question codes, a row of names is their wording.
+        coded = any(map(_QUESTION_CODE.fullmatch, above[0].values()))
+        plainly_names = _known(row) > len(row) / 2 >= _known(above[0]) and not coded
+        return (
+            better_named
+            and (set_apart or (plainly_names and not _recurs(row, below)))
+            and _is_header(row, below)
+        )
     used = {place for later in below for place in later}
     if (used & above[-1].keys()) - row.keys():
         return False  # the row above names a column that this row does not
@@ -83,6 +118,12 @@ def _ends_titles(
         and median(map(len, below)) > widest
         and _is_header(row, below)
     )
+
+
+def _recurs(row: dict[int, str], below: Sequence[dict[int, str]]) -> bool:
+    """Whether a row has values that records have too. A header may come again as a whole."""
+    others = (later for later in below if later != row)
+    return any(later.get(place) == cell for later in others for place, cell in row.items())
 
 
 def _is_header(row: dict[int, str], below: Sequence[dict[int, str]]) -> bool:

@@ -47,8 +47,9 @@ def _with_text_columns(parts: Sequence[Part]) -> list[Part]:
         return list(parts)
     closed = {name for part in undecided for name in part.closed_questions}
     profiles = profiles_of(stack([part.table for part in undecided]))
+    profiles = [profile for profile in profiles if profile.name not in closed]
     guesses = {
-        names: guess_text([p for p in profiles if p.name in names - closed], alone=len(names) == 1)
+        names: guess_text([p for p in profiles if p.name in names], alone=len(names) == 1)
         for names in {frozenset(part.table) for part in undecided}
     }
     return [replace(p, text_columns=p.text_columns or guesses[frozenset(p.table)]) for p in parts]

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from types import EllipsisType
@@ -20,7 +21,8 @@ from cedl_core.errors import CedlError
 
 _PLACEHOLDER = re.compile(
     r"\W*(no (abstract|title)( is)? (available|provided)|(abstract|title) (not |un)available)\W*"
-    r"|\[(no abstract|no title|not available|deleted|removed)\]\.?",
+    r"|\[(no abstract|no title|not available|deleted|removed)\]\.?"
+    r"|#(N/A|REF!|VALUE!|NAME\?|DIV/0!)",
     re.IGNORECASE,
 )
 
@@ -41,11 +43,13 @@ class Corpus:
     layout: Layout = field(default_factory=Layout)  # what was used, for the preview to correct
     field_names: dict[str, str] = field(default_factory=dict)  # a column's name in its file
     questions: dict[str, str] = field(default_factory=dict)  # a survey column's wording
+    open_questions: tuple[str, ...] = ()  # the columns that could be the text
 
     def __post_init__(self) -> None:
         # JSON brings tuples back as lists, and the layout as a dictionary.
         object.__setattr__(self, "text_columns", tuple(self.text_columns))
         object.__setattr__(self, "notes", tuple(self.notes))
+        object.__setattr__(self, "open_questions", tuple(self.open_questions))
         if isinstance(self.layout, dict):
             layout = Layout(**self.layout)
             object.__setattr__(self, "layout", replace(layout, sheets=tuple(layout.sheets)))
@@ -61,8 +65,23 @@ class Corpus:
 
     @cached_property
     def duplicates(self) -> np.ndarray:
-        """For each row, the first row that it repeats, or -1."""
-        return find_duplicates(self.table, self.texts)
+        """For each row to leave out, its fullest copy, which stays. For the others, -1."""
+        return find_duplicates(self.table, self.texts, self.text_columns)
+
+    @cached_property
+    def titles_alone(self) -> int:
+        """How many rows have a title, and nothing in the text columns beside it."""
+        bodies = tuple(name for name in self.text_columns if not rank(name, TITLE))
+        if len(bodies) in (0, len(self.text_columns)):
+            return 0
+        with_body = sum(map(bool, replace(self, text_columns=bodies).texts))
+        return sum(map(bool, self.texts)) - with_body
+
+    @property
+    def unused_questions(self) -> list[str]:
+        """The columns that hold text too, and are not clustered."""
+        unused = (name for name in self.open_questions if name not in self.text_columns)
+        return [name for name in unused if name in self.table]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -70,8 +89,9 @@ class Corpus:
         chosen = [self.text_columns, self.id_column, self.truth_column, self.date_column]
         digest = hashlib.sha256(json.dumps([chosen, list(self.table), len(self)]).encode())
         for _, column in self.table.items():
-            digest.update(column.str.len().to_numpy(dtype="<i8").tobytes())
-            digest.update("".join(column.tolist()).encode())
+            cells = column.tolist()
+            digest.update(np.fromiter(map(len, cells), "<i8").tobytes())
+            digest.update("".join(cells).encode())
         return digest.hexdigest()
 
     def with_columns(
@@ -94,6 +114,23 @@ class Corpus:
         chosen = replace(self, **changes)
         if "text_columns" in changes:
             chosen.require_text()
+        return chosen
+
+    def with_columns_of(self, earlier: "Corpus") -> Self:
+        """The choices made for another reading of the same files, where those columns remain."""
+        names = {name: name for name in earlier.table if name in self.table}
+        if earlier.table.shape == self.table.shape and earlier.layout.sheet == self.layout.sheet:
+            # Another encoding spells the same names in another way.
+            names = dict(zip(earlier.table, self.table, strict=True)) | names
+        same_columns = len(names) == len(self.table.columns)
+        roles: dict[str, Any] = {}
+        for role in ("id", "truth", "date"):
+            name = getattr(earlier, f"{role}_column")
+            if name in names or same_columns:
+                roles[role] = names.get(name)
+        chosen = self.with_columns(**roles)
+        with suppress(KeyError, CedlError):
+            return chosen.with_columns(text=[names[name] for name in earlier.text_columns])
         return chosen
 
     def require_text(self) -> None:
@@ -141,10 +178,13 @@ class Corpus:
         return {
             "name": self.name,
             "format": self.format,
+            "encoding": self.layout.encoding,
             "records": len(self),
             "with_text": sum(map(bool, self.texts)),
+            "titles_alone": self.titles_alone,
             "text_fields": [self.field_names.get(name, name) for name in self.text_columns],
             "text_columns": list(self.text_columns),
+            "other_text_columns": self.unused_questions,
             "id_column": self.id_column,
             "truth_column": self.truth_column,
             "date_column": self.date_column,

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from cedl_core.corpus.columns import DOCUMENT_TEXT
-from cedl_core.corpus.decoding import decode
+from cedl_core.corpus.decoding import Decoded, decode
 from cedl_core.corpus.tables import table_from_columns
 
 # Data copied from a chat or a README comes with its fence.
@@ -22,14 +22,19 @@ class File:
 
     name: str
     data: bytes
+    encoding: str | None = None  # None to detect it
 
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower().lstrip(".")
 
     @cached_property
+    def decoded(self) -> Decoded:
+        return decode(self.data, self.encoding)
+
+    @cached_property
     def text(self) -> str:
-        fenced = _CODE_FENCE.fullmatch(text := decode(self.data))
+        fenced = _CODE_FENCE.fullmatch(text := self.decoded.text)
         return fenced[1] if fenced and "\n```" not in fenced[1] else text
 
 
@@ -42,6 +47,7 @@ class Layout:
     separator: str | None = None
     lines: bool | None = None  # whether each line of a text file is a document
     sheets: tuple[str, ...] = ()
+    encoding: str | None = None  # as found, a list with commas if the files differ
 
 
 @dataclass(frozen=True, eq=False)

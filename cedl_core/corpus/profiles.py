@@ -1,10 +1,13 @@
 """What the cells of a column look like, whatever its name."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 _SAMPLE = 200
 _HEAD = 600  # characters of a cell that are looked at
@@ -60,26 +63,30 @@ def count_words(cell: str) -> float:
 
 
 def profiles_of(table: pd.DataFrame) -> list[Profile]:
-    return [_profile(column) for _, column in table.items()]
+    # On Arrow's arrays, since pandas takes a millisecond a column however short it is.
+    return [_profile(str(name), pa.array(column.array)) for name, column in table.items()]
 
 
-def _profile(column: pd.Series) -> Profile:
-    lengths = column.str.len().to_numpy()
+def _profile(name: str, cells: pa.Array) -> Profile:
+    lengths = np.asarray(pc.utf8_length(cells))
     # Cells are drawn by length, not by place, so that the order of rows does not matter.
     by_length = np.argsort(lengths, kind="stable")[np.count_nonzero(lengths == 0) :]
-    drawn = np.linspace(0, len(by_length) - 1, min(_SAMPLE, len(by_length))).astype(int)
-    sample = [text for cell in column.iloc[by_length[drawn]] if (text := cell.strip())]
+    drawn = by_length
+    if len(drawn) > _SAMPLE:
+        drawn = drawn[np.linspace(0, len(drawn) - 1, _SAMPLE).astype(int)]
+    sample = Counter(filter(None, map(str.strip, cells.take(drawn).to_pylist())))
     if not sample:
-        return Profile(str(column.name), len(column), 0, 0, 0, 0, 0, 0)
-    words = np.array([count_words(cell) for cell in sample])
-    counts = np.bincount(column.factorize()[0][lengths > 0])
+        return Profile(name, len(cells), 0, 0, 0, 0, 0, 0)
+    values, counts = pc.value_counts(cells).flatten()
+    counts = np.asarray(counts)[np.asarray(pc.binary_length(values)) > 0]
+    words, size = {cell: count_words(cell) for cell in sample}, sample.total()
     return Profile(
-        name=str(column.name),
-        rows=len(column),
+        name=name,
+        rows=len(cells),
         filled=len(by_length),
-        distinct=int(np.count_nonzero(counts)),
-        once=int((counts == 1).sum()),
-        words=float(words.mean()),
-        worded=float((words > 0).mean()),
-        dated=sum(bool(_DATE.fullmatch(cell)) for cell in sample) / len(sample),
+        distinct=len(counts),
+        once=int(np.count_nonzero(counts == 1)),
+        words=sum(words[cell] * times for cell, times in sample.items()) / size,
+        worded=sum(times for cell, times in sample.items() if words[cell]) / size,
+        dated=sum(times for cell, times in sample.items() if _DATE.fullmatch(cell)) / size,
     )

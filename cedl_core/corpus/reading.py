@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from cedl_core.corpus.archives import Unpacker
-from cedl_core.corpus.assembly import Source, assemble
+from cedl_core.corpus.assembly import Source, assemble, some_of
 from cedl_core.corpus.decoding import decode, filled_lines
 from cedl_core.corpus.formats import read_file
 from cedl_core.corpus.limits import ROWS, LimitError
@@ -30,6 +30,7 @@ def read_corpus(
     header_row: int | None = None,
     separator: str | None = None,
     lines: bool | None = None,
+    encoding: str | None = None,
 ) -> Corpus:
     """Read files and folders into one corpus. Whatever is left at None is found out.
 
@@ -43,7 +44,7 @@ def read_corpus(
     ]
     unpacker = Unpacker()
     files = (file for path in listed for file in unpacker.path(path))
-    layout = Layout(sheet, header_row, separator, lines)
+    layout = Layout(sheet, header_row, separator, lines, encoding=encoding)
     return _read([path.resolve().name for path in listed], files, unpacker, layout, text, truth)
 
 
@@ -55,11 +56,12 @@ def read_uploads(
     header_row: int | None = None,
     separator: str | None = None,
     lines: bool | None = None,
+    encoding: str | None = None,
 ) -> Corpus:
     """As `read_corpus`, for pairs of a file's name and its content."""
     unpacker = Unpacker()
     unpacked = (file for name, data in files for file in unpacker.upload(name, data))
-    layout = Layout(sheet, header_row, separator, lines)
+    layout = Layout(sheet, header_row, separator, lines, encoding=encoding)
     return _read([name for name, _ in files], unpacked, unpacker, layout, text, truth)
 
 
@@ -78,7 +80,7 @@ def corpus_from_lines(text: str) -> Corpus:
 def read_list(data: bytes) -> tuple[str, ...]:
     """A stop list or phrase list: one entry a line, each once."""
     try:
-        return tuple(dict.fromkeys(filled_lines(decode(data))))
+        return tuple(dict.fromkeys(filled_lines(decode(data).text)))
     except CedlError as error:
         raise CedlError("The list is not a text file. Save it with one entry a line.") from error
 
@@ -93,7 +95,7 @@ def _read(
 ) -> Corpus:
     if not names:
         raise CedlError("No file was given. Choose at least one file or folder.")
-    name = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"
+    name = some_of(names)
     try:
         # Everything is unpacked first, so that too much of it is refused before any is parsed.
         unpacked = deque(files)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from itertools import islice
 from statistics import mode
 
@@ -9,6 +10,8 @@ from cedl_core.corpus.column_names import is_known
 from cedl_core.corpus.header import ROWS_LOOKED_AT, Row, filled
 
 _CANDIDATES = "\t;|,"  # of two that fit alike, the one that is rarer in prose wins
+_SYMBOL = re.compile(r"""[^\w\s,;|"'’.?!()&/-]""")
+_NEVER_IN_NAMES = re.compile(r"[\^~¦§¬\x01-\x08]")
 _SAMPLE = 300_000
 
 # One cell may hold a whole book. The limit is the csv module's, and so the whole program's.
@@ -18,6 +21,9 @@ csv.field_size_limit(2**31 - 1)
 def find_separator(text: str) -> str | None:
     """None for a single column, whose commas are punctuation."""
     fits = {separator: _fit(_first_rows(text, separator), separator) for separator in _CANDIDATES}
+    for symbol in list(dict.fromkeys(_SYMBOL.findall(text[:1000])))[:10]:
+        if _cuts_every_row(rows := _first_rows(text, symbol), symbol):
+            fits[symbol] = _fit(rows, symbol)
     best = max(fits, key=fits.__getitem__)
     return best if fits[best] else None
 
@@ -39,6 +45,18 @@ def _first_rows(text: str, separator: str) -> list[list[str]]:
     reader = csv.reader(io.StringIO(text[:_SAMPLE]), delimiter=separator)
     rows = list(islice(filter(filled, reader), ROWS_LOOKED_AT))
     return rows[:-1] if len(text) > _SAMPLE and len(rows) > 2 else rows
+
+
+def _cuts_every_row(rows: list[list[str]], symbol: str) -> bool:
+    """Any other mark separates cells if it does so throughout, starting with a header."""
+    width, share = _usual_width(rows)
+    if share < 0.9 or len(rows) < 3:
+        return False
+    header = next(row for row in rows if len(row) == width)
+    if any(cell != cell.strip() for cell in header):
+        return False
+    is_plain_mark = header is rows[0] and bool(_NEVER_IN_NAMES.match(symbol))
+    return is_plain_mark or sum(map(is_known, header)) > 1
 
 
 def _usual_width(rows: list[list[str]]) -> tuple[int, float]:

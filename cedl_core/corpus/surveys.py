@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-import pandas as pd
-
-from cedl_core.corpus.header import Row, figure_columns, filled
+from cedl_core.corpus.column_names import is_known, name_words
+from cedl_core.corpus.header import Row, figure_columns, filled, is_no_answer, is_question
 from cedl_core.corpus.profiles import is_figure
 from cedl_core.corpus.tables import JOINER
 
@@ -25,21 +24,34 @@ class Heading:
     option: str = ""
 
 
-def read_headings(above: Row, header: Row, below: Sequence[Row]) -> tuple[list[Heading], int]:
-    """Each column's heading, and how many of the rows below belong to the header."""
+@dataclass(frozen=True)
+class Column:
+    heading: Heading
+    cells: Sequence[str]
+    closed: bool = False  # it holds ticks, or the options that were ticked
+    derived: bool = False
+
+
+def read_headings(
+    above: Row, header: Row, below: Sequence[Row], guess: bool
+) -> tuple[list[Heading], int]:
+    """Each column's heading, and how many of the rows below belong to the header.
+
+    Without `guess`, only rows that Qualtrics itself marks do.
+    """
     cells = [filled(row) for row in below]
-    if len(cells) > 1 and _is_import_row(cells[1]):
+    if len(cells) > 1 and is_import_row(cells[1]):
         return _coded(header, cells[0]), 2
-    if cells and _is_import_row(cells[0]):
+    if cells and is_import_row(cells[0]):
         return _plain(above, header), 1
-    if len(cells) > 1 and _is_wording_row(filled(header), cells[0], cells[1:]):
+    if guess and len(cells) > 1 and _is_wording_row(filled(header), cells[0], cells[1:]):
         return _coded(header, cells[0]), 1
-    if len(cells) > 1 and _is_option_row(filled(header), cells[0], cells[1:]):
+    if guess and len(cells) > 1 and _is_option_row(filled(header), cells[0], cells[1:]):
         return _spanned(header, cells[0]), 1
     return _plain(above, header), 0
 
 
-def _is_import_row(row: dict[int, str]) -> bool:
+def is_import_row(row: dict[int, str]) -> bool:
     return bool(row) and all(re.match(r"\{\W*ImportId", cell) for cell in row.values())
 
 
@@ -49,7 +61,18 @@ def _is_wording_row(
     """Qualtrics words each column again, also those of numbers and dates."""
     if not header.keys() <= row.keys() or any(map(is_figure, row.values())):
         return False
-    return len({row[place] for place in figure_columns(below) & header.keys()}) > 1
+    over_figures = {row[place]: header[place] for place in figure_columns(below) & header.keys()}
+    if len(over_figures) < 2 or any(map(is_no_answer, over_figures)):
+        return False
+    # A respondent may give words for numbers too, but not words that name the column.
+    return any(
+        is_question(cell) or name_words(cell) == name_words(name) or _names_a_field(cell)
+        for cell, name in over_figures.items()
+    )
+
+
+def _names_a_field(cell: str) -> bool:
+    return is_known(cell) and cell[0].isupper()
 
 
 def _is_option_row(
@@ -62,7 +85,9 @@ def _is_option_row(
         return True
     if any(map(is_figure, row.values())):
         return False
-    return bool(row.keys() - header.keys()) or row.keys() <= figure_columns(below)
+    if row.keys() - header.keys():
+        return True
+    return row.keys() <= figure_columns(below) and not any(map(is_no_answer, row.values()))
 
 
 def _plain(above: Row, header: Row) -> list[Heading]:
@@ -103,39 +128,34 @@ def _spanned(header: Row, options: dict[int, str]) -> list[Heading]:
     return headings
 
 
-def merge_ticks(
-    columns: Sequence[tuple[Heading, pd.Series]],
-) -> list[tuple[Heading, pd.Series, bool]]:
-    """Put one column, marked True, in the place of each question's tick columns."""
-    merged = []
-    for question, group in groupby(columns, key=lambda column: column[0].question):
+def with_joined_ticks(columns: Sequence[Column]) -> list[Column]:
+    """After each question's tick columns, add one that lists what was ticked."""
+    extended = []
+    for question, group in groupby(columns, key=lambda column: column.heading.question):
         members = list(group)
-        ticks = [bool(question) and _holds_ticks(*member) for member in members]
-        options = [member for member, tick in zip(members, ticks, strict=True) if tick]
+        marked = [replace(m, closed=bool(question) and _holds_ticks(m)) for m in members]
+        options = [member for member in marked if member.closed]
         answers = _ticked_options(options) if len(options) > 1 else []
         if any(answers):
-            heading = options[0][0]
+            heading = options[0].heading
             wording = heading.wording.removesuffix(heading.option).rstrip(" -")
-            merged.append((Heading(question, wording), pd.Series(answers, dtype="str"), True))
-            members = [member for member, tick in zip(members, ticks, strict=True) if not tick]
-        merged += [(heading, cells, False) for heading, cells in members]
-    return merged
+            members = [*marked, Column(Heading(question, wording), answers, True, True)]
+        extended += members
+    return extended
 
 
-def _holds_ticks(heading: Heading, cells: pd.Series) -> bool:
-    marks = {cell.strip().casefold() for cell in cells.unique()[:20]} - _UNTICKED
-    is_free_text = re.search(r"(?i)specify|\btext\b", heading.option) and not marks
-    return not is_free_text and all(m in _TICKED or heading.option.casefold() == m for m in marks)
+def _holds_ticks(column: Column) -> bool:
+    option = column.heading.option.casefold()
+    marks = {cell.strip().casefold() for cell in set(column.cells)} - _UNTICKED
+    is_free_text = re.search(r"specify|\btext\b", option) and not marks
+    return not is_free_text and marks <= _TICKED | {option}
 
 
-def _ticked_options(options: Sequence[tuple[Heading, pd.Series]]) -> list[str]:
-    columns = [
-        [
-            ""
-            if cell.strip().casefold() in _UNTICKED - {heading.option.casefold()}
-            else heading.option
-            for cell in cells.tolist()
-        ]
-        for heading, cells in options
-    ]
-    return [JOINER.join(filter(None, row)) for row in zip(*columns, strict=True)]
+def _ticked_options(options: Sequence[Column]) -> list[str]:
+    return [JOINER.join(filter(None, row)) for row in zip(*map(_ticked, options), strict=True)]
+
+
+def _ticked(column: Column) -> list[str]:
+    option = column.heading.option
+    unticked = _UNTICKED - {option.casefold()}
+    return ["" if cell.strip().casefold() in unticked else option for cell in column.cells]

@@ -10,6 +10,7 @@ from cedl_core.corpus import limits
 from cedl_core.corpus.column_names import common_name
 
 JOINER = "; "
+_TEXT = pd.api.types.pandas_dtype("str")
 
 
 def cell_text(value: Any) -> str:
@@ -35,15 +36,19 @@ def cell_text(value: Any) -> str:
 
 
 def table_from_columns(columns: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-    return pd.DataFrame({name: text_column(cells) for name, cells in columns.items()})
+    return pd.DataFrame({name: _text_array(cells) for name, cells in columns.items()}, copy=False)
 
 
 def text_column(cells: Sequence[str]) -> pd.Series:
+    return pd.Series(_text_array(cells), copy=False)
+
+
+def _text_array(cells: Sequence[str]) -> pd.api.extensions.ExtensionArray:
     try:
-        return pd.Series(cells, dtype="str")
+        return pd.array(cells, dtype=_TEXT)
     except UnicodeEncodeError:
         # Exports that cut a text at a fixed length leave half an emoji behind.
-        return text_column(
+        return _text_array(
             [c.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for c in cells]
         )
 

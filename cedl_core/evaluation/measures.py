@@ -11,6 +11,7 @@ from scipy.sparse import coo_array
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.clustering import UNPLACED
+from cedl_core.corpus.categories import plainly_spaced
 from cedl_core.errors import CedlError
 
 PRECISION_BETA = 0.05
@@ -104,7 +105,7 @@ def topic_codes(truth: Collection[Any]) -> tuple[Indices, list[str]]:
     """Each row's place among the sorted topics, or -1 where its topic is blank or missing."""
     column = truth if isinstance(truth, pd.Series) else pd.Series(list(truth), dtype=object)
     codes, values = pd.factorize(column)
-    names = [str(value).strip() for value in values]
+    names = [plainly_spaced(str(value)) for value in values]
     topics = sorted(set(names) - {""})
     places = {topic: place for place, topic in enumerate(topics)}
     return np.array([*(places.get(name, -1) for name in names), -1])[codes], topics

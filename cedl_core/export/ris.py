@@ -8,6 +8,7 @@ from typing import BinaryIO
 from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.column_names import TITLE, common_name, rank
+from cedl_core.corpus.readers.ris import LISTS
 from cedl_core.export.findings import Findings
 from cedl_core.export.table import PATH_JOINER, batches
 
@@ -25,10 +26,10 @@ _TYPES = {
     "inproceedings": "CPAPER", "conference": "CPAPER", "phdthesis": "THES", "thesis": "THES",
     "mastersthesis": "THES", "techreport": "RPRT", "report": "RPRT", "online": "ELEC",
 }  # fmt: skip
-_ONE_A_LINE = {"AU", "A1", "A2", "A3", "A4", "KW"}
 # "Li J., Smith A.B.", as Scopus and Embase list authors.
 _AFTER_INITIALS = re.compile(r"(?<=[A-Z]\.), (?=[^,]+ \S+\.(?:,|$))")
 _PAGE_RANGE = re.compile(r"(\w+)(?:-+|–)(\w+)")
+_REPEAT = re.compile(r";?(?<!\n)\n(?!\n)")
 _STAND_IN_TITLE = 100
 
 Lines = Iterator[tuple[str, str]]
@@ -40,7 +41,9 @@ def write(findings: Findings, file: BinaryIO) -> None:
     for batch in batches(corpus.table.reset_index(drop=True)):
         rows = zip(*(batch[name].tolist() for name in batch), strict=True)
         for row, cells in zip(batch.index, rows, strict=True):
-            fields = _fields(dict(zip(tags, cells, strict=True)), tags)
+            by_name = dict(zip(tags, cells, strict=True))
+            is_ris = bool(by_name.get("TY") and corpus.field_names)
+            fields = _ris_fields(by_name, tags, corpus) if is_ris else _fields(by_name, tags)
             lines = [*_record(fields), *_cluster_lines(findings.clustering, row), ("ER", "")]
             text = "".join(f"{tag}  - {_one_line(value)}\r\n" for tag, value in lines)
             file.write(f"{text}\r\n".encode())
@@ -70,11 +73,26 @@ def _fields(cells: Mapping[str, str], tags: Mapping[str, str]) -> dict[str, list
             tag = tags[name]
             values = _values(tag, cell) if tag else [f"{name}: {cell}"]
             fields.setdefault(tag or "N1", []).extend(values)
+    for tag in fields.keys() & {"TI", "AB"}:
+        fields[tag] = [" ".join(fields[tag])]
     return fields
 
 
+def _ris_fields(
+    cells: Mapping[str, str], tags: Mapping[str, str], corpus: Corpus
+) -> dict[str, list[str]]:
+    """A record that came as RIS: a tag that was repeated is repeated again."""
+    # The year and the DOI were cut out of a longer value, if that is still there.
+    derived = [name for name in ("year", "DOI") if cells.get(corpus.field_names.get(name, ""))]
+    fields = _fields({name: cell for name, cell in cells.items() if name not in derived}, tags)
+    return {
+        tag: [line for value in values for line in _REPEAT.split(value)]
+        for tag, values in fields.items()
+    }
+
+
 def _values(tag: str, cell: str) -> list[str]:
-    if tag not in _ONE_A_LINE:
+    if tag not in LISTS:
         return [cell]
     parts = cell.split(";") if ";" in cell or tag == "KW" else _AFTER_INITIALS.split(cell)
     return [part for part in parts if part.strip()]
@@ -83,10 +101,11 @@ def _values(tag: str, cell: str) -> list[str]:
 def _record(fields: dict[str, list[str]]) -> Lines:
     kind = fields.pop("TY", ["JOUR" if "T2" in fields else "GEN"])[0].strip()
     yield "TY", kind if re.fullmatch("[A-Z]+", kind) else _TYPES.get(kind, "GEN")
-    title, abstract = (" ".join(fields.pop(tag, ())) for tag in ("TI", "AB"))
+    titles, abstracts = (fields.pop(tag, []) for tag in ("TI", "AB"))
+    abstract = " ".join(abstracts)
     # A reference manager lists records by title, so a text without one lends its opening.
     opening = textwrap.shorten(abstract[: 2 * _STAND_IN_TITLE], _STAND_IN_TITLE, placeholder="…")
-    yield from ((tag, text) for tag, text in (("TI", title or opening), ("AB", abstract)) if text)
+    fields = {"TI": titles or [opening] * bool(opening), "AB": abstracts} | fields
     if "EP" not in fields and (pages := _PAGE_RANGE.fullmatch(" ".join(fields.get("SP", ())))):
         fields |= {"SP": [pages[1]], "EP": [pages[2]]}
     yield from ((tag, value) for tag, values in fields.items() for value in values)

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cedl_core.corpus import read_uploads
+from cedl_core.study import into_passages
 
 COMMON = {
     "title": "How bees dance",
@@ -69,7 +70,7 @@ def test_one_paper_from_every_database_is_one_paper():
     files = [(f"{format}.txt", content.encode()) for format, content in EXPORTS.items()]
     files.append(("a.csv", b"Article Title,Author,Publication Year\nHOW BEES DANCE.,Muller K,2021"))
     corpus = read_uploads(files)
-    assert corpus.duplicates.tolist() == [-1] + [0] * len(EXPORTS)
+    assert corpus.without_duplicates().table["abstract"].tolist() == [COMMON["abstract"]]
     assert corpus.text_columns == ("title", "abstract")
 
 
@@ -114,3 +115,43 @@ def test_tagged_records_come_back_wrapped_or_without_end_marks(read, name, recor
     lines = textwrap.TextWrapper(20, break_on_hyphens=False).wrap
     content = "".join(shape.format(wrap.join(lines(t))) + end * ended for t, ended in records)
     assert read(name, content.replace("\n", line_end)).texts == [title for title, _ in records]
+
+
+def test_a_missing_field_is_no_difference_and_the_fullest_copy_stays(read):
+    corpus = read(
+        "a.csv",
+        "title,authors,year,doi,abstract\n"
+        "Bee dances,Li J.,,,\n"
+        'BEE DANCES.,"Li, Jun",2020,10.1000/a,They point at food.\n'
+        "Bee dances,Jun Li,2020,,They point.\n"
+        "Bee dances,Jun Wu,2020,,They do not.\n"
+        "Bee dances,Li J.,2021,,A year on.\n",
+    )
+    assert corpus.duplicates.tolist() == [1, -1, 1, -1, -1]
+
+
+@pytest.mark.parametrize("header", ["title,author,year,body", "title,author,doi,comment"])
+def test_posts_with_different_texts_are_no_duplicates(read, header):
+    posts = ["too slow", "too dear", "too slow"]
+    rows = "".join(f"Re: fares,Ann Lee,10.2024/x,{post}\n" for post in posts)
+    corpus = read("a.csv", f"{header}\n{rows}", text=["title", header.rpartition(",")[2]])
+    assert corpus.duplicates.tolist() == [-1, -1, 0]
+
+
+@pytest.mark.parametrize("format", ["ris", "wos_plain"])
+def test_references_that_are_cut_off_say_so(read, format):
+    whole = EXPORTS[format].removesuffix("EF") * 2
+    assert read("a.txt", whole).notes == ()
+    cut = read("a.txt", whole[:-30])
+    assert len(cut) == 2 and "ends in the middle of a record" in cut.notes[0]
+
+
+def test_a_record_without_its_first_line_is_counted(read):
+    corpus = read("a.ris", EXPORTS["ris"] + "TI  - Ants\nER  - \n")
+    assert "were left out: 1" in corpus.notes[0]
+
+
+def test_the_passages_of_a_work_are_no_duplicates(read):
+    abstract = " ".join(f"Hive {n} was watched for a day." for n in range(99))
+    passages = into_passages(read("a.ris", EXPORTS["ris"].replace(COMMON["abstract"], abstract)))
+    assert len(passages) > 1 and passages.summary()["duplicates"] == 0

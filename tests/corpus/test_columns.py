@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from cedl_core.corpus.account import text_account
 from cedl_core.errors import CedlError
+from cedl_core.evaluation.measures import topic_codes
 
 PROSE = [f"The parcel {word} came two days late and wet" for word in "abcdefgh"]
 SHORT = [f"Parcel {word} late" for word in "abcdefgh"]
@@ -95,14 +97,38 @@ def test_the_users_choice_wins(table):
         corpus.with_columns(text="c")
 
 
-def test_a_stray_space_makes_no_new_category(table):
+def test_a_stray_space_stays_in_its_cell_and_makes_no_new_topic(table):
     topics = ["café", " café ", "cafe\u0301", "Bar", "bar", "bar", "bar", "bar"]
     corpus = table({"text": PROSE, "topic": topics})
-    assert corpus.table["topic"].unique().tolist() == ["café", "Bar", "bar"]
+    assert corpus.table["topic"].tolist() == topics
+    assert topic_codes(corpus.table["topic"])[1] == ["Bar", "bar", "café"]
     assert "“Bar” and “bar” count as two values" in corpus.notes[0]
 
 
 def test_a_second_open_question_is_pointed_out(table):
     corpus = table({"Name": PEOPLE, "Best?": SHORT, "Worst?": PROSE})
     assert corpus.text_columns == ("Worst?",)
-    assert corpus.notes == ("There is also text in “Best?”, which you can choose instead.",)
+    assert text_account(corpus) == [
+        "Clustered: “Worst?”, in 8 rows.",
+        "Not clustered: the text in “Best?”.",
+    ]
+    assert corpus.with_columns(text="Best?").unused_questions == ["Worst?"]
+
+
+@pytest.mark.parametrize("rare", ["Any other comments", "comments", "What else should we know?"])
+def test_a_question_that_few_answered_gives_way(table, rare):
+    essays = [" ".join(PROSE[n:]) for n in range(3)] + [""] * 5
+    form = {"Your name?": PEOPLE, "What went wrong?": PROSE, "Best?": SHORT[:6] + [""] * 2}
+    corpus = table(form | {rare: essays})
+    assert corpus.text_columns == ("What went wrong?",)
+    assert {"Best?", rare} <= set(corpus.unused_questions)
+
+
+def test_titles_alone_are_counted(table):
+    abstracts = [*PROSE[:4], "[No abstract available]", "", "", ""]
+    corpus = table({"title": [*SHORT[:7], ""], "abstract": abstracts})
+    assert (corpus.summary()["with_text"], corpus.summary()["titles_alone"]) == (7, 3)
+    assert text_account(corpus) == [
+        "Clustered: “title” and “abstract”, in 7 of 8 rows.",
+        "Rows with a title alone: 3.",
+    ]

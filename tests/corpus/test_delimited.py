@@ -27,6 +27,9 @@ SAVED = {
     "semicolons": written(ROWS, delimiter=";"),
     "tabs": written(ROWS, delimiter="\t"),
     "bars": written(ROWS, delimiter="|"),
+    "carets": written(ROWS, delimiter="^"),
+    "hashes": written(ROWS, delimiter="#"),
+    "titles as wide as the table": written([list("ABCD"), ["By", "Ann", "of", "Sales"], *ROWS]),
     "all quoted": written(ROWS, quoting=csv.QUOTE_ALL),
     "escaped quotes": written(ROWS, doublequote=False, escapechar="\\"),
     "Windows": written(ROWS).replace("\n", "\r\n").encode("cp1252"),
@@ -144,3 +147,40 @@ def test_a_table_named_txt_is_a_table(read, way):
 def test_a_header_that_may_be_an_answer_is_pointed_out(read):
     assert "“price” was read as its header" in read("a.csv", "price\nstaff\nqueues\n").notes[0]
     assert read("a.csv", "answer\nstaff\nqueues\n").notes == ()
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_rows_between_two_stray_quotation_marks_are_rows(read, separator):
+    texts = ['"so slow', "too dear", 'a pipe of 2"', "fine", "late"]
+    rows = [f"r{n}{separator}{text}\n" for n, text in enumerate(texts)]
+    corpus = read("a.csv", f"id{separator}text\n{''.join(rows)}")
+    assert corpus.texts == texts
+    assert "line 2 has a stray quotation mark" in corpus.notes[0]
+
+
+@pytest.mark.parametrize("text", ["Hi\nwell, no\nthanks, Ann", "It cost\n2,000 euros"])
+def test_line_breaks_in_a_quoted_cell_make_no_rows(read, text):
+    corpus = read("a.csv", written([["id", "text"], ["1", text], ["2", "fine"]]))
+    assert (corpus.texts, corpus.notes) == ([text, "fine"], ())
+
+
+@pytest.mark.parametrize("line", ["thanks for that ^AB", "mail me@example.org", "Ann: hello"])
+def test_a_mark_in_every_answer_is_no_separator(read, line):
+    assert read("a.csv", "text\n" + f"{line}\n" * 5).texts == [line] * 5
+
+
+def test_a_header_that_may_lie_lower_is_pointed_out(read):
+    rows = "".join(f"{n},de bus {n} was laat\n" for n in range(9))
+    assert (
+        "row 2 was read as a record" in read("a.csv", f"Enquete,Mei\nVolg,Mening\n{rows}").notes[0]
+    )
+
+
+def test_a_table_that_is_cut_short_is_pointed_out(read):
+    assert "cut short" in read("a.csv", SAVED["plain"][:-20]).notes[0]
+
+
+def test_a_wide_table_is_read_whole(read):
+    rows = [["text", *(f"q{n}" for n in range(1500))], *[["too slow", *"12" * 750]] * 3]
+    table = read("a.csv", written(rows)).table
+    assert [list(table), *table.to_numpy().tolist()] == rows

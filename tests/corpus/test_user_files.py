@@ -26,3 +26,9 @@ def test_two_exports_of_one_search_are_duplicates(shared):
     folder = shared / "user_files"
     corpus = read_corpus(folder / "wos_plain_text.txt", folder / "wos_tab_utf16.txt")
     assert corpus.duplicates.tolist() == [-1] * 50 + list(range(50))
+
+
+def test_a_copy_without_doi_year_or_pages_is_a_duplicate(shared):
+    folder = shared / "user_files"
+    corpus = read_corpus(folder / "csv_embase.csv", folder / "ris_embase_bom_n2.ris")
+    assert corpus.summary()["duplicates"] == 6

@@ -51,3 +51,20 @@ def test_real_references_come_back_whole(shared, name):
     labels = study.clustering.row_labels()
     for old, new, label in zip(before.keywords, after.keywords, labels, strict=True):
         assert {*filter(None, map(str.strip, old.split(";"))), label} <= set(new.split("; "))
+
+
+def test_repeated_tags_stay_repeated():
+    lines = [
+        "UR  - https://example.org/a;b",
+        "UR  - https://example.org/c",
+        "N1  - Cited by: 3; funded",
+        "N1  - Read twice",
+        "AB  - First part.",
+        "AB  - Second part.",
+        "PY  - 2020/03//",
+    ]
+    titles, _ = planted((20, 20, 20))
+    content = "".join("\n".join(["TY  - JOUR", f"TI  - {t}", *lines, "ER  - \n"]) for t in titles)
+    study = clustered(read_uploads([("in.ris", content.encode())]))
+    first = exported(study, ".ris").decode().split("ER  -")[0].splitlines()
+    assert sorted(first[2:-2]) == sorted(lines)

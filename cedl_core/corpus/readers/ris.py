@@ -2,7 +2,7 @@
 
 from cedl_core.corpus.bibliography import Record, bibliography
 from cedl_core.corpus.part import File, Layout, Part
-from cedl_core.corpus.tagged import tagged_records
+from cedl_core.corpus.tagged import end_mark_notes, tagged_records
 
 _FIELDS = {
     "title": "TI T1 CT BT",
@@ -14,14 +14,32 @@ _FIELDS = {
     "keywords": "KW",
     "pages": "SP",
 }
+LISTS = {"AU", "A1", "A2", "A3", "A4", "KW"}
+"""Their cells list names or keywords, with semicolons."""
+_ONE_A_LINE = LISTS | {"UR", "L1", "L2", "L3", "L4"}  # EndNote tags only the first
+_RUNNING_TEXT = {"TI", "T1", "AB", "N2"}
 
 
 def read(file: File, layout: Layout) -> Part:
-    records = tagged_records(file.text, "TY", r"([A-Z][A-Z0-9])(?:  -| -(?= |$))")
-    return bibliography(map(_with_page_range, records), _FIELDS)
+    records = tagged_records(file.text, "TY", r"([A-Z][A-Z0-9])(?:  -| -(?= |$))", _wraps)
+    notes = end_mark_notes(file.text, "TY")
+    return bibliography(map(_with_lines, map(_with_page_range, records)), _FIELDS, notes)
+
+
+def _wraps(tag: str) -> bool:
+    return tag not in _ONE_A_LINE
+
+
+def _with_lines(record: Record) -> Record:
+    """A value may hold a semicolon itself, so a repeated tag also takes a new line in its cell."""
+    for tag, values in record.items():
+        if len(values) > 1 and tag not in LISTS:
+            joiner = "\n" if tag in _RUNNING_TEXT else ";\n"
+            record[tag] = [joiner.join(filter(None, values))]
+    return record
 
 
 def _with_page_range(record: Record) -> Record:
-    if any(record.get("SP", ())) and any(record.get("EP", ())):
+    if all(" ".join(record.get(tag, ())).isalnum() for tag in ("SP", "EP")):
         record["SP"] = [f"{record['SP'][0]}-{record.pop('EP')[0]}"]
     return record

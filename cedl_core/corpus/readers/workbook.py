@@ -1,15 +1,18 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import re
 import zipfile
 import zlib
+from collections.abc import Iterable
 from dataclasses import replace
+from decimal import Decimal
 
+from lxml.etree import XMLSyntaxError
 from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    CellError,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -21,10 +24,9 @@ from cedl_core.corpus.header import ROWS_LOOKED_AT
 from cedl_core.corpus.model import quoted
 from cedl_core.corpus.part import File, Layout, Part
 from cedl_core.corpus.profiles import count_words
+from cedl_core.corpus.readers.cell_formats import FILLED_CELL, column_number, displayed_cells
 from cedl_core.corpus.tables import cell_text, matching_names
 from cedl_core.errors import CedlError
-
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
 
 
 def read(file: File, layout: Layout) -> Part:
@@ -36,16 +38,37 @@ def read(file: File, layout: Layout) -> Part:
         shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         sheet = _named(book, layout.sheet, names) if layout.sheet else _fullest(book, shown)
         limits.check_shape(sheet.total_height, sheet.total_width)
-        cells = sheet.to_python(skip_empty_area=False)
+        cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        rows = [list(map(_plain_text, row)) for row in cells]
+        _overlay(rows, displayed_cells(file.data, sheet.name))
     except PasswordError as error:
         raise CedlError("it is locked with a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, XMLSyntaxError) as error:
         raise CedlError("it is damaged, or too large. Save it again as xlsx or CSV.") from error
-    part = read_grid([list(map(cell_text, row)) for row in cells], layout.header_row)
+    part = read_grid(rows, layout.header_row)
     notes = part.notes
     if not layout.sheet and (others := [name for name in shown if name != sheet.name]):
         notes += (f"the sheet “{sheet.name}” was read. You can choose {quoted(others)} instead.",)
     return replace(part, notes=notes, layout=replace(part.layout, sheet=sheet.name, sheets=names))
+
+
+def _plain_text(value: object) -> str:
+    match value:
+        case bool():
+            return str(value).upper()
+        case float():
+            return format(Decimal(f"{value:.15g}"), "f")  # Excel's precision: 0.1 + 0.2 is 0.3
+        case CellError():
+            return value.value
+    return cell_text(value)
+
+
+def _overlay(rows: list[list[str]], cells: Iterable[tuple[int, int, str]]) -> None:
+    for row, column, text in cells:
+        # A formula that was never worked out has no value, and may lie beyond those that have.
+        rows.extend([] for _ in range(row + 1 - len(rows)))
+        rows[row].extend([""] * (column + 1 - len(rows[row])))
+        rows[row][column] = text
 
 
 def _check_extent(data: bytes) -> None:
@@ -56,17 +79,10 @@ def _check_extent(data: bytes) -> None:
         for name in archive.namelist():
             if "worksheets/" in name:
                 rows = letters = 0
-                for cell in _FILLED_CELL.finditer(archive.read(name)):
+                for cell in FILLED_CELL.finditer(archive.read(name)):
                     rows = max(rows, int(cell[2][:12]))
-                    letters = max(letters, _column_number(cell[1][:6]))
+                    letters = max(letters, column_number(cell[1][:6]))
                 limits.check_shape(rows, letters)
-
-
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters:
-        number = number * 26 + letter - ord("A") + 1
-    return number
 
 
 def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:

@@ -1,8 +1,8 @@
 """Web of Science's plain text export."""
 
-from cedl_core.corpus.bibliography import Record, bibliography
+from cedl_core.corpus.bibliography import bibliography
 from cedl_core.corpus.part import File, Layout, Part
-from cedl_core.corpus.tagged import tagged_records
+from cedl_core.corpus.tagged import end_mark_notes, tagged_records
 
 FIELDS = {
     "title": "TI",
@@ -18,9 +18,9 @@ _ONE_A_LINE = {"AU", "AF", "BA", "BF", "BE", "CA", "GP", "C1", "CR"}
 
 
 def read(file: File, layout: Layout) -> Part:
-    records = tagged_records(file.text, "PT", r"([A-Z][A-Z0-9])(?: |$)")
-    return bibliography(map(_unwrapped, records), FIELDS)
+    records = tagged_records(file.text, "PT", r"([A-Z][A-Z0-9])(?: |$)", _wraps)
+    return bibliography(records, FIELDS, end_mark_notes(file.text, "PT"))
 
 
-def _unwrapped(record: Record) -> Record:
-    return {tag: v if tag in _ONE_A_LINE else [" ".join(v)] for tag, v in record.items()}
+def _wraps(tag: str) -> bool:
+    return tag not in _ONE_A_LINE

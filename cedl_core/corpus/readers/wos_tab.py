@@ -1,5 +1,7 @@
 """Web of Science's tab-delimited export, in which a quotation mark is only a character."""
 
+from dataclasses import replace
+
 from cedl_core.corpus.bibliography import bibliography
 from cedl_core.corpus.part import File, Layout, Part
 from cedl_core.corpus.readers.wos_plain import FIELDS
@@ -13,4 +15,7 @@ def read(file: File, layout: Layout) -> Part:
         for row in rows
         if row != header
     )
-    return bibliography(records, FIELDS)
+    part = bibliography(records, FIELDS)
+    present = {"", *part.table, *part.field_names.values()}
+    blank = {tag: "" for tag in header if tag not in present}
+    return replace(part, table=part.table.assign(**blank))

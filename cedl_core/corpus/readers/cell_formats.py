@@ -1,0 +1,142 @@
+"""The cells of a workbook that show something other than their value: 02135, 15%, a formula.
+
+calamine gives values alone, so these are looked up in the workbook's own XML.
+"""
+
+import html
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from lxml import etree
+from xlfmt import format_value
+
+Cell = tuple[int, int, str]
+"""Row and column, counted from 0, and the text."""
+
+FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
+_CONTENT = re.compile(
+    rb"\s*(?:<(?:\w+:)?f\b[^>]*?(?:/>|>([^<]*)</[^>]*>))?\s*(?:<(?:\w+:)?v>([^<]*))?"
+)
+_STYLE = re.compile(rb"""\ss=["'](\d+)""")
+_TYPE = re.compile(rb"""\st=["'](\w+)""")
+_NUMBER = re.compile(r"-?\d+\.?\d*(?:[eE][-+]?\d+)?")
+# ECMA-376, 18.8.30, without the dates.
+_BUILT_IN = {
+    "1": "0", "2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%",
+    "12": "# ?/?", "13": "# ??/??", "17": "mmm-yy", "18": "h:mm AM/PM", "19": "h:mm:ss AM/PM",
+    "20": "h:mm", "21": "h:mm:ss", "37": "#,##0 ;(#,##0)", "38": "#,##0 ;(#,##0)",
+    "39": "#,##0.00;(#,##0.00)", "40": "#,##0.00;(#,##0.00)", "45": "mm:ss", "46": "[h]:mm:ss",
+}  # fmt: skip
+_LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
+# A day keeps the form 2024-03-04, which no reader can mistake. 1.23E+16 would lose an id's digits.
+_LEFT_AS_VALUE = re.compile(r"d|e[-+]|general|^@?$", re.IGNORECASE)
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+
+
+def displayed_cells(data: bytes, sheet: str) -> Iterator[Cell]:
+    if not data.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "xl/workbook.xml" in archive.namelist():
+            yield from _excel_cells(archive, sheet)
+        elif "content.xml" in archive.namelist():
+            yield from _open_document_cells(archive, sheet)
+
+
+def column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters:
+        number = number * 26 + letter - ord("A") + 1
+    return number
+
+
+def _excel_cells(archive: zipfile.ZipFile, sheet: str) -> Iterator[Cell]:
+    book = _parsed(archive, "xl/workbook.xml")
+    from_1904 = any(e.get("date1904") in ("1", "true") for e in book.iter("{*}workbookPr"))
+    formats = _number_formats(_parsed(archive, "xl/styles.xml"))
+    xml = _sheet_xml(archive, book, sheet)
+    for cell in FILLED_CELL.finditer(xml):
+        kind = found[1] if (found := _TYPE.search(cell[0])) else b"n"
+        if kind in (b"n", b"e") and (content := _CONTENT.match(xml, cell.end())):
+            formula, value = (each.decode(errors="replace") for each in content.groups(b""))
+            code = formats.get(int(style[1])) if (style := _STYLE.search(cell[0])) else None
+            text = _typed(formula, value) or _shown(value, code, from_1904)
+            if text:
+                yield int(cell[2]) - 1, column_number(cell[1]) - 1, text
+
+
+def _typed(formula: str, value: str) -> str:
+    """An answer such as “- too slow”, which Excel took for a formula and could not work out."""
+    has_sign = formula.startswith(("-", "+", "@"))
+    if formula and (value in ("", "#NAME?") or (has_sign and value.startswith("#"))):
+        return "=" * (not has_sign) + html.unescape(formula)
+    return ""
+
+
+@lru_cache(maxsize=4096)
+def _shown(value: str, code: str | None, from_1904: bool) -> str:
+    """Empty where the value itself is the better text."""
+    if len(value) > 15 and value.isdigit() and code in (None, "0"):
+        return value  # an id with more digits than a float holds
+    if not code or not _NUMBER.fullmatch(value):
+        return ""
+    try:
+        text = format_value(float(value), code, date1904=from_1904)
+    except (ArithmeticError, ValueError):
+        return ""
+    return str(text).strip() if text.strip("# ") else ""
+
+
+def _number_formats(styles: Any) -> dict[int, str]:
+    """The format code of each style that changes how a number looks."""
+    codes = _BUILT_IN | {e.get("numFmtId"): e.get("formatCode") for e in styles.iter("{*}numFmt")}
+    used = (codes.get(style.get("numFmtId")) for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {
+        style: code
+        for style, code in enumerate(used)
+        if code and not _LEFT_AS_VALUE.search(_LITERALS.sub("", code))
+    }
+
+
+def _sheet_xml(archive: zipfile.ZipFile, book: Any, sheet: str) -> bytes:
+    entries = [entry for entry in book.iter("{*}sheet") if entry.get("name") == sheet]
+    ids = [value for entry in entries for key, value in entry.items() if key.endswith("}id")]
+    for link in _parsed(archive, "xl/_rels/workbook.xml.rels"):
+        path = "xl/" + link.get("Target", "").removeprefix("/").removeprefix("xl/")
+        # Only those in worksheets/ were held to the limits on a sheet's extent.
+        if link.get("Id") in ids and "worksheets/" in path and path in archive.namelist():
+            return archive.read(path)
+    return b""
+
+
+def _parsed(archive: zipfile.ZipFile, name: str) -> Any:
+    xml = archive.read(name) if name in archive.namelist() else b"<none/>"
+    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
+
+
+def _open_document_cells(archive: zipfile.ZipFile, sheet: str) -> Iterator[Cell]:
+    """OpenDocument stores what each cell shows."""
+    first = 0
+    with archive.open("content.xml") as xml:
+        for _, row in etree.iterparse(xml, tag=f"{_TABLE}table-row", resolve_entities=False):
+            if any(table.get(f"{_TABLE}name") == sheet for table in row.iterancestors()):
+                rows = range(first, first + int(row.get(f"{_TABLE}number-rows-repeated", 1)))
+                yield from ((r, column, text) for column, text in _figures(row) for r in rows)
+                first = rows.stop
+            row.clear()
+
+
+def _figures(row: Any) -> Iterator[tuple[int, str]]:
+    first = 0
+    for cell in row:
+        columns = range(first, first + int(cell.get(f"{_TABLE}number-columns-repeated", 1)))
+        first = columns.stop
+        if cell.get(f"{_OFFICE}value-type") in ("float", "percentage", "currency", "time"):
+            text = "".join(piece for p in cell.iterfind("{*}p") for piece in p.itertext())
+            if text.strip("#") and "E+" not in text:
+                yield from ((column, text) for column in columns)
