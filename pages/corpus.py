@@ -27,7 +27,9 @@ with reading:
         with st.container(horizontal=True):
             if failed.files:
                 with st.expander("Say how to read it", icon=":material/tune:"):
-                    layout_form.layout_form("retry", failed.files, {}, None, failed.corrects)
+                    layout_form.layout_form(
+                        "retry", failed.files, failed.options, None, failed.corrects
+                    )
             st.button("Dismiss", on_click=forget_failure)
 if study:
     studies.show_open_study(desk, study)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cedl_core.dashboard.corpus.account import show_account
 from cedl_core.dashboard.explore.changes import show_changes
 from cedl_core.dashboard.explore.cluster_list import cluster_list
 from cedl_core.dashboard.explore.documents import STYLE
@@ -22,6 +23,7 @@ with st.container():
 view = view_of(study)
 with st.container(gap="xsmall"):
     show_toolbar(study)
+    show_account(study.corpus)
 wide = st.container(gap="xsmall")
 left, right = st.columns([1, 2], gap="medium")
 

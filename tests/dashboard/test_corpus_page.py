@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from cedl_core.app_folder import APP_FOLDER
+from cedl_core.corpus import read_uploads
 from cedl_core.dashboard.desks import DESKS
 from cedl_core.study import Rename, Study, StudyStore, is_passages, study_bytes
-from tests.dashboard_driver import button, desk_of, new_tab, setting, settle
+from tests.dashboard_driver import button, desk_of, new_tab, open_page, setting, settle
 from tests.planted import planted
 
 TEXTS, TOPICS = planted()
@@ -36,13 +37,17 @@ def counts(tab):
     return {metric.label: metric.value for metric in tab.metric}
 
 
+def captions(tab):
+    return " ".join(each.value for each in tab.caption).replace("\\", "")
+
+
 def test_an_upload_is_clustered_previewed_and_saved():
     tab = uploaded(CSV + b",bread,\n")
     assert counts(tab) == {
         "Rows": "76", "With text": "75", "Duplicates": "0", "Columns": "3", "Language": "English",
     }  # fmt: skip
     assert labelled(tab.selectbox, "True topic").value == "topic"
-    assert any("also text in" in note.value for note in tab.warning)
+    assert "Not clustered: the text in “remark”" in captions(tab)
     assert [(info.name, info.runs) for info in StudyStore().list()] == [("mine.csv", 1)]
 
 
@@ -102,6 +107,35 @@ def test_sheet_and_header_row_can_be_corrected():
     labelled(tab.number_input, "Header row").set_value(0)
     button(tab, "Read again").click()
     assert counts(settle(tab))["Rows"] == "31"
+
+
+def test_reading_again_keeps_the_chosen_columns_and_sets_the_encoding():
+    tab = uploaded(CSV.replace(b"remark", "écrit".encode()))
+    assert "in the encoding utf-8" in captions(tab)
+    labelled(tab.multiselect, "Text").set_value(["écrit"])
+    labelled(settle(tab).selectbox, "True topic").set_value("")
+    labelled(settle(tab).selectbox, "Encoding").set_value("cp1252")
+    button(tab, "Read again").click()
+    corpus = desk_of(settle(tab)).corpus
+    assert (corpus.text_columns, corpus.truth_column) == (("Ã©crit",), None)
+
+
+def test_an_error_from_reading_again_stands_beside_the_form():
+    tab = uploaded()
+    labelled(tab.number_input, "Header row").set_value(999)
+    button(tab, "Read again").click()
+    (error,) = settle(tab).error
+    form = next(
+        block for block in tab.main if getattr(block, "label", "").startswith("Header row,")
+    )
+    assert "no row 999" in error.value and len(form.error) == 1
+
+
+def test_explore_says_what_was_clustered_and_what_was_left_out():
+    corpus = read_uploads([("form.csv", CSV), ("torn.xlsx", b"PK\x03\x04 cut short")])
+    said = captions(open_page("explore", corpus.with_columns(text="remark")))
+    assert "Clustered: “remark”, in 75 rows. Not clustered: the text in “text”." in said
+    assert "torn.xlsx was left out" in said
 
 
 def test_a_file_that_was_refused_can_be_read_another_way():

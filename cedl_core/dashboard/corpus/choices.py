@@ -56,7 +56,7 @@ def choose_rows(desk: Desk) -> None:
     with st.container(horizontal=True, gap="medium"):
         if duplicates:
             label = f"Leave out the duplicates ({duplicates:,})"
-            _switch(desk, "without_duplicates", label, "The first of each stays.")
+            _switch(desk, "without_duplicates", label, "The fullest copy of each stays.")
         if origin.by_passage or (not is_passages(origin.read) and has_long_documents(origin.read)):
             _switch(
                 desk,
@@ -70,7 +70,7 @@ def choose_layout(desk: Desk) -> None:
     origin = origin_of(desk)
     if desk.sample:
         return
-    with st.expander("Header row, separator, sheet and lines", icon=":material/tune:"):
+    with st.expander("Header row, separator, sheet, lines and encoding", icon=":material/tune:"):
         if origin.files:
             layout_form(f"layout-{desk.id}", origin.files, origin.options, origin.read.layout, True)
         else:

@@ -1,7 +1,7 @@
 """From a user's files or choices to an open study. Until that succeeds, the old one stays."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -29,17 +29,26 @@ class Request:
     """It is the open corpus again, read in another way."""
     ends_on_explore: bool = False
     """Without it, a correction stays on the preview."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """What the user said of the files' layout."""
+
+    @property
+    def reads_again(self) -> bool:
+        return self.corrects and bool(self.files)
 
 
 def load_files(files: "Files", options: Mapping[str, Any], corrects: bool = False) -> None:
-    from cedl_core.dashboard.corpus.origin import read_files
+    from cedl_core.dashboard.corpus.origin import read_again, read_files
     from cedl_core.study.file import SUFFIX, study_from_bytes
 
     name, data = files[0]
     if len(files) == 1 and name.lower().endswith(SUFFIX):
         load(lambda: study_from_bytes(data, name), Request())
+    elif corrects:
+        old = origin_of(current_desk())
+        load(lambda: _ready(read_again(old, files, options)), Request(files, True, options=options))
     else:
-        load(lambda: _ready(read_files(files, options)), Request(files, corrects))
+        load(lambda: _ready(read_files(files, options)), Request(files, options=options))
 
 
 def load_lines(text: str) -> None:
@@ -96,8 +105,11 @@ def finish_loading(desk: Desk) -> Request | None:
     job = find_job(_JOB)
     if job is None:
         return None
-    request, loaded = job.key, follow(_JOB, job)
+    request = job.key
     assert isinstance(request, Request)
+    if request.reads_again and (job.running or job.error):
+        return None  # `follow_reading_again` shows it, beside the button that was pressed.
+    loaded = follow(_JOB, job)
     if loaded is None:
         return request if job.error else None
     del desk.jobs[_JOB]
@@ -108,6 +120,14 @@ def finish_loading(desk: Desk) -> Request | None:
     else:
         _open(loaded)
     return st.switch_page(EXPLORE_PAGE)
+
+
+def follow_reading_again() -> None:
+    job = find_job(_JOB)
+    if job and isinstance(job.key, Request) and job.key.reads_again:
+        if job.result:
+            st.rerun()  # It ended after the top of the page was drawn.
+        follow(_JOB, job)
 
 
 def forget_failure() -> None:

@@ -37,6 +37,20 @@ def read_files(files: Files, options: Mapping[str, Any]) -> Origin:
     return Origin(read_uploads(files, **options), files, options)
 
 
+def read_again(old: Origin, files: Files, options: Mapping[str, Any]) -> Origin:
+    """The files with another layout. What the user chose stays, where it still can."""
+    try:
+        read = read_uploads(files, **options)
+    except CedlError as error:
+        try:  # The chosen text may be one that is never guessed.
+            read = read_uploads(files, **{**options, "text": old.read.text_columns})
+        except CedlError:
+            raise error from None
+    if not options.get("text"):
+        read = read.with_columns_of(old.read)
+    return replace(old, read=read, files=files, options=options)
+
+
 def read_like(corpus: Corpus, files: Files) -> Corpus:
     """More rows for a corpus: from its own text columns, if the files have them."""
     try:

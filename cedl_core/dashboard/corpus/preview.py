@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from cedl_core.corpus import Corpus
+from cedl_core.corpus.account import text_account
 from cedl_core.corpus.tables import fresh_names
 from cedl_core.dashboard.desk import Desk
 from cedl_core.dashboard.safe_text import md
@@ -18,14 +19,16 @@ def show_counts(desk: Desk, corpus: Corpus) -> None:
     code = desk.study.clustering.resolved.get("language") if desk.study else desk.settings.language
     language = " + ".join(LANGUAGES.get(each, each) for each in (code or "…").split("+"))
     counts = {
-        "Rows": (f"{len(corpus):,}", f"Read as {md(corpus.format)}."),
+        "Rows": (f"{len(corpus):,}", None),
         "With text": (f"{summary['with_text']:,}", "The others are kept, in no cluster."),
-        "Duplicates": (f"{summary['duplicates']:,}", "Rows that repeat an earlier one."),
+        "Duplicates": (f"{summary['duplicates']:,}", "Copies of a row that is as full, or fuller."),
         "Columns": (f"{len(summary['columns']):,}", None),
         "Language": (md(language), "Change it in the sidebar, under More settings."),
     }
     for column, (label, (value, help)) in zip(st.columns(len(counts)), counts.items(), strict=True):
         column.metric(label, value, help=help, border=True)
+    encoding = f", in the encoding {summary['encoding']}" * bool(summary["encoding"])
+    st.caption(md(" ".join([f"Read as {corpus.format}{encoding}.", *text_account(corpus)])))
 
 
 def show_notes(corpus: Corpus) -> None:
