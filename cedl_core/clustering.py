@@ -100,6 +100,12 @@ class Clustering(Placement):
         rows = np.flatnonzero(self.assignments == number)
         return rows[np.argsort(-self.scores[rows], kind="stable")]
 
+    def home_of(self, rows: NDArray[np.int64]) -> int | None:
+        """The cluster that holds most of these rows, if any holds one."""
+        found = self.assignments[rows]
+        found = found[found != UNPLACED]
+        return int(np.bincount(found).argmax()) if len(found) else None
+
     def row_labels(self) -> list[str]:
         """Each row's label; an unplaced row has the reason instead."""
         return [

@@ -196,7 +196,8 @@ class Settings:
         "Own candidate phrases", "Use these candidates instead of finding them in the text.",
         tuple, (), folded=True)
     preferred_phrases: tuple[str, ...] = setting(
-        "Preferred phrases", "Phrases that become the label wherever they describe a cluster.",
+        "Preferred phrases", "Phrases that become the label wherever they describe a cluster. In "
+        "the paper preset they compete as others do, and lead only among the final candidates.",
         tuple, (), methods=("cedl",), folded=True)
     seeds: tuple[Seed, ...] = ()
     # fmt: on

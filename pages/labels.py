@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cedl_core.dashboard import funnel_view
+from cedl_core.dashboard import funnel_view, view_state
 from cedl_core.dashboard.cedl_only import cedl_trace
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.page import begin_page
@@ -15,8 +15,8 @@ trace = cedl_trace(study, "Only CEDL picks labels through a funnel. This run's a
 left, right = st.columns(2, gap="medium")
 with left:
     number = funnel_view.choose_cluster(study)
-typed = right.text_input(
-    "Why not this phrase?", placeholder="Type any phrase", key="why-not"
+typed = view_state.text(
+    right.text_input, "phrase", "Why not this phrase?", placeholder="Type any phrase"
 ).strip()
 funnel_view.show_label(study, number)
 origin = funnel_view.fitted_origin(study, number)
@@ -24,7 +24,7 @@ if origin is None or origin not in trace.funnels:
     st.stop()
 funnel, colour, a = trace.funnels[origin], cluster_colour(origin), study.current.run.settings.a
 with st.container():
-    asked = funnel_view.show_fate(trace, funnel, typed) if typed else None
+    asked = funnel_view.show_fate(study.current.run, origin, typed) if typed else ()
 
 left, right = st.columns(2, gap="medium")
 with left:

@@ -4,7 +4,7 @@ import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, membership, unit_rows
 from cedl_core.cedl.coembedding import CoEmbedding
-from cedl_core.cedl.funnel import WRONG_SIDE, Funnel, as_said, rank, scaled, top_rule
+from cedl_core.cedl.funnel import WORD_RULE, WRONG_SIDE, Funnel, as_said, rank, scaled, top_rule
 from cedl_core.cedl.topic_phrases import discriminant_scores
 from cedl_core.cedl.wording import Wording
 from cedl_core.settings import Settings
@@ -62,7 +62,7 @@ def narrow(
         topic_rule,
         top_rule(len(top), settings.a),
         _common_word_rule(needed),
-        "The one closest to the cluster's documents is the label.",
+        "The one closest to the cluster's documents is the label." if chosen else WORD_RULE,
     )
     dropped = {
         phrase: f"It is a top phrase, but holds {count} of the {needed} common words needed."

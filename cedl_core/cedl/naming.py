@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.evidence import Evidence, weigh
-from cedl_core.cedl.funnel import WRONG_SIDE, Funnel, as_said, rank, scaled, top_rule
+from cedl_core.cedl.funnel import WORD_RULE, WRONG_SIDE, Funnel, as_said, rank, scaled, top_rule
 from cedl_core.cedl.sorting import Option, choose_together
 from cedl_core.cedl.wording import Wording
 from cedl_core.settings import Settings
@@ -46,7 +46,6 @@ _LABEL_RULE = (
     "cluster when all the labels stand side by side."
 )
 _MIXED_RULE = "No phrase belongs to this cluster, by use or by meaning: it holds what is left over."
-_WORD_RULE = "No candidate would do, so the label is the cluster's weightiest word."
 
 
 def name(
@@ -68,7 +67,7 @@ def name(
         if pick is None:
             taken.append(wording.from_words(np.flatnonzero(groups == group), taken))
             pick = Option((), taken[-1], 0.0)
-            funnel = replace(funnel, rules=(*funnel.rules[:3], _WORD_RULE))
+            funnel = replace(funnel, rules=(*funnel.rules[:3], WORD_RULE))
         elif _MIXED not in taken and _is_mixed(evidence, group, funnel, wording):
             taken.append(_MIXED)
             pick = Option((), _MIXED, 0.0)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.similarity import Sharpening
@@ -24,7 +26,8 @@ class CedlTrace:
         return self.candidates.pool.texts
 
     def find_phrase(self, text: str) -> int | None:
-        """The candidate that this text is a variant of, if any."""
+        """The candidate that is written as this text, or that it is a variant of, if any."""
         pool = self.candidates.pool
-        key = pool.variants.keys_of([text])[0]
-        return next(iter((pool.keys == key).nonzero()[0].tolist()), None)
+        written = [n for n, each in enumerate(pool.texts) if each.casefold() == text.casefold()]
+        keys = pool.variants.keys_of(pool.variants.casings(text))
+        return next(iter([*written, *np.flatnonzero(np.isin(pool.keys, keys)).tolist()]), None)

@@ -1,35 +1,56 @@
 """The parts of the Labels page."""
 
 import html
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
 
+from cedl_core.arrays import Indices
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.trace import CedlTrace
+from cedl_core.cedl.why_not import why_not
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.column_widths import widths_to_fit
 from cedl_core.dashboard.safe_text import cluster_html, md
 from cedl_core.figures.funnel import contenders, phrase_table
+from cedl_core.methods import Run
 from cedl_core.study import Study
 
 _MOST_LISTED = 200
-_MOST_SUGGESTED = 8
+_CHOSEN = "funnel-cluster"
+
+
+class _Chosen(NamedTuple):
+    study: str
+    run: str
+    number: int
+    rows: Indices
+    """As they were when the user chose it."""
 
 
 def choose_cluster(study: Study) -> int:
-    """The choice holds while a slider rewords the labels."""
-    clustering = study.clustering
-    numbers = list(clustering.labels)
-    last = st.session_state.get("funnel-cluster")
-    key = f"funnel-cluster-{study.id}-{study.revision}"
-    return st.selectbox(
+    """The choice follows its documents: a new run may number the clusters in another order."""
+    clustering, run = study.clustering, study.current.id
+    chosen: _Chosen | None = st.session_state.get(_CHOSEN)
+    if chosen and (chosen.study != study.id or chosen.rows.max(initial=0) >= len(study.corpus)):
+        chosen = None
+    if chosen and (chosen.run != run or chosen.number not in clustering.labels):
+        is_unchanged = view_state.get("cluster", int, chosen.number) == chosen.number
+        if is_unchanged and (heir := clustering.home_of(chosen.rows)) is not None:
+            chosen = chosen._replace(run=run, number=heir)
+            view_state.put("cluster", heir)
+    number = view_state.choice(
+        st.selectbox,
+        "cluster",
         "Cluster",
-        numbers,
-        index=numbers.index(last) if last in numbers else 0,
+        clustering.labels,
         format_func=lambda n: f"{n} · {clustering.labels[n]} ({clustering.sizes[n]:,})",
-        key=key,
-        on_change=lambda: st.session_state.update({"funnel-cluster": st.session_state[key]}),
     )
+    if not chosen or (chosen.run, chosen.number) != (run, number):
+        chosen = _Chosen(study.id, run, number, np.flatnonzero(clustering.assignments == number))
+    st.session_state[_CHOSEN] = chosen
+    return number
 
 
 def show_label(study: Study, number: int) -> None:
@@ -43,13 +64,13 @@ def fitted_origin(study: Study, number: int) -> int | None:
     """The cluster of the fit whose funnel bears on this one. Says what edits have changed."""
     now, fit = study.clustering, study.current.run.clustering
     if number not in fit.labels:
-        before = fit.assignments[now.assignments == number]
-        counts = np.bincount(before[before >= 0], minlength=1)
-        origin = int(counts.argmax()) if counts.any() else None
+        rows = now.rows_of(number)
+        origin = fit.home_of(rows)
         note = "An edit made this cluster, so its label came from no funnel of this run."
         if origin is not None:
+            shared = np.count_nonzero(fit.assignments[rows] == origin)
             note += (
-                f" {counts.max():,} of its {len(before):,} documents came from "
+                f" {shared:,} of its {len(rows):,} documents came from "
                 f"“{md(fit.labels[origin])}”, whose funnel is shown."
             )
         st.info(note, icon=":material/edit:")
@@ -74,29 +95,16 @@ def show_rules(funnel: Funnel) -> None:
     st.markdown("\n".join(lines))
     words = ", ".join(funnel.common_words) or "none"
     st.markdown(f"**Common words** of the top phrases: {md(words)}")
-    if not funnel.chosen:
-        st.caption("No candidate would do, so the label is made of the cluster's own words.")
 
 
-def show_fate(trace: CedlTrace, funnel: Funnel, typed: str) -> int | None:
-    """Say what became of a phrase that the user typed, and give its place among the candidates."""
-    phrase = trace.find_phrase(typed)
-    if phrase is None:
-        alike = [text for text in trace.phrases if typed.casefold() in text.casefold()]
-        hint = f" Candidates that hold it: {md('; '.join(alike[:_MOST_SUGGESTED]))}." * bool(alike)
-        st.warning(
-            f"“{md(typed)}” is not among the {len(trace.phrases):,} candidates: it is too rare, "
-            f"ignored, or not a whole phrase.{hint} To enter it, add it to **Preferred phrases** "
-            "under Word lists in the sidebar.",
-            icon=":material/search_off:",
-        )
-        return None
-    st.info(
-        f"**{md(trace.phrases[phrase])}** has closeness {funnel.closeness[phrase]:.2f} and "
-        f"confidence {funnel.confidence[phrase]:.2f}. {md(funnel.fate(phrase))}",
-        icon=":material/search:",
-    )
-    return phrase
+def show_fate(run: Run, number: int, typed: str) -> tuple[int, ...]:
+    """Say what became of a phrase that the user typed, and give the candidates that it names."""
+    answer = why_not(typed, number, run.clustering, run.features, run.settings)
+    if answer.competed:
+        st.info(md(answer.text), icon=":material/search:")
+    else:
+        st.warning(md(answer.text), icon=":material/search_off:")
+    return answer.phrases
 
 
 def show_contenders(trace: CedlTrace, funnel: Funnel) -> None:

@@ -37,9 +37,9 @@ def funnel_chart(funnel: Funnel, colour: str) -> go.Figure:
 
 
 def score_chart(
-    funnel: Funnel, texts: Sequence[str], colour: str, a: float, asked: int | None = None
+    funnel: Funnel, texts: Sequence[str], colour: str, a: float, asked: Sequence[int] = ()
 ) -> go.Figure:
-    """Each topic phrase by its two scores. `asked` is a phrase to point out."""
+    """Each topic phrase by its two scores. `asked` are phrases to point out."""
     styles = {
         "Topic phrases": {"color": translucent(MUTED, 0.55), "size": 6},
         "Top phrases": {"color": colour, "size": 9, "symbol": "circle-open", "line_width": 2},
@@ -54,17 +54,18 @@ def score_chart(
         figure.add_scatter(
             x=funnel.closeness[phrases],
             y=funnel.confidence[phrases],
-            text=[plain(texts[phrase]) for phrase in phrases],
+            text=[plain(funnel.text(phrase, texts)) for phrase in phrases],
             name=name,
             mode="markers",
             marker=marker,
             hovertemplate="%{text}<br>closeness %{x:.2f}, confidence %{y:.2f}<extra></extra>",
         )
-    named = dict.fromkeys([*funnel.chosen, *([] if asked is None else [asked])])
+    named = dict.fromkeys([*funnel.chosen, *asked])
     for place, phrase in enumerate(sorted(named, key=lambda each: funnel.closeness[each])):
         x, y, reach = funnel.closeness[phrase], funnel.confidence[phrase], 36 + 34 * place
+        text = wrapped(funnel.text(phrase, texts))
         figure.add_annotation(
-            x=x, y=y, text=wrapped(texts[phrase]), arrowcolor=MUTED, arrowwidth=1, standoff=8,
+            x=x, y=y, text=text, arrowcolor=MUTED, arrowwidth=1, standoff=8,
             xanchor="right" if x > 0.5 else "left", ax=0, ay=reach if y > 0.5 else -reach,
         )  # fmt: skip
     figure.update_xaxes(title="Closeness to the cluster (score1)", range=[-0.03, 1.06])
@@ -74,7 +75,7 @@ def score_chart(
 
 def phrase_table(funnel: Funnel, texts: Sequence[str], phrases: Sequence[int]) -> pd.DataFrame:
     return pd.DataFrame({
-        "Phrase": [texts[phrase] for phrase in phrases],
+        "Phrase": [funnel.text(phrase, texts) for phrase in phrases],
         "Closeness": funnel.closeness[list(phrases)],
         "Confidence": funnel.confidence[list(phrases)],
         "Score": funnel.scores[list(phrases)],
@@ -97,7 +98,7 @@ def ranking_by_weight(
     for weight in sorted({*_WEIGHTS, a}):
         _, ranked = rank(funnel.closeness, funnel.confidence, funnel.topic, weight)
         title = f"a = {weight:g}" + (" (now)" if weight == a else "")
-        columns[title] = [texts[phrase] for phrase in ranked[:most]]
+        columns[title] = [funnel.text(phrase, texts) for phrase in ranked[:most]]
     return pd.DataFrame(columns)
 
 

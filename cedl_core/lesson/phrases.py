@@ -5,14 +5,15 @@ import pandas as pd
 
 from cedl_core.text import tags
 from cedl_core.text.c_value import c_values, nestings
-from cedl_core.text.phrases import noun_phrases
+from cedl_core.text.phrases import screen_noun_phrases
 from cedl_core.text.tokens import Tokens
 from cedl_core.text.variants import learn_variants
 
 
 def ranked_phrases(tokens: Tokens) -> pd.DataFrame:
     """The highest C-value first."""
-    pool = noun_phrases(tokens, learn_variants(tokens, ()), len(tokens.ids))
+    variants = learn_variants(tokens, ())
+    pool = screen_noun_phrases(tokens, variants, len(tokens.ids)).pool(tokens, variants)
     spans, phrase_of = pool.find(tokens)
     nested = np.column_stack([phrase_of[each] for each in nestings(spans)])
     inner, outer = np.unique(nested, axis=0).T

@@ -9,9 +9,15 @@ from scipy.sparse import csr_array
 from cedl_core.settings import Settings
 from cedl_core.text import tags
 from cedl_core.text.features import Features
-from cedl_core.text.phrases import PhrasePool, empty_pool, noun_phrases, whole_phrases
-from cedl_core.text.tokens import tokenise
-from cedl_core.text.variants import learn_variants
+from cedl_core.text.phrases import (
+    PhrasePool,
+    Screening,
+    empty_pool,
+    screen_noun_phrases,
+    screen_whole_phrases,
+)
+from cedl_core.text.tokens import Tokens, tokenise
+from cedl_core.text.variants import Variants, learn_variants
 from cedl_core.text.vectoriser import Vectors
 
 _PHRASES_AT = {400: 400, 800: 800, 2000: 800, 2800: 1200}
@@ -41,14 +47,18 @@ def find_candidates(features: Features, settings: Settings) -> Candidates:
     variants = learn_variants(tokens, settings.synonyms)
     if settings.phrases:
         pool = empty_pool(variants).including(settings.phrases)
-    elif settings.as_published:
-        pool = noun_phrases(tokens, variants, settings.m or len(tokens))
     else:
-        count = settings.m or int(np.interp(len(tokens), [*_PHRASES_AT], [*_PHRASES_AT.values()]))
-        pool = whole_phrases(tokens, variants, count)
+        pool = screen_for(tokens, variants, settings).pool(tokens, variants)
     pool = pool.including(settings.preferred_phrases)
     vectors = features.vectoriser.of_phrases(pool.texts)
     return Candidates(pool, pool.count(tokens), vectors, _are_names(pool))
+
+
+def screen_for(tokens: Tokens, variants: Variants, settings: Settings) -> Screening:
+    if settings.as_published:
+        return screen_noun_phrases(tokens, variants, settings.m or len(tokens))
+    count = settings.m or int(np.interp(len(tokens), [*_PHRASES_AT], [*_PHRASES_AT.values()]))
+    return screen_whole_phrases(tokens, variants, count)
 
 
 def _are_names(pool: PhrasePool) -> NDArray[np.bool_]:

@@ -16,11 +16,16 @@ _MOST_AFTER_NUMBERS = 0.4
 _NOUNS = tags.NOUN + tags.PLURAL
 _VERBS = tags.VERB + tags.GERUND + tags.PARTICIPLE
 
+_FRAGMENT = "It seldom stands alone: it is nearly always part of a longer phrase."
+_UNIT = "It often follows a number, so it is taken for a unit."
+_EMPTY_VERB = "It starts or ends with a verb that adds nothing, such as “need” or “see”."
+_LOST_START = "Its verb mostly follows a subject or a negation, which it would leave out."
 
-def whole_uses(
+
+def find_fragments(
     tokens: Tokens, spans: Spans, term_of: Indices, inner: Indices, outer: Indices
-) -> Flags:
-    """The spans that stand alone, of terms that do so often enough.
+) -> tuple[Flags, dict[str, Flags]]:
+    """The spans that stand alone; and under each flaw, in words, the terms that have it.
 
     `inner` and `outer` pair each span with those that hold it.
     """
@@ -29,21 +34,22 @@ def whole_uses(
     is_name = loose[spans.ends - 1] == loose[spans.starts - 1] * (spans.starts > 0)
     alone = np.ones(len(term_of))
     alone[inner[is_name[outer]]] = 0
-    senseless = _stutter(tokens, spans)
+    senseless = {"It says a word twice.": _stutter(tokens, spans)}
     is_lower = np.array([each.islower() for each in tokens.spellings])[tokens.ids[spans.starts]]
     if tokens.language.is_english:
         alone[_heads(tokens, spans) & is_lower] = 1
         alone[_cut_short(tokens, spans) | _subject_and_verb(tokens, spans)] = 0
-        senseless |= _says_nothing(tokens, spans) | _loses_its_start(tokens, spans)
+        senseless[_EMPTY_VERB] = _says_nothing(tokens, spans)
+        senseless[_LOST_START] = _loses_its_start(tokens, spans)
     uses = np.bincount(term_of)
     is_short = (spans.ends - spans.starts == 2) & is_lower
     least = np.where(is_short, _LEAST_OF_TWO_WORDS, _LEAST_STANDING_ALONE)
-    is_whole = np.bincount(term_of, alone) >= np.bincount(term_of, least)
+    flaws = {_FRAGMENT: np.bincount(term_of, alone) < np.bincount(term_of, least)}
     # So is one that mostly follows a number: "tonnes of sugar", "pct".
     counted = np.bincount(term_of, tokens.tagged(tags.NUMBER)[spans.starts - 1])
-    is_whole &= counted <= _MOST_AFTER_NUMBERS * uses
-    is_whole &= np.bincount(term_of, senseless) <= uses / 2
-    return is_whole[term_of] & (alone > 0)
+    flaws[_UNIT] = counted > _MOST_AFTER_NUMBERS * uses
+    flaws |= {why: np.bincount(term_of, each) > uses / 2 for why, each in senseless.items()}
+    return alone > 0, flaws
 
 
 def _heads(tokens: Tokens, spans: Spans) -> Flags:

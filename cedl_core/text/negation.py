@@ -96,7 +96,7 @@ class _Text:
         is_met, found = np.zeros(len(starts), bool), []
         for step in range(1, _REACH + 1):
             at = starts + step
-            alive = ~self._stops[at] & (~is_met | bridges[at] | (goes_on[at - 1] & nominal[at]))
+            alive = ~self._is_stop(at) & (~is_met | bridges[at] | (goes_on[at - 1] & nominal[at]))
             starts, at = starts[alive], at[alive]
             # In "don't think the staff were helpful", it is not the staff that are denied.
             hit = self._content[at] & ~(is_subject[at] & is_not[starts])
@@ -124,6 +124,11 @@ class _Text:
             going = going[~self._stops[starts[going] + step]]
             is_idiom[going] |= self._paired(opened[going], starts[going] + step, praises)
         return starts[~is_idiom]
+
+    def _is_stop(self, at: Indices) -> Flags:
+        through, following = self._negators.through, np.minimum(at + 1, len(self._stops) - 1)
+        is_open = self._paired(at - 1, at, through) | self._paired(at, following, through)
+        return self._stops[at] & ~is_open
 
     def _paired(self, firsts: Indices, seconds: Indices, pairs: Words) -> Flags:
         lower, ids = self._lower.to_numpy(), self._tokens.ids

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.text import tags
 from cedl_core.text.c_value import c_values, nestings
-from cedl_core.text.fragments import whole_uses
+from cedl_core.text.fragments import find_fragments
 from cedl_core.text.spans import LONGEST_PHRASE, Spans, fitting, occurrences
 from cedl_core.text.spelling import usual_spellings
 from cedl_core.text.tokens import Tokens
@@ -51,13 +51,35 @@ def empty_pool(variants: Variants) -> PhrasePool:
     return PhrasePool((), np.zeros(0, np.uint64), variants)
 
 
-def noun_phrases(tokens: Tokens, variants: Variants, count: int) -> PhrasePool:
+@dataclass(frozen=True, eq=False)
+class Screening:
+    """What became of every term that fits the grammar."""
+
+    failed: dict[str, Keys]
+    """Under each condition, in the order that they are checked, the terms that fail it."""
+    ranked: Keys
+    """The others, best first."""
+    count: int
+    """How many of those are taken."""
+    uses: Spans
+    answers: Sequence[str] = ()
+    """Taken as well."""
+
+    def pool(self, tokens: Tokens, variants: Variants) -> PhrasePool:
+        keys = self.ranked[: self.count]
+        pool = PhrasePool(usual_spellings(tokens, self.uses, keys), keys, variants)
+        return pool.including(self.answers)
+
+
+def screen_noun_phrases(tokens: Tokens, variants: Variants, count: int) -> Screening:
     """The paper's pool: noun phrases of several words, by C-value."""
-    spans = _recurring(fitting(tokens, tokens.language.terms, variants), count)
+    spans, once = _recurring(fitting(tokens, tokens.language.terms, variants), count)
     term_of, keys = pd.factorize(spans.keys)
     scores = _c_values(spans, term_of, *nestings(spans), _lengths(tokens, spans, term_of))
-    pool = _pool(tokens, spans, keys[np.argsort(-scores, kind="stable")[:count]], variants)
-    return pool.including(_one_word_answers(tokens)[:count])
+    ranked, answers = keys[np.argsort(-scores, kind="stable")], _one_word_answers(tokens)[:count]
+    return Screening(
+        {"It is used only once as a noun phrase.": once}, ranked, count, spans, answers
+    )
 
 
 def _one_word_answers(tokens: Tokens) -> list[str]:
@@ -67,28 +89,34 @@ def _one_word_answers(tokens: Tokens) -> list[str]:
     return tokens.spell(words[np.bincount(documents)[documents] == 1])
 
 
-def whole_phrases(tokens: Tokens, variants: Variants, count: int) -> PhrasePool:
+def screen_whole_phrases(tokens: Tokens, variants: Variants, count: int) -> Screening:
     """The default pool: also single nouns and verb phrases, and no fragments."""
     grammar = f"{tokens.language.terms}|{tokens.language.statements}"
-    spans = _recurring(fitting(tokens, grammar, variants), count)
+    spans, once = _recurring(fitting(tokens, grammar, variants), count)
     term_of, keys = pd.factorize(spans.keys)
     inner, outer = nestings(spans)
-    whole = whole_uses(tokens, spans, term_of, inner, outer)
-    is_whole = np.bincount(term_of, whole) > 0
+    alone, flaws = find_fragments(tokens, spans, term_of, inner, outer)
+    is_whole = ~np.any([*flaws.values()], axis=0)
     # One more than the length, or Eq. 1 would score every single word 0.
     scores = _c_values(spans, term_of, inner, outer, 1 + _lengths(tokens, spans, term_of))
     # A phrase said a hundred times in one document describes no cluster.
     uses = pd.DataFrame({"term": term_of, "document": tokens.documents[spans.starts]})
     scores *= np.bincount(uses.drop_duplicates()["term"]) / np.bincount(term_of)
     ranked = np.argsort(-scores, kind="stable")
-    return _pool(tokens, spans.where(whole), keys[ranked[is_whole[ranked]][:count]], variants)
+    failed = {"It is used only once as a phrase.": once}
+    failed |= {reason: keys[has_it] for reason, has_it in flaws.items()}
+    return Screening(failed, keys[ranked[is_whole[ranked]]], count, spans.where(alone))
 
 
-def _recurring(spans: Spans, wanted: int) -> Spans:
-    """The spans of terms that occur twice, or all where a tiny corpus has too few such."""
-    term_of, _ = pd.factorize(spans.keys)
-    recurs = np.bincount(term_of) > 1
-    return spans.where(recurs[term_of]) if recurs.sum() >= min(wanted, 50) else spans
+def _recurring(spans: Spans, wanted: int) -> tuple[Spans, Keys]:
+    """The spans of terms that occur twice, or all where a tiny corpus has too few such.
+
+    Beside them, the terms that were left out.
+    """
+    term_of, keys = pd.factorize(spans.keys)
+    kept = np.bincount(term_of) > 1
+    kept |= kept.sum() < min(wanted, 50)
+    return spans.where(kept[term_of]), keys[~kept]
 
 
 def _lengths(tokens: Tokens, spans: Spans, term_of: Indices) -> Matrix:
@@ -102,7 +130,3 @@ def _c_values(
     pairs = pd.DataFrame({"inner": term_of[inner], "outer": term_of[outer]}).drop_duplicates()
     frequencies = np.bincount(term_of).astype(float)
     return c_values(lengths, frequencies, pairs["inner"].to_numpy(), pairs["outer"].to_numpy())
-
-
-def _pool(tokens: Tokens, spans: Spans, keys: Keys, variants: Variants) -> PhrasePool:
-    return PhrasePool(usual_spellings(tokens, spans, keys), keys, variants)

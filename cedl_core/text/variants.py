@@ -41,6 +41,11 @@ class Variants:
     def keys_of(self, phrases: Sequence[str]) -> Keys:
         return self.canonical(self._plain_keys(phrases))
 
+    def casings(self, phrase: str) -> list[str]:
+        """Ways to read what a user typed. Only in capitals does "EC" stand for its long form."""
+        words = (w.upper() if w.upper() in self.expansions else w for w in phrase.split())
+        return list(dict.fromkeys([phrase, " ".join(words), phrase.lower()]))
+
     def canonical(self, keys: Keys) -> Keys:
         """The keys, with each synonym's replaced by that of the first in its line."""
         for line in self.synonyms:

@@ -75,7 +75,7 @@ class ClusterWords:
         is_negated = usage.is_negated[uses]
         holders, holder_of = np.unique(documents[uses], return_inverse=True)
         negates = 2 * np.bincount(holder_of, is_negated) >= np.bincount(holder_of)
-        holding, negating = self._weights[holders].sum(), self._weights[holders] @ negates
+        holding, negating = self._weights[holders].sum(), self._weights[holders[negates]].sum()
         negated = usage.negations.where(np.searchsorted(usage.negations.words, uses[is_negated]))
 
         def plain() -> Worded:

@@ -113,9 +113,9 @@ def test_labels_shows_the_rules_that_ran_and_the_fate_of_a_phrase(preset):
     funnel = trace.funnels[0]
     assert all(rule in said(tab.markdown) for rule in funnel.rules)
     loser = next(each for each in range(len(trace.phrases)) if each not in funnel.topic)
-    tab.text_input(key="why-not").set_value(trace.phrases[loser]).run()
+    widget(tab, "phrase").set_value(trace.phrases[loser]).run()
     assert funnel.fate(loser) in said(tab.info)
-    tab.text_input(key="why-not").set_value("quantum gravy").run()
+    widget(tab, "phrase").set_value("quantum gravy").run()
     assert "is not among" in said(tab.warning)
 
 

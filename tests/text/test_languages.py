@@ -17,7 +17,7 @@ from cedl_core.settings import Settings
 from cedl_core.text.cleaning import clean
 from cedl_core.text.highlights import highlight
 from cedl_core.text.languages import LANGUAGES, Language, detect_language
-from cedl_core.text.phrases import whole_phrases
+from cedl_core.text.phrases import screen_whole_phrases
 from cedl_core.text.tokens import tokenise
 from cedl_core.text.variants import Variants
 from tests.text.language_corpora import SKETCHES
@@ -28,7 +28,8 @@ ENGLISH, FRENCH = SKETCHES["en"].texts(), SKETCHES["fr"].texts()
 
 def candidates(text, code):
     language = Language(code)
-    return set(whole_phrases(tokenise([clean(text)], language), Variants(language), 100).texts)
+    tokens, variants = tokenise([clean(text)], language), Variants(language)
+    return set(screen_whole_phrases(tokens, variants, 100).pool(tokens, variants).texts)
 
 
 def counted(text, code):

@@ -29,6 +29,8 @@ def negated(tokens):
         ("en", "Nothing all was good", None),
         ("en", "No. Good visit", None),
         ("en", "It was good not", None),
+        ("en", "No need for improvement", "No need for improvement"),
+        ("en", "It was not in the hotel", None),
         ("en", "Not only cheap", None),
         ("en", "I can't recommend it highly enough", None),
         ("en", "With or without milk", None),

@@ -6,7 +6,7 @@ from cedl_core.text.boilerplate import find_boilerplate, ignore
 from cedl_core.text.cleaning import clean
 from cedl_core.text.highlights import highlight
 from cedl_core.text.languages import Language
-from cedl_core.text.phrases import empty_pool, noun_phrases, whole_phrases
+from cedl_core.text.phrases import empty_pool, screen_noun_phrases, screen_whole_phrases
 from cedl_core.text.tokens import tokenise
 from cedl_core.text.variants import Variants, learn_variants
 from cedl_core.text.vocabulary import learn_vocabulary
@@ -21,7 +21,8 @@ def read(texts):
 
 def pool(find, texts):
     tokens = read(texts)
-    return find(tokens, learn_variants(tokens, ()), 100).texts
+    variants = learn_variants(tokens, ())
+    return find(tokens, variants, 100).pool(tokens, variants).texts
 
 
 def counts(phrase, texts, synonyms=()):
@@ -31,7 +32,9 @@ def counts(phrase, texts, synonyms=()):
 
 
 def test_candidates_are_adjectives_and_nouns_that_end_in_a_noun():
-    found = pool(noun_phrases, ["The central bank quickly raised the interest rate, as feared."])
+    found = pool(
+        screen_noun_phrases, ["The central bank quickly raised the interest rate, as feared."]
+    )
     assert set(found) == {"central bank", "interest rate"}
 
 
@@ -46,17 +49,17 @@ def test_candidates_are_adjectives_and_nouns_that_end_in_a_noun():
     ],
 )
 def test_a_word_that_is_mostly_a_verb_can_end_a_noun_phrase(text, phrases):
-    assert set(pool(noun_phrases, [text])) == phrases
+    assert set(pool(screen_noun_phrases, [text])) == phrases
 
 
 def test_a_term_ranks_above_the_fragments_nested_in_it():
-    found = pool(noun_phrases, ["It is small cell lung cancer."] * 3)
+    found = pool(screen_noun_phrases, ["It is small cell lung cancer."] * 3)
     assert found[0] == "small cell lung cancer"
 
 
 def test_the_default_pool_has_no_fragments_or_units():
     texts = ["It is small cell lung cancer.", "It is lung cancer.", "We sold 5 tonnes of sugar."]
-    found = set(pool(whole_phrases, texts * 3))
+    found = set(pool(screen_whole_phrases, texts * 3))
     assert {"small cell lung cancer", "lung cancer", "sugar"} <= found
     assert not {"cell lung cancer", "small cell lung", "tonnes of sugar", "tonnes"} & found
 
@@ -124,7 +127,7 @@ def test_any_text_can_be_read_and_highlighting_loses_none_of_it(text):
     ],
 )
 def test_a_phrase_neither_starts_late_nor_stops_early(text, whole, broken):
-    found = pool(whole_phrases, [text] * 3)
+    found = pool(screen_whole_phrases, [text] * 3)
     assert whole in found
     assert broken not in found
 
@@ -137,7 +140,7 @@ def test_capitals_come_from_prose_and_not_from_titles():
         "Spring",
         "Written in Spring.",
     ]
-    assert {"interest rates", "Spring"} <= set(pool(whole_phrases, [*texts, "A spring"]))
+    assert {"interest rates", "Spring"} <= set(pool(screen_whole_phrases, [*texts, "A spring"]))
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,9 @@ class Negators:
     affixes: Words = frozenset()
     """Patterns for a negation inside a word, which its lemma may lose: "nefunguje"."""
     turns: Words = frozenset()
-    """No negation reaches past these: "not cheap but good"."""
+    """No negation reaches past these conjunctions and prepositions: "not cheap but good"."""
+    through: Words = frozenset()
+    """Neighbours in which a turn is none: "no need for change"."""
     bridges: Words = frozenset()
     """A negation goes on past these: "didn't feel safe"."""
     openers: Words = frozenset()
@@ -52,9 +54,10 @@ _ENGLISH = _negators(
         barely {_CONTRACTIONS}""",
     affixes="^no[nt]?- -free$",
     turns="""and but because although though however if unless until when while than except just
-        only in on by from with about as""",
+        only in on at by for from with about as""",
     bridges="""or feel feels felt feeling look looks looked find found taste tasted need needs room
         cause reason""",
+    through=_pairs("need room cause reason", "for") + " at+all",
     openers="can could may might must shall should will would",
     # Answers drop their commas: "Nothing all was good", "No it was fine".
     false_pairs=_pairs("no nothing none", "all it it's its the they everyone everything very")
@@ -68,34 +71,49 @@ _OF_LANGUAGE = {
     "de": _either_side(
         "nicht nie niemals",
         "nichts kein keine keinen keinem keiner keines keinerlei ohne kaum weder",
-        turns="und aber sondern nur weil wenn",
+        turns="und aber sondern nur weil wenn an am auf aus bei für im in mit nach von vom",
     ),
-    "nl": _either_side("niet nooit", "geen niets niks zonder", turns="en maar alleen omdat"),
-    "sv": _either_side("inte aldrig ej", "ingen inget inga utan", turns="och men bara"),
-    "da": _either_side("ikke aldrig", "ingen intet uden", turns="og men kun"),
-    "no": _either_side("ikke aldri ikkje", "ingen intet uten", turns="og men bare"),
+    "nl": _either_side(
+        "niet nooit", "geen niets niks zonder", turns="en maar alleen omdat in op bij met voor"
+    ),
+    "sv": _either_side(
+        "inte aldrig ej", "ingen inget inga utan", turns="och men bara i på med för"
+    ),
+    "da": _either_side("ikke aldrig", "ingen intet uden", turns="og men kun i på med for"),
+    "no": _either_side("ikke aldri ikkje", "ingen intet uten", turns="og men bare i på med"),
     "is": _either_side("ekki aldrei", "enginn engin ekkert án"),
     "af": _either_side("nie nooit", "geen sonder"),
     "fr": _either_side(
         "pas jamais",
         "ne n' n'a n'y aucun aucune rien sans ni non",
         affixes="^non-",
-        turns="et mais que qu' seulement car",
+        turns="et mais que qu' seulement car dans sur pour avec chez par",
         closers="pas plus jamais rien",
     ),
     "es": _negators(
-        "no nunca jamás nada ningún ninguno ninguna sin ni tampoco", turns="y pero sino solo sólo"
+        "no nunca jamás nada ningún ninguno ninguna sin ni tampoco",
+        turns="y pero sino solo sólo en con por para",
     ),
-    "it": _negators("non mai niente nulla nessun nessuno nessuna senza né", turns="e ma solo"),
-    "pt": _negators("não nao nunca jamais nada nenhum nenhuma sem nem", turns="e mas só"),
+    "it": _negators(
+        "non mai niente nulla nessun nessuno nessuna senza né", turns="e ma solo in con per su"
+    ),
+    "pt": _negators(
+        "não nao nunca jamais nada nenhum nenhuma sem nem", turns="e mas só em com por para"
+    ),
     "gl": _negators("non nunca nada ningún ningunha sen nin", turns="e pero"),
-    "ca": _negators("no mai res cap sense ni", turns="i però sinó només"),
-    "ro": _negators("nu niciodată nimic niciun nicio fără nici", turns="și dar doar"),
+    "ca": _negators("no mai res cap sense ni", turns="i però sinó només en amb per"),
+    "ro": _negators("nu niciodată nimic niciun nicio fără nici", turns="și dar doar în cu pentru"),
     "ru": _negators(
-        "не нет ни никогда ничего никаких без нельзя", "нет", affixes="^не", turns="и но а только"
+        "не нет ни никогда ничего никаких без нельзя",
+        "нет",
+        affixes="^не",
+        turns="и но а только в на с для",
     ),
     "uk": _negators(
-        "не немає нема ні ніколи нічого без", "немає нема", affixes="^не", turns="і але а лише"
+        "не немає нема ні ніколи нічого без",
+        "немає нема",
+        affixes="^не",
+        turns="і але а лише в у на з для",
     ),
     "be": _negators("не няма ніколі без", "няма"),
     "bg": _negators("не няма нямам никога без", affixes="^не"),
@@ -103,7 +121,9 @@ _OF_LANGUAGE = {
     "sr": _negators("не није нису нема никад без ne nije nisu nema nikad bez"),
     "hr": _negators("ne nije nisu nisam nema nemam nikad nikada bez", turns="i ali"),
     "sl": _negators("ne ni niso nisem nimam nikoli brez", turns="in ampak"),
-    "pl": _negators("nie nigdy nic bez brak żadnych ani", affixes="^nie", turns="i ale tylko"),
+    "pl": _negators(
+        "nie nigdy nic bez brak żadnych ani", affixes="^nie", turns="i ale tylko w na z dla"
+    ),
     "cs": _negators(
         "ne není nejsou nejsem nebyl nebyla nebylo nebyli nikdy bez žádný žádná žádné",
         affixes=_SLAVIC_NE,
