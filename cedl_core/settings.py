@@ -1,7 +1,9 @@
 """Every setting, declared once. Widgets, flags and the reference page are built from this."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
 from cedl_core.errors import CedlError
@@ -211,6 +213,11 @@ class Settings:
                     raise CedlError(f"{name} must be a list of strings, not one string.")
                 object.__setattr__(self, name, tuple(() if value is None else value))
         object.__setattr__(self, "seeds", tuple(self.seeds or ()))
+        # A saved study must find the folder from any working directory.
+        if self.encoder and not (folder := Path(self.encoder)).is_absolute():
+            with suppress(OSError):
+                if folder.is_dir():
+                    object.__setattr__(self, "encoder", str(folder.resolve()))
 
     def uses(self, name: str) -> bool:
         """Whether the method has this setting."""

@@ -53,8 +53,8 @@ def load_encoder(source: str | None, progress: Progress = silent) -> Encoder:
         return _english_encoder(folder)
     if not folder.is_dir() and not _MODEL_NAME.fullmatch(source):
         raise EncoderUnavailableError(
-            f"The encoder folder {source} does not exist. Correct the encoder setting, or cluster "
-            "on words only."
+            f"The encoder folder {source} does not exist. Put it back, correct the encoder "
+            "setting, or cluster on words only."
         )
     progress(Step("Loading the sentence encoder (downloaded once)"))
     return transformer_encoder(str(folder) if folder.is_dir() else source)
@@ -64,8 +64,8 @@ def load_encoder(source: str | None, progress: Progress = silent) -> Encoder:
 def loading_meanwhile(wanted: bool) -> Iterator[None]:
     """Another core loads the English encoder, if it is here. `load_encoder` reports a failure."""
     with ThreadPoolExecutor(1) as pool:
-        if wanted and (folder := downloaded_folder()):
-            pool.submit(_english_encoder, folder)
+        if wanted:
+            pool.submit(lambda: (folder := downloaded_folder()) and _english_encoder(folder))
         yield
 
 
@@ -138,4 +138,11 @@ def _english_encoder(folder: Path) -> EnglishEncoder:
                 f"The encoder folder {folder} has no {name}. Copy it there, or cluster on words "
                 "only."
             )
-    return EnglishEncoder(folder)
+    try:
+        return EnglishEncoder(folder)
+    except Exception as error:  # Both libraries raise a bare Exception.
+        cause = str(error).partition("\n")[0]
+        raise EncoderUnavailableError(
+            f"The encoder in {folder} could not be loaded ({cause}). Copy {MODEL_FILE} and "
+            f"{TOKENIZER_FILE} there again, or cluster on words only."
+        ) from error

@@ -53,9 +53,10 @@ class TransformerEncoder:
 def transformer_encoder(source: str) -> TransformerEncoder:
     """`source` is a folder, or a name on Hugging Face, which is asked only if no copy is cached."""
     if not is_installed():
+        absent = "" if Path(source).is_dir() else f"There is no folder {source} here. "
         raise EncoderUnavailableError(
-            f"The encoder {source} needs the multilingual extra. Run {INSTALL_COMMAND} in CEDL's "
-            "folder, or cluster on words only."
+            f"{absent}As a sentence-transformers model, {source} needs the multilingual extra. Run "
+            f"{INSTALL_COMMAND} in CEDL's folder, or cluster on words only."
         )
     try:
         return TransformerEncoder(_load(source))

@@ -5,13 +5,13 @@ import huggingface_hub
 import numpy as np
 import pytest
 
-from cedl_core import CEDL, Settings
+from cedl_core import CEDL, Settings, cli
 from cedl_core.errors import EncoderUnavailableError
 from cedl_core.evaluation.measures import f_measure
 from cedl_core.methods import run
 from cedl_core.progress import silent
 from cedl_core.text import vectoriser
-from cedl_core.text.download import encoder_folder
+from cedl_core.text.download import MODEL_FILE, TOKENIZER_FILE, encoder_folder
 from cedl_core.text.encoder import load_encoder
 from tests.planted import planted
 
@@ -48,6 +48,48 @@ def test_a_failed_download_says_why_and_never_switches_silently(monkeypatch, tmp
     with pytest.raises(EncoderUnavailableError, match=r"the proxy said no.*words only"):
         CEDL().fit(planted()[0])
     assert len(CEDL(k=3, words_only=True).fit(planted()[0]).cluster_labels_) == 3
+
+
+@pytest.mark.parametrize("name", [MODEL_FILE, TOKENIZER_FILE])
+def test_a_damaged_cached_file_is_named_or_fetched_again(name, monkeypatch, tmp_path):
+    intact, expected = encoder_folder(silent), load_encoder(None).separately(TEXTS)
+    cached = shutil.copytree(intact, tmp_path.joinpath(*intact.parts[-3:]))
+    with (cached / name).open("r+b") as file:
+        file.seek(400_000)
+        file.write(bytes(1000))
+
+    def refuse(*_, **__):
+        raise OSError("offline")
+
+    def fetch(repository, asked, force_download, **_):
+        if force_download:
+            shutil.copyfile(intact / asked, cached / asked)
+
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    with pytest.raises(EncoderUnavailableError, match=f"{(cached / name).name} is damaged"):
+        load_encoder(None)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
+    assert np.array_equal(load_encoder(None).separately(TEXTS), expected)
+
+
+def test_a_damaged_copy_in_a_folder_is_named(tmp_path):
+    folder = shutil.copytree(encoder_folder(silent), tmp_path / "copy")
+    (folder / MODEL_FILE).write_bytes(b"<html>Sign in</html>")
+    with pytest.raises(EncoderUnavailableError, match="copy could not be loaded"):
+        load_encoder(str(folder))
+
+
+def test_a_study_finds_a_relative_encoder_from_another_folder(tmp_path, monkeypatch):
+    shutil.copytree(encoder_folder(silent), tmp_path / "models" / "mini")
+    for name, seed in (("old.csv", 0), ("new.csv", 1)):
+        texts = planted((8, 8, 8), seed=seed)[0]
+        (tmp_path / name).write_text("\n".join(["text", *texts]), encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    saving = ["--encoder", "models/mini", "--save", "study.cedl", "--out", "old-out.csv"]
+    assert cli.main(["cluster", "old.csv", "-k", "3", *saving]) == 0
+    monkeypatch.chdir(tmp_path / "models")
+    assert cli.main(["assign", "../study.cedl", "../new.csv", "--out", "new-out.csv"]) == 0
 
 
 def test_texts_encoded_together_are_nearly_as_alone_whatever_their_order():
