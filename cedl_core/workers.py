@@ -1,6 +1,7 @@
 """Runs one function on many parts of the work: here, or on a Dask cluster."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
@@ -15,6 +16,8 @@ Result = TypeVar("Result")
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER = 60
+_SECONDS_FOR_A_RESTART = 15
+"""Dask starts a worker again when it dies, which takes a few seconds."""
 _client: ContextVar[Any] = ContextVar("client", default=None)
 
 
@@ -25,6 +28,7 @@ def on_cluster(address: str | None) -> Iterator[None]:
         yield
         return
     with _connect(address) as client:
+        _require_worker(client, _SECONDS_FOR_A_WORKER, "has no workers")
         token = _client.set(client)
         try:
             yield
@@ -41,8 +45,10 @@ def each_result(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterat
     if is_local():
         return map(work, parts)
     # The part travels inside its task, so the scheduler can hand it on if a worker dies.
-    futures = [_client.get().submit(partial(work, part), pure=False) for part in parts]
-    return (future.result() for future in futures)
+    client = _client.get()
+    with _explained(client):
+        futures = [client.submit(partial(work, part), pure=False) for part in parts]
+    return (_result(client, future) for future in futures)
 
 
 def spread(
@@ -59,6 +65,41 @@ def spread(
     return results
 
 
+def _result(client: Any, future: Any) -> Any:
+    """Dask itself would wait for ever for a worker to come."""
+    with _explained(client):
+        while not future.done():
+            try:
+                future.exception(timeout=1)
+            except TimeoutError:
+                _require_worker(client, _SECONDS_FOR_A_RESTART, "has lost its last worker")
+        return future.result()
+
+
+@contextmanager
+def _explained(client: Any) -> Iterator[None]:
+    from distributed import KilledWorker
+
+    try:
+        yield
+    except KilledWorker as error:
+        raise CedlError(
+            "The Dask workers die at the same part of the work. They may need more memory."
+        ) from error
+    except Exception as error:  # The kind depends on what the client was doing at the time.
+        if client.status == "running" and not isinstance(error, CancelledError):
+            raise
+        raise CedlError("The connection to the Dask scheduler was lost. Run it again.") from error
+
+
+def _require_worker(client: Any, seconds: float, otherwise: str) -> None:
+    address = client.scheduler.address
+    try:
+        client.wait_for_workers(1, timeout=seconds)
+    except TimeoutError as error:
+        raise CedlError(f"The Dask scheduler at {address} {otherwise}. Start one.") from error
+
+
 def _connect(address: str) -> Any:
     if find_spec("distributed") is None:
         raise CedlError(
@@ -67,12 +108,6 @@ def _connect(address: str) -> Any:
     from distributed import Client
 
     try:
-        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise CedlError(f"No Dask scheduler answers at {address}. Check the address.") from error
-    try:
-        client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
-    except TimeoutError as error:
-        client.close()
-        raise CedlError(f"The Dask scheduler at {address} has no workers. Start one.") from error
-    return client

@@ -9,7 +9,7 @@ from types import ModuleType
 import pandas as pd
 import pytest
 
-from cedl_core import Settings, cli
+from cedl_core import Settings, cli, workers
 from cedl_core.evaluation.sweeps import k_grid, sweep
 from cedl_core.text import survey, vectoriser
 from cedl_core.workers import on_cluster
@@ -99,3 +99,21 @@ def test_without_the_extra_the_message_names_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(ValueError, match="dask extra"), on_cluster("tcp://127.0.0.1:1"):
         pass
+
+
+def test_the_death_of_the_last_worker_ends_the_command(tmp_path, monkeypatch, capsys):
+    pd.DataFrame({"text": TEXTS}).to_csv(tmp_path / "texts.csv", index=False)
+    monkeypatch.setattr(workers, "_SECONDS_FOR_A_RESTART", 0.1)
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": "CRITICAL"}
+    with distributed.LocalCluster(n_workers=1, processes=False, protocol="tcp", **options) as lone:
+        submit = distributed.Client.submit
+
+        def once_it_is_gone(*arguments, **options):
+            lone.scale(0)
+            lone.sync(lone._correct_state)
+            return submit(*arguments, **options)
+
+        monkeypatch.setattr(distributed.Client, "submit", once_it_is_gone)
+        command = ["cluster", str(tmp_path / "texts.csv"), "--out", str(tmp_path / "out.csv")]
+        assert cli.main([*command, "--scheduler", lone.scheduler_address]) == 2
+    assert "has lost its last worker" in capsys.readouterr().err
