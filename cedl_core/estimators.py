@@ -1,6 +1,6 @@
 """The methods as scikit-learn estimators."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, ClassVar, Self
@@ -173,7 +173,12 @@ class Lingo(_Baseline):
 def _strings(texts: Iterable[Any] | Corpus) -> list[str]:
     if isinstance(texts, Corpus):
         return texts.texts
-    if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
+    if isinstance(texts, Mapping):
+        raise CedlError("Pass a list of texts, not a dict. For its values, use .values().")
+    if isinstance(texts, set | frozenset):
+        raise CedlError("Pass a list of texts. A set has no order for the clusters to follow.")
+    is_one_thing = isinstance(texts, str | bytes) or not isinstance(texts, Iterable)
+    if is_one_thing or getattr(texts, "ndim", 1) != 1:
         raise CedlError("Pass a list of texts, or one column of a table.")
     return [each if isinstance(each, str) else _blank(each) for each in texts]
 

@@ -75,3 +75,9 @@ def test_own_matrices_decide_the_clusters_and_rule_out_predict(preset):
 def test_a_mistake_is_named(attempt, message):
     with pytest.raises(CedlError, match=message):
         attempt()
+
+
+@pytest.mark.parametrize("texts", [{"a": "A text.", "b": "More."}, {"A text.", "More."}, None])
+def test_what_is_no_list_of_texts_is_refused(texts):
+    with pytest.raises(ValueError, match="Pass a list of texts"):
+        CEDL().fit(texts)
