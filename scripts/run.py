@@ -1,7 +1,8 @@
 """Sets CEDL up in .venv, the first time, and starts it.
 
-python scripts/run.py [ARGUMENTS]        the dashboard, or any `cedl` command
-python scripts/run.py test [ARGUMENTS]   the tests
+python scripts/run.py [ARGUMENTS]               the dashboard, or any `cedl` command
+python scripts/run.py test [ARGUMENTS]          the tests
+python scripts/run.py test-lowest [ARGUMENTS]   the tests, on the lowest versions that we declare
 """
 
 import hashlib
@@ -12,39 +13,44 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-HOME = ROOT / ".venv"
-PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PYTEST = "-m", "pytest", "--numprocesses", "2", "--dist", "loadfile"
 
 
-def install(*extras: str) -> None:
-    """Once for each state of the two files that list the dependencies."""
+def install(home: Path, *steps: tuple[str, ...]) -> Path:
+    """Once for each state of the two files that list the dependencies. Gives the interpreter."""
+    python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     listed = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
-    stamp = HOME / f"installed-{hashlib.sha256(listed + str(extras).encode()).hexdigest()[:16]}"
+    stamp = home / f"installed-{hashlib.sha256(listed + str(steps).encode()).hexdigest()[:16]}"
     if stamp.exists():
-        return
-    print("Installing CEDL in .venv. This takes a few minutes, once.", file=sys.stderr)
-    venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
+        return python
+    print(f"Installing CEDL in {home.name}. This takes a few minutes, once.", file=sys.stderr)
+    venv.create(home, with_pip=True, symlinks=os.name != "nt")
     # uv installs the same wheels as pip, in a fraction of the time.
-    python("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv")
-    options = "--quiet", "--compile-bytecode", "--python", str(PYTHON)
-    python("-m", "uv", "pip", "install", *options, "-e", ".", *extras)
+    call(python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv")
+    options = "--quiet", "--compile-bytecode", "--python", str(python)
+    for step in steps:
+        call(python, "-m", "uv", "pip", "install", *options, *step)
     stamp.touch()
+    return python
 
 
-def python(*arguments: str, folder: Path | None = ROOT) -> None:
-    if status := subprocess.call([str(PYTHON), *arguments], cwd=folder):
+def call(python: Path, *arguments: str, folder: "Path | None" = ROOT) -> None:
+    if status := subprocess.call([str(python), *arguments], cwd=folder):
         sys.exit(status)
 
 
 def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("CEDL needs Python 3.11 or later.")
+    if not (3, 11) <= sys.version_info < (3, 15):
+        sys.exit("CEDL needs Python 3.11 to 3.14.")
     if arguments[:1] == ["test"]:
-        install("--group", "dev")
-        python("-m", "pytest", "--numprocesses", "2", "--dist", "loadfile", *arguments[1:])
+        python = install(ROOT / ".venv", ("-e", ".", "--group", "dev"))
+        call(python, *PYTEST, *arguments[1:])
+    elif arguments[:1] == ["test-lowest"]:
+        lowest = "--upgrade", "--resolution", "lowest-direct", "-e", ".[dask]"
+        python = install(ROOT / ".venv-lowest", lowest, ("--group", "dev"))
+        call(python, *PYTEST, *arguments[1:])
     else:
-        install()
-        python("-m", "cedl_core", *arguments, folder=None)
+        call(install(ROOT / ".venv", ("-e", ".")), "-m", "cedl_core", *arguments, folder=None)
 
 
 if __name__ == "__main__":
