@@ -17,7 +17,8 @@ from xlfmt import format_value
 Cell = tuple[int, int, str]
 """Row and column, counted from 0, and the text."""
 
-FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
+_OPENING, _PLACE = rb"<(?:\w+:)?c(?=\s)", rb"""[^>]*?\sr=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>"""
+FILLED_CELL = re.compile(_OPENING + _PLACE)
 _CONTENT = re.compile(
     rb"\s*(?:<(?:\w+:)?f\b[^>]*?(?:/>|>([^<]*)</[^>]*>))?\s*(?:<(?:\w+:)?v>([^<]*))?"
 )
@@ -60,7 +61,10 @@ def _excel_cells(archive: zipfile.ZipFile, sheet: str) -> Iterator[Cell]:
     from_1904 = any(e.get("date1904") in ("1", "true") for e in book.iter("{*}workbookPr"))
     formats = _number_formats(_parsed(archive, "xl/styles.xml"))
     xml = _sheet_xml(archive, book, sheet)
-    for cell in FILLED_CELL.finditer(xml):
+    # Most cells are plain, and are passed over by the pattern itself.
+    styled = rb"""[^>]*\ss=["'](?:%b)["']""" % "|".join(map(str, formats)).encode()
+    formula_or_long = rb"[^>]*>\s*<(?:\w+:)?(?:f\b|v>\d{16})"
+    for cell in re.finditer(rb"%b(?=%b|%b)%b" % (_OPENING, styled, formula_or_long, _PLACE), xml):
         kind = found[1] if (found := _TYPE.search(cell[0])) else b"n"
         if kind in (b"n", b"e") and (content := _CONTENT.match(xml, cell.end())):
             formula, value = (each.decode(errors="replace") for each in content.groups(b""))

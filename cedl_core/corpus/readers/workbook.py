@@ -54,10 +54,13 @@ def read(file: File, layout: Layout) -> Part:
 
 def _plain_text(value: object) -> str:
     match value:
+        case str():
+            return value
         case bool():
             return str(value).upper()
         case float():
-            return format(Decimal(f"{value:.15g}"), "f")  # Excel's precision: 0.1 + 0.2 is 0.3
+            text = f"{value:.15g}"  # Excel's precision: 0.1 + 0.2 is 0.3
+            return format(Decimal(text), "f") if "e" in text else text
         case CellError():
             return value.value
     return cell_text(value)
@@ -78,11 +81,12 @@ def _check_extent(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for name in archive.namelist():
             if "worksheets/" in name:
-                rows = letters = 0
+                rows, columns = set(), set()
                 for cell in FILLED_CELL.finditer(archive.read(name)):
-                    rows = max(rows, int(cell[2][:12]))
-                    letters = max(letters, column_number(cell[1][:6]))
-                limits.check_shape(rows, letters)
+                    rows.add(cell[2][:12])
+                    columns.add(cell[1][:6])
+                height = max(map(int, rows), default=0)
+                limits.check_shape(height, max(map(column_number, columns), default=0))
 
 
 def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:

@@ -11,7 +11,7 @@ _NOTES_SHOWN = 3
 
 
 def show_account(corpus: Corpus) -> None:
-    """Files that were left out are the first of the notes, so they are never folded away."""
+    """Files that were left out are the first of the notes, so they are the first shown."""
     lines = [f":material/info: {md(note)}" for note in corpus.notes[:_NOTES_SHOWN]]
     if sentences := text_account(corpus):
         lines.insert(0, f":material/table_view: {md(' '.join(sentences))}")
