@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import BinaryIO
 
 import pandas as pd
@@ -32,17 +33,27 @@ def table_bytes(table: pd.DataFrame) -> bytes:
 
 
 def _pieces(table: pd.DataFrame) -> Iterator[bytes]:
-    """Quotes a column at a time, which is several times faster than the csv module."""
+    """Quotes many cells at a time, which is several times faster than the csv module."""
     yield codecs.BOM_UTF8  # Without it, Excel reads the locale's encoding.
     yield f"{','.join(_fields(pd.Series(table.columns)))}\r\n".encode()
     for batch in batches(table):
-        rows = zip(*(_fields(cells) for _, cells in batch.items()), strict=True)
+        rows = zip(*_columns(batch), strict=True)
         yield "\r\n".join([*map(",".join, rows), ""]).encode()
 
 
+def _columns(batch: pd.DataFrame) -> Iterator[list[str]]:
+    """The text is quoted as one long column, so that a wide table costs no more than a tall one."""
+    columns = [(cells, pd.api.types.is_numeric_dtype(cells)) for _, cells in batch.items()]
+    texts = [cells for cells, is_numeric in columns if not is_numeric]
+    fields = iter(_fields(pd.concat(texts, ignore_index=True)) if texts else ())
+    for cells, is_numeric in columns:
+        if is_numeric:
+            yield [str(number) if number == number else "" for number in cells.tolist()]
+        else:
+            yield list(islice(fields, len(batch)))
+
+
 def _fields(cells: pd.Series) -> list[str]:
-    if pd.api.types.is_numeric_dtype(cells):
-        return [str(number) if number == number else "" for number in cells.tolist()]
     cells = _defused(cells.astype("str"))
     if (special := cells.str.contains(_QUOTED)).any():
         cells = cells.mask(special, '"' + cells.str.replace('"', '""') + '"')
