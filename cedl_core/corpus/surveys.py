@@ -7,7 +7,7 @@ from itertools import groupby
 
 from cedl_core.corpus.column_names import is_known, name_words
 from cedl_core.corpus.header import Row, figure_columns, filled, is_no_answer, is_question
-from cedl_core.corpus.profiles import is_figure
+from cedl_core.corpus.profiles import count_words, is_figure
 from cedl_core.corpus.tables import JOINER
 
 _TICKED = {"1", "x", "y", "yes", "true", "checked", "selected", "✓", "✔", "oui", "ja", "sí", "si"}
@@ -87,7 +87,8 @@ def _is_option_row(
         return False
     if row.keys() - header.keys():
         return True
-    return row.keys() <= figure_columns(below) and not any(map(is_no_answer, row.values()))
+    worded = filter(count_words, row.values())
+    return row.keys() <= figure_columns(below) and not any(map(is_no_answer, worded))
 
 
 def _plain(above: Row, header: Row) -> list[Heading]:

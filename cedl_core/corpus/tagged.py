@@ -37,7 +37,7 @@ def tagged_records(
 
 def end_mark_notes(text: str, first_tag: str) -> list[str]:
     """For formats that close each record with ER: what a missing first or last line shows."""
-    marks = re.findall(rf"^\ufeff?({first_tag}|ER)(?: +-| \w+ *$| *$)", text, re.MULTILINE)
+    marks = re.findall(rf"^\ufeff?({first_tag}|ER)(?:[ \xa0]+[-–]| \w+ *$| *$)", text, re.MULTILINE)
     notes = []
     if headless := sum(pair == ("ER", "ER") for pair in pairwise(["ER", *marks])):
         notes.append(f"records that do not start with {first_tag} were left out: {headless:,}.")

@@ -155,3 +155,9 @@ def test_the_passages_of_a_work_are_no_duplicates(read):
     abstract = " ".join(f"Hive {n} was watched for a day." for n in range(99))
     passages = into_passages(read("a.ris", EXPORTS["ris"].replace(COMMON["abstract"], abstract)))
     assert len(passages) > 1 and passages.summary()["duplicates"] == 0
+
+
+@pytest.mark.parametrize("mark", ["\xa0\xa0-\xa0", "  – "])
+def test_ris_that_went_through_a_word_processor(read, mark):
+    corpus = read("a.ris", EXPORTS["ris"].replace("  - ", mark))
+    assert (corpus.texts, corpus.notes) == (["How bees dance\n\nThey point at food."], ())

@@ -14,6 +14,8 @@ _FIELDS = {
     "keywords": "KW",
     "pages": "SP",
 }
+# A word processor turns spaces into no-break spaces, and hyphens into dashes.
+_TAG = r"([A-Z][A-Z0-9])(?:[ \xa0]{2}[-–]|[ \xa0]-(?=\s|$))"
 LISTS = {"AU", "A1", "A2", "A3", "A4", "KW"}
 """Their cells list names or keywords, with semicolons."""
 _ONE_A_LINE = LISTS | {"UR", "L1", "L2", "L3", "L4"}  # EndNote tags only the first
@@ -21,7 +23,7 @@ _RUNNING_TEXT = {"TI", "T1", "AB", "N2"}
 
 
 def read(file: File, layout: Layout) -> Part:
-    records = tagged_records(file.text, "TY", r"([A-Z][A-Z0-9])(?:  -| -(?= |$))", _wraps)
+    records = tagged_records(file.text, "TY", _TAG, _wraps)
     notes = end_mark_notes(file.text, "TY")
     return bibliography(map(_with_lines, map(_with_page_range, records)), _FIELDS, notes)
 
