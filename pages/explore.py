@@ -10,7 +10,7 @@ from cedl_core.dashboard.explore.map_panel import is_large
 from cedl_core.dashboard.explore.overview import show_overview
 from cedl_core.dashboard.explore.reader import reader
 from cedl_core.dashboard.explore.search_bar import search_bar
-from cedl_core.dashboard.explore.shelf import rows_in_view, show_shelf
+from cedl_core.dashboard.explore.shelf import bring_into_view, rows_in_view, show_shelf
 from cedl_core.dashboard.explore.toolbar import show_toolbar
 from cedl_core.dashboard.explore.view import finder_for, view_of
 from cedl_core.dashboard.page import begin_page
@@ -31,11 +31,11 @@ with left, st.container(gap="xsmall"):
     hits = search_bar(finder_for(study), view)
     shelves = {each.shelf: each for each in entries(study.clustering, hits, view.parts)}
     if view.shelf not in shelves:
-        view.shelf = ALL
+        view.show(ALL)
     cluster_list(list(shelves.values()), view)
 
 rows = rows_in_view(study, view, hits)
-picture, documents = right.container(gap="xsmall"), right.container(gap="xsmall")
+picture, documents = right.container(gap="xsmall"), right.container(gap="xsmall", key="listed")
 with documents:
     if view.reading is None:
         show_shelf(study, view, shelves[view.shelf], rows, hits)
@@ -44,5 +44,6 @@ with documents:
 with wide if is_large() else picture:
     show_overview(study, view, None if len(rows) == len(study.corpus) else rows)
 
+bring_into_view(view)
 if view.dialog:
     view.dialog()

@@ -8,6 +8,7 @@ import streamlit as st
 from cedl_core.dashboard import view_state
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.state import change_settings, current_desk
+from cedl_core.dashboard.typed_entries import accept_entries
 from cedl_core.dashboard.uploads import file_drop
 from cedl_core.errors import CedlError
 from cedl_core.settings import DECLARATIONS, method_name
@@ -57,6 +58,7 @@ def _bound(
 def _set(name: str, value: Callable[[], Any]) -> None:
     try:
         change_settings(**{name: value()})
+        accept_entries(current_desk(), name)
     except CedlError as error:
         st.toast(md(error), icon=":material/error:", duration="long")
 

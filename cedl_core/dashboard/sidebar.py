@@ -11,6 +11,7 @@ from cedl_core.dashboard.page import CORPUS_PAGE
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.setting_widgets import setting_widget
 from cedl_core.dashboard.state import change_settings, is_owner, use_settings
+from cedl_core.dashboard.typed_entries import TYPED, offer_typed_entries
 from cedl_core.settings import DECLARATIONS, Settings
 
 _SIDE_BY_SIDE = ("method", "preset")
@@ -32,6 +33,7 @@ def show_sidebar(desk: Desk) -> None:
         for name in at_hand:
             setting_widget(name, resolved)
         _resets(settings, names)
+        offer_typed_entries(desk)
         _fold("More settings", folded, resolved)
         _fold("Word lists", lists, resolved)
         if link := link_to(desk):
@@ -52,7 +54,10 @@ def _corpus_line(desk: Desk) -> None:
 
 
 def show_link(link: str, carries: str) -> None:
-    with st.popover("Link to this view", icon=":material/link:", width="stretch", key=carries):
+    # Opening it reruns, since the page is drawn after it and may have changed the view.
+    with st.popover(
+        "Link to this view", icon=":material/link:", width="stretch", key=carries, on_change="rerun"
+    ):
         _, whole = view_state.for_link()
         less = "" if whole else " It leaves out documents that you typed, and any long selection."
         st.caption(f"It carries {carries}, and none of your edits.{less}")
@@ -69,14 +74,15 @@ def _fold(title: str, names: list[str], resolved: dict[str, Any]) -> None:
 
 
 def _resets(settings: Settings, names: list[str]) -> None:
+    defaults = Settings(**{name: getattr(settings, name) for name in TYPED})
     with st.container(horizontal=True, gap="xsmall"):
         st.button(
             "Reset",
             icon=":material/restart_alt:",
-            help="Put every setting back to its default.",
-            disabled=settings == Settings(),
+            help="Put the settings back to their defaults. Your word lists and seeds stay.",
+            disabled=settings == defaults,
             on_click=use_settings,
-            args=(Settings(),),
+            args=(defaults,),
         )
         for name in names:
             if DECLARATIONS[name].default is None and getattr(settings, name) is not None:

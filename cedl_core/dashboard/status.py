@@ -4,6 +4,7 @@ import streamlit as st
 
 from cedl_core.dashboard.background import show_progress
 from cedl_core.dashboard.desk import Desk
+from cedl_core.dashboard.edited_run import offer_edited_run
 from cedl_core.dashboard.safe_text import md
 from cedl_core.errors import CedlError, EncoderUnavailableError
 
@@ -21,6 +22,7 @@ def show_status(desk: Desk) -> None:
         from cedl_core.dashboard.corpus.passage_offer import offer_passages
 
         offer_passages(desk.study)
+        offer_edited_run(desk.study)
 
 
 def _show_failure(desk: Desk, error: CedlError) -> None:

@@ -25,6 +25,7 @@ For a value that has another owner, such as a setting or the current run, use `b
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from math import isfinite
 from typing import Any, TypeVar
 from urllib.parse import urlencode
@@ -111,11 +112,12 @@ def flag(widget: Widget, name: str, label: str, default: bool = False, **more: A
 def number(
     widget: Widget, name: str, label: str, low: Any, high: Any, default: Any, **more: Any
 ) -> Any:
-    """A slider or a number box, of the type of `low`. A pair as the default makes it a range."""
+    """A slider, number box or date box, of the type of `low`. A pair as default makes a range."""
 
     def parse(text: str) -> Any:
-        found = float(text) if low is None else type(low)(text)
-        if not (isfinite(found) and (low is None or low <= found <= high)):
+        kind: Any = float if low is None else type(low)
+        found = date.fromisoformat(text) if kind is date else kind(text)
+        if not (isfinite(found) if low is None else low <= found <= high):
             raise ValueError(text)
         return found
 
@@ -126,7 +128,9 @@ def number(
     value = get(name, parse_range if isinstance(default, tuple) else parse, default)
     start = None if default is None else value  # Only a box that starts empty can be emptied.
     more["preset"] = default is None
-    widget(label, low, high, start, **_kept(name, value, more, (low, high)))
+    widget(
+        label, min_value=low, max_value=high, value=start, **_kept(name, value, more, (low, high))
+    )
     return value
 
 
@@ -172,9 +176,9 @@ def put(name: str, value: object) -> None:
 
 
 def forget(*names: str) -> None:
-    """Back to the default. A name that ends in a dot stands for all that begin with it."""
-    values, groups = _state().values, tuple(each for each in names if each.endswith("."))
-    if gone := [each for each in values if each in names or each.startswith(groups)]:
+    """Back to the default. "unit." stands for a group: "unit.age", "unit.year" and so on."""
+    values = _state().values
+    if gone := [each for each in values if each in names or each[: each.find(".") + 1] in names]:
         for each in gone:
             del values[each]
         _write_address()

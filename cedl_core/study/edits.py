@@ -125,9 +125,11 @@ class Ban(Edit):
     def recorded(self, before: Edited) -> Self:
         if not any(map(str.isalnum, self.phrase)):
             raise CedlError("Type the word or phrase to ban.")
-        pairs = zip(before.clusters, self.applied(before).clusters, strict=True)
+        pairs = list(zip(before.clusters, self.applied(before).clusters, strict=True))
         rows = members(before, [old.number for old, new in pairs if old != new])
-        return replace(self, rows=rows, description=f"Banned “{one_line(self.phrase)}”")
+        changes = [f"“{a.label}” is now “{b.label}”" for a, b in pairs if a.label != b.label]
+        outcome = ", ".join(changes) or "no label changed"
+        return replace(self, rows=rows, description=f"Banned “{one_line(self.phrase)}”: {outcome}")
 
     def changed(self, before: Edited) -> Edited:
         phrases = (*before.bans.phrases, one_line(self.phrase))

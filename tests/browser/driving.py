@@ -112,7 +112,7 @@ def press(page, key):
 
 
 def type_into(page, key, text):
-    page.locator(f".st-key-{key} input").fill(text)
+    page.locator(f':is(.st-key-{key}, [class*="st-key-{key}--"]) input').fill(text)
     page.keyboard.press("Enter")
     settle(page)
 

@@ -1,13 +1,16 @@
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from cedl_core.corpus import read_corpus
 from cedl_core.samples import list_samples
-from tests.browser.driving import settle
+from tests.browser.driving import go_to, new_page, pick, press, settle, type_into
 
 pytestmark = pytest.mark.browser
 
+TICKETS = next(each for each in list_samples() if each.key == "support_tickets")
 _CHART = "document.querySelector('.js-plotly-plot')"
 _DOTS = """() => {
     const chart = document.querySelector('.js-plotly-plot'), box = chart.getBoundingClientRect();
@@ -42,8 +45,7 @@ def test_a_run_beside_another_is_edited_and_the_edit_undone(page, server):
 
 
 def test_the_map_is_clicked_and_lassoed_and_the_hierarchy_clicked(page, server):
-    sample = next(each for each in list_samples() if each.key == "support_tickets")
-    texts = read_corpus(sample.path).texts
+    texts = read_corpus(TICKETS.path).texts
     page.goto(f"{server.url}/explore?sample=support_tickets&words_only=true&k=4&depth=2")
     settle(page)
     dots = dots_of(page)
@@ -69,7 +71,16 @@ def test_the_map_is_clicked_and_lassoed_and_the_hierarchy_clicked(page, server):
     for corner in (left, top), (right, top), (right, bottom):
         page.mouse.move(*corner, steps=3)
     page.mouse.up()
-    expect(page.get_by_text(f"{(dots[:, 0] < right).sum()} found")).to_be_visible()
+    lassoed = np.flatnonzero(dots[:, 0] < right)
+    expect(page.get_by_text(f"{len(lassoed)} found")).to_be_visible()
+    settle(page)
+    type_into(page, "search", '"my"')
+    both = sum(bool(re.search(r"(?i)\bmy\b", texts[row])) for row in lassoed)
+    assert 0 < both < len(lassoed)
+    expect(page.get_by_text(f"{both} found on the chart")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text(f"{both} found on the chart")).to_be_visible()
+    settle(page)
 
     page.locator(".st-key-clear button").click()
     page.get_by_text("Hierarchy", exact=True).click()
@@ -79,3 +90,74 @@ def test_the_map_is_clicked_and_lassoed_and_the_hierarchy_clicked(page, server):
     settle(page)
     page.locator("g.slice").first.click(position={"x": 40, "y": 10}, force=True)
     expect(page.locator(".cedl-title")).not_to_contain_text("›")
+
+
+def filter_on(page, column, value):
+    page.get_by_role("button", name="Filter").click()
+    page.get_by_test_id("stPopoverBody").get_by_text(column, exact=True).click()
+    page.get_by_role("combobox", name=f"{column} is").click()
+    page.get_by_role("option", name=value, exact=True).click()
+    settle(page)
+    for _ in ("the list", "the popover"):
+        page.mouse.click(800, 70)
+    expect(page.get_by_test_id("stPopoverBody")).to_have_count(0)
+
+
+def test_a_link_gives_the_same_view_and_a_cleared_filter_stays_cleared(page, server, browser):
+    table = read_corpus(TICKETS.path).table
+    page.goto(f"{server.url}/explore?sample=support_tickets&words_only=true&k=4&depth=2")
+    settle(page)
+    type_into(page, "search", "the")
+    unfiltered = page.locator(".st-key-rows-menu button:visible").inner_text()
+    filter_on(page, "channel", table["channel"][0])
+    page.get_by_text("Hierarchy", exact=True).click()
+    press(page, "shelf-1")
+    seen = page.get_by_test_id("stMain").inner_text()
+    page.get_by_role("button", name="Link to this view").click()
+    settle(page)
+    other = new_page(browser)
+    other.goto(page.get_by_test_id("stCode").inner_text())
+    settle(other)
+    assert other.get_by_test_id("stMain").inner_text() == seen
+    expect(other.get_by_role("textbox", name="Search")).to_have_value("the")
+    other.context.close()
+    page.keyboard.press("Escape")
+    go_to(page, "Corpus")
+    go_to(page, "Explore")
+    assert page.get_by_test_id("stMain").inner_text() == seen
+
+    press(page, "clear")
+    type_into(page, "search", "the")
+    assert page.locator(".st-key-rows-menu button:visible").inner_text() == unfiltered
+    assert "channel" not in page.url
+
+
+def test_ticks_stay_in_sight_until_an_edit_clears_them(page, server):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(f"{server.url}/explore?sample=support_tickets&words_only=true&k=4&depth=2")
+    settle(page)
+    press(page, "shelf-0")
+    expect(page.locator(".cedl-text").first).to_be_in_viewport(ratio=1, timeout=5000)
+    boxes, ticked = page.get_by_test_id("stCheckbox"), page.get_by_role("checkbox", checked=True)
+    boxes = page.locator(".st-key-documents-explore").locator(boxes)
+    boxes.first.locator("label").click()
+    settle(page)
+    page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
+    expect(page.get_by_text("ticked on page 1")).to_be_visible()
+    settle(page)
+    boxes.last.locator("label").click()
+    expect(page.get_by_role("button", name="Edit the 2 ticked")).to_be_visible()
+    press(page, "rows-menu")
+    page.get_by_role("menuitem", name="Give a second cluster").click()
+    pick(page, "target", 3)
+    press(page, "confirm")
+    expect(ticked).to_have_count(0)
+    boxes.nth(2).locator("label").click()
+    expect(page.get_by_role("button", name="Edit the 1 ticked")).to_be_visible()
+
+    press(page, "merge")
+    page.locator(".st-key-merge-with input").click()
+    page.get_by_role("option").first.click()
+    settle(page)
+    page.locator(".st-key-confirm button").click(timeout=5000)  # With the list still open.
+    expect(page.get_by_text("3 clusters")).to_be_visible()

@@ -26,7 +26,7 @@ def written(path, prefix, texts):
 
 
 def move(page, text, number):
-    type_into(page, "search-text", f'"{text}"')
+    type_into(page, "search", f'"{text}"')
     press(page, "rows-menu")
     page.get_by_role("menuitem", name="Move to a cluster").click()
     pick(page, "target", number)

@@ -1,11 +1,13 @@
 """The sidebar and the runs that it starts."""
 
+from dataclasses import replace
+
 import pytest
 
 from cedl_core.dashboard import frame
 from cedl_core.dashboard.jobs import HEAVY, Job
 from cedl_core.errors import EncoderUnavailableError
-from cedl_core.settings import DECLARATIONS, METHODS, Settings
+from cedl_core.settings import DECLARATIONS, METHODS, Seed, Settings
 from cedl_core.study import Rename
 from tests.dashboard_driver import PATIENCE, button, desk_of, go_to, open_page, setting, settle
 from tests.planted import planted
@@ -57,6 +59,19 @@ def test_reset_brings_back_the_defaults():
     setting(tab, "a").set_value(3.0).run()
     button(tab, "Reset").click().run()
     assert (desk_of(tab).settings, setting(tab, "a").value) == (Settings(), 1.0)
+
+
+def test_typed_lists_outlast_a_reset_and_can_be_restored_after_other_losses():
+    tab = open_page("labels", None)
+    desk = desk_of(tab)
+    typed = Settings(stop_words=("parcel", "order"), seeds=(Seed("loans"),))
+    desk.use(replace(typed, a=3.0))
+    button(tab.run(), "Reset").click().run()
+    assert desk.settings == typed
+    desk.use(Settings(stop_words=("order",)))  # As a cancelled run does.
+    button(tab.run(), "Restore stop list (1)").click().run()
+    button(tab, "Restore seeds (1)").click().run()
+    assert desk.settings == typed
 
 
 @pytest.mark.parametrize("method", METHODS)

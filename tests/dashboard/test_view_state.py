@@ -29,6 +29,7 @@ def _page():
 def arrive(query=(), desk=None):
     tab = AppTest.from_function(_page, default_timeout=60)
     tab.query_params.update(query)
+    tab.session_state["visitor"] = "one and the same"
     if desk:
         tab.session_state["desk-id"] = desk
     return tab

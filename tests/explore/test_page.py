@@ -6,8 +6,8 @@ import pytest
 from cedl_core.corpus import corpus_from_texts
 from cedl_core.dashboard.explore import map_panel
 from cedl_core.settings import METHODS
-from cedl_core.study import NEW, SET_ASIDE, Rename, add_documents, into_passages
-from tests.dashboard_driver import desk_of, open_page, settle
+from cedl_core.study import NEW, SET_ASIDE, Ban, Rename, add_documents, into_passages
+from tests.dashboard_driver import button, desk_of, go_to, open_page, reload, settle, widget
 from tests.planted import planted
 
 
@@ -22,7 +22,13 @@ def choose(tab, menu, action):
 
 
 def search(tab, text):
-    tab.text_input(key="search-text").input(text)
+    widget(tab, "search").input(text)
+    return settle(tab)
+
+
+def turn_to(tab, page):
+    _, (name, _) = tab.session_state["list-page--"]
+    tab.session_state["view-state"].values[name] = [str(page)]
     return settle(tab)
 
 
@@ -51,7 +57,7 @@ def test_a_cluster_is_listed_most_typical_first_with_repeats_once(study):
 def test_an_edit_keeps_the_page_of_the_list(study):
     stars = study.clustering.assignments[50]
     tab = press(open_page("explore", study), f"shelf-{stars}")
-    tab.session_state[f"page-explore-{stars}-all"] = 2
+    turn_to(tab, 2)
     row = listed_rows(settle(tab))[0]
     assert row == study.clustering.rows_of(stars)[10]
     press(choose(press(tab, f"open-{row}"), "rows-menu", "Move to a cluster"), "confirm")
@@ -96,15 +102,19 @@ def test_found_and_ticked_documents_are_edited(study):
     assert sorted(study.clustering.rows_of(3)) == galaxies
     assert study.clustering.labels[3] == "Galaxies"
     ticked = listed_rows(tab)[0]
-    next(each for each in tab.checkbox if each.key.startswith(f"tick-{ticked}-")).check()
-    choose(settle(tab), "rows-menu", "Give a second cluster")
+
+    def edit_ticked(action):
+        widget(tab, f"tick-{ticked}").check()
+        return choose(settle(tab), "rows-menu", action)
+
+    edit_ticked("Give a second cluster")
     assert tab.selectbox(key="target").value == study.clustering.runners_up[ticked]
     tab.selectbox(key="target").select(0)
     press(tab, "confirm")
     assert study.clustering.also_in[ticked] == (0,)
-    press(choose(tab, "rows-menu", "Take a second cluster away"), "confirm")
+    press(edit_ticked("Take a second cluster away"), "confirm")
     assert ticked not in study.clustering.also_in
-    press(choose(tab, "rows-menu", "Set aside as junk"), "confirm")
+    press(edit_ticked("Set aside as junk"), "confirm")
     assert study.clustering.rows_marked(SET_ASIDE).tolist() == [ticked]
 
 
@@ -117,7 +127,7 @@ def test_the_parts_of_a_split_are_listed_where_the_whole_stood(study):
     press(tab, "confirm")
     assert order() == ["shelf-3", "shelf-4", "shelf-1", "shelf-2"]
     assert set(listed_rows(tab)) <= set(study.clustering.rows_of(3))
-    tab.segmented_control(key="picture").select("Hide")
+    widget(tab, "chart").select("Hide")
     assert not settle(tab).get("plotly_chart")
 
 
@@ -133,7 +143,7 @@ def test_too_many_parts_are_refused_and_the_dialog_stays(study):
 
 def test_a_filter_leads_to_a_study_of_only_those_rows(study):
     tab = open_page("explore", study)
-    tab.pills(key="search-columns").select("topic")
+    widget(tab, "filter").select("topic")
     next(each for each in settle(tab).multiselect if each.label == "topic is").select("stars")
     press(settle(tab), "only").radio(key="where").set_value("As a study of their own")
     press(tab, "confirm")
@@ -153,6 +163,41 @@ def test_another_level_keeps_the_map_and_the_edited_run(study, monkeypatch):
     assert len(study.clustering.clusters) == 2
     next(each for each in tab.selectbox if each.label == "Run").select(edited)
     assert "Mine" in shown(settle(tab))
+
+
+def test_a_setting_that_leaves_an_edited_run_says_so_and_leads_back(study):
+    study.apply(Rename(0, "Mine"))
+    edited, tab = study.current.id, open_page("explore", study)
+    widget(tab, "chart").select("Hierarchy")
+    button(settle(tab), "Find subtopics").click()
+    assert any("Your edit is kept in Run 1" in each.value for each in settle(tab).markdown)
+    press(go_to(tab, "labels"), "back-to-edits")
+    assert study.current.id == edited
+    assert not any("kept in Run" in each.value for each in tab.markdown)
+
+
+def test_a_ban_says_which_labels_it_changed(study):
+    old = study.clustering.labels[1]
+    said = study.apply(Ban(old)).description
+    assert said == f"Banned “{old}”: “{old}” is now “{study.clustering.labels[1]}”"
+    assert study.apply(Ban("zebra")).description.endswith("no label changed")
+
+
+def test_a_filter_that_is_taken_off_forgets_its_values(study):
+    tab = reload(open_page("explore", study), "explore", **{"filter": "topic", "is.topic": "stars"})
+    assert set(listed_rows(tab)) <= set(range(50, 75))
+    for columns in [], ["topic"]:
+        widget(tab, "filter").set_value(columns).run()
+    assert widget(tab, "is.topic").value == [] and "Found" not in shown(tab)
+
+
+def test_a_link_with_bad_values_shows_the_whole_list(study):
+    tab = open_page("explore", study)
+    bad = {"cluster": "77", "row": "0", "like": "999", "picked": "eJ!", "subtopic": "none"}
+    bad |= {"chart": "Pie", "filter": "day", "from.day": "1066-01-01", "page.0": "9"}
+    again = reload(tab, "explore", **bad)
+    assert listed_rows(again) == listed_rows(tab) and not again.error
+    assert again.query_params == tab.query_params | {"filter": "day"}
 
 
 def test_a_refit_keeps_what_is_pinned_and_takes_seeds(study):
@@ -180,7 +225,7 @@ def test_new_rows_are_clustered_on_their_own(study):
 def test_passages_have_a_mix(clustered):
     documents = [" ".join(planted((20, 20), seed)[0]) for seed in range(3)]
     tab = open_page("explore", clustered(into_passages(corpus_from_texts(documents)), k=2))
-    tab.segmented_control(key="picture").select("Mix")
+    widget(tab, "chart").select("Mix")
     assert "Document 3" in settle(tab).get("plotly_chart")[0].proto.spec
 
 
@@ -188,6 +233,6 @@ def test_passages_have_a_mix(clustered):
 def test_every_method_and_a_single_cluster_can_be_explored(clustered, method, k):
     tab = open_page("explore", clustered(corpus_from_texts(planted()[0]), method=method, k=k))
     assert "Its cluster" in shown(press(tab, f"open-{listed_rows(tab)[0]}"))
-    tab.segmented_control(key="picture").select("Hierarchy")
+    widget(tab, "chart").select("Hierarchy")
     assert "treemap" in settle(tab).get("plotly_chart")[0].proto.spec
     assert not tab.error

@@ -28,7 +28,7 @@ def confirm(study: Study, edit: Edit, with_repeats: bool = True) -> None:
     if isinstance(made, Merge):
         view.show(made.clusters[0])
     elif isinstance(made, MakeCluster):
-        view.picked = None
+        view.unpick()
         view.show(max(study.clustering.labels))
     _close_dialog()
 
@@ -46,7 +46,6 @@ def confirm_slowly(study: Study, make: Callable[[Progress], Edit]) -> None:
         first = study.clustering.next_number
         made = study.apply(edit)
         view.parts = tuple(range(first, study.clustering.next_number))
-        view.show(first)
         return made.description
 
     start_change(work)

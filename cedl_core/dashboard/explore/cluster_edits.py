@@ -53,9 +53,12 @@ def _define(study: Study, number: int) -> None:
 @dialog("Merge clusters")
 def _merge(study: Study, number: int) -> None:
     _name_it(study, number)
-    others = st.multiselect("Merge with", **cluster_options(study, [number]), key="merge-with")
     name = st.text_input("Name", placeholder="Keep the best of the names", key="merged-name")
-    if confirmed("Merge"):
+    # The list stays open after a choice, so nothing may lie below it.
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        others = st.multiselect("Merge with", **cluster_options(study, [number]), key="merge-with")
+        merging = confirmed("Merge")
+    if merging:
         confirm(study, Merge([number, *others], name))
 
 

@@ -1,6 +1,7 @@
 """A paged list of documents, with their clusters' phrases highlighted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from html import escape
 from pathlib import Path
 from zlib import crc32
@@ -10,6 +11,7 @@ import streamlit as st
 
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.explore.view import finder_for
 from cedl_core.dashboard.safe_text import cluster_html
 from cedl_core.study import Study
@@ -37,31 +39,52 @@ def document_list(
     st.html(STYLE)
     firsts, counts = study.repeats.once(rows)
     digest = crc32(rows.tobytes())
-    page_key, key = f"page-{key}-{identity or digest}", f"{key}-{digest}"
-    # Ticks hold for these very rows only.
-    name, ticked = st.session_state.get("ticked", ("", set()))
-    ticked = ticked if name == key else set()
-    st.session_state["ticked"] = key, ticked
-    cards, pages = st.container(gap=None, key=f"documents-{key}"), -(-len(firsts) // _PER_PAGE)
-    page = st.pagination(pages, key=page_key, persist_state="page") if pages > 1 else 1
-    shown = slice((page - 1) * _PER_PAGE, page * _PER_PAGE)
-    for row, count in zip(firsts[shown].tolist(), counts[shown].tolist(), strict=True):
+    cards = st.container(gap=None, key=f"documents-{key}")
+    page = _turn_pages(-(-len(firsts) // _PER_PAGE), identity or str(digest))
+    ticked = _ticks((study.id, study.revision, digest)) if on_open else set()
+    on_page = np.arange(len(firsts)) // _PER_PAGE == page - 1
+    # An edit acts on every tick, so those from other pages stay in sight.
+    carried = np.flatnonzero(np.isin(firsts, list(ticked)) & ~on_page)
+    for place in (*carried, *np.flatnonzero(on_page)):
+        row = int(firsts[place])
         with cards, st.container(horizontal=True, wrap=False, gap="xsmall"):
             if on_open:
-                tick = st.checkbox(
-                    f"Tick row {row + 1}",
-                    row in ticked,
-                    f"tick-{row}-{key}",
-                    label_visibility="collapsed",
-                )
-                (ticked.add if tick else ticked.discard)(row)
+                _tick_box(row, ticked)
             text = as_html(excerpt(highlighted(study, row, words, patterns)))
-            st.html(f'{text}<div class="cedl-aside">{facts(study, row, count)}</div>')
+            aside = facts(study, row, int(counts[place]))
+            aside += "" if on_page[place] else f" · ticked on page {place // _PER_PAGE + 1:,}"
+            st.html(f'{text}<div class="cedl-aside">{aside}</div>')
             if on_open:
                 st.button(
                     "Why here?", f"open-{row}", on_click=on_open, args=(row,), type="tertiary"
                 )
     return rows[np.isin(rows, study.repeats.including(np.array(sorted(ticked), int)))]
+
+
+def _turn_pages(pages: int, identity: str) -> int:
+    name = f"page.{crc32(identity.encode()):x}"
+    page = view_state.get(name, lambda text: min(max(int(text), 1), pages), 1)
+    if page == 1:
+        view_state.forget("page.")
+    if pages > 1:
+        turned = view_state.bound("list-page", page, partial(view_state.put, name), (name, pages))
+        st.pagination(pages, default=page, **turned)
+    return page
+
+
+def _ticks(scope: Hashable) -> set[int]:
+    """Ticks hold for one list, and until the study next changes."""
+    if st.session_state.get("ticked", (None,))[0] != scope:
+        st.session_state["ticked"] = scope, set()
+    return st.session_state["ticked"][1]
+
+
+def _tick_box(row: int, ticked: set[int]) -> None:
+    def toggled(on: bool) -> None:
+        (ticked.add if on else ticked.discard)(row)
+
+    box = view_state.bound(f"tick-{row}", row in ticked, toggled)
+    st.checkbox(f"Tick row {row + 1}", row in ticked, label_visibility="collapsed", **box)
 
 
 def highlighted(

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cedl_core.arrays import Indices
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.background import computed
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.explore.view import View, finder_for
@@ -21,7 +22,7 @@ _CONFIG = {"modeBarButtonsToRemove": ["select2d", "lasso2d", "pan2d", "autoScale
 
 
 def is_large() -> bool:
-    return st.session_state.get("picture") == "Map" and st.session_state.get("map-large", False)
+    return view_state.get_all("large") == ["true"]
 
 
 def map_panel(study: Study, view: View, focus: Indices | None, tools: DeltaGenerator) -> None:
@@ -31,16 +32,15 @@ def map_panel(study: Study, view: View, focus: Indices | None, tools: DeltaGener
         return
     with tools:
         columns = [name for name in study.corpus.table if name not in study.corpus.text_columns]
-        column = st.selectbox(
-            "Colour by", columns, None, "Colour by {}".format, f"colour-{study.id}",
-            placeholder="Colour by cluster", label_visibility="collapsed", width=200,
-            persist_state="session",
-        )  # fmt: skip
-        tool = st.segmented_control(
-            "Tool", list(_TOOLS), default="Click", required=True, key="map-tool",
+        column = view_state.choice(
+            st.selectbox, "colour", "Colour by", columns, optional=True, width=200,
+            format_func="Colour by {}".format, placeholder="Colour by cluster",
             label_visibility="collapsed",
         )  # fmt: skip
-        st.toggle("Large", key="map-large", persist_state="session")
+        tool = view_state.choice(
+            st.segmented_control, "tool", "Tool", _TOOLS, label_visibility="collapsed"
+        )
+        view_state.flag(st.toggle, "large", "Large")
     shown = MapView(
         None if column is None else finder_for(study).facet(column),
         focus,

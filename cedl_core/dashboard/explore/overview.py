@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cedl_core.arrays import Indices
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.explore.map_panel import map_panel
 from cedl_core.dashboard.explore.mix_panel import mix_panel
@@ -21,9 +22,9 @@ from cedl_core.study.listing import ALL
 def show_overview(study: Study, view: View, focus: Indices | None) -> None:
     tools = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     kinds = ["Map", "Hierarchy"] + ["Mix"] * is_passages(study.corpus) + ["Hide"]
-    kind = tools.segmented_control(
-        "Picture", kinds, default="Map", required=True, key="picture",
-        label_visibility="collapsed", persist_state="session",
+    kind = view_state.choice(
+        tools.segmented_control, "chart", "Picture", kinds, label_visibility="collapsed",
+        clears=["large"],
     )  # fmt: skip
     tools.space("stretch")
     if kind == "Hierarchy":

@@ -1,12 +1,14 @@
 """The chosen cluster or list: its heading, what can be done to it, and its documents."""
 
 from html import escape
+from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.explore.cluster_edits import cluster_buttons
 from cedl_core.dashboard.explore.documents import document_list
 from cedl_core.dashboard.explore.row_edits import cluster_only, rows_menu
@@ -18,6 +20,7 @@ from cedl_core.study.listing import ALL, UNCERTAIN, Entry, Shelf, also_members, 
 from cedl_core.study.row_edits import counted
 from cedl_core.study.search import Hits
 
+_IN_VIEW = Path(__file__).with_name("in_view.html")
 _ORDERS: dict[Shelf, str] = {
     ALL: "the most typical of each cluster first",
     UNCERTAIN: "the least certain first",
@@ -56,6 +59,14 @@ def show_shelf(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits
         rows_menu(study, ticked if len(ticked) else rows, label)
 
 
+def bring_into_view(view: View) -> None:
+    """Scrolls, no further than needed, to a list or a text that has just been opened."""
+    opened = view.shelf, view.subtopic and view.subtopic.path, view.reading
+    script = "" if opened == (ALL, None, None) else _IN_VIEW.read_text(encoding="utf-8")
+    # The browser runs a script again only if the element has changed.
+    st.html(f'<i id="{crc32(repr(opened).encode())}"></i>{script}', unsafe_allow_javascript=True)
+
+
 def _heading(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits | None) -> None:
     title = " › ".join([entry.title, *(view.subtopic.path if view.subtopic else ())])
     title = "Found documents" if hits and view.shelf == ALL else title
@@ -80,5 +91,5 @@ def _with_further(study: Study, number: int, rows: Indices, hits: Hits | None) -
     further = also_members(study.clustering, number)
     further = further if hits is None else further[np.isin(further, hits.rows)]
     label = f"With {len(further):,} that have it as a further cluster"
-    wanted = len(further) and st.toggle(label, key=f"further-{number}")
+    wanted = len(further) and view_state.flag(st.toggle, "further", label)
     return np.concatenate([rows, further]) if wanted else rows

@@ -1,34 +1,38 @@
 """What one tab is looking at on the Explore page."""
 
+import zlib
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from uuid import uuid4
 
+import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
+from cedl_core.dashboard import view_state
 from cedl_core.dashboard.state import current_desk
 from cedl_core.study import Study
 from cedl_core.study.finder import Finder
-from cedl_core.study.hierarchy import Branch
+from cedl_core.study.hierarchy import Branch, branches
 from cedl_core.study.listing import ALL, Shelf
 
-SEARCH_KEYS = "search-"
-"""How the keys of the widgets that make up a query begin."""
+FILTER_PARTS = ("is.", "has.", "from.", "to.")
+"""With a column's name, each names a part of the filter on it."""
+LIST = ("cluster", "subtopic", "further", "row")
+"""What is listed or open. A new search starts again from all that it finds."""
 
 
 @dataclass
 class View:
+    """Its fields are passing things. What a link must bring back is read from `view_state`."""
+
     run: str = ""
-    revision: int = -1
-    shelf: Shelf = ALL
+    row_count: int = 0
     subtopic: Branch | None = None
     parts: tuple[int, ...] = ()
     """The clusters that the last split made."""
-    picked: Indices | None = None
-    """With the lasso, or from the mix."""
-    like: int | None = None
-    reading: int | None = None
+    parts_seen: tuple[int, ...] = ()
     from_map: bool = False
     """Plotly marks a clicked dot itself. Changing the figure to do so would lose the zoom."""
     dialog: Callable[[], None] | None = None
@@ -37,30 +41,70 @@ class View:
     picks: int = 0
     """Part of a chart's key: Streamlit forgets a selection only with the chart."""
 
+    @property
+    def shelf(self) -> Shelf:
+        return view_state.get("cluster", lambda text: int(text) if text.isdigit() else text, ALL)
+
+    @property
+    def picked(self) -> Indices | None:
+        """With the lasso, or from the mix."""
+        return view_state.get("picked", self._unpacked, None)
+
+    @property
+    def like(self) -> int | None:
+        return view_state.get("like", self._row, None)
+
+    @property
+    def reading(self) -> int | None:
+        return view_state.get("row", self._row, None)
+
     def show(self, shelf: Shelf, subtopic: Branch | None = None) -> None:
-        self.shelf, self.subtopic, self.reading = shelf, subtopic, None
+        view_state.forget(*LIST)
+        self.subtopic = subtopic
+        if shelf != ALL:
+            view_state.put("cluster", shelf)
+        if subtopic:
+            view_state.put("subtopic", list(subtopic.path))
 
     def pick(self, rows: Indices) -> None:
-        self.picked, self.picks = rows, self.picks + 1
+        bits = np.packbits(np.isin(np.arange(self.row_count), rows))
+        view_state.put("picked", urlsafe_b64encode(zlib.compress(bits.tobytes())).decode())
+        self.picks += 1
         self.show(ALL)
+
+    def unpick(self) -> None:
+        view_state.forget("picked")
 
     def read(self, row: int | None, from_map: bool = False) -> None:
         self.picks += self.from_map and not from_map
-        self.reading, self.from_map = row, from_map
+        self.from_map = from_map
+        if row is None:
+            view_state.forget("row")
+        else:
+            view_state.put("row", row + 1)
 
     def ask(self, dialog: Callable[[], None] | None) -> None:
         self.dialog = dialog
 
-    def find_like(self, row: int | None) -> None:
-        self.like, self.picked = row, None
-        self.show(ALL)
-        if row is not None:
-            st.session_state[f"{SEARCH_KEYS}text"] = ""
+    def find_like(self, row: int) -> None:
+        view_state.forget("search", *LIST)
+        view_state.put("like", row + 1)
 
     def clear_search(self) -> None:
-        self.like = self.picked = self.reading = None
-        st.session_state[f"{SEARCH_KEYS}text"] = ""
-        st.session_state[f"{SEARCH_KEYS}columns"] = []
+        view_state.forget("search", "like", "picked", "row", "filter", *FILTER_PARTS)
+
+    def _row(self, text: str) -> int:
+        """The address counts rows from 1, as the page does."""
+        return range(1, self.row_count + 1).index(int(text))
+
+    def _unpacked(self, text: str) -> Indices:
+        try:
+            bits = zlib.decompressobj().decompress(urlsafe_b64decode(text), self.row_count)
+        except zlib.error as error:
+            raise ValueError(text) from error
+        if len(bits) != -(-self.row_count // 8):
+            raise ValueError(text)
+        return np.flatnonzero(np.unpackbits(np.frombuffer(bits, np.uint8), count=self.row_count))
 
 
 def current_view() -> View:
@@ -70,15 +114,22 @@ def current_view() -> View:
 
 
 def view_of(study: Study) -> View:
-    """The view, less whatever a new study, run or edit has made stale."""
+    """The view, less whatever another run, an edit or a change of rows has made stale."""
     view = current_view()
-    if st.session_state.get("explored") != study.id:
-        st.session_state["explored"] = study.id
-        view.clear_search()
-    if view.run != study.current.id:
-        view.run, view.shelf, view.dialog, view.parts = study.current.id, ALL, None, ()
-    if view.revision != study.revision:
-        view.revision, view.subtopic = study.revision, None
+    if view.run not in ("", study.current.id):
+        view.dialog, view.parts = None, ()
+        view.show(ALL)
+    if view.row_count not in (0, len(study.corpus)):
+        view_state.forget("picked", "like", "row")
+    view.run, view.row_count = study.current.id, len(study.corpus)
+    if view.parts and view.parts is not view.parts_seen:  # A split ends on another thread.
+        view.parts_seen = view.parts
+        view.show(view.parts[0])
+    wanted = view.shelf, tuple(view_state.get_all("subtopic"))
+    tree = branches(study.clustering) if wanted[1] else []
+    view.subtopic = next((each for each in tree if (each.cluster, each.path) == wanted), None)
+    if view.subtopic is None:
+        view_state.forget("subtopic")
     return view
 
 
