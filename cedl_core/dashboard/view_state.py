@@ -197,18 +197,20 @@ def bound(
     or `options` have changed, it is a new widget: one that is only sent the value can miss it, in
     a closed popover or a busy browser, and its old value then looks like a move by the user.
     """
-    session, record = st.session_state, f"{name}--"
+    session, record, sending = st.session_state, f"{name}--", f"{name}--preset"
     turn, shown = session.get(record, (0, None))
     key = f"{record}{turn}"
     if key not in session or session[key] != value or shown != options:
         turn += 1
         key, session[record] = f"{record}{turn}", (turn, options)
-        if preset:
-            session[key] = value
+        session[sending] = preset and value is not None
+    if session[sending]:  # Again and again, since the widget may not be on screen yet.
+        session[key] = value
 
     def moved() -> None:
         # The browser may still send the value of a widget that has been replaced.
         if session[record][0] == turn:
+            session[sending] = False
             on_change(session[key])
 
     return {"key": key, "on_change": moved}

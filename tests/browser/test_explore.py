@@ -131,6 +131,12 @@ def test_a_link_gives_the_same_view_and_a_cleared_filter_stays_cleared(page, ser
     assert page.locator(".st-key-rows-menu button:visible").inner_text() == unfiltered
     assert "channel" not in page.url
 
+    page.goto(f"{page.url}&filter=date&from.date=2024-06-01")
+    settle(page)
+    type_into(page, "search", "my")
+    page.get_by_role("button", name="Filter").click()
+    expect(page.get_by_test_id("stPopoverBody")).to_contain_text(re.compile(r"2024\W+06\W+01"))
+
 
 def test_ticks_stay_in_sight_until_an_edit_clears_them(page, server):
     page.set_viewport_size({"width": 1280, "height": 720})
@@ -157,7 +163,7 @@ def test_ticks_stay_in_sight_until_an_edit_clears_them(page, server):
 
     press(page, "merge")
     page.locator(".st-key-merge-with input").click()
-    page.get_by_role("option").first.click()
+    page.get_by_role("option").last.click()
     settle(page)
     page.locator(".st-key-confirm button").click(timeout=5000)  # With the list still open.
     expect(page.get_by_text("3 clusters")).to_be_visible()
