@@ -28,8 +28,8 @@ def fitted(corpus: Labelled, seed: int, words_only: bool) -> Study:
     return study
 
 
-def growth(corpus: Labelled, seed: int, words_only: bool) -> tuple[float, float, float]:
-    """F on the fitted half, F on the added half, and the share of that marked as new."""
+def growth(corpus: Labelled, seed: int, words_only: bool) -> tuple[float, ...]:
+    """F on the fitted half, F on the added half, and the shares of that marked new and doubtful."""
     first, second = halves(corpus, seed)
     study = fitted(first, seed, words_only)
     added = add_documents(study, corpus_from_texts(second.texts))
@@ -38,17 +38,18 @@ def growth(corpus: Labelled, seed: int, words_only: bool) -> tuple[float, float,
         f_measure(first.topics, found[: added[0]]),
         f_measure(second.topics, found[added]),
         len(study.clustering.rows_marked(NEW)) / len(added),
+        study.clustering.doubtful[added].mean(),
     )
 
 
 def unseen_topic(corpus: Labelled, seed: int, words_only: bool) -> float:
-    """The share of a topic's rows marked as new by a study that was fitted without it."""
+    """The share of a topic's rows marked new or doubtful by a study that was fitted without it."""
     first, second = halves(corpus, seed)
     topic = np.random.default_rng(seed).choice(np.unique(second.topics))
     study = fitted(first.select(np.flatnonzero(first.topics != topic)), seed, words_only)
     strangers = second.select(np.flatnonzero(second.topics == topic))
-    labels = assign(study, corpus_from_texts(strangers.texts)).row_labels()
-    return labels.count(NEW) / len(labels)
+    placed = assign(study, corpus_from_texts(strangers.texts))
+    return (len(placed.rows_marked(NEW)) + placed.doubtful.sum()) / len(strangers.texts)
 
 
 def main() -> None:
@@ -58,8 +59,8 @@ def main() -> None:
     parser.add_argument("--seeds", nargs="+", type=int, default=SEEDS)
     parser.add_argument("--unseen", action="store_true", help="also leave a topic out of the fit")
     asked = parser.parse_args()
-    titles = ["corpus", "F, fitted half", "F, added half", "marked new", "difference"]
-    print_row(titles + ["unseen topic marked new"] * asked.unseen, header=True)
+    titles = ["corpus", "F, fitted half", "F, added half", "marked new", "doubtful", "difference"]
+    print_row(titles + ["unseen topic marked"] * asked.unseen, header=True)
     table = []
     for name in asked.corpora:
         runs = [(load(name), seed, asked.words_only) for seed in asked.seeds]
@@ -69,7 +70,7 @@ def main() -> None:
         print_row([name, *row])
         table.append(row)
     print_row(["mean", *np.mean(table, axis=0)])
-    missed = [name for name, row in zip(asked.corpora, table, strict=True) if row[3] < -TARGET]
+    missed = [name for name, row in zip(asked.corpora, table, strict=True) if row[4] < -TARGET]
     print(f"\nMore than {TARGET} below the fitted half: {', '.join(missed) or 'none'}")
 
 

@@ -2,9 +2,11 @@
 
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from threading import current_thread, main_thread
 
 from cedl_core.commands.arguments import build_parser
 from cedl_core.commands.console import say
@@ -20,6 +22,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")  # A console may lack a label's letters.
     try:
         arguments = build_parser().parse_args(argv)
+        if arguments.command and current_thread() is main_thread():
+            # As with Ctrl+C, a file that is half written is then removed.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         import_module(f"cedl_core.commands.{arguments.command or 'dashboard'}").run(arguments)
         sys.stdout.flush()
     except CedlError as error:

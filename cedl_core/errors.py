@@ -7,3 +7,7 @@ class CedlError(ValueError):
 
 class EncoderUnavailableError(CedlError):
     """The sentence encoder cannot be had. Clustering on words only still works."""
+
+
+class TextColumnError(CedlError):
+    """A file lacks the column that a study clusters, so the user has to name one."""

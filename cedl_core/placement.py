@@ -119,6 +119,21 @@ def settle(
     return Settled(features, placer, origins)
 
 
+def landmark_groups(features: Features, placed: Placement) -> tuple[Indices, Indices]:
+    """The clusters that have landmarks, and each landmark's position among those."""
+    own = placed.assignments[features.landmark_rows]
+    # A text may have had no words to the release that placed it.
+    return np.unique(np.where(own == UNPLACED, own.max(), own), return_inverse=True)
+
+
+def placer_for(features: Features, discriminant: Discriminant, placed: Clustering) -> Placer:
+    """A model for clusters that are given."""
+    numbers, groups = landmark_groups(features, placed)
+    classifier = discriminant.classifier(numbers[groups], len(placed.clusters))
+    fitted = placed.take(features.documents.rows)
+    return Placer(features.vectoriser, classifier, features.documents, fitted)
+
+
 def _best(
     classifier: Classifier, scores: Matrix, vectors: Vectors, by_words: Matrix | float = 0.0
 ) -> Indices:

@@ -14,7 +14,7 @@ from cedl_core.cedl.landscape import Landscape
 from cedl_core.cedl.naming import name
 from cedl_core.cedl.partition import fine_counts, overshoots
 from cedl_core.cedl.repeats import groups_of_copies, partition_around, repeated_texts
-from cedl_core.cedl.seeding import anchor_seeds, named_by_seeds, seeded_partition
+from cedl_core.cedl.seeding import anchor_seeds, named_by_seeds, seeded_partition, unfounded
 from cedl_core.cedl.small_topics import FINEST, offers_finest, with_marked_topics
 from cedl_core.cedl.space import Space, space_for
 from cedl_core.cedl.trace import CedlTrace
@@ -22,7 +22,7 @@ from cedl_core.cedl.verification import Verified, dissolve_small, dissolved_note
 from cedl_core.cedl.wording import Wording, wording_of
 from cedl_core.clustering import Cluster, Clustering
 from cedl_core.kmeans import k_means
-from cedl_core.placement import Settled, settle
+from cedl_core.placement import Settled, landmark_groups, settle
 from cedl_core.preparation import Prepared
 from cedl_core.settings import Settings
 
@@ -31,6 +31,10 @@ _RUNNERS_UP = 8
 
 def cluster(prepared: Prepared) -> Clustering:
     settings, features = prepared.settings, prepared.features
+    idle = unfounded(features, settings.seeds)
+    settings = replace(settings, seeds=tuple(each for each in settings.seeds if each not in idle))
+    prepared = replace(prepared, settings=settings) if idle else prepared
+    notes = tuple(f"No document is about “{each.phrase}”, so it got no cluster." for each in idle)
     levels = cluster_counts(prepared).levels if prepared.offer_ks or not settings.k else []
     levels = [level + len(repeated_texts(prepared)) for level in levels]
     levels += [FINEST] * (bool(levels) and offers_finest(features))
@@ -58,7 +62,7 @@ def cluster(prepared: Prepared) -> Clustering:
         [_described(number, funnel, wording) for number, funnel in by_number.items()],
         subtopics=subtopics,
         # Whoever left k open expects no particular number of clusters.
-        notes=found.notes if settings.k or settings.as_published else (),
+        notes=notes + (found.notes if settings.k or settings.as_published else ()),
         resolved=_resolved(space, k),
         other_ks=tuple(sorted(set(levels) - {k})),
         trace=CedlTrace(
@@ -66,6 +70,26 @@ def cluster(prepared: Prepared) -> Clustering:
         ),
     )
     return replace(clustering, model=None) if prepared.supplied.has_matrices else clustering
+
+
+def trace_of(prepared: Prepared, clustering: Clustering) -> CedlTrace:
+    """Stages 1, 3 and 4 for clusters that are given, as those of a saved study are."""
+    features, k = prepared.features, len(clustering.clusters)
+    space = space_for(prepared, k, max(fine_counts(k)[-1], _finest_count(prepared)))
+    embedding = _view(space, prepared.settings, overshoots(k).ample)
+    numbers, groups = landmark_groups(features, clustering)
+    wording = wording_of(prepared)
+    everything = np.arange(len(prepared.candidates))
+    funnels = _labeller(prepared.settings)(
+        embedding, groups, wording, prepared.settings, everything
+    )
+    return CedlTrace(
+        prepared.candidates,
+        space.sharpening,
+        space.embedding.eigenvalues,
+        dict(zip(numbers.tolist(), funnels, strict=True)),
+        numbers[_phrase_clusters(embedding, groups, np.arange(len(numbers)))],
+    )
 
 
 def cluster_counts(prepared: Prepared) -> Counts:

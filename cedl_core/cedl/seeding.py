@@ -20,6 +20,30 @@ _NEAREST_TO_A_PHRASE = 5
 _COVERS_A_CLUSTER = 0.45
 _RIDGE = 0.3
 _LEAST_OF_NEAREST = 0.7
+_SAME_THEME, _SYNONYM = 0.4, 0.65
+"""Cosines with a document and with a word. A phrase on another subject stays under 0.4 and 0.5."""
+
+
+def on_theme(features: Features, phrase: str) -> Indices:
+    """The landmarks that are most about the phrase. None, if the nearest are on something else."""
+    landmarks, vectoriser = features.landmark_vectors, features.vectoriser
+    wanted = vectoriser.of_phrases([phrase])
+    nearest = _nearest(features, wanted, np.ones(len(landmarks), bool))
+    tokens = vectoriser.read([phrase])
+    words = {lemma for each in tokens.ids.tolist() for lemma in tokens.words[each].counted}
+    is_said = (landmarks.counts[:, wanted.counts.indices].sign().sum(axis=1) == len(words)).any()
+    if words and is_said:
+        return nearest
+    theirs = np.unique(landmarks.counts[nearest].indices)
+    spelled = vectoriser.of_phrases([phrase, *(vectoriser.vocabulary.spellings[w] for w in theirs)])
+    is_meant = (landmarks.meanings[nearest] @ wanted.meanings[0] >= _SAME_THEME).any()
+    has_synonym = (spelled.meanings[1:] @ wanted.meanings[0] >= _SYNONYM).any()
+    return nearest if is_meant or has_synonym else nearest[:0]
+
+
+def unfounded(features: Features, seeds: Sequence[Seed]) -> list[Seed]:
+    """Something is always nearest, so these would put their names on unrelated documents."""
+    return [seed for seed in seeds if not (seed.examples or len(on_theme(features, seed.phrase)))]
 
 
 def anchor_seeds(features: Features, seeds: Sequence[Seed]) -> Indices:

@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 
 from cedl_core.commands.console import listener, say_notes
-from cedl_core.commands.files import check_outputs
+from cedl_core.commands.files import check_outputs, check_replaceable
 from cedl_core.commands.flags import list_files, settings_from
 from cedl_core.settings import Settings
 from cedl_core.workers import on_cluster
@@ -28,10 +28,11 @@ def _cluster(arguments: Namespace, settings: Settings) -> None:
     from cedl_core.commands.results import asked_breakdowns, corpus_to_place, deliver
     from cedl_core.corpus.account import text_account
     from cedl_core.export.findings import Findings
-    from cedl_core.study import Study, into_passages, save_study
+    from cedl_core.study import Study, into_passages
 
     corpus = corpus_to_place(arguments)
     corpus = into_passages(corpus) if arguments.passages else corpus
+    check_replaceable(arguments.save, corpus)
     chosen = asked_breakdowns(corpus, arguments)
     if corpus.unused_questions or corpus.titles_alone or not arguments.quiet:
         say_notes(text_account(corpus))
@@ -40,7 +41,5 @@ def _cluster(arguments: Namespace, settings: Settings) -> None:
     study, start = Study(corpus), time.perf_counter()
     result = methods.run(corpus, settings, progress=listener(arguments))
     study.add(result, time.perf_counter() - start)
-    if arguments.save:
-        save_study(study, arguments.save)
-    deliver(Findings.of(study, chosen), arguments)
+    deliver(Findings.of(study, chosen), study, arguments)
     say_notes(study.clustering.notes)

@@ -34,21 +34,26 @@ def check_outputs(arguments: Namespace, inputs: Sequence[Path]) -> None:
     for place, target in enumerate(targets):
         if fault := _fault(target, inputs, targets[:place]):
             raise CedlError(f"{target} cannot be written: {fault}")
-    if arguments.save and arguments.save.exists() and not _is_replaceable(arguments.save):
-        raise CedlError(
-            f"{arguments.save} cannot be written: it holds work that would be lost. Choose another "
-            "name, or delete it first."
-        )
 
 
-def _is_replaceable(path: Path) -> bool:
-    """Only a study that nobody has edited is."""
+def check_replaceable(path: Path | None, corpus: "Corpus") -> None:
+    """--save replaces only what the same command would make again."""
     from cedl_core.study import open_study
 
+    if path is None or not path.exists() or not path.stat().st_size:
+        return
     try:
-        return not path.stat().st_size or all(each.is_draft for each in open_study(path).runs)
+        old = open_study(path)
     except CedlError:
-        return False
+        fault = "it is not a study that this CEDL can open"
+    else:
+        same = old.corpus.text_columns == corpus.text_columns and old.corpus.table.equals(
+            corpus.table
+        )
+        if same and not old.holds_work:
+            return
+        fault = "it holds work that would be lost" if same else "it is a study of other documents"
+    raise CedlError(f"{path} cannot be written: {fault}. Choose another name, or delete it first.")
 
 
 def _fault(target: Path, inputs: Sequence[Path], earlier: Sequence[Path]) -> str | None:

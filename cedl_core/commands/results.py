@@ -3,11 +3,13 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from cedl_core.commands.console import listener, say, say_clusters, say_notes
 from cedl_core.commands.files import read_input
 from cedl_core.corpus import Corpus
+from cedl_core.errors import CedlError
 from cedl_core.evaluation.breakdowns import Grouping
 from cedl_core.evaluation.measures import confusion, measures
 from cedl_core.evaluation.scorecard import MEASURES
@@ -15,6 +17,7 @@ from cedl_core.export.findings import Findings
 from cedl_core.export.formats import export, format_of
 from cedl_core.export.table import renaming_notes
 from cedl_core.progress import Step
+from cedl_core.study import Study, save_study
 
 
 def corpus_to_place(arguments: Namespace, usual_text: Sequence[str] = ()) -> Corpus:
@@ -38,11 +41,21 @@ def _column(corpus: Corpus, name: str) -> str:
     return corpus.with_columns(truth=name).truth_column or name
 
 
-def deliver(findings: Findings, arguments: Namespace) -> None:
+def deliver(findings: Findings, study: Study, arguments: Namespace) -> None:
+    """A file that cannot be written does not cost the others."""
     findings = findings if arguments.quotes else replace(findings, quotes=None)
-    for path in arguments.out:
+    writers = {path: partial(export, findings) for path in arguments.out}
+    writers |= {arguments.save: partial(save_study, study)} if arguments.save else {}
+    faults = {}
+    for path, write in writers.items():
         listener(arguments)(Step(f"Writing {path}"))
-        export(findings, path)
+        try:
+            write(path)
+        except CedlError as error:
+            faults[path] = str(error)
+    if faults:
+        done = ", ".join(str(path) for path in writers if path not in faults)
+        raise CedlError(" ".join([*faults.values(), *[f"Written: {done}."] * bool(done)]))
     if not arguments.quiet:
         say_clusters(findings.clustering)
     say_notes([*renaming_notes(findings), *_quoting_notes(findings, arguments.out)])

@@ -58,7 +58,7 @@ def assemble(
         questions={k: v for part in reversed(parts) for k, v in part.questions.items()},
     ).with_columns(text=text or guessed, truth=truth or ...)
     notes = [*notes, *_notes(corpus, sources, parts)]
-    return replace(corpus, notes=_capped(notes))
+    return replace(corpus, notes=_capped(notes), text_is_guessed=not text)
 
 
 def some_of(files: Sequence[str]) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.corpus.column_names import TITLE, rank
+from cedl_core.corpus.columns import DOCUMENT_NUMBER, PASSAGE_NUMBER
 from cedl_core.corpus.duplicates import find_duplicates
 from cedl_core.corpus.part import Layout
 from cedl_core.corpus.tables import fresh_names, holding_values, matching_names, stack
@@ -44,6 +45,8 @@ class Corpus:
     field_names: dict[str, str] = field(default_factory=dict)  # a column's name in its file
     questions: dict[str, str] = field(default_factory=dict)  # a survey column's wording
     open_questions: tuple[str, ...] = ()  # the columns that could be the text
+    whole: "Corpus | None" = field(default=None, repr=False)  # of passages, the uncut documents
+    text_is_guessed: bool = False
 
     def __post_init__(self) -> None:
         # JSON brings tuples back as lists, and the layout as a dictionary.
@@ -56,6 +59,11 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.table)
+
+    @property
+    def noun(self) -> str:
+        """What a row is."""
+        return "passage" if {DOCUMENT_NUMBER, PASSAGE_NUMBER} <= set(self.table) else "document"
 
     @cached_property
     def texts(self) -> list[str]:
@@ -111,6 +119,7 @@ class Corpus:
         if not isinstance(text, EllipsisType):
             named = [text] if isinstance(text, str) else text
             changes["text_columns"] = tuple(dict.fromkeys(map(self._column, named)))
+            changes["text_is_guessed"] = False
         chosen = replace(self, **changes)
         if "text_columns" in changes:
             chosen.require_text()
@@ -144,7 +153,7 @@ class Corpus:
 
     def select(self, rows: Sequence[int] | np.ndarray) -> Self:
         """The rows at these positions, or those where a mask is true."""
-        return replace(self, table=self.table.iloc[rows].reset_index(drop=True))
+        return replace(self, table=self.table.iloc[rows].reset_index(drop=True), whole=None)
 
     def without_duplicates(self) -> Self:
         return self.select(self.duplicates < 0)
@@ -166,11 +175,12 @@ class Corpus:
             text_columns=tuple(dict.fromkeys([*titles, *self.text_columns, *further])),
             format=self.format if self.format == other.format else "mixed",
             notes=self.notes + other.notes,
+            whole=self.whole.extended(other.whole) if self.whole and other.whole else None,
         )
 
     def description(self) -> dict[str, Any]:
-        """Everything but the table, ready for JSON."""
-        plain = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "table"}
+        """Everything but the rows, ready for JSON."""
+        plain = {f.name: getattr(self, f.name) for f in fields(self) if f.repr}
         return plain | {"layout": asdict(self.layout)}
 
     def summary(self) -> dict[str, Any]:

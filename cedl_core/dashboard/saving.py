@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+import streamlit as st
+
 from cedl_core.dashboard.desk import Desk
 from cedl_core.dashboard.desks import DESKS
 from cedl_core.dashboard.state import find_desk, is_owner, open_study, owner, sit_at
@@ -23,19 +25,21 @@ def keep_saved(desk: Desk) -> None:
     study = desk.opened
     if study and study.keeper:
         study.refresh()
-    elif study and (not desk.sample or holds_work(study)):
+    elif study and (not desk.sample or study.holds_work or study.next_undo):
         store().keep(study)
 
 
-def holds_work(study: "Study") -> bool:
-    """Whether it has more than the same file and settings would give again."""
-    renamed = study.name != study.corpus.name
-    return renamed or len(study.runs) > 1 or not all(run.is_draft for run in study.runs)
-
-
 def reopen(id: str) -> Desk:
+    from cedl_core.methods import Run
+
     desk = find_desk(id)
-    return sit_at(desk) if desk else open_study(store().open(id))
+    if desk:
+        return sit_at(desk)
+    study = store().open(id)
+    if study.runs and not isinstance(study.current.fit, Run):
+        with st.spinner("Reading the documents again for this version of CEDL. No row will move."):
+            study.rebuild()
+    return open_study(study)
 
 
 def delete(id: str) -> None:
@@ -45,16 +49,16 @@ def delete(id: str) -> None:
 
 def require_built_in_encoder(study: "Study") -> None:
     """A visitor's study may not have the server read a folder or download a model."""
-    if not is_owner() and _names_an_encoder(study.runs):
+    if not is_owner() and _names_an_encoder(study.contents):
         raise CedlError(
             f"“{study.name}” was made with a sentence encoder that this server does not offer. "
             "Open it with CEDL on your own machine."
         )
 
 
-def _names_an_encoder(runs: object) -> bool:
+def _names_an_encoder(contents: object) -> bool:
     """Settings, features, models and edits can each hold one, so every part is looked at."""
-    parts, seen = [runs], set()
+    parts, seen = [contents], set()
     while parts:
         part = parts.pop()
         if id(part) in seen:

@@ -56,7 +56,7 @@ def _genetic(run: Run) -> str:
         if settings.as_published
         else "all co-clusters at once, with local search"
     )
-    stopped = " The search was stopped early." if run.clustering.trace.stopped else ""
+    stopped = " The search was stopped early." if "stopped_at" in run.clustering.resolved else ""
     return (
         f"Documents and words were clustered together on their table (weighting: "
         f"{used['weighting']}) by a genetic algorithm that maximises Goodman and Kruskal’s τ_b, "

@@ -1,8 +1,7 @@
 """A corpus with its runs and edits: change it, steer it, grow it, save it."""
 
-from cedl_core.study.edited import NEW, SET_ASIDE, Edited
+from cedl_core.study.edited import DUPLICATE, NEW, SET_ASIDE, Edited
 from cedl_core.study.edits import Ban, Define, Edit, Merge, Rename
-from cedl_core.study.file import SUFFIX, open_study, save_study, study_bytes
 from cedl_core.study.growth import add_documents, as_added, assign
 from cedl_core.study.model import Study
 from cedl_core.study.passages import (
@@ -21,11 +20,13 @@ from cedl_core.study.runs import StudyRun
 from cedl_core.study.split_edit import Split
 from cedl_core.study.splitting import cluster_rows, split
 from cedl_core.study.steering import refit, seed_examples, seeded, study_of
-from cedl_core.study.store import StudyInfo, StudyStore
+from cedl_core.study.storage.file import SUFFIX, open_study, save_study, study_bytes
+from cedl_core.study.storage.store import StudyInfo, StudyStore
 from cedl_core.study.suggestion import suggest_cluster
 
 __all__ = [
     "DOCUMENT_NUMBER",
+    "DUPLICATE",
     "NEW",
     "PASSAGE_NUMBER",
     "SET_ASIDE",

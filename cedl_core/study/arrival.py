@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.clustering import UNPLACED, Placement
+from cedl_core.corpus import Corpus
+from cedl_core.study.duplicate_edits import LeaveOutDuplicates
 from cedl_core.study.edited import NEW, without
 from cedl_core.study.edits import Edit
 from cedl_core.study.repeats import Repeats
@@ -35,6 +37,8 @@ class Arrival:
     repeats_guide: NDArray[np.bool_]
     scores: Matrix
     """How surely each belongs to its cluster after the edits."""
+    doubtful: Indices
+    """Those of `rows` that have a cluster but fit it poorly."""
 
     def joining(self, edit: Edit) -> Edit:
         follows = np.isin(self.guides, edit.rows)
@@ -47,13 +51,18 @@ class Arrival:
 
 
 def arrive(
-    entry: StudyRun, features: Features, texts: Sequence[str], repeats: Repeats, fitted: Placement
+    entry: StudyRun,
+    old: Corpus,
+    features: Features,
+    texts: Sequence[str],
+    repeats: Repeats,
+    fitted: Placement,
 ) -> Arrival:
     """`fitted` is the model's placement of the new rows. The rest cover old and new rows."""
     fit, edited = entry.run.clustering, entry.clustering
     count = len(fit.assignments)
     rows = np.arange(count, len(texts))
-    taught, is_new = judge(entry, features, texts, rows, fitted)
+    taught, is_new, is_doubtful = judge(entry, features, texts, rows, fitted)
     guides = _guides(entry, features, rows, fitted.assignments, taught.assignments)
     guides[is_new] = NO_GUIDE
 
@@ -62,15 +71,21 @@ def arrive(
     first = np.where(first < count, first, repeats.first_rows[repeats.of_row[rows]])
     repeated = first < count
     guides[repeated], is_new[repeated] = first[repeated], False
+    is_doubtful[repeated] = edited.doubtful[first[repeated]]
+    # A duplicate misses the edits that are made while it is left out, so its original guides.
+    for edit in (*entry.edits, *entry.undone):
+        if isinstance(edit, LeaveOutDuplicates):
+            guides = np.where(np.isin(guides, edit.rows), old.duplicates[guides], guides)
 
     overruled = (guides != NO_GUIDE) & (fit.assignments[guides] != fitted.assignments)
     sources = np.where(repeated | overruled, guides, rows)
     unedited = fit.followed_by(fitted).take(sources)
-    doubtful = overruled & ~repeated & (unedited.assignments != UNPLACED)
-    unedited = replace(unedited, scores=np.where(doubtful, _TIE, unedited.scores))
+    contested = overruled & ~repeated & (unedited.assignments != UNPLACED)
+    unedited = replace(unedited, scores=np.where(contested, _TIE, unedited.scores))
     agreed = edited.assignments[guides] == taught.assignments
     scores = np.where(repeated, edited.scores[guides], np.where(agreed, taught.scores, _TIE))
-    return Arrival(rows, _marked(unedited, is_new), guides, repeated, scores)
+    doubtful = rows[is_doubtful & ~is_new]
+    return Arrival(rows, _marked(unedited, is_new), guides, repeated, scores, doubtful)
 
 
 def _guides(

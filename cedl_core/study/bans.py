@@ -74,7 +74,7 @@ class Bans:
         banned = "".join(_lemmas(phrase, code) for phrase in self.phrases)
         rest = " ".join(word for word in label.split() if _lemmas(word, code) not in banned)
         # What is left of "not helpful staff" must not be "helpful staff", nor "not staff".
-        is_true = first_negated(rest, self.language) == first_negated(label, self.language)
+        is_true = _negated(rest, code) == _negated(label, code)
         return rest if rest and is_true and not self.forbid(rest) else _OTHER_SUBTOPIC
 
     def _allowed(self, texts: Sequence[str], taken: Collection[str]) -> tuple[str, ...]:
@@ -89,3 +89,8 @@ def _lemmas(text: str, language: str) -> str:
     words = [tokens.words[each] for each in tokens.ids.tolist()]
     parts = [part for word in words if word.tag != tags.BREAK for part in word.parts]
     return f" {' '.join(parts or text.lower().split())} "
+
+
+@lru_cache(maxsize=20_000)
+def _negated(text: str, language: str) -> object:
+    return first_negated(text, Language(language))

@@ -18,6 +18,7 @@ from cedl_core.study.typicality import centrality, in_proportion
 from cedl_core.text.features import Features
 
 SET_ASIDE = "(set aside)"
+DUPLICATE = "(duplicate)"
 NEW = "(new: fits no cluster)"
 
 Value = TypeVar("Value")
@@ -32,25 +33,33 @@ class Edited(Clustering):
 
     by_hand: NDArray[np.bool_]
     """The rows that the user placed. Their score is 1."""
+    doubtful: NDArray[np.bool_]
+    """Added rows that fit their cluster far worse than its own, until the user places them."""
     origins: Indices
     """The cluster that each row was given its score in. A merge leaves it as it was."""
     features: Features = field(repr=False)
+    noun: str
+    """What the user calls a row."""
     next_number: int
     bans: Bans
     named: frozenset[int] = frozenset()
     """The clusters whose label the user chose."""
+    pinned: frozenset[int] = frozenset()
+    """The clusters that the last refit kept."""
     definitions: Mapping[int, str] = field(default_factory=dict)
     quote_choices: Mapping[int, str] = field(default_factory=dict)
     """By row: whether the user swapped, dropped or restored it as a quote."""
 
     @classmethod
-    def of(cls, run: Run) -> Self:
+    def of(cls, run: Run, doubtful: Indices, noun: str) -> Self:
         fit = run.clustering
         return cls(
             **{each.name: getattr(fit, each.name) for each in fields(Clustering)},
             by_hand=np.zeros(len(fit.assignments), bool),
+            doubtful=np.isin(np.arange(len(fit.assignments)), doubtful),
             origins=fit.assignments,
             features=run.features,
+            noun=noun,
             next_number=max(fit.labels, default=-1) + 1,
             bans=Bans(run.features.vectoriser.language),
         )
@@ -93,6 +102,9 @@ class Edited(Clustering):
             reasons=without(self.reasons, rows) | at_rows(where.reasons, rows),
             subtopics=without(self.subtopics, moved),
         )
+
+    def trusting(self, rows: Indices) -> Self:
+        return replace(self, doubtful=_with(self.doubtful, rows, False))
 
     def sharing(self, rows: Indices, clusters: Indices) -> Self:
         """With these as all the further memberships, less those that make no sense."""
@@ -145,7 +157,9 @@ class Edited(Clustering):
             clusters=self.bans.reworded(left, self.named),
             subtopics=self.bans.pruned(self.subtopics),
             runners_up=np.where(sound, self.runners_up, UNPLACED),
+            doubtful=self.doubtful & (self.assignments != UNPLACED),
             named=self.named & set(numbers),
+            pinned=self.pinned & set(numbers),
             definitions={n: self.definitions[n] for n in numbers if self.definitions.get(n)},
         ).sharing(*self.further)
 

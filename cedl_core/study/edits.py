@@ -25,6 +25,13 @@ class Edit(ABC):
 
     rows: Indices = field(default_factory=no_rows, kw_only=True, repr=False)
     description: str = field(default="", kw_only=True)
+    later: int = field(default=0, kw_only=True, repr=False)
+    """How many of `rows`, at their end, were added to the study after the edit was made."""
+
+    @property
+    def chosen(self) -> Indices:
+        """The rows that were there when the edit was made."""
+        return self.rows[: len(self.rows) - self.later]
 
     @abstractmethod
     def recorded(self, before: Edited) -> Self:
@@ -39,7 +46,7 @@ class Edit(ABC):
 
     def joined_by(self, rows: Indices, like: Indices, scores: np.ndarray) -> Self:
         """With rows added later, each treated like the one at a position in `self.rows`."""
-        return replace(self, rows=np.concatenate([self.rows, rows]))
+        return replace(self, rows=np.concatenate([self.rows, rows]), later=self.later + len(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +114,7 @@ class Merge(Edit):
             runners_up=redirected(before.runners_up),
             clusters=tuple(each for each in before.clusters if each.number not in gone),
             definitions={**before.definitions, kept: defined},
+            pinned=before.pinned | ({kept} if before.pinned & set(gone) else set()),
         ).describing(Cluster(kept, labels[0], phrases[:MOST_PHRASES], others))
         merged = merged.sharing(rows, redirected(further))
         chosen = [

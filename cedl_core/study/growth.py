@@ -1,26 +1,26 @@
 """New documents for a study whose names, edits and old rows hold."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
-from scipy.sparse import vstack
 
 from cedl_core.arrays import Indices
-from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
 from cedl_core.errors import CedlError
 from cedl_core.methods import Run
 from cedl_core.progress import Progress, Step, silent
 from cedl_core.study.arrival import arrive
+from cedl_core.study.edited import Edited
+from cedl_core.study.incoming import with_text_like
 from cedl_core.study.model import Study
 from cedl_core.study.passages import is_passages, passages_after
 from cedl_core.study.repeats import Repeats, find_repeats
+from cedl_core.study.row_edits import counted
 from cedl_core.study.runs import Contents, StudyRun
 from cedl_core.study.teaching import place
-from cedl_core.text.documents import distinct_documents
 from cedl_core.text.features import Features
-from cedl_core.text.vectoriser import Vectors
 
 
 def add_documents(study: Study, more: Corpus, progress: Progress = silent) -> Indices:
@@ -39,17 +39,17 @@ def add_documents(study: Study, more: Corpus, progress: Progress = silent) -> In
             raise CedlError("The study's documents changed meanwhile. Add the file again.")
         return replace(now, corpus=growth.corpus, runs=tuple(map(growth.of_run, now.runs)))
 
-    study.change(grown)
+    study.change(grown, f"Added {counted(growth.rows, known.corpus.noun)} from {more.name}")
     return growth.rows
 
 
-def assign(study: Study, more: Corpus, progress: Progress = silent) -> Clustering:
+def assign(study: Study, more: Corpus, progress: Progress = silent) -> Edited:
     """Where `add_documents` would put the rows of `as_added(study, more)`. The study stays."""
     growth = _Growth(study.corpus, more, progress)
     grown, first = growth.of_run(study.current).clustering, len(study.corpus)
     paths = {row - first: path for row, path in grown.subtopics.items() if row >= first}
     placed = vars(grown.take(growth.rows))
-    placed |= {"by_hand": grown.by_hand[first:], "origins": grown.origins[first:]}
+    placed |= {name: getattr(grown, name)[first:] for name in ("by_hand", "doubtful", "origins")}
     return replace(grown, **placed, subtopics=paths, quote_choices={}, trace=None)
 
 
@@ -58,14 +58,26 @@ def as_added(study: Study, more: Corpus) -> Corpus:
     return _shaped_like(study.corpus, more)
 
 
+def addition_report(study: Study, rows: Indices) -> str:
+    """What became of the rows that `add_documents` returned."""
+    clustering = study.clustering
+    reasons = Counter(filter(None, map(clustering.reasons.get, rows.tolist())))
+    said = [f"Rows added: {len(rows):,}."]
+    if doubtful := int(clustering.doubtful[rows].sum()):
+        said.append(f"Placed, but doubtful: {doubtful:,}.")
+    said += [f"In no cluster {reason}: {count:,}." for reason, count in reasons.items()]
+    return " ".join(said)
+
+
 def _shaped_like(corpus: Corpus, more: Corpus) -> Corpus:
+    more = with_text_like(corpus, more)
     more.require_text()
     return passages_after(corpus, more) if is_passages(corpus) else more
 
 
 class _Growth:
     def __init__(self, old: Corpus, more: Corpus, progress: Progress) -> None:
-        self.corpus = old.extended(_shaped_like(old, more))
+        self._old, self.corpus = old, old.extended(_shaped_like(old, more))
         self.rows = np.arange(len(old), len(self.corpus))
         self.of_run = cache(self._of_run)
         self._features = cache(self._grown_features)
@@ -83,35 +95,20 @@ class _Growth:
         self._progress(Step("Placing the new documents"))
         texts = self.corpus.texts
         fitted = place(fit.model, features, texts[len(fit.scores) :])
-        arrival = arrive(entry, features, texts, self._repeats, fitted)
+        arrival = arrive(entry, self._old, features, texts, self._repeats, fitted)
         paths = zip(self.rows.tolist(), arrival.guides.tolist(), strict=True)
         subtopics = {row: fit.subtopics[guide] for row, guide in paths if guide in fit.subtopics}
         placed = vars(fit.followed_by(arrival.unedited))
         fit = replace(fit, **placed, subtopics={**fit.subtopics, **subtopics})
         return replace(
             entry,
-            run=Run(entry.run.settings, features, fit),
+            fit=Run(entry.run.settings, features, fit),
+            added_rows=entry.added_rows + len(self.rows),
+            doubtful=np.append(entry.doubtful, arrival.doubtful),
             edits=tuple(map(arrival.joining, entry.edits)),
             undone=tuple(map(arrival.joining, entry.undone)),
         )
 
     def _grown_features(self, features: Features) -> Features:
-        """The landmarks, and the vectors of the old documents, stay as they are."""
         self._progress(Step("Reading the new documents"))
-        texts, old = self.corpus.texts, features.documents
-        documents = distinct_documents(texts)
-        kept = documents.of_row[old.rows]
-        fresh = np.setdiff1d(np.arange(len(documents)), kept)
-        read = features.vectoriser.transform([texts[row] for row in documents.rows[fresh]])
-        vectors = _stacked(features.vectors, read).select(np.argsort(np.append(kept, fresh)))
-        return replace(
-            features, documents=documents, vectors=vectors, landmarks=kept[features.landmarks]
-        )
-
-
-def _stacked(first: Vectors, second: Vectors) -> Vectors:
-    return Vectors(
-        vstack([first.counts, second.counts], format="csr"),
-        vstack([first.words, second.words], format="csr"),
-        np.concatenate([first.meanings, second.meanings]),
-    )
+        return features.covering(self.corpus.texts)

@@ -8,19 +8,21 @@ import numpy as np
 
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
-from cedl_core.study.edited import NEW, SET_ASIDE, Edited
+from cedl_core.study.edited import DUPLICATE, NEW, SET_ASIDE, Edited
 from cedl_core.study.explanation import UNCERTAIN_BELOW
 from cedl_core.study.search import Hits
 
-ALL, UNCERTAIN = "all", "uncertain"
+ALL, UNCERTAIN, DOUBTFUL = "all", "uncertain", "doubtful"
 Shelf = int | str
-"""A cluster's number, `ALL`, `UNCERTAIN`, or the reason why some rows are unplaced."""
+"""A cluster's number, `ALL`, `UNCERTAIN`, `DOUBTFUL`, or the reason why some rows are unplaced."""
 
 _UNCERTAIN_SHARE, _UNCERTAIN_LIMITS = 0.05, (10, 200)
 """As many as someone would check, however many scores are low."""
 _WORDING = {
     ALL: ("All documents", ""),
     UNCERTAIN: ("Uncertain", "The closest calls between two clusters, worth a check"),
+    DOUBTFUL: ("Doubtful", "Added later, and a poor fit: perhaps a new topic"),
+    DUPLICATE: ("Duplicates", "Left out, and kept in the table"),
     NEW: ("New", "Added later, and like no cluster"),
     SET_ASIDE: ("Set aside", "Kept in the table, in no cluster"),
 }
@@ -58,7 +60,7 @@ def entries(
     clusters.sort(
         key=lambda each: (-(each.hits or 0), -whole if each.shelf in parts else -each.size)
     )
-    shelves = (ALL, UNCERTAIN, *sorted(set(clustering.reasons.values())))
+    shelves = (ALL, UNCERTAIN, DOUBTFUL, *sorted(set(clustering.reasons.values())))
     everything, *others = (_other_entry(clustering, shelf, hits) for shelf in shelves)
     return [everything, *clusters, *(each for each in others if each.size)]
 
@@ -90,6 +92,8 @@ def _rows_on(clustering: Edited, shelf: Shelf) -> Indices:
         return clustering.rows_of(shelf)
     if shelf == ALL:
         return np.arange(len(clustering.scores))
+    if shelf == DOUBTFUL:
+        return np.flatnonzero(clustering.doubtful)
     if shelf != UNCERTAIN:
         return clustering.rows_marked(shelf)
     contested = (clustering.assignments != UNPLACED) & (len(clustering.clusters) > 1)

@@ -5,12 +5,17 @@ from dataclasses import replace
 from threading import RLock
 from typing import Any, Protocol, Self
 
-from cedl_core.arrays import Matrix
+import numpy as np
+
+from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
 from cedl_core.errors import CedlError
 from cedl_core.methods import Run
-from cedl_core.study.edited import Edited
+from cedl_core.study import history
+from cedl_core.study.duplicate_edits import BringBackDuplicates, LeaveOutDuplicates
+from cedl_core.study.edited import DUPLICATE, Edited
 from cedl_core.study.edits import Edit, one_line
+from cedl_core.study.history import Action
 from cedl_core.study.repeats import Repeats, find_repeats
 from cedl_core.study.row_edits import RowEdit, checked_rows
 from cedl_core.study.runs import Contents, StudyRun, new_id
@@ -66,10 +71,7 @@ class Study:
 
     @property
     def current(self) -> StudyRun:
-        contents = self.contents
-        if (found := contents.find(contents.current)) is None:
-            raise CedlError(f"The study “{self.name}” has no clusters yet. Cluster it first.")
-        return found
+        return self.contents.current_run
 
     @property
     def clustering(self) -> Edited:
@@ -78,6 +80,14 @@ class Study:
     @property
     def definitions(self) -> Mapping[int, str]:
         return self.clustering.definitions
+
+    @property
+    def holds_work(self) -> bool:
+        """Whether it has more than the same rows and settings would give again."""
+        renamed = self.name != self.corpus.name
+        return (
+            renamed or len(self.runs) > 1 or any(r.name or r.edits or r.undone for r in self.runs)
+        )
 
     @property
     def repeats(self) -> Repeats:
@@ -101,48 +111,113 @@ class Study:
 
     def add(self, run: Run, seconds: float = 0.0, name: str | None = None) -> StudyRun:
         """Make this the current run. The one before is kept if it is named or edited."""
+        name = one_line(name or "") or None
 
         def added(contents: Contents) -> Contents:
             old = contents.find(contents.current)
             kept = contents.without(old.id) if old and old.is_draft else contents
-            return kept.beside(StudyRun(run, seconds, one_line(name or "") or None))
+            return _joined(kept, StudyRun(run, seconds, name), old)
 
         with self._lock:
-            self.change(added)
+            self.change(added, f"Added the run “{name}”" if name and self.runs else None)
             return self.current
 
+    def add_behind(self, run: Run, seconds: float, name: str) -> None:
+        """A further run to compare with. The current one stays so."""
+
+        def added(now: Contents) -> Contents:
+            joined = _joined(now, StudyRun(run, seconds, name), now.current_run)
+            return replace(joined, current=now.current)
+
+        self.change(added, f"Added the run “{name}”")
+
     def make_current(self, run: StudyRun) -> None:
-        self.change(lambda now: replace(now.holding(now.find(run.id) or run), current=run.id))
+        self._revise(lambda now: replace(now.holding(now.find(run.id) or run), current=run.id))
 
     def rename_run(self, run: StudyRun, name: str | None) -> None:
-        self._change_run(run, lambda now: replace(now, name=one_line(name or "") or None))
+        name = one_line(name or "") or None
+        # If another tab has replaced the run meanwhile, it comes back, so that no work is lost.
+        self.change(
+            lambda now: now.holding(replace(now.find(run.id) or run, name=name)),
+            f"Renamed the run “{run.title}”" + (f" to “{name}”" if name else ""),
+        )
 
     def remove_run(self, run: StudyRun) -> None:
-        self.change(lambda now: now.without(run.id))
+        self.change(lambda now: now.without(run.id), f"Removed the run “{run.title}”")
 
     def rename(self, name: str) -> None:
-        self.change(lambda now: replace(now, name=one_line(name) or now.corpus.name))
+        name = one_line(name) or self.corpus.name
+        self.change(lambda now: replace(now, name=name), f"Renamed the study to “{name}”")
 
     def choose_columns(self, **roles: Any) -> None:
         """Choose the `id`, `truth` or `date` column. Other text would need a new study."""
         if "text" in roles:
             raise CedlError("A study's text columns are fixed. Start a new study to change them.")
-        self.change(lambda now: replace(now, corpus=now.corpus.with_columns(**roles)))
+
+        def chosen(corpus: Corpus) -> Corpus:
+            whole = corpus.whole
+            if whole and all(name in (None, *whole.table) for name in roles.values()):
+                whole = whole.with_columns(**roles)
+            return replace(corpus.with_columns(**roles), whole=whole)
+
+        said = f"Changed the {' and '.join(roles)} column"
+        self.change(lambda now: replace(now, corpus=chosen(now.corpus)), said)
 
     def apply(self, edit: Edit, with_repeats: bool = True) -> Edit:
         """Edit the current run. Returns the edit as recorded, with its rows and description."""
         if isinstance(edit, RowEdit):
             rows = checked_rows(edit.rows, len(self.corpus))
-            edit = replace(edit, rows=self.repeats.including(rows) if with_repeats else rows)
-        run = self._edit_current(lambda now: now.after(edit.recorded(now.clustering)))
-        return run.edits[-1]
+            edit = replace(edit, rows=self.with_repeats(rows) if with_repeats else rows)
 
-    def undo(self) -> Edit | None:
-        """Returns the edit that was undone, if there was one."""
-        return self._edit_current(StudyRun.with_undo).undone[0] if self.current.edits else None
+        def edited(now: Contents) -> Contents:
+            run = now.current_run
+            return replace(now.holding(run.after(edit.recorded(run.clustering))), future=())
 
-    def redo(self) -> Edit | None:
-        return self._edit_current(StudyRun.with_redo).edits[-1] if self.current.undone else None
+        with self._lock:
+            self._revise(self._as_seen(edited))
+            return self.current.edits[-1]
+
+    def with_repeats(self, rows: Indices) -> Indices:
+        """These rows and those that give the same answer, but for duplicates that are left out."""
+        left_out = self.clustering.rows_marked(DUPLICATE)
+        return np.union1d(rows, np.setdiff1d(self.repeats.including(rows), left_out))
+
+    def leave_out_duplicates(self) -> Edit:
+        """They stay in the table, in no cluster, here and in the runs that follow."""
+        repeating = np.flatnonzero(self.corpus.duplicates >= 0)
+        rows = np.setdiff1d(repeating, self.clustering.rows_marked(DUPLICATE))
+        if not len(rows):
+            raise CedlError("There are no duplicates to leave out.")
+        return self.apply(LeaveOutDuplicates(rows), with_repeats=False)
+
+    def bring_back_duplicates(self) -> Edit:
+        rows = self.clustering.rows_marked(DUPLICATE)
+        if not len(rows):
+            raise CedlError("No duplicates are left out.")
+        return self.apply(BringBackDuplicates(rows, self.corpus.duplicates[rows]), False)
+
+    @property
+    def next_undo(self) -> Action | None:
+        return history.undo_step(self.contents).action
+
+    @property
+    def next_redo(self) -> Action | None:
+        return history.redo_step(self.contents).action
+
+    def undo(self) -> Action | None:
+        """Take back the last edit, addition or other change, and return it, if there was one."""
+        return self._step(history.undo_step)
+
+    def redo(self) -> Action | None:
+        return self._step(history.redo_step)
+
+    def rebuild(self) -> None:
+        """Compute now, and save, what the current run of another release's study lacks."""
+        entry = self.current
+        built = replace(entry, fit=entry.run)
+        self._commit(
+            lambda now: now.holding(built) if now.find(entry.id) is entry else replace(now)
+        )
 
     def keep_in(self, keeper: Keeper) -> None:
         with self._lock:
@@ -158,8 +233,29 @@ class Study:
             finally:
                 self._lock.release()
 
-    def change(self, change: Change) -> None:
-        """Change the latest contents, and save them if the study has a keeper."""
+    def change(self, change: Change, description: str | None = None) -> None:
+        """Change the latest contents, and save them. With a description, it can be undone."""
+        self._revise(lambda now: history.recorded(now, change(now), description))
+
+    def _step(self, find: Callable[[Contents], history.Step]) -> Action | None:
+        taken: list[Action | None] = [None]
+
+        def stepped(now: Contents) -> Contents:
+            taken[0], take = find(now)
+            return take()
+
+        if find(self.contents).action:
+            self._revise(self._as_seen(stepped))
+        return taken[0]
+
+    def _as_seen(self, change: Change) -> Change:
+        """On the run that the user was looking at, even if another tab has turned to another."""
+        seen = self.contents.find(self.contents.current)
+        if seen is None:
+            return change
+        return lambda now: change(replace(now.holding(now.find(seen.id) or seen), current=seen.id))
+
+    def _revise(self, change: Change) -> None:
         self._commit(lambda now: replace(change(now), revision=now.revision + 1))
 
     def _commit(self, change: Change) -> None:
@@ -167,15 +263,11 @@ class Study:
             known = self.contents
             self.contents = self.keeper.commit(known, change) if self.keeper else change(known)
 
-    def _change_run(self, run: StudyRun, change: Callable[[StudyRun], StudyRun]) -> None:
-        # If another tab has replaced the run meanwhile, it comes back, so that no work is lost.
-        self.change(lambda now: now.holding(change(now.find(run.id) or run)))
 
-    def _edit_current(self, change: Callable[[StudyRun], StudyRun]) -> StudyRun:
-        """The run that the user was looking at, even if another tab has turned to another."""
-        with self._lock:
-            seen = self.current
-            self.change(
-                lambda now: replace(now.holding(change(now.find(seen.id) or seen)), current=seen.id)
-            )
-            return self.current
+def _joined(contents: Contents, run: StudyRun, like: StudyRun | None) -> Contents:
+    """With a further run, which becomes the current one and leaves out what `like` does."""
+    contents = contents.beside(run)
+    if like is None or not len(rows := like.clustering.rows_marked(DUPLICATE)):
+        return contents
+    run = contents.current_run
+    return contents.holding(run.after(LeaveOutDuplicates(rows).recorded(run.clustering)))

@@ -15,10 +15,10 @@ from cedl_core.text.tokens import Tokens
 from cedl_core.text.vectoriser import Vectoriser, batches
 from cedl_core.text.vocabulary import Vocabulary, tf_idf
 
-_RAREST = 0.04
-"""A newcomer must fit worse than all but this share of the known documents."""
-_FAR_BELOW_USUAL = 0.7
-"""In a corpus of tight topics even the worst few fit well, so one sign must also be this low."""
+DOUBTFUL, NOWHERE = (0.04, 0.7), (0.002, 0.5)
+"""Two bars, each a pair. A newcomer is below one if it fits worse than all but the first share of
+the known documents, and has a sign under the second share of the usual. That matters in a corpus
+of tight topics, where even the worst few fit well."""
 _NEIGHBOURS = 5
 _ROWS_AT_ONCE = 2048
 
@@ -26,14 +26,15 @@ Sign = tuple[Matrix, Matrix]
 """How well the known documents fit, each left out, and how well the newcomers do."""
 
 
-def misfits(signs: Sequence[Sign]) -> NDArray[np.bool_]:
+def misfits(signs: Sequence[Sign], bar: tuple[float, float]) -> NDArray[np.bool_]:
+    rarest, of_usual = bar
     spreads = [max(float(known.std()), 0.02) for known, _ in signs]
     usual, found = (
         sum(sign[side] / spread for sign, spread in zip(signs, spreads, strict=True))
         for side in (0, 1)
     )
-    low = [new < _FAR_BELOW_USUAL * np.median(known) for known, new in signs]
-    return (found < np.quantile(usual, _RAREST)) & np.any(low, axis=0)
+    low = [new < of_usual * np.median(known) for known, new in signs]
+    return (found < np.quantile(usual, rarest)) & np.any(low, axis=0)
 
 
 def closeness(known: Rows, new: Rows) -> Sign:

@@ -30,7 +30,7 @@ def has_long_documents(corpus: Corpus) -> bool:
 
 
 def is_passages(corpus: Corpus) -> bool:
-    return {DOCUMENT_NUMBER, PASSAGE_NUMBER} <= set(corpus.table)
+    return corpus.noun == "passage"
 
 
 def into_passages(corpus: Corpus) -> Corpus:
@@ -60,7 +60,8 @@ def into_passages(corpus: Corpus) -> Corpus:
     note = f"{len(corpus):,} documents were cut into {len(table):,} passages."
     roles = {"id": corpus.id_column, "truth": corpus.truth_column, "date": corpus.date_column}
     lost: dict[str, Any] = {role: None for role, name in roles.items() if name in cut}
-    cut_up = replace(corpus, table=table, text_columns=cut[:1], notes=(*corpus.notes, note))
+    notes = (*corpus.notes, note)
+    cut_up = replace(corpus, table=table, text_columns=cut[:1], notes=notes, whole=corpus)
     return cut_up.with_columns(**lost)
 
 
@@ -87,11 +88,13 @@ def document_mix(corpus: Corpus, clustering: Clustering) -> pd.DataFrame:
 
 
 def document_names(corpus: Corpus) -> pd.Series:
-    """A distinct name for each row of `document_mix`: its title, or else its id or number."""
+    """A distinct name for each row of `document_mix`: its title, id, file or number."""
     firsts = corpus.table[~_document_numbers(corpus).duplicated()]
     names = "Document " + firsts[DOCUMENT_NUMBER]
     titles = [name for name in firsts if rank(name, TITLE) and name not in corpus.text_columns]
-    for column in filter(None, [corpus.id_column, *titles[:1]]):
+    files = [name for name in ("source", "file_source") if name in firsts]
+    files = [name for name in files if firsts[name].is_unique]
+    for column in filter(None, [*files, corpus.id_column, *titles[:1]]):
         names = firsts[column].where(firsts[column].str.strip() != "", names)
     return pd.Series(unique_names(names), firsts[DOCUMENT_NUMBER])
 

@@ -1,7 +1,8 @@
 """Edits of chosen rows. Rows are positions in the corpus, from 0."""
 
+from collections.abc import Sized
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,8 +26,8 @@ def checked_rows(rows: ArrayLike, count: int) -> Indices:
     return np.unique(given).astype(np.int64)
 
 
-def counted(rows: Indices) -> str:
-    return "1 document" if len(rows) == 1 else f"{len(rows):,} documents"
+def counted(rows: Sized, noun: str = "document") -> str:
+    return f"{len(rows):,} {noun}{'s' * (len(rows) != 1)}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class RowEdit(Edit):
 @dataclass(frozen=True, eq=False)
 class _Placing(RowEdit):
     later_scores: np.ndarray = field(default_factory=lambda: np.zeros(0), kw_only=True, repr=False)
-    """For the last of `rows`, which were added to the study later and not placed by hand."""
+    """For the rows that were added later, and so were not placed by hand."""
 
     def joined_by(self, rows: Indices, like: Indices, scores: np.ndarray) -> Self:
         joined = super().joined_by(rows, like, scores)
@@ -47,14 +48,15 @@ class _Placing(RowEdit):
 
     def _into(self, number: int, before: Edited) -> Edited:
         """The cluster that a row leaves becomes its runner-up."""
-        chosen = len(self.rows) - len(self.later_scores)
+        chosen = len(self.chosen)
         left = before.assignments[self.rows]
         where = Placement(
             np.full(len(self.rows), number),
             np.concatenate([np.ones(chosen), self.later_scores]),
             np.where(np.isin(left, [number, UNPLACED]), before.runners_up[self.rows], left),
         )
-        return before.placing(self.rows, where, np.arange(len(self.rows)) < chosen)
+        by_hand = np.arange(len(self.rows)) < chosen
+        return before.placing(self.rows, where, by_hand).trusting(self.chosen)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,7 @@ class Move(_Placing):
     cluster: int
 
     def recorded(self, before: Edited) -> Self:
-        said = f"Moved {counted(self.rows)} to {quoted(before, self.cluster)}"
+        said = f"Moved {counted(self.rows, before.noun)} to {quoted(before, self.cluster)}"
         return replace(self, description=said)
 
     def changed(self, before: Edited) -> Edited:
@@ -80,7 +82,10 @@ class MakeCluster(_Placing):
     runners_up: tuple[str, ...] = ()
 
     def recorded(self, before: Edited) -> Self:
-        return replace(self, description=f"Made “{one_line(self.label)}” from {counted(self.rows)}")
+        return replace(
+            self,
+            description=f"Made “{one_line(self.label)}” from {counted(self.rows, before.noun)}",
+        )
 
     def changed(self, before: Edited) -> Edited:
         number = before.next_number
@@ -100,12 +105,12 @@ class AlsoIn(RowEdit):
         name = quoted(before, self.cluster)
         if self.member:
             rows = self.rows[~np.isin(before.assignments[self.rows], [self.cluster, UNPLACED])]
-            said = f"Put {counted(rows)} in {name} as well"
+            said = f"Put {counted(rows, before.noun)} in {name} as well"
             problem = f"These documents are already in {name}, or in no cluster. Move them instead."
         else:
             sharers, further = before.further
             rows = np.intersect1d(self.rows, sharers[further == self.cluster])
-            said = f"Took the further cluster {name} from {counted(rows)}"
+            said = f"Took the further cluster {name} from {counted(rows, before.noun)}"
             problem = f"None of these documents has {name} as a further cluster."
         if not len(rows):
             raise CedlError(problem)
@@ -124,13 +129,15 @@ class AlsoIn(RowEdit):
 class SetAside(RowEdit):
     """Junk stays in the corpus and in exports, in no cluster."""
 
+    reason: ClassVar[str] = SET_ASIDE
+
     def recorded(self, before: Edited) -> Self:
         if np.isin(np.flatnonzero(before.assignments != UNPLACED), self.rows).all():
             raise CedlError("That would set aside every document. Leave at least one.")
-        return replace(self, description=f"Set aside {counted(self.rows)}")
+        return replace(self, description=f"Set aside {counted(self.rows, before.noun)}")
 
     def changed(self, before: Edited) -> Edited:
         nowhere = np.full(len(self.rows), UNPLACED)
-        reasons = dict.fromkeys(range(len(self.rows)), SET_ASIDE)
+        reasons = dict.fromkeys(range(len(self.rows)), self.reason)
         where = Placement(nowhere, np.zeros(len(self.rows)), nowhere, reasons=reasons)
         return before.placing(self.rows, where, by_hand=True)

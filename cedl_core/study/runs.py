@@ -7,13 +7,15 @@ from functools import cached_property
 from typing import Self
 from uuid import uuid4
 
-from cedl_core.arrays import Matrix
+from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
 from cedl_core.errors import CedlError
 from cedl_core.methods import Run
 from cedl_core.settings import Settings
+from cedl_core.study.duplicate_edits import DUPLICATE_EDITS
 from cedl_core.study.edited import Edited
-from cedl_core.study.edits import Edit
+from cedl_core.study.edits import Edit, no_rows
+from cedl_core.study.rebuilding import RecordedRun
 
 _KEPT_RESULTS = 8
 
@@ -26,7 +28,7 @@ def new_id() -> str:
 class StudyRun:
     """A run and its edits. `id` stays the same as it is edited and renamed."""
 
-    run: Run = field(repr=False)
+    fit: Run | RecordedRun = field(repr=False)
     seconds: float = 0.0
     name: str | None = None
     edits: tuple[Edit, ...] = ()
@@ -34,6 +36,19 @@ class StudyRun:
     """What redo would bring back, next first."""
     number: int = 1
     id: str = field(default_factory=new_id)
+    added_rows: int = 0
+    """How many rows, at the end, were placed after the fit."""
+    doubtful: Indices = field(default_factory=no_rows, repr=False)
+    noun: str = "document"
+
+    @property
+    def run(self) -> Run:
+        """The fit with its features, model and trace, which may have to be rebuilt first."""
+        return self.fit if isinstance(self.fit, Run) else self.fit.rebuilt()
+
+    @property
+    def fitted_rows(self) -> int:
+        return len(self.fit.clustering.assignments) - self.added_rows
 
     @property
     def clustering(self) -> Edited:
@@ -43,7 +58,7 @@ class StudyRun:
     @cached_property
     def _results(self) -> tuple[Edited, ...]:
         """After each of the last few edits, so that undo seldom replays them all."""
-        results = deque([Edited.of(self.run)], _KEPT_RESULTS)
+        results = deque([Edited.of(self.run, self.doubtful, self.noun)], _KEPT_RESULTS)
         for edit in self.edits:
             results.append(edit.applied(results[-1]))
         return tuple(results)
@@ -55,7 +70,8 @@ class StudyRun:
     @property
     def is_draft(self) -> bool:
         """Nothing of the user's would be lost with it."""
-        return not (self.name or self.edits or self.undone)
+        work = [each for each in self.edits + self.undone if not isinstance(each, DUPLICATE_EDITS)]
+        return not (self.name or work)
 
     def settings_for_part(self, k: int | None = None) -> Settings:
         """For a fit on some of the rows, which may be too few to show language or boilerplate."""
@@ -89,13 +105,23 @@ class Contents:
     """A run's id."""
     revision: int = 0
     maps: Mapping[str, Matrix] = field(default_factory=dict)
+    past: "tuple[Checkpoint, ...]" = ()
+    """The changes to the study as a whole, oldest first. Edits are listed by their runs."""
+    future: "tuple[Checkpoint, ...]" = ()
+    """Those that were undone, next first."""
+
+    @property
+    def current_run(self) -> StudyRun:
+        if (found := self.find(self.current)) is None:
+            raise CedlError(f"The study “{self.name}” has no clusters yet. Cluster it first.")
+        return found
 
     def find(self, id: str | None) -> StudyRun | None:
         return next((each for each in self.runs if each.id == id), None)
 
     def holding(self, run: StudyRun) -> Self:
         """With this run in place of its earlier self, or after the others."""
-        rows = len(run.run.clustering.assignments)
+        rows = len(run.fit.clustering.assignments)
         if rows != len(self.corpus):
             raise CedlError(
                 f"The run has {rows:,} rows, but the study “{self.name}” has "
@@ -107,10 +133,21 @@ class Contents:
     def beside(self, run: StudyRun) -> Self:
         """With a further run, which becomes the current one."""
         number = max((each.number for each in self.runs), default=0) + 1
-        added = replace(run, number=number, id=new_id())
+        added = replace(run, number=number, id=new_id(), noun=self.corpus.noun)
         return replace(self.holding(added), current=added.id)
 
     def without(self, id: str) -> Self:
         runs = tuple(each for each in self.runs if each.id != id)
         last = runs[-1].id if runs else None
         return replace(self, runs=runs, current=last if self.current == id else self.current)
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """A change to the study as a whole, such as added rows, with the way back across it."""
+
+    description: str
+    contents: Contents
+    """The study on the other side of the change, without its history."""
+    edit_counts: Mapping[str, int]
+    """How many edits each run had on this side. Any more were made later."""

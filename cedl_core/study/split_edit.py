@@ -30,6 +30,10 @@ class Split(Edit):
     """For each neighbour, the part that takes that place."""
     basis: int = field(repr=False)
     """A checksum of where the rows were, since the run takes time and they may be edited."""
+    named: tuple[int, ...] = ()
+    """The parts whose label the user chose, by position."""
+    definitions: Mapping[int, str] = field(default_factory=dict)
+    """By position."""
 
     def recorded(self, before: Edited) -> Self:
         if self.basis != checksum(before, self.rows):
@@ -38,7 +42,7 @@ class Split(Edit):
 
     def changed(self, before: Edited) -> Edited:
         first, found, rows = before.next_number, self.placement, self.rows
-        gone = _emptied(before, rows)
+        gone = emptied(before, rows)
         # A row is only as sure as its closer contest: with another part, or an outside cluster.
         outside = (before.scores[rows] < found.scores) | (found.runners_up == UNPLACED)
         outside &= ~np.isin(before.runners_up[rows], [UNPLACED, *gone])
@@ -49,17 +53,20 @@ class Split(Edit):
             np.where(outside, before.scores[rows], found.scores),
             np.where(outside, before.runners_up[rows], sibling),
         )
-        after = before.adding(self.parts).placing(rows, where, by_hand=False)
+        after = before.adding(self.parts).placing(rows, where, by_hand=False).trusting(self.chosen)
 
         heirs = np.full(len(before.scores), UNPLACED)
         heirs[self.neighbours] = self.nearest + first
         sharers, further = before.further
         further = np.where(np.isin(further, gone), heirs[sharers], further)
         inner, siblings = memberships(found.also_in)
+        defined = {first + place: text for place, text in self.definitions.items()}
         return replace(
             after,
             runners_up=np.where(np.isin(after.runners_up, gone), heirs, after.runners_up),
             subtopics={**after.subtopics, **at_rows(self.subtopics, rows)},
+            named=after.named | {first + place for place in self.named},
+            definitions={**after.definitions, **defined},
         ).sharing(np.append(sharers, rows[inner]), np.append(further, siblings + first))
 
     def joined_by(self, rows: Indices, like: Indices, scores: np.ndarray) -> Self:
@@ -78,13 +85,16 @@ class Split(Edit):
 class Refit(Split):
     """Made by `refit`, from all but the pinned clusters. Its seeds hold for the next one."""
 
+    def changed(self, before: Edited) -> Edited:
+        return replace(super().changed(before), pinned=frozenset(before.labels))
 
-def _emptied(before: Edited, rows: Indices) -> Indices:
+
+def emptied(before: Edited, rows: Indices) -> Indices:
     return np.setdiff1d(list(before.labels), np.delete(before.assignments, rows))
 
 
 def neighbours_of(before: Edited, rows: Indices) -> Indices:
-    gone, (sharers, further) = _emptied(before, rows), before.further
+    gone, (sharers, further) = emptied(before, rows), before.further
     contenders = np.flatnonzero(np.isin(before.runners_up, gone))
     return np.setdiff1d(np.union1d(contenders, sharers[np.isin(further, gone)]), rows)
 

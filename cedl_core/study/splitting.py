@@ -1,5 +1,6 @@
 """New clusters for some rows: a run on those rows alone, kept as an edit."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,22 +9,24 @@ from numpy.typing import ArrayLike
 from cedl_core import methods
 from cedl_core.arrays import Indices, membership, unit_rows
 from cedl_core.cache import Stage
-from cedl_core.clustering import UNPLACED, Clustering, Placement
+from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
 from cedl_core.errors import CedlError
-from cedl_core.preparation import Prepared, Supplied
+from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.progress import Progress, silent
 from cedl_core.settings import Settings
+from cedl_core.study.edited import Edited
 from cedl_core.study.edits import members, quoted
 from cedl_core.study.model import Study
 from cedl_core.study.part_labels import in_context
 from cedl_core.study.row_edits import checked_rows, counted
 from cedl_core.study.runs import StudyRun
-from cedl_core.study.split_edit import Split, checksum, neighbours_of
+from cedl_core.study.split_edit import Split, checksum, emptied, neighbours_of
 from cedl_core.text.part import features_of_part
 
 FEW_PARTS = 5
 """Left to itself, the method would take a cluster down to its finest level."""
 _PHRASES_A_PART, _MOST_PHRASES = 50, 1000
+_FEWEST_IN_A_PART = 5
 _TIE = 0.5
 
 
@@ -33,55 +36,73 @@ def split(study: Study, cluster: int, k: int | None = None, progress: Progress =
     name, rows = quoted(entry.clustering, cluster), members(entry.clustering, [cluster])
     if k is not None and k < 2:
         raise CedlError("A cluster splits into at least 2 parts.")
-    part = features_of_part(entry.run.features, study.corpus.texts, _standing_for(study, rows))
-    stage = Stage(progress=progress)
-
-    def into(count: int | None) -> tuple[Settings, Clustering]:
-        settings = entry.settings_for_part(count)
-        phrases = min(_PHRASES_A_PART * max(k or 0, FEW_PARTS), _MOST_PHRASES)
-        settings = replace(settings, m=settings.m or phrases)
-        return settings, methods.cluster(Prepared(settings, stage, part, Supplied(), few=FEW_PARTS))
-
-    settings, found = into(k)
-    if k is None and (few := min(max(len(found.clusters), 2), FEW_PARTS)) != len(found.clusters):
-        settings, found = into(few)
+    part = features_of_part(entry.run.features, study.corpus.texts, standing_for(study, rows))
+    prepared = Prepared(entry.settings_for_part(k), Stage(progress=progress), part, Supplied())
+    settings, found = _into_few(prepared, fewest=2)
     if len(found.clusters) < 2:
         raise CedlError(
             f"{name} cannot be split: its documents are too few or too alike. You can still "
             "choose some of them and make a cluster."
         )
-    edit = _as_edit(entry, rows, settings, found)
+    edit = as_edit(entry, rows, settings, found)
     parts = in_context(edit, entry.clustering.labels[cluster], entry.run.features)
-    return replace(edit, parts=parts, description=f"Split {name} into {len(parts)} clusters")
+    edit = replace(edit, description=f"Split {name} into {len(parts)} clusters")
+    return _inheriting(edit, entry.clustering, parts)
 
 
 def cluster_rows(
     study: Study, rows: ArrayLike, k: int | None = None, progress: Progress = silent
 ) -> Split:
-    """The edit that gives these rows, and their repeats, clusters of their own."""
-    entry = study.current
-    chosen = study.repeats.including(checked_rows(rows, len(study.corpus)))
-    return cluster_again(study, entry, chosen, entry.settings_for_part(k), progress)
+    """The edit that gives these rows, and no others, `k` clusters of their own, or a few."""
+    entry, chosen = study.current, checked_rows(rows, len(study.corpus))
+    # They may be on topics that the run has not seen, so they are read afresh.
+    texts = [study.corpus.texts[row] for row in standing_for(study, chosen)]
+    stage = Stage(progress=progress)
+    prepared = prepare(texts, entry.settings_for_part(k), stage, Supplied(), offer_ks=False)
+    edit = as_edit(entry, chosen, *_into_few(prepared, fewest=1))
+    return _inheriting(edit, entry.clustering, edit.parts)
 
 
-def cluster_again(
-    study: Study, entry: StudyRun, rows: Indices, settings: Settings, progress: Progress
-) -> Split:
-    """These rows may be on topics that the run has not seen, so they are read afresh."""
-    texts = [study.corpus.texts[row] for row in _standing_for(study, rows)]
-    return _as_edit(
-        entry, rows, settings, methods.run(texts, settings, progress=progress).clustering
-    )
+def _into_few(prepared: Prepared, fewest: int) -> tuple[Settings, Clustering]:
+    k, documents = prepared.settings.k, len(prepared.features.documents)
+    most = int(np.clip(documents // _FEWEST_IN_A_PART, 2, FEW_PARTS))
+    phrases = min(_PHRASES_A_PART * max(k or 0, FEW_PARTS), _MOST_PHRASES)
+
+    def into(count: int | None) -> tuple[Settings, Clustering]:
+        settings = replace(prepared.settings, k=count, m=prepared.settings.m or phrases)
+        return settings, methods.cluster(replace(prepared, settings=settings, few=FEW_PARTS))
+
+    settings, found = into(k)
+    few = int(np.clip(len(found.clusters), fewest, most))
+    return (settings, found) if k or few == len(found.clusters) else into(few)
 
 
-def _standing_for(study: Study, rows: Indices) -> Indices:
+def _inheriting(edit: Split, before: Edited, parts: Sequence[Cluster]) -> Split:
+    """Where a cluster is used up, the parts that came of it keep its name and its definition."""
+    gone, origins = emptied(before, edit.rows), before.assignments[edit.rows]
+    labels, named, definitions = list(parts), [], {}
+    for place, part in enumerate(before.bans.reworded(edit.parts, ())):
+        numbers, counts = np.unique(
+            origins[edit.placement.assignments == place], return_counts=True
+        )
+        if not len(counts) or (whole := int(numbers[counts.argmax()])) not in gone:
+            continue
+        if whole in before.named:
+            labels[place] = replace(part, label=f"{before.labels[whole]}: {part.label}")
+            named.append(place)
+        if whole in before.definitions:
+            definitions[place] = f"Part of {quoted(before, whole)}: {before.definitions[whole]}"
+    return replace(edit, parts=tuple(labels), named=tuple(named), definitions=definitions)
+
+
+def standing_for(study: Study, rows: Indices) -> Indices:
     """For each row, one that stands for all the repeats of its answer, so they stay together."""
     answers, texts = study.repeats.of_row, study.corpus.texts
     chosen = {answers[row]: row for row in sorted(rows.tolist(), key=texts.__getitem__)}
     return np.array([chosen[answer] for answer in answers[rows]])
 
 
-def _as_edit(entry: StudyRun, rows: Indices, settings: Settings, found: Clustering) -> Split:
+def as_edit(entry: StudyRun, rows: Indices, settings: Settings, found: Clustering) -> Split:
     before = entry.clustering
     meanings, of_row = entry.run.features.vectors.meanings, entry.run.features.documents.of_row
     centres = unit_rows(membership(found.assignments) @ meanings[of_row[rows]])
@@ -101,7 +122,7 @@ def _as_edit(entry: StudyRun, rows: Indices, settings: Settings, found: Clusteri
     noun = "1 cluster" if len(found.clusters) == 1 else f"{len(found.clusters)} clusters"
     return Split(
         rows=rows,
-        description=f"Made {noun} from {counted(rows)}",
+        description=f"Made {noun} from {counted(rows, before.noun)}",
         settings=settings,
         parts=found.clusters,
         placement=placement,

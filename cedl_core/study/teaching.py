@@ -13,8 +13,8 @@ from cedl_core.clustering import UNPLACED, Model, Placement
 from cedl_core.discriminant import Discriminant
 from cedl_core.placement import Placer
 from cedl_core.progress import silent
-from cedl_core.study.edited import NEW, SET_ASIDE
-from cedl_core.study.novelty import closeness, misfits, open_words, telling_words
+from cedl_core.study.edited import DUPLICATE, NEW, SET_ASIDE
+from cedl_core.study.novelty import DOUBTFUL, NOWHERE, closeness, misfits, open_words, telling_words
 from cedl_core.study.row_edits import MakeCluster, Move
 from cedl_core.study.runs import StudyRun
 from cedl_core.study.split_edit import Split
@@ -48,8 +48,8 @@ def place(model: Model, features: Features, texts: Sequence[str]) -> Placement:
 
 def judge(
     entry: StudyRun, features: Features, texts: Sequence[str], rows: Indices, fitted: Placement
-) -> tuple[Placement, NDArray[np.bool_]]:
-    """The edited cluster that suits each of the added `rows`, and whether it fits none.
+) -> tuple[Placement, NDArray[np.bool_], NDArray[np.bool_]]:
+    """For each added row: the edited cluster that suits it, if it is new, and if it is doubtful.
 
     Where a whole cluster was set aside, rows like it are `UNPLACED` and not new.
     """
@@ -57,7 +57,8 @@ def judge(
     numbers, groups = np.unique(entry.clustering.assignments[teachers], return_inverse=True)
     examples, added = [texts[row] for row in teachers], [texts[row] for row in rows]
     vectoriser, known, new = features.vectoriser, features.of_rows(teachers), features.of_rows(rows)
-    unseen = any(entry.run.clustering.reasons.get(row) == NEW for row in teachers.tolist())
+    marked = [row for row, why in entry.run.clustering.reasons.items() if why == NEW]
+    unseen = np.isin(teachers, [*marked, *entry.doubtful]).any()
     if unseen and vectoriser.projection is not None:
         # A cluster was made of new rows, whose words the fit does not know.
         settings = entry.settings_for_part()
@@ -78,19 +79,22 @@ def judge(
         signs.append(
             (discriminant.held_out(groups).max(axis=1), classifier.scores(new).max(axis=1))
         )
-    is_new = worded & (misfits(signs) | ~new.meanings.any(axis=1))
+    is_new = worded & (misfits(signs, NOWHERE) | ~new.meanings.any(axis=1))
+    is_doubtful = worded & misfits(signs, DOUBTFUL)
     if not any(isinstance(edit, Split | Move | MakeCluster) for edit in entry.edits):
-        return _as_fitted(entry, fitted), is_new
+        return _as_fitted(entry, fitted), is_new, is_doubtful
 
     documents = distinct_documents(added)
     lookup = cast(Any, _Lookup(documents, new.select(documents.rows)))
     taught = Placer(lookup, classifier, distinct_documents([""]), _NO_ROWS).place(added)
-    return replace(taught, assignments=np.append(numbers, UNPLACED)[taught.assignments]), is_new
+    taught = replace(taught, assignments=np.append(numbers, UNPLACED)[taught.assignments])
+    return taught, is_new, is_doubtful
 
 
 def _as_fitted(entry: StudyRun, fitted: Placement) -> Placement:
     """No edit has drawn a new border, so a row goes where most of its fitted cluster went."""
-    fates = pd.Series(entry.clustering.assignments).groupby(entry.run.clustering.assignments)
+    fates = pd.Series(entry.clustering.assignments).drop(entry.clustering.rows_marked(DUPLICATE))
+    fates = fates.groupby(entry.run.clustering.assignments[fates.index])
     usual = fates.agg(lambda fate: fate.mode()[0]).reindex(fitted.assignments, fill_value=UNPLACED)
     return replace(fitted, assignments=usual.to_numpy())
 
@@ -102,7 +106,7 @@ def _teachers(entry: StudyRun) -> Indices:
     aside = np.isin(np.arange(len(edited.scores)), edited.rows_marked(SET_ASIDE))
     origins = entry.run.clustering.assignments
     junk = pd.Series(aside).groupby(origins).transform("mean").to_numpy() > 0.5
-    rows = rows[((edited.assignments != UNPLACED) | (aside & junk))[rows]]
+    rows = rows[((edited.assignments != UNPLACED) & ~edited.doubtful | (aside & junk))[rows]]
     quota = min(_MOST_A_CLUSTER, _FURTHER_TEACHERS // len(edited.clusters) + 1)
     is_landmark = np.isin(rows, features.landmark_rows)
     rows = rows[np.argsort(~is_landmark, kind="stable")]

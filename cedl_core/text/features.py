@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, vstack
 from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.progress import Progress
 from cedl_core.settings import Settings
-from cedl_core.text.documents import Documents
+from cedl_core.text.documents import Documents, distinct_documents
 from cedl_core.text.encoder import is_english_encoder, load_encoder, loading_meanwhile
 from cedl_core.text.encoding_budget import encode_survey, is_affordable, word_meanings
 from cedl_core.text.projection import imitation, latent_axes
@@ -39,6 +39,19 @@ class Features:
 
     def of_rows(self, rows: Indices) -> Vectors:
         return self.vectors.select(self.documents.of_row[rows])
+
+    def covering(self, texts: Sequence[str]) -> "Features":
+        """For these texts, which start with the old. The landmarks and old vectors stay."""
+        documents = distinct_documents(texts)
+        kept = documents.of_row[self.documents.rows]
+        fresh = np.setdiff1d(np.arange(len(documents)), kept)
+        read = self.vectoriser.transform([texts[row] for row in documents.rows[fresh]])
+        vectors = Vectors(
+            vstack([self.vectors.counts, read.counts], format="csr"),
+            vstack([self.vectors.words, read.words], format="csr"),
+            np.concatenate([self.vectors.meanings, read.meanings]),
+        ).select(np.argsort(np.append(kept, fresh)))
+        return replace(self, documents=documents, vectors=vectors, landmarks=kept[self.landmarks])
 
     @property
     def landmark_rows(self) -> Indices:

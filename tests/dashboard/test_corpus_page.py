@@ -7,7 +7,7 @@ import pytest
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.corpus import read_uploads
 from cedl_core.dashboard.desks import DESKS
-from cedl_core.study import Rename, Study, StudyStore, is_passages, study_bytes
+from cedl_core.study import DUPLICATE, Rename, Study, StudyStore, is_passages, study_bytes
 from tests.dashboard_driver import button, desk_of, new_tab, open_page, setting, settle
 from tests.planted import planted
 
@@ -92,10 +92,15 @@ def test_duplicates_are_flagged_and_left_out_only_on_request():
     tab = uploaded(pd.concat([TABLE, TABLE[:3]]).to_csv(index=False).encode())
     assert (counts(tab)["Rows"], counts(tab)["Duplicates"]) == ("78", "3")
     assert list(tab.dataframe[0].value["repeats row"])[-4:] == ["", "1", "2", "3"]
-    labelled(tab.toggle, "Leave out").set_value(True)
-    assert counts(settle(tab))["Rows"] == "75"
-    labelled(tab.toggle, "Leave out").set_value(False)
-    assert counts(settle(tab))["Rows"] == "78"
+    study = desk_of(tab).study
+    study.apply(Rename(0, "Mine"))
+    tab.button(key="leave-out").click().run()
+    DESKS.clear((None, study.id))
+    tab = settle(new_tab(study=study.id))
+    assert desk_of(tab).study.clustering.rows_marked(DUPLICATE).tolist() == [75, 76, 77]
+    tab.button(key="bring-back").click().run()
+    clustering = desk_of(tab).study.clustering
+    assert (clustering.reasons, clustering.labels[0], counts(tab)["Rows"]) == ({}, "Mine", "78")
 
 
 def test_sheet_and_header_row_can_be_corrected():
@@ -164,6 +169,22 @@ def test_an_added_file_joins_the_study_without_a_run(gate):
     tab.file_uploader(key="more-0").upload("more.csv", more.encode())
     assert "Rows added: 12" in settle(tab).success[0].value
     assert (len(study.corpus), study.clustering.labels[0], len(gate.runs)) == (87, "Mine", 1)
+    tab.button(key="undo").click().run()
+    assert (len(study.corpus), study.clustering.labels[0], len(tab.success)) == (75, "Mine", 0)
+
+
+def test_nothing_is_added_until_a_reworded_column_and_known_rows_are_settled():
+    tab = uploaded()
+    study, more = desk_of(tab).study, pd.concat([TABLE, TABLE[:2].assign(text="Rye bread.")])
+    reworded = more.rename(columns={"text": "text (if any)"}).to_csv(index=False)
+    tab.file_uploader(key="more-0").upload("more.csv", reworded.encode())
+    settle(tab).selectbox(key="added-column").set_value("text (if any)").run()
+    tab.button(key="add-column").click()
+    assert "already has 75 of the 77" in " ".join(each.value for each in settle(tab).markdown)
+    assert len(study.corpus) == 75
+    tab.button(key="add-new").click()
+    assert "Rows added: 2" in settle(tab).success[0].value
+    assert study.corpus.texts[75:] == ["Rye bread."] * 2
 
 
 def test_a_study_comes_back_from_its_address_the_list_and_its_file(gate):

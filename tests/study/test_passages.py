@@ -4,7 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cedl_core import Corpus, methods
+from cedl_core.corpus import read_uploads
 from cedl_core.study import (
+    SetAside,
     Study,
     add_documents,
     document_mix,
@@ -12,6 +14,8 @@ from cedl_core.study import (
     has_long_documents,
     into_passages,
     is_passages,
+    open_study,
+    save_study,
 )
 from tests.planted import planted
 from tests.study.studies import corpus_of, words_only
@@ -30,6 +34,7 @@ def test_passages_keep_their_documents_columns_and_end_with_a_sentence():
     assert has_long_documents(reports())
     assert not has_long_documents(cut)
     assert is_passages(cut)
+    assert cut.whole.table.equals(reports().table)
     assert (cut.text_columns, cut.date_column) == (("body",), "year")
     second = cut.table[cut.table["document number"] == "2"]
     assert set(second["year"]) == {"2004"}
@@ -59,3 +64,17 @@ def test_each_documents_mix_is_found_also_for_added_documents():
     assert mix.index.tolist() == list("123456")
     assert mix[bread].tolist() == pytest.approx([1, 0.25, 0] * 2, abs=0.1)
     assert mix.loc["2"].sum() == pytest.approx(1)
+
+
+def test_passages_of_files_are_named_by_them_and_can_be_whole_again_after_saving(tmp_path):
+    bodies = reports().table["body"][:2]
+    files = read_uploads(
+        [(f"{n}.txt", body.encode()) for n, body in zip("ab", bodies, strict=True)]
+    )
+    study = Study(into_passages(files))
+    study.add(methods.run(study.corpus, words_only(2)))
+    assert study.apply(SetAside([0, 1])).description == "Set aside 2 passages"
+    save_study(study, tmp_path / "s.cedl")
+    corpus = open_study(tmp_path / "s.cedl").corpus
+    assert document_names(corpus).tolist() == ["a.txt", "b.txt"]
+    assert corpus.whole.table.equals(files.table)

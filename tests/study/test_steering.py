@@ -11,12 +11,14 @@ from cedl_core.study import (
     SET_ASIDE,
     AlsoIn,
     Ban,
+    Define,
     MakeCluster,
     Merge,
     Move,
     Rename,
     SetAside,
     Study,
+    cluster_rows,
     open_study,
     refit,
     save_study,
@@ -183,3 +185,66 @@ def test_a_cluster_with_no_words_cannot_be_split():
     study.apply(MakeCluster([100, 101], "blank"))
     with pytest.raises(CedlError, match="word"):
         split(study, max(study.clustering.labels))
+
+
+def test_a_seed_whose_documents_are_pinned_is_refused_with_the_reason():
+    study = new_study()
+    stars = cluster_about(study, "stars")
+    study.apply(Rename(stars, "Sky"))
+    settings, contents = study.current.run.settings, study.contents
+    ticked = seed_examples(study, rows_about(study, "stars")[:3])
+    for seed in (("black hole",), ("Mine", ticked)):
+        with pytest.raises(CedlError, match="lie in “Sky”, which is pinned"):
+            refit(study, [stars], seeded(settings, *seed))
+    assert study.contents is contents
+    refit(study, [], seeded(settings, "Mine", ticked))
+    assert set(study.clustering.row_labels()[50:75]) == {"Mine"}
+
+
+def test_a_seed_on_a_theme_that_no_document_has_names_no_cluster():
+    study = Study(corpus_of(*planted((12, 12))))
+    settings = Settings(k=2, m=20, seeds=(Seed("volcanic eruptions"), Seed("soccer")))
+    found = study.add(run(study.corpus, settings)).clustering
+    assert "volcanic eruptions" not in found.labels.values()
+    assert found.notes == ("No document is about “volcanic eruptions”, so it got no cluster.",)
+    assert set(found.row_labels()[12:]) == {"soccer"}
+    with pytest.raises(CedlError, match=r"no document .* is about “tax law”"):
+        refit(study, [], seeded(replace(settings, seeds=()), "tax law"))
+
+
+def test_a_seeded_cluster_keeps_a_banned_word_and_once_renamed_grows_no_twin():
+    study = new_study()
+    study.apply(Ban("flour"))
+    refit(study, [], seeded(study.current.run.settings, "rye flour"))
+    bread = cluster_about(study, "bread")
+    assert study.clustering.labels[bread] == "rye flour"
+    study.apply(Rename(bread, "Baking"))
+    refit(study, [bread])
+    assert "rye flour" not in study.clustering.labels.values()
+
+
+def test_a_pin_outlasts_its_refit():
+    study = new_study()
+    refit(study, [2])
+    study.apply(Merge([max(study.clustering.labels), 2]))
+    assert len(study.clustering.pinned) == 1
+    refit(study, [])
+    assert not study.clustering.pinned
+
+
+def test_the_parts_of_a_split_keep_the_name_and_the_definition():
+    study, both = merged("bread", "stars")
+    study.apply(Rename(both, "Hobbies"))
+    study.apply(Define(both, "What people do for fun."))
+    study.apply(split(study, both, 2))
+    for part in (4, 5):
+        assert study.clustering.labels[part].startswith("Hobbies: ")
+        assert study.definitions[part] == "Part of “Hobbies”: What people do for fun."
+
+
+def test_only_the_chosen_rows_are_clustered_and_into_a_few_clusters():
+    study = new_study(extra=planted()[0][:3])
+    before, rows = study.clustering.assignments, np.arange(0, 92, 4)
+    study.apply(cluster_rows(study, rows))
+    assert np.flatnonzero(study.clustering.assignments != before).tolist() == rows.tolist()
+    assert 2 <= len(set(study.clustering.assignments[rows])) <= 4

@@ -10,6 +10,7 @@ from cedl_core.dashboard import view_state
 from cedl_core.dashboard.background import find_job, follow, start_job
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.state import current_desk
+from cedl_core.dashboard.undo import undo_buttons
 from cedl_core.errors import CedlError
 from cedl_core.evaluation.comparison import (
     Stopwatch,
@@ -67,9 +68,10 @@ def show_controls(study: Study) -> None:
         )
         with st.popover("Remove", disabled=len(runs) == 1, key=f"remove-{entry.id}"):
             edits = f" and its edits ({len(entry.edits)})" * bool(entry.edits)
-            st.markdown(f"Remove “{md(entry.title)}”{edits}? This cannot be undone.")
+            st.markdown(f"Remove “{md(entry.title)}”{edits}? Undo brings it back.")
             st.button("Remove it", on_click=_remove, args=(study, entry), key="remove-run")
         _offer_rivals(study)
+        undo_buttons(study)
     if job := find_job(_JOB):
         for problem in follow(_JOB, job, stop="Stop") or ():
             st.warning(md(problem))
@@ -135,8 +137,7 @@ def _add_runs(
     stale = {each.id for each in study.runs if is_stale(each, study)}
     for settings, report in rounds_of(contenders, "Running the other methods", progress):
         try:
-            entry = StudyRun(*stopwatch.run(settings, report), name_for(settings, settings.k))
-            study.change(partial(_behind, entry))
+            study.add_behind(*stopwatch.run(settings, report), name_for(settings, settings.k))
         except CedlError as error:
             problems.append(f"{name_for(settings, settings.k)} was left out. {error}")
     for entry in study.runs:
@@ -153,7 +154,3 @@ def _add_runs(
 def _timed(id: str, seconds: float, now: Contents) -> Contents:
     entry = now.find(id)
     return now.holding(replace(entry, seconds=seconds)) if entry else now
-
-
-def _behind(entry: StudyRun, now: Contents) -> Contents:
-    return replace(now.beside(entry), current=now.current)

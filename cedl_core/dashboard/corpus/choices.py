@@ -1,6 +1,5 @@
 """Which columns mean what, and which rows are clustered."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -10,7 +9,7 @@ from cedl_core.dashboard.corpus.layout_form import layout_form
 from cedl_core.dashboard.corpus.loading import correct, origin_of
 from cedl_core.dashboard.desk import Desk
 from cedl_core.dashboard.state import current_desk
-from cedl_core.study import has_long_documents, is_passages
+from cedl_core.study import DUPLICATE, Study, has_long_documents, is_passages
 
 _ROLES = {
     "id": ("Id", "Names each document."),
@@ -52,17 +51,16 @@ def choose_columns(desk: Desk, corpus: Corpus) -> None:
 
 def choose_rows(desk: Desk) -> None:
     origin = origin_of(desk)
-    duplicates = int((origin.read.duplicates >= 0).sum())
-    with st.container(horizontal=True, gap="medium"):
-        if duplicates:
-            label = f"Leave out the duplicates ({duplicates:,})"
-            _switch(desk, "without_duplicates", label, "The fullest copy of each stays.")
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        if desk.study:
+            _choose_duplicates(desk.study)
         if origin.by_passage or (not is_passages(origin.read) and has_long_documents(origin.read)):
-            _switch(
-                desk,
-                "by_passage",
+            st.toggle(
                 "Cluster long documents by passage",
+                origin.by_passage,
+                key := f"by_passage-{desk.id}",
                 "Each is cut into passages of about 150 words, and so gets a mix of clusters.",
+                on_change=lambda: correct(by_passage=st.session_state[key]),
             )
 
 
@@ -77,10 +75,18 @@ def choose_layout(desk: Desk) -> None:
             st.caption("A study keeps the rows and not the file. Upload it to read it another way.")
 
 
-def _switch(desk: Desk, choice: str, label: str, help: str) -> None:
-    key = f"{choice}-{desk.id}"
-    on = getattr(origin_of(desk), choice)
-    st.toggle(label, on, key, help, on_change=lambda: correct(**{choice: st.session_state[key]}))
+def _choose_duplicates(study: Study) -> None:
+    left_out = len(study.clustering.rows_marked(DUPLICATE))
+    if (waiting := int((study.corpus.duplicates >= 0).sum()) - left_out) > 0:
+        hint = "The fullest copy of each stays. The others are kept in the table, in no cluster."
+        label = f"Leave out the duplicates ({waiting:,})"
+        if st.button(label, "leave-out", hint, icon=":material/difference:"):
+            study.leave_out_duplicates()
+            st.rerun()
+    label = f"Bring back the duplicates ({left_out:,})"
+    if left_out and st.button(label, "bring-back", icon=":material/restore:"):
+        study.bring_back_duplicates()
+        st.rerun()
 
 
 def _described(corpus: Corpus, name: str) -> str:
@@ -98,8 +104,5 @@ def _choose_role(role: str, key: str, before: str) -> None:
     # The browser may still send the value of a box that has been replaced.
     in_force = getattr(desk.corpus, f"{role}_column", None) or ""
     if desk.opened and key.startswith(f"{role}-{desk.id}-") and in_force == before:
-        origin = origin_of(desk)
         choice: dict[str, Any] = {role: name}
         desk.opened.choose_columns(**choice)
-        if name is None or name in origin.read.table:
-            desk.memo["origin"] = replace(origin, read=origin.read.with_columns(**choice))

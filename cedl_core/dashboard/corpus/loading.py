@@ -39,7 +39,7 @@ class Request:
 
 def load_files(files: "Files", options: Mapping[str, Any], corrects: bool = False) -> None:
     from cedl_core.dashboard.corpus.origin import read_again, read_files
-    from cedl_core.study.file import SUFFIX, study_from_bytes
+    from cedl_core.study.storage.file import SUFFIX, study_from_bytes
 
     name, data = files[0]
     if len(files) == 1 and name.lower().endswith(SUFFIX):
@@ -90,14 +90,14 @@ def load(read: Callable[[], "Origin | Study"], request: Request) -> None:
 
 
 def origin_of(desk: Desk) -> "Origin":
-    """A study that was reopened, or has grown, is its own origin."""
+    """The files are at hand only until the study is closed, or grows."""
     from cedl_core.dashboard.corpus.origin import Origin
 
-    origin, corpus = desk.memo.get("origin"), desk.corpus
+    known, corpus = desk.memo.get("origin"), desk.corpus
     assert corpus is not None
-    if origin is None or len(origin.corpus) != len(corpus):
-        origin = desk.memo["origin"] = Origin(corpus)
-    return origin
+    read = corpus.whole or corpus
+    origin = known if known and known.read.table is read.table else Origin(read)
+    return replace(origin, read=read, by_passage=corpus.whole is not None)
 
 
 def finish_loading(desk: Desk) -> Request | None:
@@ -156,7 +156,7 @@ def _replace(old: Desk, origin: "Origin") -> None:
     study, had_files = old.opened, bool(origin_of(old).files)
     new = open_corpus(origin.corpus, old.settings)
     new.memo["origin"] = origin
-    if study and study.keeper and had_files and not saving.holds_work(study):
+    if study and study.keeper and had_files and not study.holds_work:
         saving.keep_saved(new)
         saving.delete(old.id)
     elif study and study.keeper:

@@ -19,18 +19,12 @@ class Origin:
     """Empty where they are no longer at hand."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """What the user said of the files' layout."""
-    without_duplicates: bool = False
     by_passage: bool = False
 
     @cached_property
     def corpus(self) -> Corpus:
         """What is clustered."""
-        corpus = self.read
-        if self.without_duplicates:
-            corpus = corpus.without_duplicates()
-            note = f"Duplicates were left out, as you asked: {len(self.read) - len(corpus):,} rows."
-            corpus = replace(corpus, notes=(*corpus.notes, note))
-        return into_passages(corpus) if self.by_passage else corpus
+        return into_passages(self.read) if self.by_passage else self.read
 
 
 def read_files(files: Files, options: Mapping[str, Any]) -> Origin:

@@ -5,19 +5,18 @@ from functools import partial
 
 import streamlit as st
 
-from cedl_core.arrays import Indices
-from cedl_core.dashboard import saving
+from cedl_core.corpus.model import quoted
+from cedl_core.dashboard import saving, view_state
 from cedl_core.dashboard.address import forget_address
-from cedl_core.dashboard.background import MOMENT, find_job, follow, start_job
-from cedl_core.dashboard.corpus.origin import Files, read_like
+from cedl_core.dashboard.corpus.adding import add_files, show_addition
 from cedl_core.dashboard.desk import Desk
 from cedl_core.dashboard.hosting import serves_others
 from cedl_core.dashboard.page import EXPLORE_PAGE
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.state import current_desk, is_owner
+from cedl_core.dashboard.undo import undo_buttons
 from cedl_core.dashboard.uploads import file_drop
-from cedl_core.progress import Progress, Step
-from cedl_core.study import NEW, SUFFIX, Study, StudyInfo, add_documents, study_bytes
+from cedl_core.study import SUFFIX, Study, StudyInfo, study_bytes
 
 _A_PAGE = 8
 
@@ -26,11 +25,12 @@ def show_open_study(desk: Desk, study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.subheader(md(study.name), anchor=False)
         with st.popover("Rename", icon=":material/edit:"):
-            key = f"name-{desk.id}"
-            st.text_input("Name of the study", study.name, key=key, on_change=_rename, args=(key,))
+            bound = view_state.bound("study-name", study.name, study.rename)
+            st.text_input("Name of the study", study.name, **bound)
         with st.popover("Add a file", icon=":material/playlist_add:", disabled=not desk.study):
             st.caption("New rows join the present clusters. Names, edits and old rows hold.")
-            file_drop("Add files to the study", "more", _add_files, width=420)
+            file_drop("Add files to the study", "more", partial(add_files, study), width=420)
+        undo_buttons(study)
         st.download_button(
             "Download study",
             partial(study_bytes, study),
@@ -41,8 +41,7 @@ def show_open_study(desk: Desk, study: Study) -> None:
         if st.button("See the clusters", type="primary", icon=":material/arrow_forward:"):
             st.switch_page(EXPLORE_PAGE)
     with st.container():
-        if (job := find_job("adding")) and (added := follow("adding", job)) is not None:
-            _report(study, added)
+        show_addition(study)
 
 
 def show_studies(desk: Desk) -> None:
@@ -85,7 +84,8 @@ def show_studies(desk: Desk) -> None:
 
 def _describe(info: StudyInfo, is_open: bool) -> None:
     counts = {"row": info.rows, "run": info.runs, "edit": info.edits}
-    facts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
+    facts = [md(quoted(info.text_columns, 3))]
+    facts += [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
     facts += [f"{info.size / 1e6:,.1f} MB", f"saved {info.saved:%d %b %Y, %H:%M}"]
     with st.container(gap=None):
         st.markdown(f"**{md(info.name)}**" + " :blue-badge[open]" * is_open)
@@ -96,29 +96,7 @@ def _file_name(name: str) -> str:
     return (re.sub(r"[^\w -]+", "_", name)[:100].strip() or "study") + SUFFIX
 
 
-def _rename(key: str) -> None:
-    if study := current_desk().opened:
-        study.rename(st.session_state[key])
-
-
 def _delete(id: str) -> None:
     if id == current_desk().id:
         forget_address()
     saving.delete(id)
-
-
-def _add_files(files: Files) -> None:
-    if study := current_desk().study:
-        start_job("adding", partial(_grow, study, files)).wait(MOMENT)
-
-
-def _grow(study: Study, files: Files, progress: Progress) -> Indices:
-    progress(Step("Reading your documents"))
-    return add_documents(study, read_like(study.corpus, files), progress)
-
-
-def _report(study: Study, added: Indices) -> None:
-    text = f"Rows added: {len(added):,}."
-    if new := len(study.clustering.rows_marked(NEW)):
-        text += f" Marked as new, since they fit no cluster: {new:,}. Explore can cluster those."
-    st.success(text, icon=":material/check:")

@@ -65,11 +65,6 @@ def _close_dialog() -> None:
     st.rerun()
 
 
-def step_through_edits(step: Callable[[], Edit | None], said: str) -> None:
-    if edit := step():
-        current_view().messages.append(f"{said}: {edit.description}")
-
-
 def show_changes() -> None:
     messages = current_view().messages
     if (job := find_job(_JOB)) and job.running:

@@ -16,7 +16,7 @@ from cedl_core.dashboard.explore.view import View
 from cedl_core.dashboard.page import empty_state
 from cedl_core.dashboard.safe_text import swatch
 from cedl_core.study import NEW, Study
-from cedl_core.study.listing import ALL, UNCERTAIN, Entry, Shelf, also_members, listed
+from cedl_core.study.listing import ALL, DOUBTFUL, UNCERTAIN, Entry, Shelf, also_members, listed
 from cedl_core.study.row_edits import counted
 from cedl_core.study.search import Hits
 
@@ -75,7 +75,7 @@ def _heading(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits |
         st.html(f'<h3 class="cedl-title">{mark}{escape(title)}</h3>')
         if isinstance(view.shelf, int) and not view.subtopic:
             cluster_buttons(study, view.shelf)
-        elif len(rows) > 1 and (view.shelf == NEW or hits or view.subtopic):
+        elif len(rows) > 1 and (view.shelf in (NEW, DOUBTFUL) or hits or view.subtopic):
             st.button(
                 "Cluster only these",
                 "only",

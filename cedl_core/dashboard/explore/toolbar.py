@@ -4,15 +4,15 @@ import streamlit as st
 
 from cedl_core.dashboard import view_state
 from cedl_core.dashboard.downloads import download_menu
-from cedl_core.dashboard.explore.changes import step_through_edits
 from cedl_core.dashboard.explore.steering import steer
 from cedl_core.dashboard.safe_text import md
 from cedl_core.dashboard.state import change_settings
+from cedl_core.dashboard.undo import undo_buttons
 from cedl_core.study import Study
 
 
 def show_toolbar(study: Study) -> None:
-    clustering, run = study.clustering, study.current
+    clustering = study.clustering
     count = len(clustering.clusters)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(f"**{count} cluster{'s' * (count != 1)}**", width="content")
@@ -21,19 +21,7 @@ def show_toolbar(study: Study) -> None:
         st.space("stretch")
         if len(study.runs) > 1:
             _run_choice(study)
-        for name, step, edits, said in (
-            ("Undo", study.undo, run.edits[-1:], "Undone"),
-            ("Redo", study.redo, run.undone[:1], "Done again"),
-        ):
-            st.button(
-                name,
-                name.lower(),
-                help=md(edits[0].description) if edits else None,
-                on_click=step_through_edits,
-                args=(step, said),
-                icon=f":material/{name.lower()}:",
-                disabled=not edits,
-            )
+        undo_buttons(study)
         st.button("Steer", "steer", on_click=steer, args=(study,), icon=":material/push_pin:")
         download_menu(study)
     for note in clustering.notes:

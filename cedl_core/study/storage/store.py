@@ -10,9 +10,9 @@ from pathlib import Path
 
 from cedl_core.app_folder import HOME_VARIABLE, home_folder
 from cedl_core.errors import CedlError
-from cedl_core.study.database import Head, transaction
-from cedl_core.study.file import SUFFIX, StudyFile
 from cedl_core.study.model import Study
+from cedl_core.study.storage.database import Head, transaction
+from cedl_core.study.storage.file import SUFFIX, StudyFile, text_columns
 
 _ID = re.compile(r"[0-9a-f]{32}")
 _ABANDONED_AFTER = 3600
@@ -29,6 +29,7 @@ class StudyInfo:
     saved: datetime
     size: int
     """Bytes."""
+    text_columns: tuple[str, ...] = ()
     problem: str | None = None
     """Why it cannot be opened. It can still be deleted."""
 
@@ -104,12 +105,12 @@ def _info(path: Path) -> StudyInfo:
     status, problem = path.stat(), None
     try:
         with transaction(path) as database:
-            head = database.head()
+            head, text = database.head(), text_columns(database)
     except CedlError as error:
-        head, problem = Head("", path.name, 0, 0, 0), str(error)
+        head, text, problem = Head("", path.name, 0, 0, 0), (), str(error)
     saved = datetime.fromtimestamp(status.st_mtime)
     counts = head.rows, head.runs, head.edits
-    return StudyInfo(path.stem, head.name, *counts, saved, status.st_size, problem)
+    return StudyInfo(path.stem, head.name, *counts, saved, status.st_size, text, problem)
 
 
 def _unknown() -> CedlError:

@@ -22,8 +22,8 @@ from cedl_core.study import (
     save_study,
     study_bytes,
 )
-from cedl_core.study.database import Database, Head, transaction
-from cedl_core.study.file import study_from_bytes
+from cedl_core.study.storage.database import Database, Head, transaction
+from cedl_core.study.storage.file import study_from_bytes
 from tests.planted import planted
 from tests.study.studies import assert_same, corpus_of, new_study, screen, words_only
 
@@ -76,8 +76,8 @@ def test_what_runs_share_is_stored_once_and_a_discarded_run_is_dropped(store, ke
     assert stored() < 1.05 * alone
     kept.add(new_study(k=1).current.run)
     kept.remove_run(kept.current)
-    assert stored() < alone + 100
-    assert_same(kept.contents, store.open(kept.id).contents)
+    assert stored() < 1.05 * alone  # Undo needs only its rows and labels.
+    assert_same(kept.runs, store.open(kept.id).runs)
 
 
 @pytest.mark.parametrize("reopened", [False, True])
@@ -123,7 +123,7 @@ def test_an_edit_goes_to_the_run_that_its_tab_showed(store, kept):
 KILLED_WHILE_SAVING = """
 import os, sys, pathlib, numpy
 from cedl_core.study import Rename, StudyStore
-from cedl_core.study.database import Database
+from cedl_core.study.storage.database import Database
 
 study = StudyStore(home=pathlib.Path(sys.argv[1])).open(sys.argv[2])
 study.apply(Rename(0, "saved"))
@@ -171,7 +171,7 @@ def name_a_foreign_type(path):
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
-        (lambda path: execute(path, "PRAGMA user_version = 2"), "newer CEDL"),
+        (lambda path: execute(path, "PRAGMA user_version = 3"), "newer CEDL"),
         (lambda path: path.write_bytes(path.read_bytes()[:30_000]), "damaged"),
         (lambda path: path.write_bytes(b""), "damaged"),
         (lambda path: path.write_bytes(b"id,text\n" * 200), "not a CEDL study"),

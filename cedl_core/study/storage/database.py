@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from cedl_core.errors import CedlError
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION = int.from_bytes(b"CEDL")
 _PIECE = 8_000_000
 _PATIENCE = 120
@@ -47,15 +47,18 @@ class Database:
 
     def create(self) -> None:
         self._sql(f"PRAGMA application_id = {_APPLICATION}")
-        self._sql(f"PRAGMA user_version = {FORMAT}")
         for statement in sorted(_SCHEMA):
             self._sql(statement)
+
+    @property
+    def format(self) -> int:
+        return self._sql("PRAGMA user_version").fetchone()[0]
 
     def head(self) -> Head:
         """Refuses any file that is not a study of a known format."""
         if self._sql("PRAGMA application_id").fetchone()[0] != _APPLICATION:
             raise damaged(self.title)
-        if (version := self._sql("PRAGMA user_version").fetchone()[0]) > FORMAT:
+        if (version := self.format) > FORMAT:
             raise CedlError(
                 f"{self.title} was saved by a newer CEDL (format {version}; this one reads up to "
                 f"{FORMAT}). Update CEDL to open it. The file was not changed."
@@ -71,6 +74,8 @@ class Database:
 
     def set_head(self, head: Head) -> None:
         """Also drops the parts that the new head does not reach."""
+        if self.format != FORMAT:
+            self._sql(f"PRAGMA user_version = {FORMAT}")
         self._sql("DELETE FROM head")
         self._sql("INSERT INTO head VALUES (?, ?, ?, ?, ?)", head)
         for unused in self._sql(_UNUSED).fetchall():
@@ -100,7 +105,7 @@ class Database:
 
 
 @contextmanager
-def transaction(path: Path, writing: bool = False) -> Iterator[Database]:
+def transaction(path: Path, writing: bool = False, is_draft: bool = False) -> Iterator[Database]:
     """All or nothing, on a file that exists. A writer has the file to itself from the start."""
     address = f"file:{quote(os.fsencode(path.resolve()))}?mode=rw"
     with (
@@ -109,6 +114,8 @@ def transaction(path: Path, writing: bool = False) -> Iterator[Database]:
     ):
         # Overwriting the arrays of each discarded run would slow every move of a slider.
         connection.execute("PRAGMA secure_delete = FAST")
+        if is_draft:  # It is thrown away if anything fails.
+            connection.execute("PRAGMA journal_mode = OFF")
         connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
         yield Database(connection, path.name)
         connection.execute("COMMIT")

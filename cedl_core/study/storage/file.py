@@ -2,15 +2,18 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from cedl_core.atomic import written
 from cedl_core.errors import CedlError
-from cedl_core.study.database import Database, Head, damaged, explained, transaction
-from cedl_core.study.encoding import Encoding
 from cedl_core.study.model import Change, Study
 from cedl_core.study.runs import Contents
+from cedl_core.study.storage.database import Database, Head, damaged, explained, transaction
+from cedl_core.study.storage.migrations import from_format_1
+from cedl_core.study.storage.parts import Memo, Part, Parts, Record
+from cedl_core.study.storage.schema import StudyReader, study_record
 
 SUFFIX = ".cedl"
 
@@ -20,19 +23,22 @@ class StudyFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._encoding = Encoding()
+        self._memo = Memo()
 
     def create(self, contents: Contents, private: bool = True) -> None:
-        with written(self.path, private) as draft, transaction(Path(draft.name), True) as database:
+        with (
+            written(self.path, private) as draft,
+            transaction(Path(draft.name), writing=True, is_draft=True) as database,
+        ):
             database.title = self.path.name
             database.create()
-            _write(contents, database, self._encoding)
+            _write(contents, database, self._memo)
 
     def read(self) -> Contents:
         if not self.path.is_file():
             raise CedlError(f"There is no study at {self.path}. Check the name and the folder.")
         with transaction(self.path) as database:
-            return _read(database, self._encoding)
+            return _read(database, self._memo)
 
     def latest(self, known: Contents) -> Contents:
         return self.read() if self.path.exists() else known
@@ -45,8 +51,8 @@ class StudyFile:
                 self.create(changed)
             return changed
         with transaction(self.path, writing=True) as database:
-            changed = change(_read(database, self._encoding))
-            _write(changed, database, self._encoding)
+            changed = change(_read(database, self._memo))
+            _write(changed, database, self._memo)
         return changed
 
 
@@ -65,7 +71,7 @@ def study_bytes(study: Study) -> bytes:
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
         database = Database(connection, study.name)
         database.create()
-        _write(study.contents, database, Encoding())
+        _write(study.contents, database, Memo())
         return connection.serialize()
 
 
@@ -74,23 +80,38 @@ def study_from_bytes(data: bytes, title: str) -> Study:
         raise damaged(title)
     with explained(title), closing(sqlite3.connect(":memory:")) as connection:
         connection.deserialize(data)
-        return Study.of(_read(Database(connection, title), Encoding()))
+        return Study.of(_read(Database(connection, title), Memo()))
 
 
-def _write(contents: Contents, database: Database, encoding: Encoding) -> None:
-    root = encoding.write(contents, database)
+def _write(contents: Contents, database: Database, memo: Memo) -> None:
+    root = Parts(database, memo).write(Part(contents, study_record))
     edits = sum(len(run.edits) for run in contents.runs)
     name = contents.name.encode(errors="replace").decode()
     database.set_head(Head(root, name, len(contents.corpus), len(contents.runs), edits))
 
 
-def _read(database: Database, encoding: Encoding) -> Contents:
-    root = database.head().root
+def _read(database: Database, memo: Memo) -> Contents:
+    root, parts = database.head().root, Parts(database, memo)
+
+    def study(record: Record) -> Contents:
+        current = from_format_1(record, parts) if database.format == 1 else record
+        return StudyReader(parts).study(current)
+
+    with _checked(database):
+        return parts.read({"part": root}, study, study_record)
+
+
+def text_columns(database: Database) -> tuple[str, ...]:
+    """Without reading the rows. Every format has had them in the same place."""
+    parts = Parts(database, Memo())
+    with _checked(database):
+        corpus = parts.record(parts.record({"part": database.head().root})["corpus"])
+        return tuple(map(str, corpus["text_columns"]))
+
+
+@contextmanager
+def _checked(database: Database) -> Iterator[None]:
     try:
-        contents = encoding.read(root, database)
-        current = contents.find(contents.current)
-        if contents.runs and len(current.clustering.assignments) != len(contents.corpus):
-            raise ValueError("the run is of another corpus")
+        yield
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise damaged(database.title) from error
-    return contents
