@@ -118,6 +118,9 @@ class _Text:
         false_pairs, praises = self._negators.false_pairs, self._negators.praises
         is_idiom = self._paired(starts - 1, starts, false_pairs)
         is_idiom |= self._paired(starts, starts + 1, false_pairs)
+        nouns = self._tokens.tagged(tags.NOUN + tags.PLURAL)
+        opens_name = nouns | (self._tokens.tagged(tags.ADJECTIVE) & np.roll(nouns, -1))
+        is_idiom |= self._among(self._negators.pronouns)[starts] & opens_name[starts + 1]
         opened = starts - self._among(self._negators.openers)[starts - 1]
         going = np.arange(len(starts))
         for step in range(1, _REACH + 1):

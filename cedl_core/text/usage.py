@@ -19,6 +19,7 @@ class Usage:
         self.words, self.texts = words, candidates.pool.texts
         self.phrase_words = candidates.vectors.counts.sign()
         self.is_negated = are_negated(self.texts, words.tokens.language)
+        self.is_negated |= np.array([each.lower() in words.negators for each in self.texts], bool)
         self.negated_phrases, self.negated_uses = self._negated_uses(candidates)
         self.holders, self.negating = self._sides(candidates.counts)
 

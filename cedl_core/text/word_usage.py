@@ -14,6 +14,7 @@ import numpy as np
 from cedl_core.arrays import Indices
 from cedl_core.text import tags
 from cedl_core.text.features import Features
+from cedl_core.text.languages.negators import negators_of
 from cedl_core.text.negation import Negations, find_negations
 from cedl_core.text.spans import LONGEST_PHRASE
 from cedl_core.text.tokens import Tokens
@@ -25,7 +26,7 @@ _LEAST_SHARE, _FEWEST_ROWS = 0.1, 2
 """Of a cluster, what must make a negation before it stands for all of them."""
 
 _DIVIDED = "Some of the cluster's documents negate it and about as many do not."
-_TOO_FEW = "It is mostly negated there, but by under a tenth of the documents, or by only one."
+_TOO_FEW = "There it is a negation that under a tenth of the documents make, or only one."
 _NEGATED = "Most of the cluster's documents that use its words negate them."
 
 
@@ -43,6 +44,9 @@ class WordUsage:
 
     def __init__(self, tokens: Tokens, copies: Indices, vocabulary: Vocabulary) -> None:
         self.tokens, self.copies, self.vocabulary = tokens, copies, vocabulary
+        negators = negators_of(tokens.language.codes)
+        self.negators = negators.before | negators.after
+        """A few count as words, such as "none"."""
         self.negations = find_negations(tokens)
         self.is_negated = np.zeros(len(tokens.ids), bool)
         self.is_negated[self.negations.words] = True
@@ -63,7 +67,7 @@ class WordUsage:
 class ClusterWords:
     def __init__(self, usage: WordUsage, members: Indices) -> None:
         self._usage = usage
-        self._weights = np.zeros(len(usage.tokens))
+        self._weights = np.zeros(len(usage.tokens), np.int64)
         self._weights[members] = usage.copies[members]
 
     def word(self, column: int) -> Worded:
@@ -82,6 +86,10 @@ class ClusterWords:
             # The corpus's usual spelling may be "good" where this cluster asks for "better".
             own = uses[~is_negated]
             own = own[[len(usage.tokens.words[each].parts) == 1 for each in usage.tokens.ids[own]]]
+            if usual.lower() in usage.negators and self._are_few(
+                self._weights[np.unique(documents[own])].sum()
+            ):
+                return Worded(objection=_TOO_FEW)
             text = self._commonest(Negations(own, own, own + 1)) or usual
             return Worded(usual if text.lower() == usual.lower() else text)
 
@@ -93,16 +101,23 @@ class ClusterWords:
         """From the rows that use a term and that negate it, and its negated uses."""
         if negating <= (1 - CLEAR_MAJORITY) * holding:
             return plain()
-        tokens, rows = self._usage.tokens, self._weights.sum()
+        tokens = self._usage.tokens
         uses = uses.where(self._weights[tokens.documents[uses.words]] > 0)
         if negating < CLEAR_MAJORITY * holding:
             # "Refund" is the topic of those who got one and of those who did not.
             nouns = np.isin(tokens.tags[uses.words], list((tags.NOUN + tags.PLURAL).encode()))
-            return plain() if 2 * nouns.sum() > len(nouns) else Worded(objection=_DIVIDED)
-        if negating < max(_LEAST_SHARE * rows, min(_FEWEST_ROWS, rows)):
+            if 2 * nouns.sum() <= len(nouns):
+                return Worded(objection=_DIVIDED)
+            if 2 * negating <= holding:
+                return plain()
+        if self._are_few(negating):
             return Worded(objection=_TOO_FEW)
-        text = self._commonest(uses.where(uses.ends - uses.starts <= LONGEST_PHRASE))
+        text = self._commonest(uses)
         return Worded(text, negates=True) if text else Worded(objection=_NEGATED)
+
+    def _are_few(self, rows: float) -> bool:
+        size = self._weights.sum()
+        return bool(rows < max(_LEAST_SHARE * size, min(_FEWEST_ROWS, size)))
 
     def _commonest(self, uses: Negations) -> str:
         """The commonest wording around the commonest form of the word, or "" with no uses."""
@@ -122,8 +137,18 @@ class ClusterWords:
                 cases[each.lower()] = max(cases.get(each.lower(), ""), each)
         if not forms:
             return ""
-        counts = wordings[forms.most_common(1)[0][0]]
-        best = max(counts, key=lambda each: counts[each] / len(each))
+        form = forms.most_common(1)[0][0]
+        counts = wordings[form]
+        shared = Counter(word for each in counts.elements() for word in set(each))
+        # Where each wording is said once, the most typical stands for them, not the shortest.
+        best = max(
+            (each for each in counts if len(each) <= LONGEST_PHRASE),
+            key=lambda each: (
+                counts[each],
+                np.mean([shared[word] for word in each if word != form] or 0),
+            ),
+            default=(),
+        )
         return tokens.language.join([cases[each] for each in best])
 
     @cached_property

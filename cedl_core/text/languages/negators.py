@@ -30,6 +30,8 @@ class Negators:
     """Part of a negation that they follow: "ne fonctionne pas"."""
     false_pairs: Words = frozenset()
     """Neighbours of which neither negates: "not only"."""
+    pronouns: Words = frozenset()
+    """These take no noun, so before one they are an answer: "Nothing great service"."""
     praises: Words = frozenset()
     """A negator, and a later word of its clause that makes it praise: "can't thank you enough"."""
 
@@ -56,12 +58,13 @@ _ENGLISH = _negators(
     turns="""and but because although though however if unless until when while than except just
         only in on at by for from with about as""",
     bridges="""or feel feels felt feeling look looks looked find found taste tasted need needs room
-        cause reason""",
+        cause reason any""",
     through=_pairs("need room cause reason", "for") + " at+all",
     openers="can could may might must shall should will would",
     # Answers drop their commas: "Nothing all was good", "No it was fine".
     false_pairs=_pairs("no nothing none", "all it it's its the they everyone everything very")
     + " no+i no+we no+thanks not+only not+just if+not or+not or+without",
+    pronouns="nothing none",
     praises=_pairs("can't cant cannot couldn't couldnt can could", "enough more"),
 )
 _SLAVIC_NE = "^ne(?!j)"
