@@ -46,7 +46,8 @@ def bare(word, texts):
 def test_every_method_takes_the_side_of_its_documents(settings):
     found = run(SURVEY, replace(settings, k=4)).clustering
     assert not [each for each in said_of(found, 0) if re.search("(not|no) good", each)]
-    assert not bare("helpful", said_of(found, 18)) + bare("complaint", said_of(found, 36))
+    anywhere = [each for row in range(0, len(SURVEY), 18) for each in said_of(found, row)]
+    assert not bare("helpful", anywhere) + bare("complaint", anywhere)
     assert "not helpful" in said_of(found, 18)[0]
     assert "no complaints" in said_of(found, 36)[0]
 

@@ -41,6 +41,7 @@ def allocate(
     groups = main_clusters(matches, closeness, leave_unmatched=prepared.settings.as_published)
     unmatched = groups == _UNMATCHED
     groups[unmatched] = len(kept)
+    matches &= np.isin(np.arange(len(kept)), groups)  # A label that is nobody's main one goes.
     also_in = {row: tuple(np.flatnonzero(each).tolist()) for row, each in enumerate(matches)}
 
     prepared.stage.progress(Step("Placing every document"))

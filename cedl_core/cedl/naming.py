@@ -14,6 +14,7 @@ from cedl_core.cedl.sorting import Option, choose_together
 from cedl_core.cedl.wording import Wording
 from cedl_core.settings import Settings
 from cedl_core.text.usage import ClusterUsage
+from cedl_core.text.word_usage import UNSAID
 
 _MOST_WORDS = 5
 _LEAST_LIFT = 1.5
@@ -37,7 +38,6 @@ _RELAXED_TOPIC_RULE = (
     "Few phrases lie on the cluster's side of Fisher's discriminant, so a topic phrase need only "
     "be said there at least 1.5 times as often as elsewhere."
 )
-_UNSAID = "None of the cluster's documents says it."
 _SAID_ELSEWHERE = "It is not said in the cluster 1.5 times as often as elsewhere."
 _FINAL_RULE = "A final candidate has at least half the best score."
 _PREFERRED_RULE = "Preferred phrases that describe the cluster displace the others."
@@ -91,7 +91,7 @@ def _narrow(
     topic = said[(evidence.fisher[said, cluster] > 0) | wording.preferred[said]]
     relaxed = len(topic) < min(settings.m_star, len(said))
     topic = said if relaxed else topic
-    barred[_UNSAID], barred[_SAID_ELSEWHERE] = pool[inside == 0], pool[(inside > 0) & ~stands_out]
+    barred[UNSAID], barred[_SAID_ELSEWHERE] = pool[inside == 0], pool[(inside > 0) & ~stands_out]
     barred[WRONG_SIDE] = np.setdiff1d(said, topic)
 
     closeness = scaled(evidence.closeness[:, cluster], topic)

@@ -36,7 +36,7 @@ def in_context(edit: Split, whole: str, features: Features) -> tuple[Cluster, ..
         documents = features.documents.of_row[edit.rows[edit.placement.assignments == place]]
         members = np.flatnonzero(np.isin(features.landmarks, documents))
         word = usage.among(members).word(int(words[shares.argmax()])).text
-        if not (word and len(members)):
+        if not word:
             return part
         return replace(
             part, label=f"{part.label} ({word})", runners_up=(part.label, *part.runners_up)

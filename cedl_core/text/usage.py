@@ -7,7 +7,7 @@ from cedl_core.arrays import Indices
 from cedl_core.text.candidates import Candidates
 from cedl_core.text.negation import Negations, are_negated
 from cedl_core.text.spans import LONGEST_PHRASE
-from cedl_core.text.word_usage import CLEAR_MAJORITY, Worded, WordUsage
+from cedl_core.text.word_usage import CLEAR_MAJORITY, UNSAID, Worded, WordUsage
 
 _NOT_MADE = "It is a negation, and most of the cluster's documents that use its words make none."
 
@@ -22,6 +22,8 @@ class Usage:
         self.is_negated |= np.array([each.lower() in words.negators for each in self.texts], bool)
         self.negated_phrases, self.negated_uses = self._negated_uses(candidates)
         self.holders, self.negating = self._sides(candidates.counts)
+        most = (1 - CLEAR_MAJORITY) * self.holders.sum(axis=0)
+        self.is_often_negated = self.negating.sum(axis=0) > most
 
     def among(self, members: Indices) -> "ClusterUsage":
         return ClusterUsage(self, members)
@@ -61,6 +63,7 @@ class ClusterUsage:
         self._holding = usage.words.copies[members] @ usage.holders[members]
         self._negating = usage.words.copies[members] @ usage.negating[members]
         self._doubtful = usage.is_negated | (self._negating > (1 - CLEAR_MAJORITY) * self._holding)
+        self._doubtful |= usage.is_often_negated & (self._holding == 0)
 
     def reworded(self, phrases: Indices) -> dict[int, Worded]:
         """Those of the phrases that negate something, or that the cluster often negates."""
@@ -75,6 +78,8 @@ class ClusterUsage:
         usage, plain = self._usage, Worded(self._usage.texts[phrase])
         if not self._doubtful[phrase]:
             return plain
+        if not self._holding[phrase]:
+            return Worded(objection=UNSAID)
         words = usage.phrase_words[[phrase]].indices
         if len(words) == 1:  # So "not happy" becomes "happy" where that is what is said.
             return self.words.word(int(words[0]))

@@ -25,6 +25,7 @@ CLEAR_MAJORITY = 0.6
 _LEAST_SHARE, _FEWEST_ROWS = 0.1, 2
 """Of a cluster, what must make a negation before it stands for all of them."""
 
+UNSAID = "None of the cluster's documents says it."
 _DIVIDED = "Some of the cluster's documents negate it and about as many do not."
 _TOO_FEW = "There it is a negation that under a tenth of the documents make, or only one."
 _NEGATED = "Most of the cluster's documents that use its words negate them."
@@ -76,6 +77,8 @@ class ClusterWords:
         usual = usage.vocabulary.spellings[column]
         spellings = usage.spellings_of.get(usage.vocabulary.lemmas[column], [])
         uses = self._positions[np.isin(usage.tokens.ids[self._positions], spellings)]
+        if not len(uses):
+            return Worded(objection=UNSAID)
         is_negated = usage.is_negated[uses]
         holders, holder_of = np.unique(documents[uses], return_inverse=True)
         negates = 2 * np.bincount(holder_of, is_negated) >= np.bincount(holder_of)
@@ -138,22 +141,27 @@ class ClusterWords:
         if not forms:
             return ""
         form = forms.most_common(1)[0][0]
-        counts = wordings[form]
-        shared = Counter(word for each in counts.elements() for word in set(each))
-        # Where each wording is said once, the most typical stands for them, not the shortest.
-        best = max(
-            (each for each in counts if len(each) <= LONGEST_PHRASE),
-            key=lambda each: (
-                counts[each],
-                np.mean([shared[word] for word in each if word != form] or 0),
-            ),
-            default=(),
-        )
+        best = _most_typical(wordings[form], form)
         return tokens.language.join([cases[each] for each in best])
 
     @cached_property
     def _positions(self) -> Indices:
         return np.flatnonzero((self._weights > 0)[self._usage.tokens.documents])
+
+
+def _most_typical(counts: Counter[tuple[str, ...]], form: str) -> tuple[str, ...]:
+    """The commonest start, so that "never" does not speak for "not"; then the commonest wording.
+
+    Where each is said once, the one with the commonest words stands for them.
+    """
+    starts = Counter(each[0] for each in counts.elements())
+    shared = Counter(word for each in counts.elements() for word in set(each) - {form})
+
+    def typicality(wording: tuple[str, ...]) -> tuple[float, ...]:
+        commonness = sum(shared[word] for word in wording) / max(len(wording) - 1, 1)
+        return starts[wording[0]], counts[wording], commonness
+
+    return max((each for each in counts if len(each) <= LONGEST_PHRASE), key=typicality, default=())
 
 
 def landmark_usage(features: Features) -> WordUsage:
