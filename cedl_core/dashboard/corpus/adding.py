@@ -54,7 +54,7 @@ def show_addition(study: Study) -> None:
         case _WhichRows(more, known):
             _ask_rows(study, more, known)
         case _Added(report, corpus) if corpus is study.corpus:
-            st.success(md(report), icon=":material/check:")
+            st.success(report, icon=":material/check:")
 
 
 def _checked(study: Study, more: Corpus, progress: Progress) -> _WhichColumn | _WhichRows | _Added:
