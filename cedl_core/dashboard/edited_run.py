@@ -14,16 +14,16 @@ _LAST, _DISMISSED = "last-edited-run", "dismissed-edited-run"
 
 
 def offer_edited_run(study: "Study") -> None:
-    memo, edited = current_desk().memo, {each.id: each for each in study.runs if each.edits}
-    if study.current.edits:
+    memo = current_desk().memo
+    edited = {each.id: each for each in study.runs if each.edits and not each.is_draft}
+    if study.current.id in edited:
         memo |= {_LAST: study.current.id, _DISMISSED: False}
     if not edited or not study.current.is_draft or memo.get(_DISMISSED):
         return
     left = edited.get(memo.get(_LAST, ""), [*edited.values()][-1])
-    title, count = md(left.title), len(left.edits)
-    edits = "Your edit is" if count == 1 else f"Your {count:,} edits are"
+    title = md(left.title)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="left-run"):
-        st.markdown(f"**This run has no edits.** {edits} kept in {title}.", width="stretch")
+        st.markdown(f"**This run is unedited.** Your edits are kept in {title}.", width="stretch")
         st.button(
             f"Back to {title}", "back-to-edits", on_click=study.make_current, args=(left,),
             icon=":material/undo:", size="small",

@@ -30,7 +30,8 @@ def begin_page(title: str, answers: str = "") -> "Study":
         empty_state("No documents yet", "Upload a file, paste some lines or pick a sample.")
         st.page_link(CORPUS_PAGE, label="Choose a corpus", icon=":material/upload_file:")
     elif desk.job and not desk.study:
-        st.caption(f"Clustering {len(desk.corpus):,} documents. The result will appear here.")
+        rows = f"{len(desk.corpus):,} {desk.corpus.noun}s"
+        st.caption(f"Clustering {rows}. The result will appear here.")
         st.skeleton(height=320)
     return desk.study or st.stop()
 

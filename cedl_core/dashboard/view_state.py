@@ -67,7 +67,7 @@ def choice(
     The default is the first option, or with `optional` None.
     """
     known = {_as_text(each): each for each in options}
-    listed = list(known.values())
+    listed: list[Any] = list(known.values())
     if default not in listed:
         default = None if optional or not listed else listed[0]
     value = get(name, (dict.fromkeys([""] * optional) | known).__getitem__, default)
@@ -116,7 +116,7 @@ def number(
 
     def parse(text: str) -> Any:
         kind: Any = float if low is None else type(low)
-        found = date.fromisoformat(text) if kind is date else kind(text)
+        found: Any = date.fromisoformat(text) if kind is date else kind(text)
         if not (isfinite(found) if low is None else low <= found <= high):
             raise ValueError(text)
         return found

@@ -14,7 +14,10 @@ _WHITENESS = (0.35, 0.62, 0.82)
 
 
 def treemap(
-    branches: Sequence[Branch], labels: Mapping[int, str], chosen: int | None = None
+    branches: Sequence[Branch],
+    labels: Mapping[int, str],
+    chosen: int | None = None,
+    noun: str = "document",
 ) -> go.Figure:
     """A tile's id is its position in `branches`. The `chosen` is outlined, or else opened."""
     ids = [str(place) for place in range(len(branches))]
@@ -30,14 +33,14 @@ def treemap(
     tiles = go.Treemap(
         ids=[_ROOT, *ids],
         parents=["", *parents],
-        labels=["All documents", *texts],
+        labels=[f"All {noun}s", *texts],
         values=[sum(len(each.rows) for each in branches if each.parent is None), *sizes],
         branchvalues="total",
         level=level,
         marker={"colors": ["#E4E8EE", *map(_tint, branches)], "cornerradius": 4, "line": outline},
         textfont={"color": _INK, "size": 13},
         texttemplate="%{label}<br>%{value:,}",
-        hovertemplate="%{label}<br>%{value:,} documents, %{percentRoot:.1%}<extra></extra>",
+        hovertemplate=f"%{{label}}<br>%{{value:,}} {noun}s, %{{percentRoot:.1%}}<extra></extra>",
         pathbar={"visible": False},
     )
     return styled(go.Figure(tiles), 360, margin={"l": 0, "r": 0, "t": 0, "b": 0})

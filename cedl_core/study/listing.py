@@ -19,7 +19,7 @@ Shelf = int | str
 _UNCERTAIN_SHARE, _UNCERTAIN_LIMITS = 0.05, (10, 200)
 """As many as someone would check, however many scores are low."""
 _WORDING = {
-    ALL: ("All documents", ""),
+    ALL: ("All {noun}s", ""),
     UNCERTAIN: ("Uncertain", "The closest calls between two clusters, worth a check"),
     DOUBTFUL: ("Doubtful", "Added later, and a poor fit: perhaps a new topic"),
     DUPLICATE: ("Duplicates", "Left out, and kept in the table"),
@@ -84,7 +84,7 @@ def _other_entry(clustering: Edited, shelf: str, hits: Hits | None) -> Entry:
     rows = _rows_on(clustering, shelf)
     title, detail = _WORDING.get(shelf, ("Not placed", shelf.strip("()").capitalize()))
     found = None if hits is None else int(np.isin(hits.rows, rows).sum())
-    return Entry(shelf, title, detail, len(rows), found)
+    return Entry(shelf, title.format(noun=clustering.noun), detail, len(rows), found)
 
 
 def _rows_on(clustering: Edited, shelf: Shelf) -> Indices:

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 from datetime import date
 
@@ -91,6 +93,11 @@ def test_a_form_is_found_that_no_landmark_has(clustered):
     features = study.current.run.features
     without = replace(features, landmark_tokens=features.landmark_tokens.select(np.arange(0)))
     assert Finder(study.corpus, without).find(Query("cancel")).rows.tolist() == [70]
+
+
+def test_nltk_is_loaded_only_for_a_search():
+    code = "import sys, cedl_core.methods, cedl_core.study.finder; sys.exit('nltk' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_what_matched_is_highlighted_and_nothing_else():

@@ -170,7 +170,7 @@ def test_a_setting_that_leaves_an_edited_run_says_so_and_leads_back(study):
     edited, tab = study.current.id, open_page("explore", study)
     widget(tab, "chart").select("Hierarchy")
     button(settle(tab), "Find subtopics").click()
-    assert any("Your edit is kept in Run 1" in each.value for each in settle(tab).markdown)
+    assert any("Your edits are kept in Run 1" in each.value for each in settle(tab).markdown)
     press(go_to(tab, "labels"), "back-to-edits")
     assert study.current.id == edited
     assert not any("kept in Run" in each.value for each in tab.markdown)
@@ -225,6 +225,11 @@ def test_new_rows_are_clustered_on_their_own(study):
 def test_passages_have_a_mix(clustered):
     documents = [" ".join(planted((20, 20), seed)[0]) for seed in range(3)]
     tab = open_page("explore", clustered(into_passages(corpus_from_texts(documents)), k=2))
+    for chart in "Map", "Hierarchy":
+        widget(tab, "chart").select(chart)
+        said = " ".join(each.value for each in settle(tab).caption)
+        said += tab.get("plotly_chart")[0].proto.spec + shown(tab).split("</style>")[-1]
+        assert "All passages" in said and "document" not in said.replace("3 documents were", "")
     widget(tab, "chart").select("Mix")
     assert "Document 3" in settle(tab).get("plotly_chart")[0].proto.spec
 

@@ -66,7 +66,8 @@ def _merge(study: Study, number: int) -> None:
 def _split(study: Study, number: int) -> None:
     _name_it(study, number)
     parts = parts_input("Parts", f"As many as fit, up to {FEW_PARTS}")
-    st.caption("Its documents are clustered on their own. No other document moves.")
+    noun = study.corpus.noun
+    st.caption(f"Its {noun}s are clustered on their own. No other {noun} moves.")
     key = study.current.id, study.revision, number, parts
     job = started_early("split", key, partial(split, study, number, parts))
     if confirmed("Split"):
@@ -78,8 +79,8 @@ def _ban(study: Study, number: int) -> None:
     cluster = study.clustering.cluster(number)
     phrase = confirmed_name("", wording_of(cluster), "banned", "Ban", "Word or phrase")
     st.caption(
-        "It leaves every label and phrase, and no document moves. To cluster without it, add it "
-        "to the stop list under Word lists."
+        f"It leaves every label and phrase, and no {study.corpus.noun} moves. To cluster without "
+        "it, add it to the stop list under Word lists."
     )
     if phrase is not None:
         confirm(study, Ban(phrase))

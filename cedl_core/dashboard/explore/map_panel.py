@@ -52,12 +52,12 @@ def map_panel(study: Study, view: View, focus: Indices | None, tools: DeltaGener
     key = f"map-{view.picks}"
     show_chart(
         figure.update_layout(dragmode=_TOOLS[tool]),
-        _caption(points, tool),
+        _caption(points, tool, study.corpus.noun),
         key,
         on_select=partial(_picked, view, points, key),
         selection_mode=("lasso",) if tool == "Lasso" else ("points",),
         config=_CONFIG,
-        alt="A map of the documents, with similar ones close together",
+        alt=f"A map of the {study.corpus.noun}s, with similar ones close together",
     )
 
 
@@ -86,10 +86,10 @@ def _picked(view: View, points: Points, key: str) -> None:
         view.read(int(np.ravel(selection["points"][-1]["customdata"])[0]), from_map=True)
 
 
-def _caption(points: Points, tool: str) -> str:
+def _caption(points: Points, tool: str, noun: str) -> str:
     count = int(np.isfinite(points[:, 0]).sum())
     use = "Draw around some to list them." if tool == "Lasso" else "Click one to read it below."
-    said = f"Each dot is a document, and similar ones lie close together. {use}"
+    said = f"Each dot is a {noun}, and similar ones lie close together. {use}"
     if count > MOST_POINTS:
         said += f" A sample of {MOST_POINTS:,} is drawn; a lasso selects among all {count:,}."
     if count < len(points):

@@ -37,6 +37,7 @@ def show_overview(study: Study, view: View, focus: Indices | None) -> None:
 
 def _hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
     settings, tree = study.current.run.settings, branches(study.clustering)
+    noun = study.corpus.noun
     levels = DECLARATIONS["depth"]
     if settings.method in levels.methods:
         for label, depth in (
@@ -53,8 +54,8 @@ def _hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
     )
     chosen = next((at for at, each in enumerate(tree) if (each.cluster, each.path) == wanted), None)
     show_chart(
-        treemap(tree, study.clustering.labels, chosen),
-        "A tile's area is its number of documents. Click one to list them, and again to go back.",
+        treemap(tree, study.clustering.labels, chosen, noun),
+        f"A tile's area is its number of {noun}s. Click one to list them, and again to go back.",
         key,
         on_select=partial(_picked, view, tree, chosen, key),
         selection_mode="points",

@@ -30,7 +30,7 @@ def reader(study: Study, view: View, row: int, hits: Hits | None) -> None:
         )
         st.space("stretch")
         st.button("More like this", "like", on_click=view.find_like, args=(row,), size="small")
-        rows_menu(study, np.array([row]), "Edit this document")
+        rows_menu(study, np.array([row]), f"Edit this {study.corpus.noun}")
     ties = (*why.home.phrases, *why.home.words) if why.home else ()
     words, patterns = (hits.phrases, hits.patterns) if hits else ((), ())
     text = as_html(highlighted(study, row, (*words, *ties), patterns))

@@ -52,20 +52,20 @@ def rows_menu(study: Study, rows: Indices, label: str) -> None:
 
 @dialog("Move to a cluster")
 def _move(study: Study, rows: Indices) -> None:
-    target = _target(study, rows, f"Move {counted(rows)} to")
+    target = _target(study, rows, f"Move {counted(rows, study.corpus.noun)} to")
     _confirm_target(study, rows, target, "Move", Move)
 
 
 @dialog("Give a second cluster")
 def _share(study: Study, rows: Indices) -> None:
-    target = _target(study, rows, f"Also count {counted(rows)} in")
+    target = _target(study, rows, f"Also count {counted(rows, study.corpus.noun)} in")
     _confirm_target(study, rows, target, "Add", AlsoIn)
 
 
 @dialog("Take a second cluster away")
 def _unshare(study: Study, rows: Indices) -> None:
     others = set(study.clustering.labels) - set(_further(study, rows).tolist())
-    label = f"No longer count {counted(rows)} in"
+    label = f"No longer count {counted(rows, study.corpus.noun)} in"
     target = st.selectbox(label, **cluster_options(study, others), key="target")
     _confirm_target(study, rows, target, "Take it away", partial(AlsoIn, member=False))
 
@@ -81,7 +81,8 @@ def _make(study: Study, rows: Indices) -> None:
     made = computed("suggestion", key, lambda _: suggest_cluster(study, rows), heavy=False)
     if made is None:
         return
-    st.caption(f"From {counted(rows)}, which leave the clusters that they are in.")
+    some = counted(rows, study.corpus.noun)
+    st.caption(f"From {some}, which leave the clusters that they are in.")
     together = _with_repeats(study, rows)
     name = confirmed_name(made.label, made.runners_up, "new-name", "Make the cluster")
     if name is not None:
@@ -90,9 +91,8 @@ def _make(study: Study, rows: Indices) -> None:
 
 @dialog("Set aside as junk")
 def _set_aside(study: Study, rows: Indices) -> None:
-    st.caption(
-        f"Sets aside {counted(rows)}: in no cluster, but still in the table and the exports."
-    )
+    some = counted(rows, study.corpus.noun)
+    st.caption(f"Sets aside {some}: in no cluster, but still in the table and the exports.")
     together = _with_repeats(study, rows)
     if confirmed("Set aside"):
         confirm(study, SetAside(rows), together)
@@ -101,9 +101,10 @@ def _set_aside(study: Study, rows: Indices) -> None:
 @dialog("Cluster only these")
 def cluster_only(study: Study, rows: Indices) -> None:
     here, apart = "As new clusters in this study", "As a study of their own"
-    where = st.radio(f"Cluster {counted(rows)}", [here, apart], key="where")
+    where = st.radio(f"Cluster {counted(rows, study.corpus.noun)}", [here, apart], key="where")
     parts = parts_input("Clusters")
-    st.caption("No other document moves." if where == here else "This study stays as it is.")
+    unmoved = f"No other {study.corpus.noun} moves."
+    st.caption(unmoved if where == here else "This study stays as it is.")
     if not confirmed("Cluster"):
         return
     if where == here:

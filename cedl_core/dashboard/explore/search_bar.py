@@ -18,14 +18,14 @@ _MODES = ("Words", "Meaning")
 _FIELD: dict[str, Any] = {"width": 340, "clears": ["row"]}
 _HELP = (
     '**Words** finds every word, in any form, with or without accents. Use `"two words"`, '
-    "`refund*` and `-word`. **Meaning** also finds documents that say it in other words."
+    "`refund*` and `-word`. **Meaning** also finds what is said in other words."
 )
 
 
 def search_bar(finder: Finder, view: View) -> Hits | None:
     """What the search, the filters and the lasso leave. None while none is in use."""
     text = view_state.text(
-        st.text_input, "search", "Search", placeholder="Search the documents",
+        st.text_input, "search", "Search", placeholder=f"Search the {finder.corpus.noun}s",
         icon=":material/search:", label_visibility="collapsed", clears=["like", *LIST],
     )  # fmt: skip
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -100,7 +100,11 @@ def _range(facet: Facet) -> tuple[float, float] | None:
             )
             ends.append(number_of(day) if day else None)
         else:
-            options = {"placeholder": f"{end:.12g}", "format": "%g", "clears": ["row"]}
+            options: dict[str, Any] = {
+                "placeholder": f"{end:.12g}",
+                "format": "%g",
+                "clears": ["row"],
+            }
             ends.append(view_state.number(column.number_input, *named, None, None, None, **options))
     low, high = ends
     if low is None and high is None:

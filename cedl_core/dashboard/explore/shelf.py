@@ -39,7 +39,9 @@ def show_shelf(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits
             view.shelf, "the most typical first" if isinstance(view.shelf, int) else ""
         )
         order = "the closest first" if hits and hits.ranked else order
-        st.caption(", ".join(filter(None, [counted(rows), order])), width="stretch")
+        st.caption(
+            ", ".join(filter(None, [counted(rows, study.corpus.noun), order])), width="stretch"
+        )
         if isinstance(view.shelf, int) and not view.subtopic:
             rows = _with_further(study, view.shelf, rows, hits)
         menu = st.container(width="content")
@@ -69,7 +71,7 @@ def bring_into_view(view: View) -> None:
 
 def _heading(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits | None) -> None:
     title = " › ".join([entry.title, *(view.subtopic.path if view.subtopic else ())])
-    title = "Found documents" if hits and view.shelf == ALL else title
+    title = f"Found {study.corpus.noun}s" if hits and view.shelf == ALL else title
     mark = swatch(view.shelf) if isinstance(view.shelf, int) else ""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(f'<h3 class="cedl-title">{mark}{escape(title)}</h3>')

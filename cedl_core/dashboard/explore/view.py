@@ -43,7 +43,8 @@ class View:
 
     @property
     def shelf(self) -> Shelf:
-        return view_state.get("cluster", lambda text: int(text) if text.isdigit() else text, ALL)
+        text = view_state.get("cluster", str, ALL)
+        return int(text) if text.isdecimal() and len(text) < 10 else text
 
     @property
     def picked(self) -> Indices | None:
