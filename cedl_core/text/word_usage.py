@@ -26,7 +26,7 @@ _LEAST_SHARE, _FEWEST_ROWS = 0.1, 2
 """Of a cluster, what must make a negation before it stands for all of them."""
 
 UNSAID = "None of the cluster's documents says it."
-_DIVIDED = "Some of the cluster's documents negate it and about as many do not."
+_DIVIDED = "The cluster's documents use its words about as often with a negation as without."
 _TOO_FEW = "There it is a negation that under a tenth of the documents make, or only one."
 _NEGATED = "Most of the cluster's documents that use its words negate them."
 
