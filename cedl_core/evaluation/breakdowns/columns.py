@@ -1,7 +1,9 @@
 """Which columns the clusters can be broken down by."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 import pandas as pd
@@ -10,12 +12,19 @@ from cedl_core.corpus import Corpus
 from cedl_core.corpus.profiles import profiles_of
 from cedl_core.evaluation.breakdowns.date_forms import HALF, QUARTER, WEEK, Order
 from cedl_core.evaluation.breakdowns.dates import read_dates
-from cedl_core.evaluation.breakdowns.groups import MOST_GROUPS, Groups, groups_of, guess_separator
+from cedl_core.evaluation.breakdowns.groups import (
+    MOST_GROUPS,
+    SEPARATORS,
+    Groups,
+    groups_of,
+    guess_separator,
+)
 from cedl_core.evaluation.breakdowns.periods import periods_of
 
 _SURVEYED_ROWS = 2_000
 _TAG = r"[A-Z][A-Z0-9]{1,3}"
 """As a bibliographic export names its bookkeeping: SB, PST, M3."""
+_MAY_BE_DATED = re.compile(r"\d{4}|\d\D+\d")
 _TIME_WORD = re.compile(r"date|datum|fecha|time|day|created|updated|submitted|opened|closed", re.I)
 
 
@@ -37,11 +46,11 @@ def choices_in(corpus: Corpus) -> Choices:
     dates, groups, others = [], {}, []
     for name, column in table.items():
         cells = _sample(column)
-        if cells.empty:
+        if not cells:
             continue
         if "DOI" in table and re.fullmatch(_TAG, str(name)):
             others.append(str(name))
-        elif _holds_dates(cells, named=name == corpus.date_column):
+        elif _holds_dates(str(name), cells, named=name == corpus.date_column):
             dates.append(str(name))
         elif name != corpus.id_column and (count := _group_count(cells)):
             groups[str(name)] = count
@@ -52,7 +61,7 @@ def choices_in(corpus: Corpus) -> Choices:
 
 
 def may_be_dates(column: pd.Series) -> bool:
-    return _holds_dates(_sample(column), named=True)
+    return _holds_dates(str(column.name), _sample(column), named=True)
 
 
 @dataclass(frozen=True)
@@ -70,23 +79,26 @@ class Grouping:
         name = corpus.with_columns(truth=self.column).truth_column
         cells, as_dates = corpus.table[name], self.as_dates
         if as_dates is None:
-            as_dates = _holds_dates(_sample(cells), named=name == corpus.date_column)
+            as_dates = _holds_dates(str(name), _sample(cells), named=name == corpus.date_column)
         if as_dates:
             return periods_of(read_dates(cells, self.order), self.unit)
         return groups_of(cells, self.separator, self.most)
 
 
-def _sample(column: pd.Series) -> pd.Series:
-    filled = column[column.str.strip() != ""]
-    return filled.iloc[:: len(filled) // _SURVEYED_ROWS + 1]
+def _sample(column: pd.Series) -> list[str]:
+    """A list, since each step in pandas takes its time however short the column is."""
+    filled = list(filter(str.strip, column.tolist()))
+    return filled[:: len(filled) // _SURVEYED_ROWS + 1]
 
 
-def _holds_dates(cells: pd.Series, named: bool) -> bool:
-    if cells.empty:
+def _holds_dates(name: str, sample: list[str], named: bool) -> bool:
+    named = named or bool(_TIME_WORD.search(name))
+    if not sample or not (named or any(map(_MAY_BE_DATED.search, sample))):
         return False
+    cells = pd.Series(sample, name=name, dtype="str")
     dates = read_dates(cells)
     read = dates.precision > 0
-    if named or _TIME_WORD.search(str(cells.name)):
+    if named:
         return bool(read.mean() >= 0.5)
     # Prices, postcodes and names such as "Report 2019" can be read as dates too.
     is_year = cells.str.fullmatch(r"\s*(?:1[6-9]|20)[0-9]{2}\s*").mean() >= 0.9
@@ -99,11 +111,12 @@ def _typed_as_dates(cells: pd.Series) -> bool:
     return profiles_of(cells.to_frame())[0].dated >= 0.8
 
 
-def _group_count(cells: pd.Series) -> int:
+def _group_count(cells: list[str]) -> int:
     """How many values there are, or 0 unless short ones recur."""
-    if separator := guess_separator(cells):
-        cells = cells.str.split(separator, regex=False).explode().str.strip()
-    counts = cells.value_counts().to_numpy()
-    recurs = counts[counts > 1].sum() >= len(cells) * (0.25 if separator else 0.75)
-    is_short = np.median(cells.str.len()) <= 80
+    has_mark = not SEPARATORS.keys().isdisjoint("".join(cells))
+    if separator := has_mark and guess_separator(pd.Series(cells, dtype="str")):
+        cells = [part.strip() for cell in cells for part in cell.split(separator)]
+    counts = Counter(cells).values()
+    recurs = sum(n for n in counts if n > 1) >= len(cells) * (0.25 if separator else 0.75)
+    is_short = median(map(len, cells)) <= 80
     return len(counts) if len(counts) > 1 and recurs and is_short else 0
