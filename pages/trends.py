@@ -1,7 +1,5 @@
 """How the clusters differ by group and over time."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from cedl_core.dashboard import view_state
@@ -13,7 +11,6 @@ from cedl_core.dashboard.trends.choices import choose_groups
 from cedl_core.dashboard.trends.grid import show_grid
 from cedl_core.evaluation.breakdowns import MEASURES, wording
 from cedl_core.export.findings import Findings
-from cedl_core.study.hierarchy import by_subtopic
 
 study = begin_page("Trends", "How do the clusters differ by group and over time?")
 
@@ -34,12 +31,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
     further = bool(study.clustering.also_in) and not finer and view_state.flag(
         st.toggle, "further", "Further clusters",
-        help=f"Count a {findings.noun} in its further clusters as well as in its main one.",
+        help=f"Count a {study.corpus.noun} in its further clusters as well as in its main one.",
     )  # fmt: skip
 
-if finer:
-    findings = replace(findings, clustering=by_subtopic(findings.clustering))
-breakdown = findings.breakdown(groups, further)
+breakdown = findings.breakdown(groups, further, finer)
 with st.container(gap="xxsmall"):
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.markdown(md(wording.verdict(breakdown)), width="stretch")

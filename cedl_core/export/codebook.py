@@ -6,7 +6,9 @@ from itertools import chain
 
 from cedl_core.clustering import Cluster
 from cedl_core.export.findings import Findings
+from cedl_core.study import DUPLICATE
 from cedl_core.study.hierarchy import branches
+from cedl_core.study.row_edits import counted
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,10 @@ class Codebook:
     unplaced: tuple[tuple[str, int], ...]
     """Each reason for being in no cluster, and its count."""
     rows: int
+    """Without the duplicates that were left out."""
     noun: str
+    duplicates: int
+    doubtful: int
 
     @property
     def has_further(self) -> bool:
@@ -35,10 +40,15 @@ class Codebook:
 
     @property
     def base(self) -> str:
-        base = f"Base: all {self.rows:,} {self.noun}s. Each counts in its main cluster only"
+        said = f"Base: all {self.rows:,} {self.noun}s"
+        if self.duplicates:
+            said += f" that remain without {counted(self.duplicates, 'duplicate')}"
+        if self.doubtful:
+            said += f", including {counted(self.doubtful, 'added one')} flagged as doubtful"
+        said += ". Each counts in its main cluster only"
         if not self.has_further:
-            return f"{base}; none has a further cluster."
-        return f"{base}, except in the figures “with further”, where further clusters count too."
+            return f"{said}; none has a further cluster."
+        return f"{said}, except in the figures “with further”, where further clusters count too."
 
 
 def codebook_of(findings: Findings) -> Codebook:
@@ -48,7 +58,7 @@ def codebook_of(findings: Findings) -> Codebook:
     codes = [
         Code(
             cluster,
-            findings.entry.clustering.definitions.get(cluster.number, ""),
+            clustering.definitions.get(cluster.number, ""),
             clustering.sizes[cluster.number],
             clustering.sizes[cluster.number] + further[cluster.number],
             tuple(each.text for each in quotes.of_cluster(cluster.number)) if quotes else (),
@@ -57,5 +67,12 @@ def codebook_of(findings: Findings) -> Codebook:
         for cluster in clustering.clusters
     ]
     codes.sort(key=lambda code: -code.count)
-    unplaced = Counter(clustering.reasons.values()).most_common()
-    return Codebook(tuple(codes), tuple(unplaced), len(findings.corpus), findings.noun)
+    unplaced = Counter(why for why in clustering.reasons.values() if why != DUPLICATE)
+    return Codebook(
+        tuple(codes),
+        tuple(unplaced.most_common()),
+        findings.base,
+        findings.corpus.noun,
+        findings.duplicates,
+        int(clustering.doubtful.sum()),
+    )

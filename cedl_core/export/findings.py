@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
 from cedl_core.evaluation.breakdowns import Breakdown, Grouping, Groups
-from cedl_core.study import Edited, Study, StudyRun
+from cedl_core.study import DUPLICATE, Edited, Study, StudyRun
+from cedl_core.study.hierarchy import by_subtopic
 from cedl_core.study.layout import Points, layout_key
 from cedl_core.study.passages import DOCUMENT_NUMBER, is_passages
 from cedl_core.study.quotes import Quotes
@@ -20,7 +20,7 @@ class Findings:
 
     name: str
     corpus: Corpus
-    clustering: Clustering
+    clustering: Edited
     entry: StudyRun
     quotes: Quotes | None
     by: tuple[Grouping, ...] = ()
@@ -46,14 +46,21 @@ class Findings:
         other = replace(self, name=corpus.name, corpus=corpus, clustering=clustering)
         return replace(other, quotes=quotes, points=None, assigned=True)
 
-    @property
-    def noun(self) -> str:
-        return "passage" if is_passages(self.corpus) else "document"
+    @cached_property
+    def duplicates(self) -> int:
+        """The rows left out as duplicates, which stay in the table and count in no figure."""
+        return len(self.clustering.rows_marked(DUPLICATE))
 
-    def breakdown(self, groups: Groups, further: bool = False) -> Breakdown:
+    @property
+    def base(self) -> int:
+        return len(self.corpus) - self.duplicates
+
+    def breakdown(self, groups: Groups, further: bool = False, finer: bool = False) -> Breakdown:
+        """With `finer`, the first level of subtopics takes the place of the clusters."""
         table = self.corpus.table
         sources = table[DOCUMENT_NUMBER].factorize()[0] if is_passages(self.corpus) else None
-        return Breakdown(self.clustering, groups, further, sources)
+        clustering = by_subtopic(self.clustering) if finer else self.clustering
+        return Breakdown(clustering, groups, further, sources, self.duplicates)
 
     @cached_property
     def breakdowns(self) -> list[Breakdown]:

@@ -38,6 +38,8 @@ def _encoders(findings: Findings, table: pd.DataFrame) -> dict[str, Callable[...
         if name not in (*corpus.text_columns, corpus.id_column) and _holds_numbers(cells):
             encoders[name] = lambda cell: cell or "null"
     phrases = {JOINER.join(each.phrases): each.phrases for each in findings.clustering.clusters}
+    if doubtful := added.get("cluster_doubtful"):
+        encoders[doubtful] = lambda cell: json.dumps(bool(cell))
     return encoders | {
         added["cluster"]: str,
         added["cluster_score"]: str,

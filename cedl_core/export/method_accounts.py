@@ -16,10 +16,12 @@ class Account:
 
 def _cedl(run: Run) -> str:
     settings, used = run.settings, run.clustering.resolved
+    weights = {name: getattr(settings, name) for name in ("w1", "w2", "w3")}
+    weighted = "".join(f", {name} = {each:g}" for name, each in weights.items() if each != 1)
     space = (
         f"Documents and {used['m']:,} candidate phrases were embedded in one space of "
         f"{used['l']:,} dimensions, from their first- and second-order neighbours "
-        f"(h1 = {used['h1']:.3g}, h2 = {used['h2']:.3g})."
+        f"(h1 = {used['h1']:.3g}, h2 = {used['h2']:.3g}{weighted})."
     )
     if settings.seeds:
         return (
@@ -40,12 +42,15 @@ def _cedl(run: Run) -> str:
 
 def _partition(run: Run) -> str:
     from cedl_core.cedl.partition import TINY
+    from cedl_core.cedl.small_topics import FINEST, offers_finest
 
     if len(run.features.landmarks) < max(TINY, 3 * run.clustering.resolved["k"]):
         return "Being few, the documents were grouped by average linkage of their similarities."
+    is_finest = run.clustering.resolved["k"] >= FINEST and offers_finest(run.features)
+    marked = " A rare word with scattered texts could get a cluster of its own." * is_finest
     return (
         "Clusters were found there by k-means and by merging finer clusters, and were refined "
-        "with a kernel ridge classifier."
+        f"with a kernel ridge classifier; any that were too small were dissolved.{marked}"
     )
 
 

@@ -18,10 +18,13 @@ _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "simplemma", "textblob
 
 
 def notes(findings: Findings) -> list[str]:
-    """Less the notes on reading that name a column or a value which the user did not choose."""
+    return [*reading_notes(findings), *findings.clustering.notes]
+
+
+def reading_notes(findings: Findings) -> list[str]:
+    """Less those that name a column or a value which the user did not choose."""
     chosen = {*findings.corpus.text_columns, *(each.groups.column for each in findings.breakdowns)}
-    reading = [note for note in findings.corpus.notes if chosen.issuperset(_NAMED.findall(note))]
-    return [*reading, *findings.clustering.notes]
+    return [note for note in findings.corpus.notes if chosen.issuperset(_NAMED.findall(note))]
 
 
 def edits(findings: Findings) -> list[str]:

@@ -11,11 +11,12 @@ from cedl_core.evaluation.breakdowns import OF_GROUP, Breakdown, wording
 from cedl_core.export import provenance
 from cedl_core.export.codebook import codebook_of
 from cedl_core.export.findings import Findings
-from cedl_core.export.methods_text import counted, methods_paragraph, references
+from cedl_core.export.methods_text import methods_paragraph, references
 from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
 from cedl_core.figures.layout import CHART_CONFIG
 from cedl_core.figures.palette import cluster_colour
 from cedl_core.figures.trends import lines_note, trend_chart, trend_grid
+from cedl_core.study.row_edits import counted
 
 _MAP_FRAME = (860, 540)
 

@@ -5,12 +5,13 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from typing import BinaryIO
 
-from cedl_core.clustering import UNPLACED, Clustering
+from cedl_core.clustering import UNPLACED
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.column_names import TITLE, common_name, rank
 from cedl_core.corpus.readers.ris import LISTS
 from cedl_core.export.findings import Findings
 from cedl_core.export.table import PATH_JOINER, batches
+from cedl_core.study import Edited
 
 _TAGS = {
     "authors": "AU", "year": "PY", "journal": "T2", "doi": "DO", "keywords": "KW", "pages": "SP",
@@ -111,7 +112,7 @@ def _record(fields: dict[str, list[str]]) -> Lines:
     yield from ((tag, value) for tag, values in fields.items() for value in values)
 
 
-def _cluster_lines(clustering: Clustering, row: int) -> Lines:
+def _cluster_lines(clustering: Edited, row: int) -> Lines:
     number = int(clustering.assignments[row])
     if number == UNPLACED:
         yield "N1", f"In no cluster: {clustering.reasons[row]}"
@@ -119,7 +120,8 @@ def _cluster_lines(clustering: Clustering, row: int) -> Lines:
     for each in (number, *clustering.also_in.get(row, ())):
         yield "KW", clustering.labels[each]
     path = PATH_JOINER.join((clustering.labels[number], *clustering.subtopics.get(row, ())))
-    yield "N1", f"Cluster {number}: {path} (score {clustering.scores[row]:.2f})"
+    doubt = ", doubtful" if clustering.doubtful[row] else ""
+    yield "N1", f"Cluster {number}: {path} (score {clustering.scores[row]:.2f}{doubt})"
 
 
 def _one_line(value: str) -> str:

@@ -28,13 +28,16 @@ def result_table(findings: Findings) -> pd.DataFrame:
     }
     if clustering.subtopics:
         columns["cluster_path"] = _paths(clustering, labels)
+    if _has_added_rows(findings):
+        columns["cluster_doubtful"] = text_column(np.where(clustering.doubtful, "yes", "").tolist())
     added = pd.DataFrame(columns).rename(columns=added_names(findings))
     return pd.concat([findings.corpus.table.reset_index(drop=True), added], axis=1)
 
 
 def added_names(findings: Findings) -> dict[str, str]:
     """What each added column is called. An input column keeps its name, and ours is numbered."""
-    wanted = (*_ADDED, "cluster_path") if findings.clustering.subtopics else _ADDED
+    wanted = [*_ADDED, *["cluster_path"] * bool(findings.clustering.subtopics)]
+    wanted += ["cluster_doubtful"] * _has_added_rows(findings)
     return fresh_names(wanted, findings.corpus.table)
 
 
@@ -49,6 +52,10 @@ def renaming_notes(findings: Findings) -> list[str]:
 def batches(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """The table in pieces, so that writing it takes little memory."""
     return (table.iloc[start : start + _BATCH] for start in range(0, len(table), _BATCH))
+
+
+def _has_added_rows(findings: Findings) -> bool:
+    return findings.assigned or bool(findings.entry.added_rows)
 
 
 def _sparse(by_row: Mapping[int, str], rows: int) -> pd.Series:

@@ -13,7 +13,7 @@ from cedl_core.study.edited import Edited
 from cedl_core.study.edits import Edit
 from cedl_core.study.masking import masked
 from cedl_core.study.repeats import find_repeats
-from cedl_core.study.row_edits import checked_rows
+from cedl_core.study.row_edits import checked_rows, counted
 from cedl_core.study.runs import Contents, StudyRun
 
 QUOTES = 3
@@ -35,8 +35,8 @@ class ChangeQuotes(Edit):
         if self.action not in _DONE:
             raise CedlError(f"“{self.action}” cannot be done to a quote. Use {', '.join(_DONE)}.")
         rows = checked_rows(self.rows, len(before.assignments))
-        quotes = "1 quote" if len(rows) == 1 else f"{len(rows):,} quotes"
-        return replace(self, rows=rows, description=f"{_DONE[self.action]} {quotes}")
+        said = f"{_DONE[self.action]} {counted(rows, 'quote')}"
+        return replace(self, rows=rows, description=said)
 
     def changed(self, before: Edited) -> Edited:
         chosen = dict.fromkeys(self.rows.tolist(), self.action)
@@ -87,7 +87,7 @@ class Quotes:
         waiting: list[tuple[int, Quote | None]] = [
             (part, None) for cluster, part in self.gaps.elements() if cluster == number
         ]
-        candidates = self._candidates(rows)
+        candidates = self._candidates(rows[~self.clustering.doubtful[rows]])
         parts = self.clustering.parts_of(np.array([each.row for each in candidates], int))
         waiting += zip(parts.tolist(), candidates, strict=True)
         taken = []

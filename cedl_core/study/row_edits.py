@@ -26,8 +26,9 @@ def checked_rows(rows: ArrayLike, count: int) -> Indices:
     return np.unique(given).astype(np.int64)
 
 
-def counted(rows: Sized, noun: str = "document") -> str:
-    return f"{len(rows):,} {noun}{'s' * (len(rows) != 1)}"
+def counted(rows: Sized | int, noun: str = "document") -> str:
+    count = len(rows) if isinstance(rows, Sized) else rows
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @dataclass(frozen=True, eq=False)

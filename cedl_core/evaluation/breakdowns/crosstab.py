@@ -26,6 +26,8 @@ class Breakdown:
     """Whether a document counts in its further clusters as well as its main one."""
     sources: Indices | None = None
     """Where the rows are passages, each one's document."""
+    duplicates: int = 0
+    """How many of the rows in no cluster were left out as duplicates."""
 
     @cached_property
     def clusters(self) -> list[Cluster]:

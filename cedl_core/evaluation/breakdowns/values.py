@@ -68,13 +68,17 @@ def natural_order(values: Sequence[str]) -> list[str]:
     plain = [folded(value).removesuffix(".") for value in values]
     scales: list[list[Rank | None]] = [
         [(number,) if np.isfinite(number) else None for number in numbers_in(values)],
-        *([(scale[each],) if each in scale else None for each in plain] for scale in _SCALES),
+        *(_steps(plain, scale) for scale in _SCALES),
         [_band(each) for each in plain],
         _series(plain),
     ]
     ranks = max(scales, key=lambda scale: len(scale) - scale.count(None))
     ranked = sorted((rank, value) for rank, value in zip(ranks, values, strict=True) if rank)
     return [value for _, value in ranked] if len(ranked) >= max(len(values) / 2, 2) else []
+
+
+def _steps(values: list[str], scale: dict[str, int]) -> list[Rank | None]:
+    return [(scale[each],) if each in scale else None for each in values]
 
 
 def _band(value: str) -> Rank | None:

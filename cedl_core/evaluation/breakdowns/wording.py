@@ -12,9 +12,10 @@ MARKS_KEY = (
 
 
 def base_statement(breakdown: Breakdown) -> str:
-    left_out = len(breakdown.clustering.assignments) - breakdown.total
+    left_out = len(breakdown.clustering.assignments) - breakdown.total - breakdown.duplicates
     base = f"Base: the {breakdown.total:,} {breakdown.noun}s that are in a cluster"
     base += f" ({left_out:,} in none left out)." if left_out else "."
+    base += " Duplicates do not count." * bool(breakdown.duplicates)
     if breakdown.further:
         return f"{base} Further clusters count too, so shares can add up to more than 100%."
     return f"{base} Each counts in its main cluster only; further clusters do not count."
