@@ -23,7 +23,7 @@ with st.container():
 view = view_of(study)
 with st.container(gap="xsmall"):
     show_toolbar(study)
-    show_account(study.corpus)
+    show_account(study)
 wide = st.container(gap="xsmall")
 left, right = st.columns([1, 2], gap="medium")
 

@@ -6,7 +6,7 @@ from cedl_core.corpus.model import Corpus, quoted
 _NAMED = 3
 
 
-def text_account(corpus: Corpus) -> list[str]:
+def text_account(corpus: Corpus, duplicates_left_out: int = 0) -> list[str]:
     """It follows the columns and rows in force, where `corpus.notes` tell of the reading."""
     rows, with_text = len(corpus), sum(map(bool, corpus.texts))
     count = f"{with_text:,} of {rows:,} rows" if with_text < rows else f"{rows:,} rows"
@@ -16,6 +16,8 @@ def text_account(corpus: Corpus) -> list[str]:
         sentences.append(f"Clustered: {names}, in {count if rows > 1 else '1 row'}.")
     elif with_text < rows:
         sentences.append(f"Clustered: the {count} that have text.")
+    if duplicates_left_out:
+        sentences.append(f"Left out as duplicates: {duplicates_left_out:,}.")
     if corpus.titles_alone:
         sentences.append(f"Rows with a title alone: {corpus.titles_alone:,}.")
     if unused := corpus.unused_questions:

@@ -130,7 +130,8 @@ def steered_settings(entry: StudyRun) -> Settings:
 
 
 def seed_title(seed: Seed) -> str:
-    return f"“{seed.phrase}”" if seed.phrase else f"like “{seed.examples[0][:40]}”"
+    """It quotes no example, since reports list the edits."""
+    return f"“{seed.phrase}”" if seed.phrase else f"of {counted(seed.examples, 'example')}"
 
 
 def seeded(settings: Settings, phrase: str = "", examples: Sequence[str] = ()) -> Settings:

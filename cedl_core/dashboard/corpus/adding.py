@@ -18,7 +18,7 @@ from cedl_core.study import Study, add_documents
 from cedl_core.study.growth import addition_report
 from cedl_core.study.incoming import known_note, known_rows, with_text_like
 
-_JOB = "adding"
+ADDING = "adding"
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ def add_files(study: Study, files: Files) -> None:
         progress(Step("Reading your documents"))
         return _checked(study, read_like(study.corpus, files), progress)
 
-    start_job(_JOB, work).wait(MOMENT)
+    start_job(ADDING, work).wait(MOMENT)
 
 
 def show_addition(study: Study) -> None:
-    match (job := find_job(_JOB)) and follow(_JOB, job):
+    match (job := find_job(ADDING)) and follow(ADDING, job):
         case _WhichColumn(more, problem):
             _ask_column(study, more, problem)
         case _WhichRows(more, known):
@@ -73,7 +73,7 @@ def _added(study: Study, more: Corpus, progress: Progress) -> _Added:
 
 def _ask_column(study: Study, more: Corpus, problem: str) -> None:
     def go_on() -> None:
-        start_job(_JOB, lambda p: _checked(study, more.with_columns(text=str(column)), p)).wait(
+        start_job(ADDING, lambda p: _checked(study, more.with_columns(text=str(column)), p)).wait(
             MOMENT
         )
 
@@ -90,7 +90,7 @@ def _ask_column(study: Study, more: Corpus, problem: str) -> None:
 
 def _ask_rows(study: Study, more: Corpus, known: Indices) -> None:
     def add(rows: Indices) -> None:
-        start_job(_JOB, partial(_added, study, more.select(rows))).wait(MOMENT)
+        start_job(ADDING, partial(_added, study, more.select(rows))).wait(MOMENT)
 
     every = np.arange(len(more))
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -105,4 +105,4 @@ def _ask_rows(study: Study, more: Corpus, known: Indices) -> None:
 
 
 def _cancel() -> None:
-    current_desk().jobs.pop(_JOB, None)
+    current_desk().jobs.pop(ADDING, None)

@@ -8,7 +8,7 @@ import streamlit as st
 from cedl_core.corpus.model import quoted
 from cedl_core.dashboard import saving, view_state
 from cedl_core.dashboard.address import forget_address
-from cedl_core.dashboard.corpus.adding import add_files, show_addition
+from cedl_core.dashboard.corpus.adding import ADDING, add_files, show_addition
 from cedl_core.dashboard.desk import Desk
 from cedl_core.dashboard.hosting import serves_others
 from cedl_core.dashboard.page import EXPLORE_PAGE
@@ -27,7 +27,9 @@ def show_open_study(desk: Desk, study: Study) -> None:
         with st.popover("Rename", icon=":material/edit:"):
             bound = view_state.bound("study-name", study.name, study.rename)
             st.text_input("Name of the study", study.name, **bound)
-        with st.popover("Add a file", icon=":material/playlist_add:", disabled=not desk.study):
+        # A new key closes it after an upload, so that it does not cover the answer.
+        key, icon = f"add-{id(desk.jobs.get(ADDING))}", ":material/playlist_add:"
+        with st.popover("Add a file", icon=icon, disabled=not desk.study, key=key):
             st.caption("New rows join the present clusters. Names, edits and old rows hold.")
             file_drop("Add files to the study", "more", partial(add_files, study), width=420)
         undo_buttons(study)
