@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -228,7 +229,8 @@ def test_passages_have_a_mix(clustered):
     for chart in "Map", "Hierarchy":
         widget(tab, "chart").select(chart)
         said = " ".join(each.value for each in settle(tab).caption)
-        said += tab.get("plotly_chart")[0].proto.spec + shown(tab).split("</style>")[-1]
+        said += re.sub(r"(?s)<style>.*?</style>", "", shown(tab))
+        said += tab.get("plotly_chart")[0].proto.spec
         assert "All passages" in said and "document" not in said.replace("3 documents were", "")
     widget(tab, "chart").select("Mix")
     assert "Document 3" in settle(tab).get("plotly_chart")[0].proto.spec
