@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from streamlit import runtime
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.state import SessionState
 
 from cedl_core.dashboard.desks import DESKS, Key
 
@@ -26,13 +28,32 @@ async def clearing_up() -> AsyncIterator[None]:
 async def _sweep() -> None:
     while True:
         await asyncio.sleep(GRACE / 10)
-        server = runtime.get_instance()
-        tabs, desks = DESKS.unattended(server.is_active_session, GRACE)
+        tabs, desks = DESKS.unattended(_is_in_use, GRACE)
         for tab in tabs:
-            # Its callbacks hold the study, and Streamlit drops it only when another tab leaves.
-            server.close_session(tab)
+            _close(tab)
         if tabs or desks:
             await asyncio.to_thread(_clear, desks)
+
+
+def _session(tab: str) -> AppSession | None:
+    found = runtime.get_instance()._session_mgr.get_session_info(tab)
+    return found.session if found else None
+
+
+def _is_in_use(tab: str) -> bool:
+    """Connected, or still drawing: a download button drawn after the close would never go."""
+    session = _session(tab)
+    return runtime.get_instance().is_active_session(tab) or bool(session and session._scriptrunner)
+
+
+def _close(tab: str) -> None:
+    """Its callbacks hold the study, and Streamlit's loop holds on to the last session it served."""
+    server, session = runtime.get_instance(), _session(tab)
+    server.close_session(tab)
+    server.media_file_mgr.remove_orphaned_files()  # A download goes only at the second asking.
+    if session:
+        session._session_state = SessionState()
+        session._fragment_storage.clear()
 
 
 def _clear(desks: list[Key]) -> None:
