@@ -50,19 +50,20 @@ def test_they_tune_and_cancel_see_only_their_own_and_leave_nothing_behind(browse
         expect(page.locator("[class*=st-key-open-]")).to_have_count(1)
         assert_sees_only(page, name)
 
-    first, second, *_ = pages.values()
+    first, second, *others = pages.values()
     second.goto(first.url)
     expect(second.get_by_text("not among yours")).to_be_visible()
     settle(second)
     assert_sees_only(second, NAMES[1])
 
+    for page in (second, *others):  # The last to leave is the one that Streamlit holds on to.
+        page.context.close()
     go_to(first, "Explore", jobs=False)
     expect(first.get_by_test_id("stMain")).to_contain_text(f"Seen by the {NAMES[0]}")
 
     alive = served.log.with_name("alive")
     assert alive.read_text(encoding="utf-8") != "0"
-    for page in pages.values():
-        page.context.close()
+    first.context.close()
     deadline = time.monotonic() + PATIENCE / 1000
     while (count := alive.read_text(encoding="utf-8")) != "0":
         assert time.monotonic() < deadline, f"{count} corpora, runs and caches are still held"
