@@ -50,8 +50,8 @@ def test_a_link_gives_the_same_view_and_back_leaves_the_page(page, server):
     page.get_by_role("slider", name="(a)").press("ArrowRight")
     expect(page.get_by_text("top phrase at a = 1.1")).to_be_visible()
     page.get_by_role("button", name="Link to this view").click()
-    link = page.get_by_test_id("stCode").inner_text().strip()
-    assert link == f"{server.url}/labels?sample=support_tickets&k=4&a=1.1&words_only=true"
+    link = f"{server.url}/labels?sample=support_tickets&k=4&a=1.1&words_only=true&cluster=0"
+    expect(page.get_by_test_id("stCode")).to_have_text(link)
     page.go_back()
     expect(page).to_have_title("Corpus · CEDL")
 
