@@ -7,11 +7,11 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from cedl_core.app_folder import APP_FOLDER
-from cedl_core.dashboard.frame import recover, run_app
-from cedl_core.dashboard.launch_link import announce
-from cedl_core.dashboard.leaving import clearing_up
-from cedl_core.dashboard.polling import ignore_stale_ticks
-from cedl_core.dashboard.security import PrivacyMiddleware
+from cedl_core.dashboard.frame.app import recover, run_app
+from cedl_core.dashboard.runtime.background import ignore_stale_ticks
+from cedl_core.dashboard.runtime.launch_link import announce
+from cedl_core.dashboard.runtime.leaving import clearing_up
+from cedl_core.dashboard.runtime.security import PrivacyMiddleware
 
 PAGES = {
     "Work": {"corpus": "Corpus", "explore": "Explore", "trends": "Trends"},

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from cedl_core.progress import silent
+from cedl_core.runtime.progress import silent
 from cedl_core.text.download import encoder_folder
 from cedl_core.text.encoder import EnglishEncoder
 

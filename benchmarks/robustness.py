@@ -25,7 +25,7 @@ _FOOTER = (
     "If you received it in error, please notify the sender and delete it from your system."
 )
 _NOTICE = (
-    "Thank you for contacting our service desk. Your request number {} has been received and a "
+    "Thank you for contacting our service session. Your request number {} has been received and a "
     "member of the team will reply within two working days."
 )
 

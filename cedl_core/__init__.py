@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from cedl_core.clustering import Clustering
     from cedl_core.corpus import Corpus, read_corpus
-    from cedl_core.errors import CedlError
     from cedl_core.estimators import CEDL, DKM, GeneticCoclustering, Lingo
+    from cedl_core.runtime.errors import CedlError
     from cedl_core.settings import Settings
 
 # ONNX Runtime and Hugging Face's clients report home unless told not to before they are imported.
@@ -18,7 +18,7 @@ os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 # Loaded on first use, so that `cedl --help` does not wait for NumPy.
 _HOMES = {
     "CEDL": "estimators",
-    "CedlError": "errors",
+    "CedlError": "runtime.errors",
     "Clustering": "clustering",
     "Corpus": "corpus",
     "DKM": "estimators",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import Any, TypeVar
 
-from cedl_core.progress import Progress, Step, silent
+from cedl_core.runtime.progress import Progress, Step, silent
 
 Result = TypeVar("Result")
 

@@ -10,7 +10,7 @@ from threading import current_thread, main_thread
 
 from cedl_core.commands.arguments import build_parser
 from cedl_core.commands.console import say
-from cedl_core.errors import CedlError, EncoderUnavailableError
+from cedl_core.runtime.errors import CedlError, EncoderUnavailableError
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130

@@ -13,9 +13,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
-from cedl_core.errors import CedlError
 from cedl_core.methods import run
 from cedl_core.preparation import Supplied
+from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Seed, Settings
 
 DEFAULTS = Settings()

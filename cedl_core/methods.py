@@ -8,7 +8,7 @@ from cedl_core.cache import Stage, StageCache
 from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
 from cedl_core.preparation import Prepared, Supplied, prepare
-from cedl_core.progress import Progress, silent
+from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
 

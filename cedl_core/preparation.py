@@ -8,10 +8,10 @@ from hashlib import blake2b
 import numpy as np
 
 from cedl_core.arrays import Matrix
+from cedl_core.assignment.kernel_ridge import KernelRidge
 from cedl_core.cache import Stage
 from cedl_core.corpus import Corpus
-from cedl_core.discriminant import Discriminant
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.text.candidates import Candidates, find_candidates, phrase_settings
 from cedl_core.text.documents import distinct_documents
@@ -76,9 +76,9 @@ class Prepared:
         return stage.get(lambda: Usage(landmark_usage(self.features), candidates))
 
     @cached_property
-    def discriminant(self) -> Discriminant:
+    def ridge(self) -> KernelRidge:
         stage = self.stage.then("Comparing documents")
-        return stage.get(lambda: Discriminant(self.features.landmark_vectors))
+        return stage.get(lambda: KernelRidge(self.features.landmark_vectors))
 
 
 def prepare(

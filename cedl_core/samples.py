@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cedl_core.app_folder import APP_FOLDER
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 _CATALOGUE = "samples.json"
 _FIELD_TYPES = {"title": str, "description": str, "model_written": bool}

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 METHODS = ("cedl", "genetic", "dkm", "lingo")
 

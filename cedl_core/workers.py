@@ -8,8 +8,8 @@ from functools import partial
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
-from cedl_core.errors import CedlError
-from cedl_core.progress import Progress, Step, silent
+from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Progress, Step, silent
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from cedl_core.cocluster.trace import GeneticTrace
-from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.coclustering import history, live, panels
-from cedl_core.dashboard.page import begin_page, empty_state, heading
-from cedl_core.dashboard.state import change_settings
+from cedl_core.dashboard.runtime.state import change_settings
+from cedl_core.dashboard.widgets.charts import show_chart
+from cedl_core.dashboard.widgets.page import begin_page, empty_state, heading
 from cedl_core.figures.coclustering import validity_chart
 
 TITLE = "Co-clustering", "Which words go with which documents?"

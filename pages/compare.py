@@ -4,7 +4,7 @@ import streamlit as st
 
 from cedl_core.dashboard.compare import side_by_side
 from cedl_core.dashboard.compare.managing import show_controls
-from cedl_core.dashboard.page import begin_page, empty_state
+from cedl_core.dashboard.widgets.page import begin_page, empty_state
 
 study = begin_page("Compare", "Which method or setting is better here?")
 with st.container():

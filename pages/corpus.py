@@ -4,11 +4,11 @@ import streamlit as st
 
 from cedl_core.dashboard.corpus.intake import show_intake, show_welcome
 from cedl_core.dashboard.corpus.loading import finish_loading, forget_failure
-from cedl_core.dashboard.page import heading
-from cedl_core.dashboard.state import current_desk
+from cedl_core.dashboard.runtime.state import current_session
+from cedl_core.dashboard.widgets.page import heading
 
-desk = current_desk()
-study = desk.opened
+session = current_session()
+study = session.opened
 heading(
     "Corpus",
     "What was read from your files?" if study else "Bring documents, get labelled clusters.",
@@ -19,11 +19,12 @@ if study:
 else:
     show_welcome()
 
+# ruff: noqa: E402
 # These bring in pandas and the methods, which the first paint above should not wait for.
-from cedl_core.dashboard.corpus import choices, layout_form, preview, studies  # noqa: E402
+from cedl_core.dashboard.corpus import choices, layout_form, preview, studies
 
 with reading:
-    if failed := finish_loading(desk):
+    if failed := finish_loading(session):
         with st.container(horizontal=True):
             if failed.files:
                 with st.expander("Say how to read it", icon=":material/tune:"):
@@ -32,11 +33,11 @@ with reading:
                     )
             st.button("Dismiss", on_click=forget_failure)
 if study:
-    studies.show_open_study(desk, study)
-    preview.show_counts(desk, study.corpus)
+    studies.show_open_study(session, study)
+    preview.show_counts(session, study.corpus)
     preview.show_notes(study.corpus)
-    choices.choose_columns(desk, study.corpus)
-    choices.choose_rows(desk)
+    choices.choose_columns(session, study.corpus)
+    choices.choose_rows(session)
     preview.show_rows(study.corpus)
-    choices.choose_layout(desk)
-studies.show_studies(desk)
+    choices.choose_layout(session)
+studies.show_studies(session)

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from cedl_core.dashboard.corpus.account import show_account
+from cedl_core.dashboard.corpus.preview import show_account
 from cedl_core.dashboard.explore.changes import show_changes
+from cedl_core.dashboard.explore.chosen_list import bring_into_view, rows_in_view, show_list
 from cedl_core.dashboard.explore.cluster_list import cluster_list
 from cedl_core.dashboard.explore.documents import STYLE
 from cedl_core.dashboard.explore.map_panel import is_large
 from cedl_core.dashboard.explore.overview import show_overview
 from cedl_core.dashboard.explore.reader import reader
 from cedl_core.dashboard.explore.search_bar import search_bar
-from cedl_core.dashboard.explore.shelf import bring_into_view, rows_in_view, show_shelf
 from cedl_core.dashboard.explore.toolbar import show_toolbar
 from cedl_core.dashboard.explore.view import finder_for, view_of
-from cedl_core.dashboard.page import begin_page
+from cedl_core.dashboard.widgets.page import begin_page
 from cedl_core.study.listing import ALL, entries
 
 study = begin_page("Explore", "What is in here?")
@@ -29,16 +29,16 @@ left, right = st.columns([1, 2], gap="medium")
 
 with left, st.container(gap="xsmall"):
     hits = search_bar(finder_for(study), view)
-    shelves = {each.shelf: each for each in entries(study.clustering, hits, view.parts)}
-    if view.shelf not in shelves:
+    lists = {each.list_id: each for each in entries(study.clustering, hits, view.parts)}
+    if view.list_id not in lists:
         view.show(ALL)
-    cluster_list(list(shelves.values()), view)
+    cluster_list(list(lists.values()), view)
 
 rows = rows_in_view(study, view, hits)
 picture, documents = right.container(gap="xsmall"), right.container(gap="xsmall", key="listed")
 with documents:
     if view.reading is None:
-        show_shelf(study, view, shelves[view.shelf], rows, hits)
+        show_list(study, view, lists[view.list_id], rows, hits)
     else:
         reader(study, view, view.reading, hits)
 with wide if is_large() else picture:

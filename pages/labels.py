@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from cedl_core.dashboard import funnel_view, view_state
-from cedl_core.dashboard.cedl_only import cedl_trace
-from cedl_core.dashboard.charts import show_chart
-from cedl_core.dashboard.page import begin_page
+from cedl_core.dashboard import labels
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.widgets.cedl_only import cedl_trace
+from cedl_core.dashboard.widgets.charts import show_chart
+from cedl_core.dashboard.widgets.page import begin_page
 from cedl_core.figures.funnel import funnel_chart, ranking_by_weight, score_chart
 from cedl_core.figures.palette import cluster_colour
 
@@ -14,24 +15,24 @@ trace = cedl_trace(study, "Only CEDL picks labels through a funnel. This run's a
 
 left, right = st.columns(2, gap="medium")
 with left:
-    number = funnel_view.choose_cluster(study)
+    number = labels.choose_cluster(study)
 typed = view_state.text(
     right.text_input, "phrase", "Why not this phrase?", placeholder="Type any phrase"
 ).strip()
-funnel_view.show_label(study, number)
-origin = funnel_view.fitted_origin(study, number)
+labels.show_label(study, number)
+origin = labels.fitted_origin(study, number)
 if origin is None or origin not in trace.funnels:
     st.stop()
 funnel, colour, a = trace.funnels[origin], cluster_colour(origin), study.current.run.settings.a
 with st.container():
-    asked = funnel_view.show_fate(study.current.run, origin, typed) if typed else ()
+    asked = labels.show_fate(study.current.run, origin, typed) if typed else ()
 
 left, right = st.columns(2, gap="medium")
 with left:
     st.subheader("The funnel", anchor=False)
     caption = "How many phrases passed each step. Widths are on a logarithmic scale."
     show_chart(funnel_chart(funnel, colour), caption, key="funnel")
-    funnel_view.show_rules(funnel)
+    labels.show_rules(funnel)
 with right:
     st.subheader("The two scores", anchor=False)
     caption = (
@@ -41,7 +42,7 @@ with right:
     show_chart(score_chart(funnel, trace.phrases, colour, a, asked), caption, key="scores")
 
 st.subheader("The phrases that competed", anchor=False)
-funnel_view.show_contenders(trace, funnel)
+labels.show_contenders(trace, funnel)
 
 st.subheader("What *a* does", anchor=False)
 st.dataframe(ranking_by_weight(funnel, trace.phrases, a), hide_index=True)

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.page import begin_page
 from cedl_core.dashboard.quality.experiments import show_separability, show_speed, show_stability
 from cedl_core.dashboard.quality.overview import show_overview
 from cedl_core.dashboard.quality.sweeping import show_sweeps
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.widgets.page import begin_page
 
 SECTIONS = {
     "Measures": show_overview,

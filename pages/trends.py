@@ -2,13 +2,11 @@
 
 import streamlit as st
 
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.crosstab_choice import crosstab_checkbox
-from cedl_core.dashboard.page import begin_page, empty_state
-from cedl_core.dashboard.safe_text import md
-from cedl_core.dashboard.trends.chart import show_trend_chart
-from cedl_core.dashboard.trends.choices import choose_groups
-from cedl_core.dashboard.trends.grid import show_grid
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.trends import choose_groups, show_grid, show_trend_chart
+from cedl_core.dashboard.widgets.crosstab_choice import crosstab_checkbox
+from cedl_core.dashboard.widgets.page import begin_page, empty_state
+from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.evaluation.breakdowns import MEASURES, wording
 from cedl_core.export.findings import Findings
 

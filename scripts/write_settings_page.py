@@ -5,7 +5,7 @@ Run it from the project's folder: python -m scripts.write_settings_page
 
 from pathlib import Path
 
-from cedl_core.commands.flags import flag_of
+from cedl_core.commands.arguments import flag_of
 from cedl_core.settings import DECLARATIONS, Declaration, method_name
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "settings.md"

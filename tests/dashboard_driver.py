@@ -5,8 +5,7 @@ from streamlit.util import calc_hash
 
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.corpus import corpus_from_texts
-from cedl_core.dashboard.desk import Desk
-from cedl_core.dashboard.desks import DESKS
+from cedl_core.dashboard.runtime.sessions import SESSIONS, Session
 from cedl_core.settings import Settings
 from cedl_core.study import Study
 
@@ -33,8 +32,8 @@ def open_page(page, source=None, settings=None):
     if source is not None:
         corpus = corpus_from_texts(source) if isinstance(source, list) else source
         study = source if isinstance(source, Study) else Study(corpus)
-        desk = DESKS.put(None, Desk(study, settings or Settings(words_only=True)))
-        tab.session_state["desk-id"] = desk.id
+        session = SESSIONS.put(None, Session(study, settings or Settings(words_only=True)))
+        tab.session_state["session-id"] = session.id
     return go_to(settle(tab), page)
 
 
@@ -42,15 +41,15 @@ def go_to(tab, page):
     return settle(tab.switch_page(str(APP_FOLDER / "pages" / f"{page}.py")))
 
 
-def desk_of(tab):
-    id = tab.session_state["desk-id"]
-    return DESKS.find((None, id)) or DESKS.find((tab.session_state["visitor"], id))
+def session_of(tab):
+    id = tab.session_state["session-id"]
+    return SESSIONS.find((None, id)) or SESSIONS.find((tab.session_state["visitor"], id))
 
 
 def settle(tab):
     """Rerun until no job is left, as the progress bars do in a browser."""
     while True:
-        earlier = _jobs(tab) if "desk-id" in tab.session_state else []
+        earlier = _jobs(tab) if "session-id" in tab.session_state else []
         assert all(job.wait(PATIENCE) for job in earlier)
         tab.run()
         assert not tab.exception, tab.exception
@@ -60,8 +59,8 @@ def settle(tab):
 
 
 def _jobs(tab):
-    desk = desk_of(tab)
-    return [job for job in (desk.job, *desk.jobs.values()) if job] if desk else []
+    session = session_of(tab)
+    return [job for job in (session.job, *session.jobs.values()) if job] if session else []
 
 
 def setting(tab, name):
@@ -79,7 +78,7 @@ def reload(tab, page, **query):
     """A new tab of the same visitor, at this tab's address with `query` added."""
     again = new_tab(**(dict(tab.query_params) | query))
     again.session_state["visitor"] = tab.session_state["visitor"]
-    again.session_state["desk-id"] = tab.session_state["desk-id"]
+    again.session_state["session-id"] = tab.session_state["session-id"]
     again._page_hash = calc_hash(page)
     return settle(again)
 

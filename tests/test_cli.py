@@ -9,8 +9,7 @@ import pytest
 
 from cedl_core import methods
 from cedl_core.cli import main
-from cedl_core.commands.arguments import build_parser
-from cedl_core.commands.flags import flag_of, settings_from
+from cedl_core.commands.arguments import build_parser, flag_of, settings_from
 from cedl_core.export.formats import FORMATS
 from cedl_core.settings import DECLARATIONS, Settings
 from cedl_core.study import Rename, open_study, save_study

@@ -9,7 +9,7 @@ import pytest
 from cedl_core.cache import StageCache
 from cedl_core.clustering import UNPLACED
 from cedl_core.methods import run
-from cedl_core.progress import Cancelled
+from cedl_core.runtime.progress import Cancelled
 from cedl_core.settings import Seed, Settings
 from tests.every_method import EVERY_METHOD
 from tests.planted import planted

@@ -11,9 +11,8 @@ from cedl_core.clustering import Cluster
 from cedl_core.corpus import corpus_from_texts
 from cedl_core.methods import run
 from cedl_core.study import Rename, Study
-from cedl_core.study.bans import Bans
-from cedl_core.study.part_labels import in_context
-from cedl_core.study.splitting import split
+from cedl_core.study.edits.bans import Bans
+from cedl_core.study.splitting import in_context, split
 from cedl_core.study.suggestion import suggest_cluster
 from cedl_core.text.languages import Language
 from tests.every_method import EVERY_METHOD
@@ -90,7 +89,11 @@ def test_other_languages_keep_their_negations(code, text, other, label, method):
 
 
 def test_subtopics_keep_their_negations():
-    texts = answers("Hotel desk, no complaints.") + answers("Hotel desk, late checkout.") + PARKING
+    texts = (
+        answers("Hotel session, no complaints.")
+        + answers("Hotel session, late checkout.")
+        + PARKING
+    )
     found = run(texts, Settings(k=2, depth=2, words_only=True, preset="default")).clustering
     assert found.subtopics[0] == ("no complaints",)
 
@@ -110,9 +113,9 @@ def test_a_suggested_name_keeps_its_negation():
 def test_a_part_borrows_a_word_with_its_own_negation():
     study = study_of(answers("Helpful porter.") + answers("Receptionist, not helpful."), 1)
     edit = split(study, 0, 2)
-    edit = replace(edit, parts=tuple(replace(each, label="desk") for each in edit.parts))
+    edit = replace(edit, parts=tuple(replace(each, label="session") for each in edit.parts))
     parts = in_context(edit, "helpful", study.current.run.features)
-    assert parts[edit.placement.assignments[edit.rows == 20][0]].label == "desk (not helpful)"
+    assert parts[edit.placement.assignments[edit.rows == 20][0]].label == "session (not helpful)"
 
 
 @pytest.mark.parametrize(

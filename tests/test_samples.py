@@ -10,7 +10,7 @@ import pytest
 from cedl_core import app_folder
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.corpus import read_corpus
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 from cedl_core.samples import list_samples
 
 BUNDLED = {sample.key: sample for sample in list_samples()}

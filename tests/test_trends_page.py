@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.export.findings import Findings
 from cedl_core.figures.trends import grid_columns, lines_note, trend_chart
 from cedl_core.study import Merge
 from cedl_core.study.hierarchy import by_subtopic
-from tests.dashboard_driver import desk_of, go_to, new_tab, open_page, settle
+from tests.dashboard_driver import go_to, new_tab, open_page, session_of, settle
 from tests.export.studies import study_beside
 from tests.planted import planted
 
@@ -83,7 +83,7 @@ def test_a_reload_gives_the_same_view():
     control(settle(tab).segmented_control, "Show").set_value("Documents")
     address = dict(settle(tab).query_params) | {"chart": "Bars", "clusters": ["1"]}
     again = new_tab(**address)
-    again.session_state["desk-id"] = desk_of(tab).id
+    again.session_state["session-id"] = session_of(tab).id
     go_to(again, "trends")
     assert control(again.selectbox, "Break down by").value == "team"
     assert control(again.number_input, "Most groups").value == 2

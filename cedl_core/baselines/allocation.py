@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix
+from cedl_core.assignment.placement import settle
 from cedl_core.baselines.terms import OTHER, Terms
 from cedl_core.clustering import Cluster, Clustering
-from cedl_core.placement import settle
 from cedl_core.preparation import Prepared
-from cedl_core.progress import Step
+from cedl_core.runtime.progress import Step
 
 _FEWEST_DOCUMENTS = 3
 _UNMATCHED = -1
@@ -45,7 +45,7 @@ def allocate(
     also_in = {row: tuple(np.flatnonzero(each).tolist()) for row, each in enumerate(matches)}
 
     prepared.stage.progress(Step("Placing every document"))
-    settled = settle(features, prepared.discriminant, groups, also_in)
+    settled = settle(features, prepared.ridge, groups, also_in)
     clusters: list[Cluster] = []
     for number, origin in enumerate(settled.origins.tolist()):
         if origin < len(kept):

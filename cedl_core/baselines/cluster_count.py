@@ -5,7 +5,7 @@ import numpy as np
 from cedl_core.arrays import Matrix, centred
 from cedl_core.kmeans import k_means
 from cedl_core.preparation import Prepared
-from cedl_core.progress import Progress, Step
+from cedl_core.runtime.progress import Progress, Step
 from cedl_core.validity import silhouettes
 
 _TRIED = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 26, 33, 42, 54)
@@ -14,20 +14,20 @@ _CHOOSING = "Choosing k by silhouette"
 
 def cluster_count(prepared: Prepared) -> tuple[int, tuple[int, ...]]:
     """k, and the best broader and finer values."""
-    settings, meanings = prepared.settings, prepared.features.landmark_vectors.meanings
+    settings, embeddings = prepared.settings, prepared.features.landmark_vectors.embeddings
     if settings.k and not prepared.offer_ks:
         return settings.k, ()
     stage = prepared.stage.then(_CHOOSING, settings.seed)
-    ranked = stage.get(lambda: _ranked(meanings, settings.seed, stage.progress))
+    ranked = stage.get(lambda: _ranked(embeddings, settings.seed, stage.progress))
     k = settings.k or next(iter(ranked), 1)
     broader = [other for other in ranked if 1.5 * other <= k][:1]
     finer = [other for other in ranked if other >= 1.5 * k][:1]
     return k, (*broader, *finer)
 
 
-def _ranked(meanings: Matrix, seed: int, progress: Progress) -> list[int]:
+def _ranked(embeddings: Matrix, seed: int, progress: Progress) -> list[int]:
     """Best first, by the silhouette of k-means in the latent space."""
-    points = centred(meanings)
+    points = centred(embeddings)
     tried = [k for k in _TRIED if k <= min(len(points), max(6, 1.2 * np.sqrt(len(points))))]
     scores = {}
     for k in tried:

@@ -20,7 +20,7 @@ _LAST_RESORT = 1e-3
 def cluster(prepared: Prepared) -> Clustering:
     settings, vectors = prepared.settings, prepared.features.landmark_vectors
     k, other_ks = cluster_count(prepared)
-    points = vectors.words if settings.as_published else vectors.meanings
+    points = vectors.words if settings.as_published else vectors.embeddings
     stage = prepared.stage.then("Finding clusters by k-means", k, settings.seed)
     groups = stage.get(lambda: k_means(points, k, settings.seed))
     centroids = unit_rows(dense(membership(groups) @ vectors.words))

@@ -80,8 +80,8 @@ def _saying(wording: Wording) -> csr_array:
 
 def _by_meaning(members: csr_array, wording: Wording) -> tuple[Matrix, Matrix]:
     """How near each phrase is to each cluster's centre, and how evenly near to its documents."""
-    documents = wording.documents.meanings
-    phrases = centred(wording.candidates.vectors.meanings)
+    documents = wording.documents.embeddings
+    phrases = centred(wording.candidates.vectors.embeddings)
     centres = unit_rows(members @ documents)
     centres = centred(centres) if len(centres) > 1 else centres
     near, sizes = centred(documents) @ phrases.T, members.sum(axis=1)

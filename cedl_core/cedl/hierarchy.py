@@ -67,7 +67,7 @@ class Hierarchy:
         return max(
             (groups for groups in splits if np.bincount(groups).min() >= _FEWEST_LANDMARKS),
             key=lambda groups: silhouettes(
-                centred(self.wording.documents.meanings[members]), groups
+                centred(self.wording.documents.embeddings[members]), groups
             ).mean(),
             default=members * 0,
         )
@@ -80,7 +80,7 @@ class Hierarchy:
             self.features.vectors.select(landmarks),
         )
         sums = membership(groups)
-        near = vectors.meanings @ unit_rows(sums @ known.meanings).T
+        near = vectors.embeddings @ unit_rows(sums @ known.embeddings).T
         near += dense(vectors.words @ unit_rows(sums @ known.words).T)
         children = np.where(np.bincount(groups) > 0, near, -np.inf).argmax(axis=1)
         children[np.searchsorted(documents, landmarks)] = groups

@@ -204,7 +204,7 @@ def _clash(pair: Option, wording: Wording) -> str:
     if wording.word_sets[first] & wording.word_sets[second] or longer.startswith(shorter):
         return "They share a word."
     # Without an encoder, nearness only means that two words keep the same company.
-    meanings = wording.candidates.vectors.meanings
-    if wording.vectoriser.encoded and meanings[first] @ meanings[second] >= _SYNONYMOUS:
+    embeddings = wording.candidates.vectors.embeddings
+    if wording.vectoriser.encoded and embeddings[first] @ embeddings[second] >= _SYNONYMOUS:
         return "They mean nearly the same."
     return ""

@@ -5,24 +5,41 @@ from dataclasses import replace
 import numpy as np
 
 from cedl_core.arrays import Indices, renumbered
-from cedl_core.cedl.cluster_count import FINE_COUNTS, FOR_ENCODINGS, FOR_LSA, Counts, score_counts
+from cedl_core.assignment.placement import Settled, landmark_groups, settle
 from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.hierarchy import Hierarchy, Labeller
 from cedl_core.cedl.labels import closeness_scores, describe
-from cedl_core.cedl.landscape import Landscape
 from cedl_core.cedl.naming import name
-from cedl_core.cedl.partition import fine_counts, overshoots
-from cedl_core.cedl.repeats import groups_of_copies, partition_around, repeated_texts
-from cedl_core.cedl.seeding import anchor_seeds, named_by_seeds, seeded_partition, unfounded
-from cedl_core.cedl.small_topics import FINEST, offers_finest, with_marked_topics
+from cedl_core.cedl.partition.cluster_count import (
+    FINE_COUNTS,
+    FOR_ENCODINGS,
+    FOR_LSA,
+    Counts,
+    score_counts,
+)
+from cedl_core.cedl.partition.refinement import SearchData
+from cedl_core.cedl.partition.search import fine_counts, overshoots
+from cedl_core.cedl.partition.seeding import (
+    anchor_seeds,
+    named_by_seeds,
+    seeded_partition,
+    unfounded,
+)
+from cedl_core.cedl.partition.small_topics import (
+    FINEST,
+    groups_of_copies,
+    offers_finest,
+    partition_around,
+    repeated_texts,
+    with_marked_topics,
+)
 from cedl_core.cedl.space import Space, space_for
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.cedl.verification import Verified, dissolve_small, dissolved_note, verify
 from cedl_core.cedl.wording import Wording, wording_of
 from cedl_core.clustering import Cluster, Clustering
 from cedl_core.kmeans import k_means
-from cedl_core.placement import Settled, landmark_groups, settle
 from cedl_core.preparation import Prepared
 from cedl_core.settings import Settings
 
@@ -102,7 +119,7 @@ def cluster_counts(prepared: Prepared) -> Counts:
     weights = FOR_ENCODINGS if encoded else FOR_LSA
     seed, documents = prepared.settings.seed, len(prepared.features.documents)
     return stage.get(
-        lambda: score_counts(_landscape(prepared, space), seed, weights, documents, prepared.few)
+        lambda: score_counts(_search_data(prepared, space), seed, weights, documents, prepared.few)
     )
 
 
@@ -111,29 +128,29 @@ def _finest_count(prepared: Prepared) -> int:
     return fine_counts(prepared.few)[-1] if prepared.few else FINE_COUNTS[-1]
 
 
-def _landscape(prepared: Prepared, space: Space) -> Landscape:
+def _search_data(prepared: Prepared, space: Space) -> SearchData:
     features = prepared.features
-    meanings, copies = features.landmark_vectors.meanings, features.landmark_copies
-    sayings = prepared.candidates.counts.sign()
-    return Landscape(space.embedding.documents, meanings, sayings, copies, prepared.discriminant)
+    embeddings, copies = features.landmark_vectors.embeddings, features.landmark_copies
+    occurrences = prepared.candidates.counts.sign()
+    return SearchData(space.embedding.documents, embeddings, occurrences, copies, prepared.ridge)
 
 
 def _partition(prepared: Prepared, space: Space, k: int) -> Verified:
     settings, places = prepared.settings, space.embedding.documents
     if settings.seeds:
         anchors = anchor_seeds(prepared.features, settings.seeds)
-        return Verified(seeded_partition(_landscape(prepared, space), anchors, k, settings.seed))
+        return Verified(seeded_partition(_search_data(prepared, space), anchors, k, settings.seed))
     if settings.as_published:
         return Verified(k_means(places, k, settings.seed))
     if prepared.supplied.has_matrices:  # Refining by the texts would overrule the user's matrices.
         return Verified(k_means(space.embedding.on_sphere(k).documents, k, settings.seed))
-    landscape = _landscape(prepared, space)
+    data = _search_data(prepared, space)
     groups, rows = partition_around(
-        repeated_texts(prepared), landscape, k, settings.seed, once=bool(prepared.few)
+        repeated_texts(prepared), data, k, settings.seed, once=bool(prepared.few)
     )
     if k >= FINEST and offers_finest(prepared.features):
-        groups = with_marked_topics(prepared.features, prepared.discriminant, groups, rows)
-    scores = prepared.discriminant.held_out(groups)
+        groups = with_marked_topics(prepared.features, prepared.ridge, groups, rows)
+    scores = prepared.ridge.held_out(groups)
     kept = renumbered(dissolve_small(scores, groups, rows))
     return Verified(kept, notes=dissolved_note(int(groups.max() - kept.max())))
 
@@ -142,7 +159,7 @@ def _settle(prepared: Prepared, found: Verified) -> Settled:
     settings, features = prepared.settings, prepared.features
     copies = groups_of_copies(repeated_texts(prepared), features, found.groups)
     firm = settings.as_published or bool(settings.seeds) or prepared.supplied.has_matrices
-    return settle(features, prepared.discriminant, found.groups, found.also_in, copies, firm)
+    return settle(features, prepared.ridge, found.groups, found.also_in, copies, firm)
 
 
 def _view(space: Space, settings: Settings, dimensions: int | None = None) -> CoEmbedding:

@@ -56,10 +56,10 @@ class _Pulls:
     def __init__(self, wording: Wording, phrases: list[int]) -> None:
         used = np.unique(np.array(phrases, np.int64))
         documents, vectors = wording.documents, wording.candidates.vectors
-        meanings = centred(vectors.meanings)[used]
+        embeddings = centred(vectors.embeddings)[used]
         self._row = {phrase: row for row, phrase in enumerate(used.tolist())}
-        self._alike = meanings @ meanings.T
-        self._near = meanings @ centred(documents.meanings).T
+        self._alike = embeddings @ embeddings.T
+        self._near = embeddings @ centred(documents.embeddings).T
         self._near += dense(vectors.words[used] @ documents.words.T)
 
     def of(self, options: Sequence[Option]) -> Matrix:

@@ -7,14 +7,21 @@ from weakref import WeakKeyDictionary, ref
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix
+from cedl_core.assignment.kernel_ridge import KernelRidge
 from cedl_core.cache import Stage
 from cedl_core.cedl.coembedding import CoEmbedding, coembed
-from cedl_core.cedl.links import Links, meaning_links, word_links
-from cedl_core.cedl.similarity import Sharpening, composite, neighbour_count, steps
+from cedl_core.cedl.similarity import (
+    Links,
+    Sharpening,
+    composite,
+    meaning_links,
+    neighbour_count,
+    steps,
+    word_links,
+)
 from cedl_core.cedl.trace import CedlTrace
-from cedl_core.discriminant import Discriminant
-from cedl_core.errors import CedlError
 from cedl_core.preparation import Prepared
+from cedl_core.runtime.errors import CedlError
 from cedl_core.text.candidates import Candidates
 from cedl_core.text.features import Features
 
@@ -68,7 +75,7 @@ def similarity_steps(
     """
     links = _recent_links[trace.candidates]() if trace.candidates in _recent_links else None
     if links is None:
-        kernel = None if as_published else Discriminant(features.landmark_vectors).kernel
+        kernel = None if as_published else KernelRidge(features.landmark_vectors).kernel
         links = _text_links(features, trace.candidates, kernel)
     if objects is None:
         return steps(links, trace.sharpening)
@@ -78,7 +85,7 @@ def similarity_steps(
 
 
 def _links(prepared: Prepared) -> Links:
-    kernel = None if prepared.settings.as_published else prepared.discriminant.kernel
+    kernel = None if prepared.settings.as_published else prepared.ridge.kernel
     return prepared.phrase_stage.then("Linking documents and phrases").get(
         lambda: _with_supplied(
             _text_links(prepared.features, prepared.candidates, kernel), prepared

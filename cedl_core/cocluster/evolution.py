@@ -11,7 +11,7 @@ from numpy.random import Generator
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.cocluster.fitness import Blocks, Population
 from cedl_core.cocluster.operators import Breeding, breed
-from cedl_core.progress import Progress, Step, silent
+from cedl_core.runtime.progress import Progress, Step, silent
 
 EVOLVING = "Evolving co-clusters"
 

@@ -4,12 +4,12 @@ import numpy as np
 from scipy.sparse import block_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from cedl_core.cocluster.association import excess
 from cedl_core.cocluster.evolution import Log
+from cedl_core.cocluster.fitness import excess
 from cedl_core.cocluster.local_search import search_all
 from cedl_core.cocluster.operators import Breeding
 from cedl_core.cocluster.table import Cells
-from cedl_core.progress import Progress, Step
+from cedl_core.runtime.progress import Progress, Step
 
 CHOOSING = "Choosing the number of co-clusters"
 _TRIED = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 65, 80)

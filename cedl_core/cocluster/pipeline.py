@@ -5,19 +5,18 @@ from dataclasses import asdict
 import numpy as np
 
 from cedl_core.arrays import Indices, membership, unit_rows
+from cedl_core.assignment.placement import Settled, settle
 from cedl_core.cache import Stage
 from cedl_core.clustering import Clustering
-from cedl_core.cocluster.breeding import breeding_for
 from cedl_core.cocluster.evolution import EVOLVING, Interim
 from cedl_core.cocluster.fitness import Blocks
 from cedl_core.cocluster.group_count import CHOOSING, islands, suggested, validity_by_k
 from cedl_core.cocluster.labels import name_clusters
 from cedl_core.cocluster.local_search import excesses
-from cedl_core.cocluster.operators import Breeding
+from cedl_core.cocluster.operators import Breeding, breeding_for
 from cedl_core.cocluster.search import Outcome, search, stopped_at
 from cedl_core.cocluster.table import Cells, LexicalTable, lexical_table, table_settings, weighted
 from cedl_core.cocluster.trace import GeneticTrace
-from cedl_core.placement import Settled, settle
 from cedl_core.preparation import Prepared
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
@@ -72,15 +71,15 @@ def _validity(stage: Stage, table: LexicalTable, settings: Settings) -> dict[int
 def _placed(prepared: Prepared, table: LexicalTable, blocks: Blocks) -> Settled:
     features, found = prepared.features, blocks.documents
     # A landmark whose words were all filtered out joins the co-cluster nearest in meaning.
-    meanings = features.landmark_vectors.meanings
-    nearness = meanings @ unit_rows(membership(found) @ meanings[table.documents]).T
+    embeddings = features.landmark_vectors.embeddings
+    nearness = embeddings @ unit_rows(membership(found) @ embeddings[table.documents]).T
     groups = np.where(np.bincount(found) > 0, nearness, -np.inf).argmax(axis=1)
     groups[table.documents] = found
     also_in = blocks.also_in and {
         int(table.documents[row]): further for row, further in blocks.also_in.items()
     }
     others = _by_word_groups(features, table, blocks)
-    return settle(features, prepared.discriminant, groups, also_in, others)
+    return settle(features, prepared.ridge, groups, also_in, others)
 
 
 def _by_word_groups(features: Features, table: LexicalTable, blocks: Blocks) -> Indices:

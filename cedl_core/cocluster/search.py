@@ -11,7 +11,7 @@ from cedl_core.cocluster.local_search import excesses, search_all
 from cedl_core.cocluster.operators import Breeding
 from cedl_core.cocluster.published import search_in_turn
 from cedl_core.cocluster.table import Cells
-from cedl_core.progress import Progress, silent
+from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Settings
 
 

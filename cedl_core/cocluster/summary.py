@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.arrays import dense, membership
-from cedl_core.cocluster.association import chi_squared_distances, excess
+from cedl_core.cocluster.fitness import chi_squared_distances, excess
 from cedl_core.cocluster.trace import GeneticTrace
 from cedl_core.settings import Settings
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices, Matrix
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
 from cedl_core.text.vocabulary import tf_idf

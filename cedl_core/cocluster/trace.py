@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cedl_core.arrays import Matrix
-from cedl_core.cocluster.association import chi_squared
 from cedl_core.cocluster.evolution import Curves
-from cedl_core.cocluster.fitness import Blocks, directed_tau_b
+from cedl_core.cocluster.fitness import Blocks, chi_squared, directed_tau_b
 from cedl_core.cocluster.table import LexicalTable
 
 

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from cedl_core.commands.console import listener, say_notes
 from cedl_core.commands.files import check_outputs, check_replaceable
-from cedl_core.errors import CedlError, TextColumnError
+from cedl_core.runtime.errors import CedlError, TextColumnError
 
 
 def run(arguments: Namespace) -> None:
@@ -18,7 +18,7 @@ def _assign(arguments: Namespace) -> None:
     from cedl_core.commands.results import asked_breakdowns, corpus_to_place, deliver
     from cedl_core.export.findings import Findings
     from cedl_core.study import add_documents, as_added, assign, open_study
-    from cedl_core.study.incoming import known_note, known_rows, with_text_like
+    from cedl_core.study.additions.incoming import known_note, known_rows, with_text_like
 
     study, progress = open_study(arguments.study), listener(arguments)
     try:

@@ -4,9 +4,9 @@ import gc
 import time
 from argparse import Namespace
 
+from cedl_core.commands.arguments import list_files, settings_from
 from cedl_core.commands.console import listener, say_notes
 from cedl_core.commands.files import check_outputs, check_replaceable
-from cedl_core.commands.flags import list_files, settings_from
 from cedl_core.settings import Settings
 from cedl_core.workers import on_cluster
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from cedl_core.progress import Progress, Step, silent
+from cedl_core.runtime.progress import Progress, Step, silent
 
 if TYPE_CHECKING:
     from cedl_core.clustering import Clustering

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from cedl_core.dashboard.launch import launch
-from cedl_core.errors import CedlError
+from cedl_core.dashboard.runtime.launch import launch
+from cedl_core.runtime.errors import CedlError
 
 _PORTS = range(1, 65_536)
 

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cedl_core.errors import CedlError
 from cedl_core.export.formats import format_of
+from cedl_core.runtime.errors import CedlError
 
 if TYPE_CHECKING:
     from cedl_core.corpus import Corpus

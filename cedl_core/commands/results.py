@@ -9,14 +9,14 @@ from pathlib import Path
 from cedl_core.commands.console import listener, say, say_clusters, say_notes
 from cedl_core.commands.files import read_input
 from cedl_core.corpus import Corpus
-from cedl_core.errors import CedlError
 from cedl_core.evaluation.breakdowns import Grouping
 from cedl_core.evaluation.measures import confusion, measures
 from cedl_core.evaluation.scorecard import MEASURES
 from cedl_core.export.findings import Findings
 from cedl_core.export.formats import export, format_of
 from cedl_core.export.table import renaming_notes
-from cedl_core.progress import Step
+from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Step
 from cedl_core.study import Study, save_study
 
 

@@ -1,6 +1,5 @@
 """Files in, a `Corpus` out."""
 
-from cedl_core.corpus.columns import DOCUMENT_TEXT
 from cedl_core.corpus.formats import FILE_TYPES
 from cedl_core.corpus.model import Corpus
 from cedl_core.corpus.part import Layout
@@ -11,6 +10,7 @@ from cedl_core.corpus.reading import (
     read_list,
     read_uploads,
 )
+from cedl_core.corpus.tables.columns import DOCUMENT_TEXT
 
 __all__ = [
     "DOCUMENT_TEXT",

@@ -1,7 +1,7 @@
 """What is clustered and what is not, in a sentence or two."""
 
-from cedl_core.corpus.columns import DOCUMENT_TEXT
 from cedl_core.corpus.model import Corpus, quoted
+from cedl_core.corpus.tables.columns import DOCUMENT_TEXT
 
 _NAMED = 3
 

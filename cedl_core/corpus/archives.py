@@ -16,7 +16,7 @@ from typing import Any
 
 from cedl_core.corpus import limits
 from cedl_core.corpus.part import File
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 _COMPRESSED: dict[bytes, Callable[..., Any]] = {
     rb"\x1f\x8b": gzip.open,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import chardet
 
 from cedl_core.corpus import limits
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 
 @dataclass(frozen=True)

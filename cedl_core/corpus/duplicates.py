@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cedl_core.corpus.bibliography import DOI
-from cedl_core.corpus.categories import plainly_spaced
-from cedl_core.corpus.column_names import SURELY_BODY, TITLE, common_name, head_word
-from cedl_core.corpus.columns import PASSAGE_NUMBER
+from cedl_core.corpus.readers.bibliography import DOI
+from cedl_core.corpus.tables.categories import plainly_spaced
+from cedl_core.corpus.tables.column_names import SURELY_BODY, TITLE, common_name, head_word
+from cedl_core.corpus.tables.columns import PASSAGE_NUMBER
 
 _FIELDS = ("doi", "title", "authors", "year", "pages", "journal")
 _MAY_BE_ABSTRACT = {*SURELY_BODY, "description", "summary"}

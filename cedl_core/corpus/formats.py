@@ -5,8 +5,8 @@ from dataclasses import replace
 from importlib import import_module
 
 from cedl_core.corpus.part import File, Layout, Part
-from cedl_core.corpus.separators import find_separator, is_table
-from cedl_core.errors import CedlError
+from cedl_core.corpus.readers.delimited import find_separator, is_table
+from cedl_core.runtime.errors import CedlError
 
 # Each module in readers/ is imported, with its library, when it is first needed.
 _READERS = {

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 
 class LimitError(CedlError):

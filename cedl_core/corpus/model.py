@@ -13,12 +13,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from cedl_core.corpus.column_names import TITLE, rank
-from cedl_core.corpus.columns import DOCUMENT_NUMBER, PASSAGE_NUMBER
 from cedl_core.corpus.duplicates import find_duplicates
 from cedl_core.corpus.part import Layout
-from cedl_core.corpus.tables import fresh_names, holding_values, matching_names, stack
-from cedl_core.errors import CedlError
+from cedl_core.corpus.tables.cells import fresh_names, holding_values, matching_names, stack
+from cedl_core.corpus.tables.column_names import TITLE, rank
+from cedl_core.corpus.tables.columns import DOCUMENT_NUMBER, PASSAGE_NUMBER
+from cedl_core.runtime.errors import CedlError
 
 _PLACEHOLDER = re.compile(
     r"\W*(no (abstract|title)( is)? (available|provided)|(abstract|title) (not |un)available)\W*"

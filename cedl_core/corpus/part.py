@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from cedl_core.corpus.columns import DOCUMENT_TEXT
 from cedl_core.corpus.decoding import Decoded, decode
-from cedl_core.corpus.tables import table_from_columns
+from cedl_core.corpus.tables.cells import table_from_columns
+from cedl_core.corpus.tables.columns import DOCUMENT_TEXT
 
 # Data copied from a chat or a README comes with its fence.
 _CODE_FENCE = re.compile(r"```\w*\n(.*\n)```\s*", re.DOTALL)

@@ -15,8 +15,8 @@ from cedl_core.corpus.formats import read_file
 from cedl_core.corpus.limits import ROWS, LimitError
 from cedl_core.corpus.model import Corpus
 from cedl_core.corpus.part import File, Layout, documents
-from cedl_core.corpus.tables import cell_text
-from cedl_core.errors import CedlError
+from cedl_core.corpus.tables.cells import cell_text
+from cedl_core.runtime.errors import CedlError
 from cedl_core.workers import each_result
 
 PathLike = str | os.PathLike[str]

@@ -11,8 +11,8 @@ from scipy.sparse import coo_array
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.clustering import UNPLACED
-from cedl_core.corpus.categories import plainly_spaced
-from cedl_core.errors import CedlError
+from cedl_core.corpus.tables.categories import plainly_spaced
+from cedl_core.runtime.errors import CedlError
 
 PRECISION_BETA = 0.05
 """The β of Figures 4d and 5d, at which splitting a topic costs next to nothing."""

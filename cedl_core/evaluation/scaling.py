@@ -6,9 +6,8 @@ from itertools import product
 from time import perf_counter
 
 from cedl_core import methods
-from cedl_core.errors import CedlError
-from cedl_core.evaluation.rounds import rounds_of
-from cedl_core.progress import Progress, silent
+from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Progress, rounds_of, silent
 from cedl_core.settings import Settings
 from cedl_core.text.documents import distinct_documents
 

@@ -9,10 +9,9 @@ from scipy.linalg import solve
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices, Matrix, dense, membership, renumbered
-from cedl_core.errors import CedlError
 from cedl_core.evaluation.measures import topic_codes
-from cedl_core.evaluation.rounds import rounds_of
-from cedl_core.progress import Progress, silent
+from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Progress, rounds_of, silent
 from cedl_core.text.features import Features
 
 FOLDS, REPEATS, MOST_DOCUMENTS = 5, 10, 1500

@@ -12,9 +12,8 @@ import pandas as pd
 from cedl_core import methods
 from cedl_core.cache import StageCache
 from cedl_core.corpus import Corpus
-from cedl_core.evaluation.rounds import rounds_of
 from cedl_core.evaluation.scorecard import MEASURES, scorecard
-from cedl_core.progress import Progress, silent
+from cedl_core.runtime.progress import Progress, rounds_of, silent
 from cedl_core.settings import DECLARATIONS, Settings
 from cedl_core.workers import each_result, is_local
 

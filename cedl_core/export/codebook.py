@@ -7,8 +7,8 @@ from itertools import chain
 from cedl_core.clustering import Cluster
 from cedl_core.export.findings import Findings
 from cedl_core.study import DUPLICATE
+from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.hierarchy import branches
-from cedl_core.study.row_edits import counted
 
 
 @dataclass(frozen=True)

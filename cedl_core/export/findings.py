@@ -8,10 +8,10 @@ from typing import Self
 from cedl_core.corpus import Corpus
 from cedl_core.evaluation.breakdowns import Breakdown, Grouping, Groups
 from cedl_core.study import DUPLICATE, Edited, Study, StudyRun
+from cedl_core.study.edits.quotes import Quotes
 from cedl_core.study.hierarchy import by_subtopic
 from cedl_core.study.layout import Points, layout_key
 from cedl_core.study.passages import DOCUMENT_NUMBER, is_passages
-from cedl_core.study.quotes import Quotes
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from cedl_core.atomic import written
-from cedl_core.errors import CedlError
+from cedl_core.runtime.atomic import written
+from cedl_core.runtime.errors import CedlError
 
 if TYPE_CHECKING:
     from cedl_core.export.findings import Findings

@@ -8,10 +8,9 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from cedl_core.corpus.tables import JOINER
+from cedl_core.corpus.tables.cells import JOINER
 from cedl_core.export.findings import Findings
-from cedl_core.export.numbers import are_numbers
-from cedl_core.export.table import added_names, batches, result_table
+from cedl_core.export.table import added_names, are_numbers, batches, result_table
 
 # Valid in JSON, but some readers end a line at them.
 _LINE_ENDS = ("\x85", "\u2028", "\u2029")

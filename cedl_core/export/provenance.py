@@ -10,7 +10,7 @@ from typing import Any
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.export.findings import Findings
 from cedl_core.settings import DECLARATIONS, method_name
-from cedl_core.study.masking import masked
+from cedl_core.study.edits.quotes import masked
 from cedl_core.text.download import REPOSITORY, REVISION
 
 _NAMED = re.compile(r"“(.*?)”", re.DOTALL)

@@ -16,7 +16,7 @@ from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
 from cedl_core.figures.layout import CHART_CONFIG
 from cedl_core.figures.palette import cluster_colour
 from cedl_core.figures.trends import lines_note, trend_chart, trend_grid
-from cedl_core.study.row_edits import counted
+from cedl_core.study.edits.of_rows import counted
 
 _MAP_FRAME = (860, 540)
 

@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 from cedl_core.clustering import UNPLACED
 from cedl_core.corpus import Corpus
-from cedl_core.corpus.column_names import TITLE, common_name, rank
 from cedl_core.corpus.readers.ris import LISTS
+from cedl_core.corpus.tables.column_names import TITLE, common_name, rank
 from cedl_core.export.findings import Findings
 from cedl_core.export.table import PATH_JOINER, batches
 from cedl_core.study import Edited

@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.clustering import UNPLACED, Clustering
-from cedl_core.corpus.tables import JOINER, fresh_names, text_column
+from cedl_core.corpus.tables.cells import JOINER, fresh_names, text_column
 from cedl_core.export.findings import Findings
 
 PATH_JOINER = " > "
 _ADDED = ("cluster", "cluster_label", "cluster_phrases", "cluster_score", "also_in")
 _BATCH = 50_000
+_MOST_DIGITS = 15
+"""What a spreadsheet or a browser keeps of a number."""
 
 
 def result_table(findings: Findings) -> pd.DataFrame:
@@ -67,3 +69,13 @@ def _paths(clustering: Clustering, labels: list[str]) -> pd.Series:
     return text_column(
         [PATH_JOINER.join((label, *below.get(row, ()))) for row, label in enumerate(labels)]
     )
+
+
+def are_numbers(cells: pd.Series) -> pd.Series:
+    """Beside a code such as 007 or a 19-digit id, other runs of digits are codes too."""
+    shaped = cells.str.fullmatch(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
+    if not shaped.any():
+        return shaped
+    exact = shaped & (cells.str.count(r"[0-9]") <= _MOST_DIGITS) & (cells != "-0")
+    digits = cells.str.fullmatch(r"[0-9]+")
+    return exact & ~digits if (digits & ~exact).any() else exact

@@ -1,21 +1,170 @@
 """The Excel workbook: documents, codebook, crosstabs and method."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 from typing import BinaryIO
 
+import numpy as np
+import pandas as pd
 from xlsxwriter.exceptions import FileCreateError
 
-from cedl_core.corpus.tables import JOINER
-from cedl_core.export import provenance
+from cedl_core.corpus.tables.cells import JOINER, fresh_names, text_column
+from cedl_core.evaluation.breakdowns import COUNT, OF_CLUSTER, OF_GROUP, Breakdown, wording
+from cedl_core.export import provenance, sheets
 from cedl_core.export.codebook import Codebook, codebook_of
-from cedl_core.export.crosstab_sheets import add_crosstab
-from cedl_core.export.document_sheets import add_documents
 from cedl_core.export.findings import Findings
 from cedl_core.export.methods_text import methods_paragraph, references
-from cedl_core.export.sheets import BOLD, HEADER, NOTE, PERCENT, TITLE, WHOLE, WRAPPED, Book, Style
-from cedl_core.export.table import PATH_JOINER, renaming_notes, result_table
+from cedl_core.export.sheets import (
+    BOLD,
+    HEADER,
+    MOST_CHARACTERS,
+    NOTE,
+    PERCENT,
+    TITLE,
+    WHOLE,
+    WRAPPED,
+    Book,
+    Sheet,
+    Style,
+    pieces,
+    style,
+)
+from cedl_core.export.table import PATH_JOINER, are_numbers, batches, renaming_notes, result_table
+from cedl_core.runtime.errors import CedlError
+from cedl_core.study.edits.quotes import QUOTES
 from cedl_core.study.passages import document_mix, document_names, is_passages
-from cedl_core.study.quotes import QUOTES
+
+MOST_ROWS = 1_048_575
+MOST_COLUMNS = 16_384
+_WIDTHS = (9, 60)
+_FILLS = {1: style(bg_color="#D3E5F5"), -1: style(bg_color="#F9DFCC"), 0: ()}
+_RIGHT = style(align="right")
+
+
+def add_documents(book: Book, table: pd.DataFrame) -> list[str]:
+    """Returns notes on what had to be spread over several cells or sheets."""
+    table, notes = _within_cell_limit(table)
+    if len(table.columns) > MOST_COLUMNS:
+        raise CedlError(
+            f"A workbook holds {MOST_COLUMNS:,} columns and this table has "
+            f"{len(table.columns):,}. Export it as CSV or JSON Lines."
+        )
+    numbers = pd.DataFrame({name: _numeric(cells) for name, cells in table.items()})
+    for start in range(0, len(table), MOST_ROWS):
+        rows = slice(start, start + MOST_ROWS)
+        _add_sheet(book, table.iloc[rows], numbers.iloc[rows])
+    if len(table) > MOST_ROWS:
+        notes.append(f"A sheet holds {MOST_ROWS:,} rows, so the documents go on in “Documents 2”.")
+    return notes
+
+
+def _within_cell_limit(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    columns: dict[str, pd.Series] = {}
+    notes = []
+    for name, cells in table.items():
+        columns[name] = cells
+        if not pd.api.types.is_string_dtype(cells) or cells.str.len().max() <= MOST_CHARACTERS // 2:
+            continue
+        parts = [pieces(cell) for cell in cells.tolist()]
+        wanted = [f"{name} (part {part + 1})" for part in range(1, max(map(len, parts)))]
+        further = list(fresh_names(wanted, table).values())
+        for part, title in enumerate([name, *further]):
+            columns[title] = text_column(["".join(own[part : part + 1]) for own in parts])
+        if further:
+            notes.append(
+                f"A cell holds {MOST_CHARACTERS:,} characters, so longer texts of “{name}” go on "
+                f"in “{further[0]}” and any columns after it."
+            )
+    return pd.DataFrame(columns), notes
+
+
+def _numeric(cells: pd.Series) -> pd.Series:
+    if pd.api.types.is_string_dtype(cells):
+        return are_numbers(cells)
+    return pd.Series(False, cells.index)
+
+
+def _add_sheet(book: Book, table: pd.DataFrame, numbers: pd.DataFrame) -> None:
+    sheet = book.sheet("Documents", (_width(cells) for _, cells in table.head(200).items()))
+    sheet.add((name, HEADER) for name in table)
+    sheet.worksheet.freeze_panes(1, 0)
+    sheet.worksheet.autofilter(0, 0, len(table), len(table.columns) - 1)
+    for batch, marks in zip(batches(table), batches(numbers), strict=True):
+        rows = zip(*(cells.tolist() for _, cells in batch.items()), strict=True)
+        for cells, flags in zip(rows, marks.to_numpy().tolist(), strict=True):
+            sheet.add(map(_cell, cells, flags))
+
+
+def _cell(cell: str | float, is_number: bool) -> tuple[str | float, Style]:
+    if is_number and isinstance(cell, str):
+        return float(cell), _as_typed(len(cell.partition(".")[2]))
+    return cell, ()
+
+
+@cache
+def _as_typed(decimals: int) -> Style:
+    """Excel's own format would show 1.10 as 1.1, and a twelve-digit number as 1.2E+11."""
+    return sheets.style(num_format=f"0.{'0' * decimals}".rstrip("."))
+
+
+def _width(cells: pd.Series) -> float:
+    longest = np.quantile([len(str(cell)) for cell in cells.tolist()], 0.9)
+    return float(np.clip(max(longest, len(str(cells.name)) + 2) + 2, *_WIDTHS))
+
+
+def add_crosstab(book: Book, breakdown: Breakdown) -> None:
+    groups = breakdown.groups
+    sheet = book.sheet(f"By {groups.column}", [8, 36, *[13] * (len(groups.names) + 1)])
+    sheet.line(f"Clusters by {groups.column}", TITLE)
+    for note in (*wording.reading_notes(breakdown), wording.MARKS_KEY):
+        sheet.line(note, NOTE)
+    _add_tables(sheet, breakdown)
+    if breakdown.clustering.also_in:
+        _add_tables(sheet, replace(breakdown, further=True))
+
+
+def _add_tables(sheet: Sheet, breakdown: Breakdown) -> None:
+    sheet.line()
+    sheet.line("With further clusters" if breakdown.further else "Main clusters", TITLE)
+    sheet.line(wording.verdict(breakdown))
+    if warning := wording.small_count_warning(breakdown):
+        sheet.line(warning)
+    sizes, tests = breakdown.sizes, breakdown.significance
+    _add_table(sheet, breakdown, breakdown.title_of(COUNT), breakdown.counts, "#,##0", sizes)
+    shares = breakdown.values(OF_GROUP)
+    _add_table(sheet, breakdown, OF_GROUP, shares, "0.0%", sizes / breakdown.total)
+    if not breakdown.further:
+        shares = breakdown.values(OF_CLUSTER)
+        _add_table(sheet, breakdown, OF_CLUSTER, shares, "0.0%", np.ones(len(sizes)))
+    residuals = np.where(tests.tested, tests.residuals, np.nan)
+    _add_table(sheet, breakdown, "Adjusted residuals", residuals, "0.0", sizes * np.nan)
+
+
+def _add_table(
+    sheet: Sheet,
+    breakdown: Breakdown,
+    title: str,
+    values: np.ndarray,
+    form: str,
+    totals: np.ndarray,
+) -> None:
+    sheet.line()
+    sheet.line(title, BOLD)
+    sheet.line(wording.base_statement(breakdown), NOTE)
+    heads = [(name, HEADER + WRAPPED + _RIGHT) for name in (*breakdown.groups.names, "All")]
+    sheet.add([("Cluster", HEADER), ("Label", HEADER), *heads])
+    # The mark is part of the number's format, so the cell stays a number.
+    looks = {
+        mark: style(num_format=f'{form}" {sign}"' if sign else form) + _FILLS[mark]
+        for mark, sign in wording.MARKS.items()
+    }
+    rows = zip(breakdown.clusters, values, breakdown.significance.marks, totals, strict=True)
+    for cluster, own, marks, total in rows:
+        cells = [(value, looks[mark]) for value, mark in zip(own, marks, strict=True)]
+        sheet.add([(cluster.number, ()), (cluster.label, ()), *cells, (total, looks[0])])
+    bases = [(base, BOLD + WHOLE) for base in (*breakdown.bases, breakdown.total)]
+    sheet.add([("", ()), (f"{breakdown.title_of(COUNT)} in the group", BOLD), *bases])
 
 
 def write(findings: Findings, file: BinaryIO) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from cedl_core.clustering import UNPLACED, Clustering
-from cedl_core.evaluation.flows import by_size
+from cedl_core.evaluation.comparison import by_size
 from cedl_core.evaluation.internal import Internal
 from cedl_core.evaluation.mixtures import Mixtures
 from cedl_core.evaluation.stability import DISSOLVES_BELOW, SOLID_FROM, Stability

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from cedl_core.clustering import Clustering
-from cedl_core.evaluation.flows import Flows
+from cedl_core.evaluation.comparison import Flows
 from cedl_core.figures.layout import height_for, plain, styled
 from cedl_core.figures.palette import cluster_colour, translucent
 from cedl_core.figures.quality import NOT_PLACED

@@ -12,15 +12,14 @@ from cedl_core.arrays import Indices, Matrix, dense
 from cedl_core.cache import Stage
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.labels import describe
-from cedl_core.cedl.links import phrase_weights
+from cedl_core.cedl.similarity import phrase_weights
 from cedl_core.cedl.space import similarity_steps, space_for
 from cedl_core.cedl.topic_phrases import discriminant_scores, fisher_boundaries
 from cedl_core.cedl.verification import label_relevance
 from cedl_core.cedl.wording import Wording, wording_of
 from cedl_core.clustering import Clustering
 from cedl_core.kmeans import k_means
-from cedl_core.lesson.documents import document_name
-from cedl_core.lesson.phrases import ranked_phrases
+from cedl_core.lesson.documents import document_name, ranked_phrases
 from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.settings import Settings
 from cedl_core.text.vocabulary import tf_idf

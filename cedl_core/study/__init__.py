@@ -1,8 +1,11 @@
 """A corpus with its runs and edits: change it, steer it, grow it, save it."""
 
-from cedl_core.study.edited import DUPLICATE, NEW, SET_ASIDE, Edited
-from cedl_core.study.edits import Ban, Define, Edit, Merge, Rename
-from cedl_core.study.growth import add_documents, as_added, assign
+from cedl_core.study.additions.growth import add_documents, as_added, assign
+from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, Edited
+from cedl_core.study.edits.of_clusters import Ban, Define, Edit, Merge, Rename
+from cedl_core.study.edits.of_rows import AlsoIn, MakeCluster, Move, SetAside
+from cedl_core.study.edits.quotes import ChangeQuotes
+from cedl_core.study.edits.split import Split
 from cedl_core.study.model import Study
 from cedl_core.study.passages import (
     DOCUMENT_NUMBER,
@@ -13,11 +16,8 @@ from cedl_core.study.passages import (
     into_passages,
     is_passages,
 )
-from cedl_core.study.quotes import ChangeQuotes
 from cedl_core.study.repeats import Repeats
-from cedl_core.study.row_edits import AlsoIn, MakeCluster, Move, SetAside
 from cedl_core.study.runs import StudyRun
-from cedl_core.study.split_edit import Split
 from cedl_core.study.splitting import cluster_rows, split
 from cedl_core.study.steering import refit, seed_examples, seeded, study_of
 from cedl_core.study.storage.file import SUFFIX, open_study, save_study, study_bytes

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from cedl_core.study.edits import Edit
+from cedl_core.study.edits.of_clusters import Edit
 from cedl_core.study.runs import Checkpoint, Contents, StudyRun
 
 Action = Edit | Checkpoint

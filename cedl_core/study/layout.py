@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.methods import Run
-from cedl_core.progress import Progress, Step, silent
+from cedl_core.runtime.progress import Progress, Step, silent
 from cedl_core.text.features import text_settings
 
 Points = NDArray[np.float32]
@@ -38,11 +38,11 @@ def layout_key(run: Run) -> str:
 def map_points(run: Run, known: Points | None = None, progress: Progress = silent) -> Points:
     """A point for every row. Those in `known`, from before rows were added, stay."""
     features = run.features
-    landmarks, of_row = features.landmark_vectors.meanings, features.documents.of_row
+    landmarks, of_row = features.landmark_vectors.embeddings, features.documents.of_row
     progress(Step("Drawing the map"))
     anchors = _lay_out(landmarks) if known is None else known[features.landmark_rows]
     progress(Step("Drawing the map", 0.8))
-    points = _place_among(features.vectors.meanings, landmarks, anchors)
+    points = _place_among(features.vectors.embeddings, landmarks, anchors)
     points[features.landmarks] = anchors
     return points[of_row] if known is None else np.vstack([known, points[of_row[len(known) :]]])
 
@@ -57,9 +57,9 @@ def inside(points: Points, outline: Matrix) -> Indices:
     return np.flatnonzero(within)
 
 
-def _lay_out(meanings: Matrix) -> Points:
+def _lay_out(embeddings: Matrix) -> Points:
     """Points for the landmarks. Documents that mean the same share one."""
-    distinct, of_landmark = np.unique(meanings.round(4), axis=0, return_inverse=True)
+    distinct, of_landmark = np.unique(embeddings.round(4), axis=0, return_inverse=True)
     if len(distinct) < _FEWEST_FOR_TSNE:
         angles = 2 * np.pi * np.arange(len(distinct)) / len(distinct)
         points = 0.5 + 0.4 * np.column_stack([np.cos(angles), np.sin(angles)])
@@ -72,27 +72,27 @@ def _lay_out(meanings: Matrix) -> Points:
     return points[of_landmark].astype(np.float32)
 
 
-def _place_among(meanings: Matrix, landmarks: Matrix, points: Points) -> Points:
+def _place_among(embeddings: Matrix, landmarks: Matrix, points: Points) -> Points:
     """Points for other documents, each found from the landmarks alone."""
-    placed = np.full((len(meanings), 2), np.nan, np.float32)
+    placed = np.full((len(embeddings), 2), np.nan, np.float32)
     count = min(_NEIGHBOURS, len(landmarks))
-    for start in range(0, len(meanings), _ROWS_AT_ONCE):
-        cosines = meanings[start : start + _ROWS_AT_ONCE] @ landmarks.T
+    for start in range(0, len(embeddings), _ROWS_AT_ONCE):
+        cosines = embeddings[start : start + _ROWS_AT_ONCE] @ landmarks.T
         nearest = np.argpartition(cosines, -count, axis=1)[:, -count:]
         weights = np.exp(_SHARPNESS * np.take_along_axis(cosines, nearest, axis=1))
         placed[start : start + _ROWS_AT_ONCE] = _densest_spot(points[nearest], weights)
-    placed[~meanings.any(axis=1)] = np.nan
+    placed[~embeddings.any(axis=1)] = np.nan
     return placed
 
 
-def _tsne(meanings: Matrix) -> Matrix:
+def _tsne(embeddings: Matrix) -> Matrix:
     from sklearn.decomposition import PCA
     from sklearn.manifold import TSNE
     from threadpoolctl import threadpool_limits
 
-    dimensions = min(_DIMENSIONS, *meanings.shape)
-    reduced = unit_rows(PCA(dimensions, random_state=0).fit_transform(meanings))
-    perplexity = float(np.clip(len(meanings) / 8, 2, 30))
+    dimensions = min(_DIMENSIONS, *embeddings.shape)
+    reduced = unit_rows(PCA(dimensions, random_state=0).fit_transform(embeddings))
+    perplexity = float(np.clip(len(embeddings) / 8, 2, 30))
     tsne = TSNE(perplexity=perplexity, max_iter=500, angle=0.7, random_state=0)
     # One thread: sums taken in another order would give another map.
     with threadpool_limits(1, "openmp"):

@@ -1,19 +1,23 @@
-"""The lists of documents that can be read: all, a cluster's, the uncertain, the unplaced."""
+"""The lists of documents that can be read, and the part of each text that is worth showing."""
 
+import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
-from cedl_core.study.edited import DUPLICATE, NEW, SET_ASIDE, Edited
+from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, Edited
 from cedl_core.study.explanation import UNCERTAIN_BELOW
-from cedl_core.study.search import Hits
+from cedl_core.study.search import Hits, matched_spans
+from cedl_core.text.highlights import highlight
+from cedl_core.text.variants import Variants
 
 ALL, UNCERTAIN, DOUBTFUL = "all", "uncertain", "doubtful"
-Shelf = int | str
+ListId = int | str
 """A cluster's number, `ALL`, `UNCERTAIN`, `DOUBTFUL`, or the reason why some rows are unplaced."""
 
 _UNCERTAIN_SHARE, _UNCERTAIN_LIMITS = 0.05, (10, 200)
@@ -26,11 +30,17 @@ _WORDING = {
     NEW: ("New", "Added later, and like no cluster"),
     SET_ASIDE: ("Set aside", "Kept in the table, in no cluster"),
 }
+Pieces = list[tuple[str, bool]]
+"""A text in pieces, each with whether it is highlighted."""
+
+_SEARCHED = 30_000
+_LENGTH = 340
+_OPENING, _LEAD_IN = 90, 70
 
 
 @dataclass(frozen=True)
 class Entry:
-    shelf: Shelf
+    list_id: ListId
     title: str
     detail: str
     size: int
@@ -55,19 +65,19 @@ def entries(
         )
         for each in clustering.clusters
     ]
-    whole = sum(each.size for each in clusters if each.shelf in parts)
-    clusters.sort(key=lambda each: (each.shelf not in parts, -each.size))
+    whole = sum(each.size for each in clusters if each.list_id in parts)
+    clusters.sort(key=lambda each: (each.list_id not in parts, -each.size))
     clusters.sort(
-        key=lambda each: (-(each.hits or 0), -whole if each.shelf in parts else -each.size)
+        key=lambda each: (-(each.hits or 0), -whole if each.list_id in parts else -each.size)
     )
-    shelves = (ALL, UNCERTAIN, DOUBTFUL, *sorted(set(clustering.reasons.values())))
-    everything, *others = (_other_entry(clustering, shelf, hits) for shelf in shelves)
+    lists = (ALL, UNCERTAIN, DOUBTFUL, *sorted(set(clustering.reasons.values())))
+    everything, *others = (_other_entry(clustering, list_id, hits) for list_id in lists)
     return [everything, *clusters, *(each for each in others if each.size)]
 
 
-def listed(clustering: Edited, shelf: Shelf, hits: Hits | None = None) -> Indices:
+def listed(clustering: Edited, list_id: ListId, hits: Hits | None = None) -> Indices:
     """In reading order: the best hits, the most typical, or the least certain first."""
-    rows = _in_turn(clustering) if shelf == ALL else _rows_on(clustering, shelf)
+    rows = _in_turn(clustering) if list_id == ALL else _rows_on(clustering, list_id)
     if hits is None:
         return rows
     order, others = (hits.rows, rows) if hits.ranked else (rows, hits.rows)
@@ -80,22 +90,22 @@ def also_members(clustering: Edited, number: int) -> Indices:
     return rows[further == number]
 
 
-def _other_entry(clustering: Edited, shelf: str, hits: Hits | None) -> Entry:
-    rows = _rows_on(clustering, shelf)
-    title, detail = _WORDING.get(shelf, ("Not placed", shelf.strip("()").capitalize()))
+def _other_entry(clustering: Edited, list_id: str, hits: Hits | None) -> Entry:
+    rows = _rows_on(clustering, list_id)
+    title, detail = _WORDING.get(list_id, ("Not placed", list_id.strip("()").capitalize()))
     found = None if hits is None else int(np.isin(hits.rows, rows).sum())
-    return Entry(shelf, title.format(noun=clustering.noun), detail, len(rows), found)
+    return Entry(list_id, title.format(noun=clustering.noun), detail, len(rows), found)
 
 
-def _rows_on(clustering: Edited, shelf: Shelf) -> Indices:
-    if isinstance(shelf, int):
-        return clustering.rows_of(shelf)
-    if shelf == ALL:
+def _rows_on(clustering: Edited, list_id: ListId) -> Indices:
+    if isinstance(list_id, int):
+        return clustering.rows_of(list_id)
+    if list_id == ALL:
         return np.arange(len(clustering.scores))
-    if shelf == DOUBTFUL:
+    if list_id == DOUBTFUL:
         return np.flatnonzero(clustering.doubtful)
-    if shelf != UNCERTAIN:
-        return clustering.rows_marked(shelf)
+    if list_id != UNCERTAIN:
+        return clustering.rows_marked(list_id)
     contested = (clustering.assignments != UNPLACED) & (len(clustering.clusters) > 1)
     rows = np.flatnonzero(contested & (clustering.scores < UNCERTAIN_BELOW))
     most = int(np.clip(_UNCERTAIN_SHARE * len(contested), *_UNCERTAIN_LIMITS))
@@ -108,3 +118,44 @@ def _in_turn(clustering: Edited) -> Indices:
     turns = np.concatenate([np.arange(len(rows)) for rows in members])
     placed = np.concatenate(members)[np.argsort(turns, kind="stable")]
     return np.append(placed, np.flatnonzero(clustering.assignments == UNPLACED))
+
+
+def marked(
+    text: str, phrases: Sequence[str], variants: Variants, patterns: Sequence[str] = ()
+) -> Pieces:
+    """The whole text, with the phrases and what a search's `patterns` match highlighted.
+
+    In a very long text, only the first part is highlighted.
+    """
+    searched, lit = text[:_SEARCHED], np.zeros(len(text), bool)
+    if searched and phrases:
+        parts, marks = zip(*highlight(searched, phrases, variants), strict=True)
+        lit[: len(searched)] = np.repeat(marks, [len(each) for each in parts])
+    for start, end in matched_spans(searched, patterns) if patterns else ():
+        lit[start:end] = True
+    cuts = sorted({0, *(np.flatnonzero(np.diff(lit)) + 1).tolist(), len(text)})
+    return [(text[a:b], bool(lit[a])) for a, b in pairwise(cuts)]
+
+
+def excerpt(pieces: Pieces) -> Pieces:
+    """The opening, and the first highlight even if that comes much later."""
+    pieces = [(re.sub(r"\s+", " ", re.sub(r"\n\s*\n", " – ", text)), lit) for text, lit in pieces]
+    if (
+        len(pieces) > 1
+        and not pieces[0][1]
+        and pieces[1][1]
+        and len(before := pieces[0][0]) > _LENGTH - _LEAD_IN
+    ):
+        pieces[0] = f"{_cut(before, _OPENING)} {before[-_LEAD_IN:].split(' ', 1)[-1]}", False
+    kept: Pieces = []
+    room = _LENGTH
+    for text, lit in pieces:
+        if len(text) > room and not lit:
+            return [*kept, (_cut(text, max(room, 0)), False)]
+        kept.append((text, lit))
+        room -= len(text)
+    return kept
+
+
+def _cut(text: str, length: int) -> str:
+    return f"{text[:length].rsplit(' ', 1)[0]} …"

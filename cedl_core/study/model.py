@@ -9,15 +9,19 @@ import numpy as np
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
-from cedl_core.errors import CedlError
 from cedl_core.methods import Run
+from cedl_core.runtime.errors import CedlError
 from cedl_core.study import history
-from cedl_core.study.duplicate_edits import BringBackDuplicates, LeaveOutDuplicates
-from cedl_core.study.edited import DUPLICATE, Edited
-from cedl_core.study.edits import Edit, one_line
+from cedl_core.study.edits.clustering import DUPLICATE, Edited
+from cedl_core.study.edits.of_clusters import Edit, one_line
+from cedl_core.study.edits.of_rows import (
+    BringBackDuplicates,
+    LeaveOutDuplicates,
+    RowEdit,
+    checked_rows,
+)
 from cedl_core.study.history import Action
 from cedl_core.study.repeats import Repeats, find_repeats
-from cedl_core.study.row_edits import RowEdit, checked_rows
 from cedl_core.study.runs import Contents, StudyRun, new_id
 
 Change = Callable[[Contents], Contents]

@@ -9,10 +9,10 @@ import pandas as pd
 
 from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus, limits
-from cedl_core.corpus.column_names import TITLE, rank
-from cedl_core.corpus.columns import DOCUMENT_NUMBER, PASSAGE_NUMBER
-from cedl_core.corpus.tables import fresh_names, text_column, unique_names
-from cedl_core.errors import CedlError
+from cedl_core.corpus.tables.cells import fresh_names, text_column, unique_names
+from cedl_core.corpus.tables.column_names import TITLE, rank
+from cedl_core.corpus.tables.columns import DOCUMENT_NUMBER, PASSAGE_NUMBER
+from cedl_core.runtime.errors import CedlError
 
 _LENGTH = 900
 """Characters: about 150 English words."""

@@ -9,13 +9,13 @@ from uuid import uuid4
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
-from cedl_core.errors import CedlError
 from cedl_core.methods import Run
+from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
-from cedl_core.study.duplicate_edits import DUPLICATE_EDITS
-from cedl_core.study.edited import Edited
-from cedl_core.study.edits import Edit, no_rows
-from cedl_core.study.rebuilding import RecordedRun
+from cedl_core.study.edits.clustering import Edited
+from cedl_core.study.edits.of_clusters import Edit, no_rows
+from cedl_core.study.edits.of_rows import DUPLICATE_EDITS
+from cedl_core.study.storage.rebuilding import RecordedRun
 
 _KEPT_RESULTS = 8
 

@@ -10,24 +10,59 @@ from cedl_core import methods
 from cedl_core.arrays import Indices, membership, unit_rows
 from cedl_core.cache import Stage
 from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
-from cedl_core.errors import CedlError
 from cedl_core.preparation import Prepared, Supplied, prepare
-from cedl_core.progress import Progress, silent
+from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Settings
-from cedl_core.study.edited import Edited
-from cedl_core.study.edits import members, quoted
+from cedl_core.study.edits.clustering import Edited
+from cedl_core.study.edits.of_clusters import members, quoted
+from cedl_core.study.edits.of_rows import checked_rows, counted
+from cedl_core.study.edits.split import Split, checksum, emptied, neighbours_of
 from cedl_core.study.model import Study
-from cedl_core.study.part_labels import in_context
-from cedl_core.study.row_edits import checked_rows, counted
 from cedl_core.study.runs import StudyRun
-from cedl_core.study.split_edit import Split, checksum, emptied, neighbours_of
+from cedl_core.text.features import Features
 from cedl_core.text.part import features_of_part
+from cedl_core.text.word_usage import landmark_usage
 
+_MOST_WORDS = 2
+_LEAST_SHARE = 0.4
 FEW_PARTS = 5
 """Left to itself, the method would take a cluster down to its finest level."""
 _PHRASES_A_PART, _MOST_PHRASES = 50, 1000
 _FEWEST_IN_A_PART = 5
 _TIE = 0.5
+
+
+def in_context(edit: Split, whole: str, features: Features) -> tuple[Cluster, ...]:
+    """A part is named by what sets it apart from its siblings, which leaves out what they share.
+
+    So a short label gets back the word of the `whole` that most of the part's documents hold:
+    "transfer", split from "extra fee", becomes "transfer (fee)". It is worded as the part's own
+    documents have it: "staff (not helpful)".
+    """
+    reader = features.vectoriser
+    labels = reader.vocabulary.count(reader.read([whole, *(each.label for each in edit.parts)]))
+    words = labels[[0]].indices
+    held = features.of_rows(edit.rows).counts[:, words].toarray() > 0
+
+    usage = landmark_usage(features)
+
+    def worded(place: int, part: Cluster) -> Cluster:
+        says_enough = np.isin(labels[[place + 1]].indices, words).any()
+        shares = held[edit.placement.assignments == place].mean(axis=0)
+        is_long = len(part.label.split()) > _MOST_WORDS or part.label.endswith(")")
+        if says_enough or is_long or not any(shares >= _LEAST_SHARE):
+            return part
+        documents = features.documents.of_row[edit.rows[edit.placement.assignments == place]]
+        members = np.flatnonzero(np.isin(features.landmarks, documents))
+        word = usage.among(members).word(int(words[shares.argmax()])).text
+        if not word:
+            return part
+        return replace(
+            part, label=f"{part.label} ({word})", runners_up=(part.label, *part.runners_up)
+        )
+
+    return tuple(worded(place, part) for place, part in enumerate(edit.parts))
 
 
 def split(study: Study, cluster: int, k: int | None = None, progress: Progress = silent) -> Split:
@@ -104,11 +139,11 @@ def standing_for(study: Study, rows: Indices) -> Indices:
 
 def as_edit(entry: StudyRun, rows: Indices, settings: Settings, found: Clustering) -> Split:
     before = entry.clustering
-    meanings, of_row = entry.run.features.vectors.meanings, entry.run.features.documents.of_row
-    centres = unit_rows(membership(found.assignments) @ meanings[of_row[rows]])
+    embeddings, of_row = entry.run.features.vectors.embeddings, entry.run.features.documents.of_row
+    centres = unit_rows(membership(found.assignments) @ embeddings[of_row[rows]])
 
     def nearest(others: Indices) -> Indices:
-        return (meanings[of_row[others]] @ centres.T).argmax(axis=1)
+        return (embeddings[of_row[others]] @ centres.T).argmax(axis=1)
 
     # A row that had a cluster must not end with none.
     lost = found.assignments == UNPLACED

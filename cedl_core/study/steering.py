@@ -10,17 +10,17 @@ from numpy.typing import ArrayLike
 
 from cedl_core import methods
 from cedl_core.arrays import Indices
-from cedl_core.cedl.seeding import on_theme, unfounded
+from cedl_core.cedl.partition.seeding import on_theme, unfounded
 from cedl_core.clustering import UNPLACED, Clustering
-from cedl_core.errors import CedlError
-from cedl_core.progress import Progress, silent
+from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Seed, Settings
-from cedl_core.study.edited import DUPLICATE, NEW, Edited
-from cedl_core.study.edits import members, one_line, quoted
+from cedl_core.study.edits.clustering import DUPLICATE, NEW, Edited
+from cedl_core.study.edits.of_clusters import members, one_line, quoted
+from cedl_core.study.edits.of_rows import checked_rows, counted
+from cedl_core.study.edits.split import Refit
 from cedl_core.study.model import Study
-from cedl_core.study.row_edits import checked_rows, counted
 from cedl_core.study.runs import StudyRun
-from cedl_core.study.split_edit import Refit
 from cedl_core.study.splitting import as_edit, standing_for
 
 _MOST_EXAMPLES = 50

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 from cedl_core.arrays import Matrix, unit_rows
 from cedl_core.cedl.funnel import as_said
 from cedl_core.cedl.wording import saying_more, word_sets
+from cedl_core.study.edits.of_rows import MakeCluster, checked_rows
 from cedl_core.study.model import Study
-from cedl_core.study.row_edits import MakeCluster, checked_rows
 from cedl_core.text.candidates import find_candidates
 from cedl_core.text.usage import Usage
 from cedl_core.text.word_usage import WordUsage
@@ -38,8 +38,8 @@ def suggest_cluster(study: Study, rows: ArrayLike) -> MakeCluster:
     inside = _share(candidates.counts)
     everywhere = _share(candidates.pool.count(features.landmark_tokens))
     usual = everywhere + 1 / len(features.landmarks)
-    centre = unit_rows(features.vectors.meanings[sample].sum(axis=0, keepdims=True))[0]
-    closeness = (1 + candidates.vectors.meanings @ centre) / 2
+    centre = unit_rows(features.vectors.embeddings[sample].sum(axis=0, keepdims=True))[0]
+    closeness = (1 + candidates.vectors.embeddings @ centre) / 2
     several = np.diff(candidates.vectors.counts.indptr) > 1
     scores = inside * np.log1p(inside / usual) * closeness * _FAVOUR_FOR_PHRASES**several
 

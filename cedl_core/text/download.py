@@ -5,8 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from cedl_core.errors import EncoderUnavailableError
-from cedl_core.progress import Cancelled, Progress, Step
+from cedl_core.runtime.errors import EncoderUnavailableError
+from cedl_core.runtime.progress import Cancelled, Progress, Step
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cedl_core.arrays import Matrix, unit_rows
-from cedl_core.errors import EncoderUnavailableError
-from cedl_core.progress import Progress, Step, silent
+from cedl_core.runtime.errors import EncoderUnavailableError
+from cedl_core.runtime.progress import Progress, Step, silent
 from cedl_core.text.download import (
     MODEL_FILE,
     REPOSITORY,

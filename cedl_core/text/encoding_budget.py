@@ -4,11 +4,11 @@ import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, membership, unit_rows
 from cedl_core.kmeans import k_means
-from cedl_core.progress import Progress
+from cedl_core.runtime.progress import Progress
 from cedl_core.text.encoder import load_encoder
-from cedl_core.text.gist import gist_lengths
-from cedl_core.text.projection import imitation
-from cedl_core.text.survey import Survey
+from cedl_core.text.gist import input_lengths
+from cedl_core.text.projection import ridge_projection
+from cedl_core.text.survey import TextSample
 from cedl_core.text.vectoriser import Vectoriser, Vectors
 
 _MOST_TOKENS = 200_000
@@ -19,9 +19,9 @@ _WORTH_PREDICTING = 2000
 _REGIONS = 100
 
 
-def is_affordable(survey: Survey) -> bool:
+def is_affordable(survey: TextSample) -> bool:
     """Whether the encoder can read more than the landmarks."""
-    lengths = gist_lengths(survey.tokens)
+    lengths = input_lengths(survey.tokens)
     return len(lengths) <= survey.most_landmarks or lengths.sum() <= _MOST_TOKENS
 
 
@@ -30,31 +30,31 @@ def estimates_half(documents: int, landmarks: int, most_landmarks: int) -> bool:
     return documents > most_landmarks + _WORTH_PREDICTING and landmarks > _REGIONS
 
 
-def encode_survey(survey: Survey, vectoriser: Vectoriser, progress: Progress) -> Vectors:
+def encode_sample(survey: TextSample, vectoriser: Vectoriser, progress: Progress) -> Vectors:
     """Every document; or, of many, the landmarks and the half whose words leave most doubt."""
     words, wordy = survey.vocabulary.weigh(survey.counts), np.flatnonzero(survey.tokens.has_words)
     is_many = estimates_half(len(wordy), len(survey.landmarks), survey.most_landmarks)
     first = survey.landmarks if is_many else wordy
     known = vectoriser.encode(survey.tokens.select(first), progress)
-    meanings = np.zeros((len(survey.tokens), known.shape[1]), np.float32)
-    meanings[first] = known
+    embeddings = np.zeros((len(survey.tokens), known.shape[1]), np.float32)
+    embeddings[first] = known
     if len(others := np.setdiff1d(wordy, first)):
-        projection = imitation(words[first], known, word_meanings(vectoriser, known))
-        meanings[others] = unit_rows(words[others] @ projection)
-        doubtful = others[_by_doubt(meanings[others], known)[: len(others) // 2]]
-        meanings[doubtful] = vectoriser.encode(survey.tokens.select(doubtful), progress)
-    return Vectors(survey.counts, words, meanings)
+        projection = ridge_projection(words[first], known, word_embeddings(vectoriser, known))
+        embeddings[others] = unit_rows(words[others] @ projection)
+        doubtful = others[_by_doubt(embeddings[others], known)[: len(others) // 2]]
+        embeddings[doubtful] = vectoriser.encode(survey.tokens.select(doubtful), progress)
+    return Vectors(survey.counts, words, embeddings)
 
 
-def word_meanings(vectoriser: Vectoriser, known: Matrix) -> Matrix:
+def word_embeddings(vectoriser: Vectoriser, known: Matrix) -> Matrix:
     """The encodings of the commonest words, centred. Zeros if `known` is not from the encoder."""
     vocabulary = vectoriser.vocabulary
-    meanings = np.zeros((len(vocabulary.idf), known.shape[1]), np.float32)
+    embeddings = np.zeros((len(vocabulary.idf), known.shape[1]), np.float32)
     if vectoriser.encoded:
         common = np.argsort(vocabulary.idf, kind="stable")[:_ENCODED_WORDS]
         own = load_encoder(vectoriser.encoder).together([vocabulary.spellings[w] for w in common])
-        meanings[common] = own - own.mean(axis=0)
-    return meanings
+        embeddings[common] = own - own.mean(axis=0)
+    return embeddings
 
 
 def _by_doubt(predicted: Matrix, landmarks: Matrix) -> Indices:

@@ -7,13 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from cedl_core.arrays import Indices, Matrix, unit_rows
-from cedl_core.progress import Progress
+from cedl_core.runtime.progress import Progress
 from cedl_core.settings import Settings
 from cedl_core.text.documents import Documents, distinct_documents
 from cedl_core.text.encoder import is_english_encoder, load_encoder, loading_meanwhile
-from cedl_core.text.encoding_budget import encode_survey, is_affordable, word_meanings
-from cedl_core.text.projection import imitation, latent_axes
-from cedl_core.text.survey import Survey, take_survey
+from cedl_core.text.encoding_budget import encode_sample, is_affordable, word_embeddings
+from cedl_core.text.projection import latent_axes, ridge_projection
+from cedl_core.text.survey import TextSample, take_sample
 from cedl_core.text.tokens import Tokens
 from cedl_core.text.vectoriser import Vectoriser, Vectors, batches
 from cedl_core.workers import spread
@@ -49,7 +49,7 @@ class Features:
         vectors = Vectors(
             vstack([self.vectors.counts, read.counts], format="csr"),
             vstack([self.vectors.words, read.words], format="csr"),
-            np.concatenate([self.vectors.meanings, read.meanings]),
+            np.concatenate([self.vectors.embeddings, read.embeddings]),
         ).select(np.argsort(np.append(kept, fresh)))
         return replace(self, documents=documents, vectors=vectors, landmarks=kept[self.landmarks])
 
@@ -85,7 +85,7 @@ def build_features(
     distinct = [texts[row] for row in documents.rows.tolist()]
     wanted = settings.uses_encoder and embeddings is None
     with loading_meanwhile(wanted and not settings.encoder):
-        survey = take_survey(distinct, documents, settings, all_landmarks)
+        survey = take_sample(distinct, documents, settings, all_landmarks)
     language, tokens = survey.tokens.language, survey.tokens.select(survey.landmarks).compacted()
     encoded = wanted and (language.is_english or not is_english_encoder(settings.encoder))
     vectoriser = Vectoriser(language, survey.ignored, survey.vocabulary, encoded, settings.encoder)
@@ -93,7 +93,7 @@ def build_features(
     if encoded:
         load_encoder(settings.encoder, progress)
     if encoded and len(survey.documents) == len(distinct) and is_affordable(survey):
-        vectors = encode_survey(survey, vectoriser, progress)
+        vectors = encode_sample(survey, vectoriser, progress)
         return Features(
             documents, vectoriser, vectors, landmarks, vectors.select(landmarks), tokens
         )
@@ -106,19 +106,21 @@ def build_features(
     if known is None:
         projection = latent_axes(words[survey.tokens.has_words])
     else:
-        projection = imitation(words[survey.landmarks], known, word_meanings(vectoriser, known))
+        projection = ridge_projection(
+            words[survey.landmarks], known, word_embeddings(vectoriser, known)
+        )
     vectoriser = replace(vectoriser, projection=projection)
     vectors = vectoriser.of_counts(_count_all(distinct, survey, vectoriser, progress))
     if given is not None:
-        vectors = replace(vectors, meanings=given * (np.diff(vectors.counts.indptr)[:, None] > 0))
+        vectors = replace(vectors, embeddings=given * (np.diff(vectors.counts.indptr)[:, None] > 0))
     own = vectors.select(landmarks)
-    own = own if known is None else replace(own, meanings=known)
+    own = own if known is None else replace(own, embeddings=known)
     notes = (_NOT_ENGLISH.format(language.name),) if wanted and not encoded else ()
     return Features(documents, vectoriser, vectors, landmarks, own, tokens, notes)
 
 
 def _count_all(
-    texts: Sequence[str], survey: Survey, vectoriser: Vectoriser, progress: Progress
+    texts: Sequence[str], survey: TextSample, vectoriser: Vectoriser, progress: Progress
 ) -> csr_array:
     rest = np.setdiff1d(np.arange(len(texts)), survey.documents)
     parts = batches([texts[each] for each in rest]) if len(rest) else []

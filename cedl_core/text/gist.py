@@ -18,7 +18,7 @@ _RARITY_CAP, _WORTH_OF_THE_RAREST, _WORTH_OF_A_NON_NOUN = 1.3, 0.6, 0.7
 _LEAD_BONUS, _LEAD_WORDS = 1.5, 10
 
 
-def gists(tokens: Tokens, vocabulary: Vocabulary) -> list[str]:
+def encoder_inputs(tokens: Tokens, vocabulary: Vocabulary) -> list[str]:
     """One text a document, without what is ignored. It does not depend on the other documents."""
     kept = _single_stops(tokens)
     if tokens.language.is_english:
@@ -45,7 +45,7 @@ def _single_stops(tokens: Tokens) -> NDArray[np.bool_]:
     return ~(is_stop & np.roll(is_stop, 1))
 
 
-def gist_lengths(tokens: Tokens) -> NDArray[np.int64]:
+def input_lengths(tokens: Tokens) -> NDArray[np.int64]:
     """At most how many tokens each gist has."""
     return np.minimum(np.diff(tokens.starts), READ_WHOLE if tokens.language.is_english else OPENING)
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cedl_core.arrays import Matrix, unit_rows
-from cedl_core.errors import EncoderUnavailableError
+from cedl_core.runtime.errors import EncoderUnavailableError
 
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 """The value of the `encoder` setting to offer for other languages than English."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from cedl_core.arrays import Indices
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 from cedl_core.text.documents import distinct_documents
 from cedl_core.text.features import Features
 from cedl_core.text.landmarks import choose_landmarks
@@ -28,7 +28,7 @@ def features_of_part(whole: Features, texts: Sequence[str], rows: Indices) -> Fe
     idf = inverse_document_frequency(known.counts[wordy])
     vocabulary = replace(whole.vectoriser.vocabulary, idf=idf)
     vectoriser = replace(whole.vectoriser, vocabulary=vocabulary)
-    vectors = Vectors(known.counts, vocabulary.weigh(known.counts), known.meanings)
+    vectors = Vectors(known.counts, vocabulary.weigh(known.counts), known.embeddings)
     if not vectoriser.encoded:
         vectoriser = replace(vectoriser, projection=latent_axes(vectors.words[wordy]))
         vectors = vectoriser.of_counts(known.counts)
@@ -46,8 +46,8 @@ def features_of_part(whole: Features, texts: Sequence[str], rows: Indices) -> Fe
         tokens = vectoriser.read([texts[row] for row in own_rows[landmarks]])
     own = vectors.select(landmarks)
     if vectoriser.encoded and vectoriser.projection is not None:
-        meanings = whole.landmark_vectors.meanings[position[landmarks]]
+        embeddings = whole.landmark_vectors.embeddings[position[landmarks]]
         fresh = np.flatnonzero(position[landmarks] < 0)
-        meanings[fresh] = whole.vectoriser.encode(tokens.select(fresh))
-        own = replace(own, meanings=meanings)
+        embeddings[fresh] = whole.vectoriser.encode(tokens.select(fresh))
+        own = replace(own, embeddings=embeddings)
     return Features(documents, vectoriser, vectors, landmarks, own, tokens)

@@ -17,13 +17,15 @@ def latent_axes(words: csr_array) -> Matrix:
     return (words.T @ documents) / np.sqrt(values)
 
 
-def imitation(words: csr_array, meanings: Matrix, hints: Matrix) -> Matrix:
+def ridge_projection(words: csr_array, embeddings: Matrix, hints: Matrix) -> Matrix:
     """Words × meanings, by ridge regression on the documents that have both.
 
     It starts from `hints`, the meanings of the words by themselves, which also speak for words
     that these documents lack.
     """
     guesses = words @ hints
-    scale = (guesses * (meanings - meanings.mean(axis=0))).sum() / (np.square(guesses).sum() + 1e-9)
+    scale = (guesses * (embeddings - embeddings.mean(axis=0))).sum() / (
+        np.square(guesses).sum() + 1e-9
+    )
     inverse = ridged_inverse(dense(words @ words.T), _RIDGE)
-    return scale * hints + words.T @ (inverse @ (meanings - scale * guesses))
+    return scale * hints + words.T @ (inverse @ (embeddings - scale * guesses))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.text.boilerplate import find_boilerplate, ignore
 from cedl_core.text.cleaning import clean
@@ -23,7 +23,7 @@ _LANDMARKS = {"default": 3000, "paper": 1500}
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class TextSample:
     documents: Indices
     tokens: Tokens
     ignored: tuple[str, ...]
@@ -38,9 +38,9 @@ def landmark_limit(settings: Settings) -> int:
     return settings.landmarks or _LANDMARKS[settings.preset]
 
 
-def take_survey(
+def take_sample(
     texts: Sequence[str], documents: Documents, settings: Settings, all_landmarks: bool
-) -> Survey:
+) -> TextSample:
     """`texts` are the distinct documents. The examples of seeds are always landmarks."""
     most = len(texts) if all_landmarks else landmark_limit(settings)
     examples = documents.find([text for seed in settings.seeds for text in seed.examples])
@@ -53,7 +53,7 @@ def take_survey(
     if not all_landmarks:
         chosen = wordy[choose_landmarks(vocabulary.weigh(counts[wordy]), most)]
         chosen = np.union1d(chosen, wordy[np.isin(surveyed[wordy], examples)])
-    return Survey(surveyed, tokens, ignored, vocabulary, counts, chosen, most)
+    return TextSample(surveyed, tokens, ignored, vocabulary, counts, chosen, most)
 
 
 def _first_part(texts: Sequence[str], fewest: int) -> Indices:

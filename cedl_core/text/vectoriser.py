@@ -9,11 +9,11 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from cedl_core.arrays import Indices, Matrix, unit_rows
-from cedl_core.progress import Progress, silent
+from cedl_core.runtime.progress import Progress, silent
 from cedl_core.text.boilerplate import ignore
 from cedl_core.text.cleaning import clean
 from cedl_core.text.encoder import load_encoder
-from cedl_core.text.gist import gists
+from cedl_core.text.gist import encoder_inputs
 from cedl_core.text.languages import Language
 from cedl_core.text.tokens import Tokens, tokenise
 from cedl_core.text.vocabulary import Vocabulary
@@ -30,14 +30,14 @@ class Vectors:
     counts: csr_array
     words: csr_array
     """tf-idf."""
-    meanings: Matrix
+    embeddings: Matrix
     """The sentence encoding, or what the words predict of it; on words only, LSA."""
 
     def __len__(self) -> int:
-        return len(self.meanings)
+        return len(self.embeddings)
 
     def select(self, rows: Indices | slice) -> "Vectors":
-        return Vectors(self.counts[rows], self.words[rows], self.meanings[rows])
+        return Vectors(self.counts[rows], self.words[rows], self.embeddings[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,20 +64,22 @@ class Vectoriser:
         return Vectors(
             vstack([part.counts for part in parts], format="csr"),
             vstack([part.words for part in parts], format="csr"),
-            np.concatenate([part.meanings for part in parts]),
+            np.concatenate([part.embeddings for part in parts]),
         )
 
     def _separately(self, tokens: Tokens) -> Vectors:
         counts = self.vocabulary.count(tokens)
         if self.projection is not None:
             return self.of_counts(counts)
-        texts = gists(tokens, self.vocabulary)
-        meanings = _in_parts(partial(_encode_separately, self.encoder), texts, silent)
-        return Vectors(counts, self.vocabulary.weigh(counts), meanings * tokens.has_words[:, None])
+        texts = encoder_inputs(tokens, self.vocabulary)
+        embeddings = _in_parts(partial(_encode_separately, self.encoder), texts, silent)
+        return Vectors(
+            counts, self.vocabulary.weigh(counts), embeddings * tokens.has_words[:, None]
+        )
 
     def encode(self, tokens: Tokens, progress: Progress = silent) -> Matrix:
         """For a fit: faster, and the same for the same documents in any order. All have words."""
-        texts = gists(tokens, self.vocabulary)
+        texts = encoder_inputs(tokens, self.vocabulary)
         # Only texts of one length share a call to the encoder.
         order = sorted(range(len(texts)), key=lambda each: (len(texts[each]), texts[each]))
         asked = [texts[each] for each in order]
@@ -92,8 +94,8 @@ class Vectoriser:
         counts = self.vocabulary.count(tokenise([clean(each) for each in phrases], self.language))
         if not self.encoded:
             return self.of_counts(counts)
-        meanings = load_encoder(self.encoder).together(phrases)
-        return Vectors(counts, self.vocabulary.weigh(counts), meanings)
+        embeddings = load_encoder(self.encoder).together(phrases)
+        return Vectors(counts, self.vocabulary.weigh(counts), embeddings)
 
 
 def _encode(encoder: str | None, texts: Sequence[str]) -> Matrix:

@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from cedl_core.corpus import Corpus
-from cedl_core.corpus.tables import table_from_columns
+from cedl_core.corpus.tables.cells import table_from_columns
 from cedl_core.evaluation.breakdowns import choices_in, groups_of, may_be_dates
-from cedl_core.study.facets import facet_of
+from cedl_core.study.finder import facet_of
 
 
 def sizes(cells, **options):

@@ -10,9 +10,10 @@ from threading import Thread
 from cedl_core import methods
 from cedl_core.cocluster.evolution import Interim
 from cedl_core.corpus import Corpus
-from cedl_core.dashboard import leaving, page
-from cedl_core.dashboard.launch import launch
-from cedl_core.progress import Step
+from cedl_core.dashboard.runtime import leaving
+from cedl_core.dashboard.runtime.launch import launch
+from cedl_core.dashboard.widgets import page
+from cedl_core.runtime.progress import Step
 
 ENDLESS_A = 5.0
 """A run with this `a` goes on until it is cancelled. So does a genetic search."""

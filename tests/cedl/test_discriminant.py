@@ -5,11 +5,11 @@ from sklearn.metrics import silhouette_samples
 
 from cedl_core import Settings
 from cedl_core.arrays import ridged_inverse, unit_rows
-from cedl_core.cedl.refinement import refine
-from cedl_core.discriminant import Discriminant
+from cedl_core.assignment.kernel_ridge import KernelRidge
+from cedl_core.assignment.naive_bayes import word_evidence
+from cedl_core.cedl.partition.refinement import refine
 from cedl_core.methods import run
 from cedl_core.validity import silhouettes
-from cedl_core.word_evidence import word_evidence
 from tests.planted import planted
 
 
@@ -22,27 +22,27 @@ def landmarks_and_topics():
 
 def test_held_out_scores_equal_a_regression_without_that_landmark():
     vectors, groups = landmarks_and_topics()
-    discriminant = Discriminant(vectors)
-    kernel, targets = discriminant.kernel.astype(float), np.eye(3)[groups]
+    ridge = KernelRidge(vectors)
+    kernel, targets = ridge.kernel.astype(float), np.eye(3)[groups]
     shares = targets.mean(axis=0)
     weights = np.linalg.solve(kernel[1:, 1:] + np.eye(len(groups) - 1), targets[1:] - shares)
-    assert_allclose(discriminant.held_out(groups)[0], kernel[0, 1:] @ weights + shares, atol=1e-4)
+    assert_allclose(ridge.held_out(groups)[0], kernel[0, 1:] @ weights + shares, atol=1e-4)
 
 
 def test_the_classifier_is_the_same_regression_with_every_landmark():
     vectors, groups = landmarks_and_topics()
-    discriminant = Discriminant(vectors)
-    kernel, targets = discriminant.kernel.astype(float), np.eye(3)[groups]
+    ridge = KernelRidge(vectors)
+    kernel, targets = ridge.kernel.astype(float), np.eye(3)[groups]
     shares = targets.mean(axis=0)
     fitted = kernel @ np.linalg.solve(kernel + np.eye(len(groups)), targets - shares) + shares
-    assert_allclose(discriminant.classifier(groups, 3).scores(vectors), fitted, atol=1e-3)
+    assert_allclose(ridge.classifier(groups, 3).scores(vectors), fitted, atol=1e-3)
 
 
 def test_refinement_mends_misplaced_landmarks_except_the_fixed():
     vectors, groups = landmarks_and_topics()
     spoilt = groups.copy()
     spoilt[:6] = (spoilt[:6] + 1) % 3
-    mended = refine(Discriminant(vectors), spoilt, rounds=5, fixed=np.array([0]))
+    mended = refine(KernelRidge(vectors), spoilt, rounds=5, fixed=np.array([0]))
     assert mended.tolist() == [spoilt[0], *groups[1:]]
 
 

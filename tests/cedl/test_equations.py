@@ -10,8 +10,14 @@ from scipy.sparse import csr_array
 from cedl_core.cedl.coembedding import CoEmbedding, coembed
 from cedl_core.cedl.funnel import rank, scaled
 from cedl_core.cedl.labels import closeness_scores
-from cedl_core.cedl.links import Links, published_links
-from cedl_core.cedl.similarity import Sharpening, combined, neighbour_mask, steps
+from cedl_core.cedl.similarity import (
+    Links,
+    Sharpening,
+    combined,
+    neighbour_mask,
+    published_links,
+    steps,
+)
 from cedl_core.cedl.topic_phrases import discriminant_scores, fisher_boundaries
 from cedl_core.cedl.verification import dissolve_small, overlaps, reallocate
 from cedl_core.text.c_value import c_values

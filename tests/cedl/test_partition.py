@@ -8,8 +8,8 @@ from sklearn.cluster import KMeans
 
 from cedl_core import Settings
 from cedl_core.cache import Stage
-from cedl_core.cedl.landscape import Landscape
-from cedl_core.cedl.merit import Tally
+from cedl_core.cedl.partition.objective import ClusterStatistics
+from cedl_core.cedl.partition.refinement import SearchData
 from cedl_core.evaluation.measures import f_measure
 from cedl_core.kmeans import k_means
 from cedl_core.preparation import Supplied, prepare
@@ -42,26 +42,27 @@ def test_k_means_makes_no_more_groups_than_there_are_different_rows():
 def landscape_and_topics():
     texts, topics = planted((120, 40, 30, 6))
     prepared = prepare(texts, Settings(words_only=True), Stage(), Supplied(), False)
-    features, sayings = prepared.features, prepared.candidates.counts.sign()
-    meanings = features.landmark_vectors.meanings
-    landscape = Landscape(
-        meanings, meanings, sayings, features.landmark_copies, prepared.discriminant
-    )
-    return landscape, np.unique(topics, return_inverse=True)[1][features.landmark_rows]
+    features, occurrences = prepared.features, prepared.candidates.counts.sign()
+    embeddings = features.landmark_vectors.embeddings
+    data = SearchData(embeddings, embeddings, occurrences, features.landmark_copies, prepared.ridge)
+    return data, np.unique(topics, return_inverse=True)[1][features.landmark_rows]
 
 
 def test_a_merged_tally_equals_one_made_afresh(landscape_and_topics):
-    landscape, _ = landscape_and_topics
-    fine, owners = landscape.fine(6, seed=0), np.array([0, 1, 0, 2, 1, 2])
-    merged, fresh = Tally.of(landscape, fine).merged(owners), Tally.of(landscape, owners[fine])
+    data, _ = landscape_and_topics
+    fine, owners = data.fine(6, seed=0), np.array([0, 1, 0, 2, 1, 2])
+    merged, fresh = (
+        ClusterStatistics.of(data, fine).merged(owners),
+        ClusterStatistics.of(data, owners[fine]),
+    )
     assert_allclose(merged.silhouettes, fresh.silhouettes, atol=1e-4)
-    assert merged.merit == pytest.approx(fresh.merit, abs=1e-3)
+    assert merged.objective == pytest.approx(fresh.objective, abs=1e-3)
 
 
 def test_the_topics_have_more_merit_than_even_clusters_that_cut_the_largest(landscape_and_topics):
-    landscape, topics = landscape_and_topics
+    data, topics = landscape_and_topics
     order = np.argsort(-np.bincount(topics))
     even = np.where(topics == order[-1], order[-2], topics)
     largest = np.flatnonzero(topics == order[0])
-    even[largest[k_means(landscape.meanings[largest], 2, seed=0) == 1]] = order[-1]
-    assert Tally.of(landscape, topics).merit > Tally.of(landscape, even).merit
+    even[largest[k_means(data.embeddings[largest], 2, seed=0) == 1]] = order[-1]
+    assert ClusterStatistics.of(data, topics).objective > ClusterStatistics.of(data, even).objective

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from cedl_core import CedlError, Settings
+from cedl_core import Settings
 from cedl_core.cache import StageCache
 from cedl_core.evaluation.measures import f_measure
 from cedl_core.methods import run
@@ -109,8 +109,8 @@ def test_the_examples_of_a_seed_stay_together_even_across_topics():
 
 
 def test_a_seed_that_matches_nothing_is_named():
-    with pytest.raises(CedlError, match="xylophone"):
-        clustered(seeds=[Seed("xylophone")])
+    result = clustered(seeds=[Seed("xylophone")])
+    assert "xylophone" in getattr(result, "clustering", result).notes[0]
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
@@ -133,6 +133,8 @@ def test_children_find_the_topics_and_are_named_from_their_parents_phrases(prese
 @pytest.mark.parametrize("k", [5, None])
 @pytest.mark.parametrize("number", ["", "R{}"])
 def test_a_notice_in_half_the_rows_gets_one_cluster_and_splits_no_topic(k, number):
-    notice = f"Service desk request {number} received, team member replies within two working days."
+    notice = (
+        f"Service session request {number} received, team member replies within two working days."
+    )
     found = clustered(TEXTS + [notice.format(row) for row in range(90)], k=k).assignments
     assert f_measure(TRUTH + ["notice"] * 90, found) > 0.98

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from cedl_core import Settings
+from cedl_core.assignment.kernel_ridge import KernelRidge
 from cedl_core.cache import StageCache
-from cedl_core.cedl.small_topics import FINEST, with_marked_topics
-from cedl_core.discriminant import Discriminant
+from cedl_core.cedl.partition.small_topics import FINEST, with_marked_topics
 from cedl_core.methods import run
 from tests.planted import planted
 
@@ -41,7 +41,7 @@ def test_the_scattered_users_of_a_marker_word_are_gathered(cluster_into):
     features = cluster_into(None).features
     scattered, is_small = np.arange(len(features.landmarks)) % 40, IS_SMALL[features.landmark_rows]
     scattered[:2] = 40
-    discriminant = Discriminant(features.landmark_vectors)
-    groups = with_marked_topics(features, discriminant, scattered, features.landmark_copies)
+    ridge = KernelRidge(features.landmark_vectors)
+    groups = with_marked_topics(features, ridge, scattered, features.landmark_copies)
     assert groups.max() == 40
     assert np.array_equal(groups == groups[is_small][0], is_small)

@@ -8,8 +8,14 @@ from hypothesis.extra.numpy import arrays
 from scipy.sparse import csr_array
 from scipy.stats import chi2_contingency
 
-from cedl_core.cocluster.association import chi_squared, chi_squared_distances, tau_b
-from cedl_core.cocluster.fitness import Blocks, Population, fitness
+from cedl_core.cocluster.fitness import (
+    Blocks,
+    Population,
+    chi_squared,
+    chi_squared_distances,
+    fitness,
+    tau_b,
+)
 from cedl_core.cocluster.table import Cells
 
 TABLE = np.array([[3.0, 1, 0], [1, 1, 4]])

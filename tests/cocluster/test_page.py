@@ -10,7 +10,7 @@ from cedl_core.corpus import Corpus
 from cedl_core.figures.coclustering import diversity_chart, fitness_chart
 from cedl_core.settings import Settings
 from cedl_core.study import Merge
-from tests.dashboard_driver import PATIENCE, desk_of, open_page, reload, settle, widget
+from tests.dashboard_driver import PATIENCE, open_page, reload, session_of, settle, widget
 from tests.planted import planted
 
 TEXTS, TOPICS = planted()
@@ -30,10 +30,10 @@ def captions(tab):
 def test_from_another_method_to_overlaid_runs_and_back():
     tab = press(open_page("coclustering", CORPUS, Settings(words_only=True, k=3)), "Co-cluster now")
     assert "**100.0%** of 75" in captions(tab)
-    desk_of(tab).change(population=6)
+    session_of(tab).change(population=6)
     runs = settle(tab).main.dataframe[0].value
     assert runs["Population"].to_dict() == {"Run 2": "6", "Run 1": "16"}
-    assert desk_of(press(tab, "Back to run 1")).study.current.run.settings.population is None
+    assert session_of(press(tab, "Back to run 1")).study.current.run.settings.population is None
     assert "drawn over this one" in captions(press(tab, "Clear earlier runs"))
 
 
@@ -55,21 +55,21 @@ def test_stopping_keeps_the_best_so_far(monkeypatch):
         return run(corpus, settings, cache, listener, **options)
 
     monkeypatch.setattr(methods, "run", held_at_generation_5)
-    desk_of(tab).change(preset="paper")
+    session_of(tab).change(preset="paper")
     tab.run()
     assert reached.wait(PATIENCE)
     assert tab.run().metric[0].value == "5"
     next(button for button in tab.button if button.label.startswith("Stop")).click().run()
     released.set()
     assert "stopped at generation 5" in settle(tab).info[0].value
-    assert len(desk_of(tab).study.clustering.clusters) == 2
+    assert len(session_of(tab).study.clustering.clusters) == 2
     assert (tab.metric[0].value, tab.metric[1].label) == ("2 of 3", "τ_b of only 2")
     scores = tab.main.dataframe[0].value.filter(like="τ_b").notna()
     assert scores.to_numpy().tolist() == [[True, False], [False, True]]
 
-    assert len(desk_of(press(tab, "Run to the end")).study.clustering.clusters) == 3
+    assert len(session_of(press(tab, "Run to the end")).study.clustering.clusters) == 3
     assert list(tab.main.dataframe[0].value.index) == ["Run 2", "Run 1"]
-    curve = desk_of(tab).study.clustering.trace.curves.best
+    curve = session_of(tab).study.clustering.trace.curves.best
     said = f"ends at {curve[-1]:.3f}, but τ_b of the finished table is {tab.metric[1].value}. Each"
     assert said in captions(tab)
 
@@ -83,7 +83,7 @@ def test_a_reload_looks_inside_the_same_co_cluster():
 
 def test_it_draws_after_clusters_are_merged():
     tab = open_page("coclustering", CORPUS, GENETIC)
-    desk_of(tab).study.apply(Merge([0, 1]))
+    session_of(tab).study.apply(Merge([0, 1]))
     assert "before your edits" in captions(settle(tab))
     assert "**66.7%**" in captions(tab)
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from cedl_core.corpus import archives, limits, read_corpus, read_uploads
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 CSV = b"id,text\n1,bees dance\n2,ants march\n3,wasps sting\n"
 FILES = {"bees/10.txt": "ten", "bees/2.txt": "two", "ants/1.md": "one", "ants/.DS_Store": "x"}

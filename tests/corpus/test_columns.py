@@ -3,8 +3,8 @@ import json
 import pytest
 
 from cedl_core.corpus.account import text_account
-from cedl_core.errors import CedlError
 from cedl_core.evaluation.measures import topic_codes
+from cedl_core.runtime.errors import CedlError
 
 PROSE = [f"The parcel {word} came two days late and wet" for word in "abcdefgh"]
 SHORT = [f"Parcel {word} late" for word in "abcdefgh"]

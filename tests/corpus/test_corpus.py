@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from cedl_core.corpus import Corpus, corpus_from_lines, corpus_from_texts, read_list
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 PAPERS = """id,Abstract,Title,cluster
 01,Bees dance to point at food.,Bee dances,=1+1

@@ -4,7 +4,7 @@ import pytest
 
 from cedl_core.cli import main
 from cedl_core.corpus import read_uploads
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 RUSSIAN = "Автобус опять пришёл поздно, и водитель не сказал пассажирам ни слова. " * 3
 KOREAN = "버스가 또 늦게 왔고 기사는 승객에게 아무 말도 하지 않았습니다. " * 3

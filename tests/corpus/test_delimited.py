@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 ROWS = [
     ["id", "text", "topic", "score"],

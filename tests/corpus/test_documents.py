@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cedl_core.corpus import read_uploads
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
-ANSWERS = [f"The queue at desk {n} was {'very ' * (n % 5)}long" for n in range(12)]
+ANSWERS = [f"The queue at session {n} was {'very ' * (n % 5)}long" for n in range(12)]
 PAGE = (
     b"%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
     b"2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"

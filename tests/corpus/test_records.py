@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 TEXTS = ["bees dance", "ants march"]
 FRAME = pd.DataFrame({"id": ["a1", "a2"], "text": TEXTS})

@@ -3,8 +3,8 @@ from threading import Event
 import pytest
 
 from cedl_core import methods
-from cedl_core.dashboard import runs
-from cedl_core.progress import Step
+from cedl_core.dashboard.runtime import runs
+from cedl_core.runtime.progress import Step
 
 
 class Gate:

@@ -6,9 +6,9 @@ import pytest
 
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.corpus import read_uploads
-from cedl_core.dashboard.desks import DESKS
+from cedl_core.dashboard.runtime.sessions import SESSIONS
 from cedl_core.study import DUPLICATE, Rename, Study, StudyStore, is_passages, study_bytes
-from tests.dashboard_driver import button, desk_of, new_tab, open_page, setting, settle
+from tests.dashboard_driver import button, new_tab, open_page, session_of, setting, settle
 from tests.planted import planted
 
 TEXTS, TOPICS = planted()
@@ -55,28 +55,28 @@ def test_pasted_lines_are_documents():
     tab = new_tab(words_only="true").run()
     tab.text_area(key="pasted").set_value("\n\n".join(TEXTS))
     button(tab, "Cluster these lines").click()
-    assert desk_of(settle(tab)).study.corpus.texts == TEXTS
+    assert session_of(settle(tab)).study.corpus.texts == TEXTS
 
 
 def test_a_bad_file_is_named_and_the_corpus_stays():
     tab = uploaded()
-    study = desk_of(tab).study
+    study = session_of(tab).study
     bad = {"empty.csv": b"", "noise.csv": bytes(range(256)) * 9, "sums.csv": b"a,b\n1,2\n3,4\n",
            "broken.cedl": b"not a study"}  # fmt: skip
     for name, data in bad.items():
         assert name in uploaded(data, name, tab).error[0].value.replace("\\", "")
-        assert desk_of(tab).study is study
+        assert session_of(tab).study is study
     assert not button(tab, "Dismiss").click().run().error
 
 
 def test_another_text_column_replaces_a_draft_but_never_an_edited_study():
     tab = uploaded()
     labelled(tab.multiselect, "Text").set_value(["remark"])
-    assert desk_of(settle(tab)).study.corpus.texts == list(TABLE["remark"])
+    assert session_of(settle(tab)).study.corpus.texts == list(TABLE["remark"])
     assert len(StudyStore().list()) == 1
-    desk_of(tab).study.apply(Rename(0, "Mine"))
+    session_of(tab).study.apply(Rename(0, "Mine"))
     labelled(tab.multiselect, "Text").set_value(["text"])
-    assert desk_of(settle(tab)).study.corpus.texts == TEXTS
+    assert session_of(settle(tab)).study.corpus.texts == TEXTS
     assert sorted(info.edits for info in StudyStore().list()) == [0, 1]
 
 
@@ -84,7 +84,7 @@ def test_the_other_columns_change_without_a_run(gate):
     tab = uploaded()
     labelled(tab.selectbox, "True topic").set_value("")
     labelled(tab.selectbox, "Id").set_value("remark")
-    corpus = desk_of(settle(tab)).study.corpus
+    corpus = session_of(settle(tab)).study.corpus
     assert (corpus.truth_column, corpus.id_column, len(gate.runs)) == (None, "remark", 1)
 
 
@@ -92,14 +92,14 @@ def test_duplicates_are_flagged_and_left_out_only_on_request():
     tab = uploaded(pd.concat([TABLE, TABLE[:3]]).to_csv(index=False).encode())
     assert (counts(tab)["Rows"], counts(tab)["Duplicates"]) == ("78", "3")
     assert list(tab.dataframe[0].value["repeats row"])[-4:] == ["", "1", "2", "3"]
-    study = desk_of(tab).study
+    study = session_of(tab).study
     study.apply(Rename(0, "Mine"))
     tab.button(key="leave-out").click().run()
-    DESKS.clear((None, study.id))
+    SESSIONS.clear((None, study.id))
     tab = settle(new_tab(study=study.id))
-    assert desk_of(tab).study.clustering.rows_marked(DUPLICATE).tolist() == [75, 76, 77]
+    assert session_of(tab).study.clustering.rows_marked(DUPLICATE).tolist() == [75, 76, 77]
     tab.button(key="bring-back").click().run()
-    clustering = desk_of(tab).study.clustering
+    clustering = session_of(tab).study.clustering
     assert (clustering.reasons, clustering.labels[0], counts(tab)["Rows"]) == ({}, "Mine", "78")
 
 
@@ -121,7 +121,7 @@ def test_reading_again_keeps_the_chosen_columns_and_sets_the_encoding():
     labelled(settle(tab).selectbox, "True topic").set_value("")
     labelled(settle(tab).selectbox, "Encoding").set_value("cp1252")
     button(tab, "Read again").click()
-    corpus = desk_of(settle(tab)).corpus
+    corpus = session_of(settle(tab)).corpus
     assert (corpus.text_columns, corpus.truth_column) == (("Ã©crit",), None)
 
 
@@ -149,7 +149,7 @@ def test_a_file_that_was_refused_can_be_read_another_way():
     assert "no column holds text" in tab.error[0].value
     labelled(tab.text_input, "Text column").set_value("code")
     button(tab, "Read again").click()
-    assert desk_of(settle(tab)).corpus.texts == TOPICS
+    assert session_of(settle(tab)).corpus.texts == TOPICS
 
 
 def test_long_documents_are_clustered_whole_or_by_passage():
@@ -157,13 +157,13 @@ def test_long_documents_are_clustered_whole_or_by_passage():
     tab = uploaded(pd.DataFrame({"text": long}).to_csv(index=False).encode())
     assert counts(tab)["Rows"] == "4"
     labelled(tab.toggle, "Cluster long documents").set_value(True)
-    corpus = desk_of(settle(tab)).study.corpus
+    corpus = session_of(settle(tab)).study.corpus
     assert is_passages(corpus) and len(corpus) > 20
 
 
 def test_an_added_file_joins_the_study_without_a_run(gate):
     tab = uploaded()
-    study = desk_of(tab).study
+    study = session_of(tab).study
     study.apply(Rename(0, "Mine"))
     more = "\n".join(["text", *planted((4, 4, 4), seed=5)[0]])
     tab.file_uploader(key="more-0").upload("more.csv", more.encode())
@@ -175,7 +175,7 @@ def test_an_added_file_joins_the_study_without_a_run(gate):
 
 def test_nothing_is_added_until_a_reworded_column_and_known_rows_are_settled():
     tab = uploaded()
-    study, more = desk_of(tab).study, pd.concat([TABLE, TABLE[:2].assign(text="Rye bread.")])
+    study, more = session_of(tab).study, pd.concat([TABLE, TABLE[:2].assign(text="Rye bread.")])
     reworded = more.rename(columns={"text": "text (if any)"}).to_csv(index=False)
     tab.file_uploader(key="more-0").upload("more.csv", reworded.encode())
     settle(tab).selectbox(key="added-column").set_value("text (if any)").run()
@@ -190,22 +190,22 @@ def test_nothing_is_added_until_a_reworded_column_and_known_rows_are_settled():
 def test_a_study_comes_back_from_its_address_the_list_and_its_file(gate):
     first = uploaded()
     setting(first, "a").set_value(2.0)
-    study = desk_of(settle(first)).study
+    study = session_of(settle(first)).study
     study.apply(Rename(0, "Mine"))
-    DESKS.clear((None, study.id))
+    SESSIONS.clear((None, study.id))
     by_address = settle(new_tab(study=study.id))
     by_list = new_tab().run().button(key=f"open-{study.id}").click().run()
     by_file = uploaded(study_bytes(study), "copy.cedl")
     for tab in (by_address, by_list, by_file, first.run()):
-        assert desk_of(tab).study.clustering.labels[0] == "Mine"
+        assert session_of(tab).study.clustering.labels[0] == "Mine"
         assert setting(tab, "a").value == 2.0
     assert len(gate.runs) == 2 and len(StudyStore().list()) == 2
 
 
 def test_deleting_the_open_study_closes_it():
     tab = uploaded()
-    tab.button(key=f"delete-{desk_of(tab).id}").click()
-    assert desk_of(settle(tab)).corpus is None
+    tab.button(key=f"delete-{session_of(tab).id}").click()
+    assert session_of(settle(tab)).corpus is None
     assert StudyStore().list() == [] and not tab.error
 
 
@@ -213,7 +213,7 @@ def test_a_folder_that_cannot_be_written_is_named_and_work_goes_on(tmp_path, mon
     (tmp_path / "file").touch()
     monkeypatch.setenv("CEDL_HOME", str(tmp_path / "file"))
     tab = uploaded()
-    assert "cannot be saved" in tab.error[0].value and desk_of(tab).study
+    assert "cannot be saved" in tab.error[0].value and session_of(tab).study
 
 
 class TestServing:
@@ -222,29 +222,29 @@ class TestServing:
         monkeypatch.setenv("CEDL_SERVE", "1")
 
     def test_another_visitor_sees_neither_the_list_nor_the_address(self):
-        id = desk_of(uploaded()).id
+        id = session_of(uploaded()).id
         other = new_tab(study=id).run()
-        assert desk_of(other).corpus is None and "not among yours" in other.error[0].value
+        assert session_of(other).corpus is None and "not among yours" in other.error[0].value
         assert "Your studies" not in [each.value for each in other.subheader]
 
     def test_no_encoder_can_be_named_in_the_sidebar_or_a_study(self):
         tab = uploaded()
         tab.session_state["fold-More settings"] = True
         assert "Sentence encoder" not in [each.label for each in tab.run().selectbox]
-        study = desk_of(tab).study
+        study = session_of(tab).study
         run = study.current.run
         vectoriser = replace(run.features.vectoriser, encoder="my-model")
         foreign = Study(study.corpus)
         foreign.add(replace(run, features=replace(run.features, vectoriser=vectoriser)))
         tab.main.file_uploader[0].upload("foreign.cedl", study_bytes(foreign))
         assert "does not offer" in settle(tab).error[0].value
-        assert desk_of(tab).study is study
+        assert session_of(tab).study is study
 
 
 def test_one_long_document_is_offered_by_passage():
     long = " ".join(planted((45, 30, 30))[0])
     tab = uploaded(pd.DataFrame({"text": [long]}).to_csv(index=False).encode())
     tab.button(key="offer-passages").click()
-    study = desk_of(settle(tab)).study
+    study = session_of(settle(tab)).study
     assert is_passages(study.corpus) and len(study.clustering.clusters) > 1
     assert "offer-passages" not in [each.key for each in tab.button]

@@ -1,8 +1,8 @@
 from threading import Event
 
-from cedl_core.dashboard.jobs import Job, Queue
-from cedl_core.errors import CedlError, EncoderUnavailableError
-from cedl_core.progress import Step
+from cedl_core.dashboard.runtime.jobs import Job, Queue
+from cedl_core.runtime.errors import CedlError, EncoderUnavailableError
+from cedl_core.runtime.progress import Step
 
 
 def held_until(event, result=None):

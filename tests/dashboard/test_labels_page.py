@@ -6,7 +6,7 @@ import numpy as np
 
 from cedl_core.settings import Settings
 from cedl_core.study import Merge
-from tests.dashboard_driver import desk_of, open_page, reload, settle, widget
+from tests.dashboard_driver import open_page, reload, session_of, settle, widget
 from tests.planted import planted
 
 TEXTS = planted()[0]
@@ -24,7 +24,7 @@ def renumbered(run, numbers):
 
 def test_the_chosen_cluster_follows_its_documents_and_a_reload_shows_the_same():
     tab = open_page("labels", TEXTS, PAPER)
-    study = desk_of(tab).study
+    study = session_of(tab).study
     widget(tab, "cluster").set_value(1).run()
     widget(tab, "phrase").set_value("quantum gravy").run()
     study.add(renumbered(study.current.run, [0, 2, 1]))

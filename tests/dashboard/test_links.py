@@ -1,10 +1,10 @@
 import pytest
 
-from cedl_core.dashboard import frame
-from cedl_core.dashboard.links import query_of, settings_of
+from cedl_core.dashboard.frame import app
+from cedl_core.dashboard.runtime.links import query_of, settings_of
 from cedl_core.settings import Seed, Settings
 from cedl_core.study import Rename, StudyStore
-from tests.dashboard_driver import button, desk_of, new_tab, setting, settle
+from tests.dashboard_driver import button, new_tab, session_of, setting, settle
 from tests.planted import planted
 
 LINK = {"sample": "support_tickets", "k": "5", "words_only": "true"}
@@ -41,23 +41,23 @@ def test_a_bad_link_says_why_and_leaves_a_working_page(query, cause):
 
 def test_a_class_of_forty_costs_one_computation_and_shares_no_edit(gate, monkeypatch):
     monkeypatch.setenv("CEDL_SERVE", "1")
-    monkeypatch.setattr(frame, "MOMENT", 0)
+    monkeypatch.setattr(app, "MOMENT", 0)
     gate.open.clear()
     early = [new_tab(**LINK).run() for _ in range(30)]
     button(early[0], "Cancel").click().run()
     gate.open.set()
-    desk_of(settle(early[1])).study.apply(Rename(0, "Mine"))
+    session_of(settle(early[1])).study.apply(Rename(0, "Mine"))
     others = [settle(early[2])] + [new_tab(**LINK).run() for _ in range(10)]
     assert gate.runs == [Settings(k=5, words_only=True)]
     for tab in others:
-        assert desk_of(tab).study.clustering.labels[0] != "Mine"
+        assert session_of(tab).study.clustering.labels[0] != "Mine"
         assert setting(tab, "k").value == 5
 
 
 def test_a_sample_is_saved_only_once_it_is_edited():
     tab = settle(new_tab(**LINK))
     assert StudyStore().list() == [] and "study" not in tab.query_params
-    desk_of(tab).study.apply(Rename(0, "Mine"))
+    session_of(tab).study.apply(Rename(0, "Mine"))
     tab.run()
     assert [info.edits for info in StudyStore().list()] == [1]
     assert "study" in tab.query_params and "study=" not in tab.code[0].value
@@ -67,5 +67,5 @@ def test_a_teachers_folder_is_offered_and_linked(tmp_path, monkeypatch):
     (tmp_path / "week 1.csv").write_text("\n".join(["text", *planted()[0]]), encoding="utf-8")
     monkeypatch.setenv("CEDL_SAMPLES", str(tmp_path))
     tab = settle(new_tab(sample="extra/week 1.csv", words_only="true"))
-    assert len(desk_of(tab).study.corpus) == 75
+    assert len(session_of(tab).study.corpus) == 75
     assert "sample=extra%2Fweek+1.csv" in tab.code[0].value

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from cedl_core.dashboard import frame
-from cedl_core.dashboard.jobs import HEAVY, Job
-from cedl_core.errors import EncoderUnavailableError
+from cedl_core.dashboard.frame import app
+from cedl_core.dashboard.runtime.jobs import HEAVY, Job
+from cedl_core.runtime.errors import EncoderUnavailableError
 from cedl_core.settings import DECLARATIONS, METHODS, Seed, Settings
 from cedl_core.study import Rename
-from tests.dashboard_driver import PATIENCE, button, desk_of, go_to, open_page, setting, settle
+from tests.dashboard_driver import PATIENCE, button, go_to, open_page, session_of, setting, settle
 from tests.planted import planted
 
 WORDS = Settings(words_only=True)
@@ -21,7 +21,7 @@ def tab():
 
 
 def shown(tab):
-    return desk_of(tab).study.current.run.settings
+    return session_of(tab).study.current.run.settings
 
 
 def unfolded(tab):
@@ -30,14 +30,14 @@ def unfolded(tab):
 
 
 def test_a_quick_run_is_drawn_in_the_rerun_that_started_it(tab, monkeypatch):
-    monkeypatch.setattr(frame, "MOMENT", PATIENCE)
+    monkeypatch.setattr(app, "MOMENT", PATIENCE)
     setting(tab, "a").set_value(2.5).run()
     assert any("*a* = 2.5" in caption.value for caption in tab.caption)
-    assert desk_of(tab).job is None
+    assert session_of(tab).job is None
 
 
 def test_automatic_values_are_shown_but_stay_automatic(tab):
-    clustering = desk_of(tab).study.clustering
+    clustering = session_of(tab).study.clustering
     assert setting(tab, "k").value == clustering.resolved["k"]
     h1 = setting(tab, "h1")
     assert f" · {clustering.trace.sharpening.h1} of " in h1.format_func(h1.value)
@@ -58,20 +58,20 @@ def test_reset_brings_back_the_defaults():
     tab = open_page("labels", None)
     setting(tab, "a").set_value(3.0).run()
     button(tab, "Reset").click().run()
-    assert (desk_of(tab).settings, setting(tab, "a").value) == (Settings(), 1.0)
+    assert (session_of(tab).settings, setting(tab, "a").value) == (Settings(), 1.0)
 
 
 def test_typed_lists_outlast_a_reset_and_can_be_restored_after_other_losses():
     tab = open_page("labels", None)
-    desk = desk_of(tab)
+    session = session_of(tab)
     typed = Settings(stop_words=("parcel", "order"), seeds=(Seed("loans"),))
-    desk.use(replace(typed, a=3.0))
+    session.use(replace(typed, a=3.0))
     button(tab.run(), "Reset").click().run()
-    assert desk.settings == typed
-    desk.use(Settings(stop_words=("order",)))  # As a cancelled run does.
+    assert session.settings == typed
+    session.use(Settings(stop_words=("order",)))  # As a cancelled run does.
     button(tab.run(), "Restore stop list (1)").click().run()
     button(tab, "Restore seeds (1)").click().run()
-    assert desk.settings == typed
+    assert session.settings == typed
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -91,39 +91,41 @@ def test_lists_are_typed_or_uploaded_and_the_language_is_a_choice():
     unfolded(tab).run()
     tab.file_uploader(key="file-stop_words-0").upload("stop.txt", b"flour\r\noven\r\n")
     unfolded(tab).run()
-    assert desk_of(tab).settings == Settings(stop_words=("rye", "flour", "oven"), language="de+en")
+    assert session_of(tab).settings == Settings(
+        stop_words=("rye", "flour", "oven"), language="de+en"
+    )
     assert setting(tab, "stop_words").value == "rye\nflour\noven"
 
 
 def test_cancelling_keeps_the_result_and_puts_the_sidebar_back(tab, gate):
-    before = desk_of(tab).study.current
+    before = session_of(tab).study.current
     gate.open.clear()
     setting(tab, "w3").set_value(3.0).run()
     assert "Held at the gate" in tab.get("progress")[0].proto.text
     button(tab, "Cancel").click().run()
-    assert desk_of(settle(tab)).study.current is before
+    assert session_of(settle(tab)).study.current is before
     assert setting(tab, "w3").value == 1.0
 
 
 def test_a_cancelled_first_run_waits_to_be_asked_again(gate):
     tab = open_page("corpus", None)
-    desk_of(tab).use(WORDS)
+    session_of(tab).use(WORDS)
     gate.open.clear()
     tab.button(key="sample-support_tickets").click().run()
     button(tab, "Cancel").click().run()
-    assert desk_of(tab).job is None
+    assert session_of(tab).job is None
     gate.open.set()
     button(go_to(tab, "labels"), "Cluster now").click()
-    assert desk_of(settle(tab)).study
+    assert session_of(settle(tab)).study
 
 
 def test_a_failed_run_says_why_and_keeps_the_result(tab):
-    desk = desk_of(tab)
-    before = desk.study.current
-    desk.change(stop_words=tuple(" ".join(desk.corpus.texts).replace(".", "").split()))
+    session = session_of(tab)
+    before = session.study.current
+    session.change(stop_words=tuple(" ".join(session.corpus.texts).replace(".", "").split()))
     assert "stop list" in settle(tab).error[0].value
     button(tab, "Back to the last settings").click()
-    assert not settle(tab).error and desk.study.current is before and desk.settings == WORDS
+    assert not settle(tab).error and session.study.current is before and session.settings == WORDS
 
 
 def test_without_the_encoder_words_only_is_one_click_away(monkeypatch):
@@ -132,13 +134,13 @@ def test_without_the_encoder_words_only_is_one_click_away(monkeypatch):
 
     monkeypatch.setattr("cedl_core.text.encoder.encoder_folder", unavailable)
     tab = open_page("labels", planted()[0], Settings())
-    assert "The network is down" in tab.error[0].value and desk_of(tab).study is None
+    assert "The network is down" in tab.error[0].value and session_of(tab).study is None
     button(tab, "Use words only").click()
     assert shown(settle(tab)) == WORDS and not tab.error
 
 
 def test_a_slider_spares_edits_and_the_sidebar_follows_the_current_run(tab):
-    study = desk_of(tab).study
+    study = session_of(tab).study
     study.apply(Rename(0, "Mine"))
     edited = study.current
     setting(tab, "a").set_value(4.0)
@@ -154,16 +156,16 @@ def test_a_heavy_run_shows_its_place_and_a_light_one_passes_it(tab, gate):
     ahead = [Job(lambda progress: gate.open.wait(), HEAVY)]
     while not ahead[-1].place:
         ahead.append(Job(lambda progress: gate.open.wait(), HEAVY))
-    desk = desk_of(tab)
-    desk.change(stop_words=("rye",))
+    session = session_of(tab)
+    session.change(stop_words=("rye",))
     assert "number 2 in the queue" in tab.run().get("progress")[0].proto.text
-    desk.change(stop_words=(), a=2.0)
+    session.change(stop_words=(), a=2.0)
     tab.run()
-    assert desk.job.place == 0
+    assert session.job.place == 0
 
 
 def test_a_run_in_another_preset_does_not_show_the_last_runs_automatic_values(gate, monkeypatch):
-    monkeypatch.setattr(frame, "MOMENT", 0)
+    monkeypatch.setattr(app, "MOMENT", 0)
     tab = open_page("corpus", planted()[0], Settings(method="genetic", k=3, generations=2))
     assert setting(tab, "population").value
     gate.open.clear()

@@ -9,14 +9,20 @@ import pytest
 from PIL import Image
 
 from cedl_core.corpus import Corpus
-from cedl_core.figures.arrangement import Arrangement, by_cluster, by_topic
 from cedl_core.figures.funnel import funnel_chart, ranking_by_weight
 from cedl_core.figures.palette import cluster_colour
-from cedl_core.figures.similarity import MOST_PIXELS, picture_of, similarity_pictures
+from cedl_core.figures.similarity import (
+    MOST_PIXELS,
+    Arrangement,
+    by_cluster,
+    by_topic,
+    picture_of,
+    similarity_pictures,
+)
 from cedl_core.methods import run
 from cedl_core.settings import Settings
 from cedl_core.study import MakeCluster, Rename, SetAside
-from tests.dashboard_driver import button, desk_of, go_to, open_page, setting, settle, widget
+from tests.dashboard_driver import button, go_to, open_page, session_of, setting, settle, widget
 from tests.planted import planted
 
 TEXTS, TOPICS = planted()
@@ -59,7 +65,7 @@ def test_sharpening_thins_the_links_and_keeps_those_within_clusters(fit):
 
 def test_of_very_many_objects_an_even_sample_is_drawn_and_the_page_says_so(fit, monkeypatch):
     whole = similarity_pictures(fit, by_cluster(fit, fit.clustering))["S"]
-    monkeypatch.setattr("cedl_core.figures.arrangement.MOST_OBJECTS", 80)
+    monkeypatch.setattr("cedl_core.figures.similarity.MOST_OBJECTS", 80)
     arrangement = by_cluster(fit, fit.clustering)
     sample = similarity_pictures(fit, arrangement)["S"]
     assert sample.pixels == 80 < whole.pixels
@@ -109,7 +115,7 @@ def test_similarity_shows_the_steps_on_request_and_says_when_it_shows_landmarks(
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_labels_shows_the_rules_that_ran_and_the_fate_of_a_phrase(preset):
     tab = open_page("labels", CORPUS, Settings(k=3, words_only=True, preset=preset))
-    trace = desk_of(tab).study.clustering.trace
+    trace = session_of(tab).study.clustering.trace
     funnel = trace.funnels[0]
     assert all(rule in said(tab.markdown) for rule in funnel.rules)
     loser = next(each for each in range(len(trace.phrases)) if each not in funnel.topic)
@@ -128,7 +134,7 @@ def test_labels_keeps_its_cluster_while_a_moves():
 
 def test_both_pages_follow_edits():
     tab = open_page("labels", CORPUS, THREE)
-    study = desk_of(tab).study
+    study = session_of(tab).study
     first = study.clustering.labels[0]
     study.apply(Rename(0, "Mine"))
     assert f"You renamed this cluster. The funnel led to “{first}”" in said(tab.run().info)

@@ -9,7 +9,7 @@ DEFAULTS = ["a", None, [1], False, 5, (2, 8), None, ""]
 def _page():
     import streamlit as st
 
-    from cedl_core.dashboard import view_state as state
+    from cedl_core.dashboard.runtime import view_state as state
 
     session = st.session_state
     state.turn_to(session.get("page", "one"), {} if "seen" in session else state.read_address())
@@ -26,12 +26,12 @@ def _page():
     ]
 
 
-def arrive(query=(), desk=None):
+def arrive(query=(), session=None):
     tab = AppTest.from_function(_page, default_timeout=60)
     tab.query_params.update(query)
     tab.session_state["visitor"] = "one and the same"
-    if desk:
-        tab.session_state["desk-id"] = desk
+    if session:
+        tab.session_state["session-id"] = session
     return tab
 
 
@@ -73,9 +73,9 @@ def test_a_choice_holds_while_it_is_an_option_and_clears_what_hangs_on_it(tab):
     assert seen(tab, letters="xy")[0] == "x" and not tab.query_params
 
 
-@pytest.mark.parametrize("elsewhere", ["page", "desk-id"])
+@pytest.mark.parametrize("elsewhere", ["page", "session-id"])
 def test_each_page_and_study_has_its_own_state(tab, elsewhere):
-    here = {"page": "one", "desk-id": tab.session_state["desk-id"]}
+    here = {"page": "one", "session-id": tab.session_state["session-id"]}
     widget(tab, "letter").set_value("b").run()
     assert seen(tab, **{elsewhere: "other"}) == DEFAULTS and not tab.query_params
     assert seen(tab, **here)[0] == "b" and tab.query_params == {"letter": "b"}
@@ -84,5 +84,5 @@ def test_each_page_and_study_has_its_own_state(tab, elsewhere):
 def test_what_is_too_long_for_an_address_outlasts_a_reload_and_reaches_nobody_else(tab):
     widget(tab, "words").set_value("long " * 2000).run()
     assert list(tab.query_params) == ["held"]
-    assert seen(arrive(tab.query_params, tab.session_state["desk-id"]))[-1] == "long " * 2000
+    assert seen(arrive(tab.query_params, tab.session_state["session-id"]))[-1] == "long " * 2000
     assert seen(arrive(tab.query_params)) == DEFAULTS

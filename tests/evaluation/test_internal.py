@@ -7,11 +7,10 @@ from sklearn.metrics import silhouette_score
 
 from cedl_core import CedlError, Settings, methods
 from cedl_core.arrays import centred
-from cedl_core.evaluation.internal import internal_measures
+from cedl_core.evaluation.internal import has_structure, internal_measures
 from cedl_core.evaluation.separability import fisher, separability
 from cedl_core.evaluation.stability import DISSOLVES, SOLID, best_overlaps, stability
-from cedl_core.evaluation.structure import has_structure
-from cedl_core.progress import Cancelled
+from cedl_core.runtime.progress import Cancelled
 from tests.every_method import EVERY_METHOD
 from tests.planted import planted
 
@@ -31,7 +30,7 @@ def salad(seed):
 
 def test_cohesion_and_silhouette_match_their_definitions(run):
     groups = run.clustering.assignments
-    points = centred(run.features.of_rows(np.arange(len(TEXTS))).meanings)
+    points = centred(run.features.of_rows(np.arange(len(TEXTS))).embeddings)
     found = internal_measures(run.features, groups)
     own = points[groups == 0]
     assert found.cohesions[0] == pytest.approx((own @ own.T)[np.triu_indices(25, 1)].mean(), 1e-3)

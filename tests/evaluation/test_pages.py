@@ -9,7 +9,7 @@ from cedl_core.corpus import read_uploads
 from cedl_core.evaluation import comparison
 from cedl_core.settings import METHODS
 from cedl_core.study import Merge
-from tests.dashboard_driver import desk_of, open_page, reload, settle, widget
+from tests.dashboard_driver import open_page, reload, session_of, settle, widget
 from tests.planted import planted
 
 TEXTS, TRUTH = planted((14, 14, 14))
@@ -39,7 +39,7 @@ def click(tab, key):
 def test_the_measures_follow_an_edit():
     tab = open_page("quality", corpus("team"), SETTINGS)
     assert shown(tab)["F"] == "1.000"
-    desk_of(tab).study.apply(Merge([0, 1, 2]))
+    session_of(tab).study.apply(Merge([0, 1, 2]))
     scores = shown(settle(tab))
     assert (scores["F"], scores["Entropy"]) == ("0.500", "–")
 
@@ -64,7 +64,7 @@ def test_one_click_adopts_the_best_k_and_the_sweep_stays(truth):
     tab = section(open_page("quality", corpus(truth), Settings(words_only=True, k=2)), "Sweeps")
     tab.main.slider[0].set_value((2, 4))
     click(click(settle(tab), "start-sweep-k"), "use-best")
-    assert len(desk_of(tab).study.clustering.clusters) == 3
+    assert len(session_of(tab).study.clustering.clusters) == 3
     assert tab.dataframe[0].value["use"].tolist() == ["Use", "In use", "Use"]
 
 
@@ -73,23 +73,23 @@ def test_a_sweep_is_sorted_and_is_found_again_by_a_reload_and_by_a_link():
     widget(tab, "ks").set_value((2, 4))
     widget(click(settle(tab), "start-sweep-k"), "sort").set_value("f")
     widget(settle(tab), "measure").set_value("nmi")
-    table, job = settle(tab).dataframe[0].value, desk_of(tab).jobs["sweep-k"]
+    table, job = settle(tab).dataframe[0].value, session_of(tab).jobs["sweep-k"]
     assert table["k"].tolist() == [3, 4, 2] and table["use"][0] == "In use"
 
     again = reload(tab, "quality")
-    assert again.dataframe[0].value.equals(table) and desk_of(tab).jobs["sweep-k"] is job
+    assert again.dataframe[0].value.equals(table) and session_of(tab).jobs["sweep-k"] is job
     assert widget(again, "measure").value == "nmi"
-    desk_of(tab).jobs.clear()
-    desk_of(tab).memo.clear()
+    session_of(tab).jobs.clear()
+    session_of(tab).memo.clear()
     assert reload(tab, "quality").dataframe[0].value.equals(table)
 
 
 def test_baselines_are_marked_and_replaced_after_a_change_of_stop_list(monkeypatch):
     monkeypatch.setattr(comparison, "METHODS", ("dkm",))
     tab = click(open_page("compare", corpus("team"), replace(SETTINGS, w1=3.0)), "add-rivals")
-    study = desk_of(tab).study
+    study = session_of(tab).study
     study.rename_run(study.runs[1], "kept")
-    desk_of(tab).change(stop_words=("flour",))
+    session_of(tab).change(stop_words=("flour",))
     notes = settle(tab).dataframe[0].value["Note"].tolist()
     assert notes == ["differs: stop list", "differs: stop list", "out of date: stop list", ""]
     assert tab.warning and not tab.button(key="add-rivals").disabled
@@ -110,7 +110,7 @@ def test_baselines_are_marked_and_replaced_after_a_change_of_stop_list(monkeypat
 
 def test_the_other_methods_are_added_and_any_run_can_be_named_chosen_and_removed():
     tab = open_page("compare", corpus("team"), SETTINGS)
-    study = desk_of(tab).study
+    study = session_of(tab).study
     first, seconds = study.current.id, study.current.seconds
     click(tab, "add-rivals")
     assert study.current.seconds != seconds
@@ -125,6 +125,6 @@ def test_the_other_methods_are_added_and_any_run_can_be_named_chosen_and_removed
     settle(tab).main.text_input[0].set_value("renamed")
     assert widget(settle(tab), "run").value == lingo.number
     click(settle(tab), "make-current")
-    assert (study.current.id, desk_of(tab).settings.method) == (lingo.id, "lingo")
+    assert (study.current.id, session_of(tab).settings.method) == (lingo.id, "lingo")
     click(tab, "remove-run")
     assert lingo.id not in [each.id for each in study.runs] and not shown(tab)

@@ -7,8 +7,7 @@ from cedl_core import Settings, methods
 from cedl_core.cache import StageCache
 from cedl_core.clustering import Cluster, Clustering
 from cedl_core.evaluation import sweeps
-from cedl_core.evaluation.comparison import differences, rivals
-from cedl_core.evaluation.flows import aligned_labels, flows
+from cedl_core.evaluation.comparison import aligned_labels, differences, flows, rivals
 from cedl_core.evaluation.mixtures import mixtures
 from cedl_core.evaluation.scaling import timings
 from cedl_core.figures.quality import purity_bars

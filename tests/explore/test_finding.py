@@ -11,11 +11,9 @@ from hypothesis import strategies as st
 from cedl_core.clustering import Cluster
 from cedl_core.corpus import corpus_from_texts
 from cedl_core.study import AlsoIn, Move, SetAside
-from cedl_core.study.excerpts import excerpt, marked
 from cedl_core.study.explanation import explain, wording_of
-from cedl_core.study.facets import number_of
-from cedl_core.study.finder import Filter, Finder, Query
-from cedl_core.study.listing import ALL, UNCERTAIN, entries, listed
+from cedl_core.study.finder import Filter, Finder, Query, number_of
+from cedl_core.study.listing import ALL, UNCERTAIN, entries, excerpt, listed, marked
 from cedl_core.study.search import WordSearch
 from cedl_core.text.languages import Language
 from cedl_core.text.variants import Variants
@@ -145,9 +143,9 @@ def test_filters_take_values_parts_numbers_and_dates(study):
 def test_hits_are_counted_by_cluster_and_the_unplaced_are_listed(study):
     hits = finder_of(study).find(Query("galaxy"))
     everything, first, *others = entries(study.clustering, hits)
-    assert first.shelf == study.clustering.assignments[50]
+    assert first.list_id == study.clustering.assignments[50]
     assert everything.hits == first.hits == len(hits.rows) > 0
-    assert listed(study.clustering, others[-1].shelf).tolist() == [77]
+    assert listed(study.clustering, others[-1].list_id).tolist() == [77]
 
 
 def test_lists_are_in_reading_order(study):

@@ -6,11 +6,17 @@ import pytest
 
 from cedl_core import methods
 from cedl_core.corpus import corpus_from_texts
-from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map, drawn_rows
-from cedl_core.figures.label_placing import heart, place_labels
+from cedl_core.figures.document_map import (
+    MOST_POINTS,
+    MapView,
+    document_map,
+    drawn_rows,
+    heart,
+    place_labels,
+)
 from cedl_core.figures.treemap import treemap
 from cedl_core.study import Rename, add_documents
-from cedl_core.study.facets import facet_of
+from cedl_core.study.finder import facet_of
 from cedl_core.study.hierarchy import branches
 from cedl_core.study.layout import inside, layout_key, map_points
 from tests.planted import planted

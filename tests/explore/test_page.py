@@ -8,7 +8,7 @@ from cedl_core.corpus import corpus_from_texts
 from cedl_core.dashboard.explore import map_panel
 from cedl_core.settings import METHODS
 from cedl_core.study import NEW, SET_ASIDE, Ban, Rename, add_documents, into_passages
-from tests.dashboard_driver import button, desk_of, go_to, open_page, reload, settle, widget
+from tests.dashboard_driver import button, go_to, open_page, reload, session_of, settle, widget
 from tests.planted import planted
 
 
@@ -148,7 +148,7 @@ def test_a_filter_leads_to_a_study_of_only_those_rows(study):
     next(each for each in settle(tab).multiselect if each.label == "topic is").select("stars")
     press(settle(tab), "only").radio(key="where").set_value("As a study of their own")
     press(tab, "confirm")
-    assert desk_of(tab).study.corpus.texts == study.corpus.texts[50:75]
+    assert session_of(tab).study.corpus.texts == study.corpus.texts[50:75]
     assert "Found documents" not in shown(tab)
 
 

@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 from cedl_core import methods
 from cedl_core.cache import StageCache
 from cedl_core.corpus import Corpus
-from cedl_core.corpus.tables import table_from_columns
+from cedl_core.corpus.tables.cells import table_from_columns
 from cedl_core.export.findings import Findings
 from cedl_core.export.formats import FORMATS
 from cedl_core.settings import Settings

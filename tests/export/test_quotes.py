@@ -17,8 +17,8 @@ from cedl_core.study import (
     refit,
     save_study,
 )
+from cedl_core.study.edits.quotes import masked
 from cedl_core.study.listing import ALL, listed
-from cedl_core.study.masking import masked
 from tests.export.studies import exported, sheets_of, study_with
 from tests.planted import planted
 from tests.study.studies import corpus_of, new_study

@@ -26,10 +26,10 @@ SIGNS = {
 def test_the_report_shows_the_edited_analysis(study):
     for edit in (Merge([1, 2], "Joined"), Rename(0, "First"), Define(0, "It comes first.")):
         study.apply(edit)
-    page = html.fromstring(exported(study, ".html", ["year", "desk"]).decode())
+    page = html.fromstring(exported(study, ".html", ["year", "session"]).decode())
     assert page.xpath("//article//h3/text()") == ["Joined", "First"]
     assert page.xpath("//*[@class='definition']/text()") == ["It comes first."]
-    assert page.xpath("//*[@id='trends']/h3/text()") == ["By year", "By desk"]
+    assert page.xpath("//*[@id='trends']/h3/text()") == ["By year", "By session"]
     assert len(page.xpath("//ol/li")) == 3
     method = page.get_element_by_id("method").text_content()
     assert "gave 3 clusters" in method and "3 edits" in method and "has 2 clusters" in method

@@ -18,7 +18,7 @@ def test_labels_are_keywords_and_other_columns_are_notes(study):
     assert table.abstract.tolist() == study.corpus.texts
     assert table.keywords[[0, 60]].tolist() == ["Baking; Sport", ""]
     assert table.year[0] == "2019"
-    assert "desk: bread" in table.N1[0]
+    assert "session: bread" in table.N1[0]
     assert "In no cluster" in table.N1[60]
 
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cedl_core.assignment.placement import NO_WORDS
 from cedl_core.corpus import corpus_from_texts, read_uploads
-from cedl_core.errors import CedlError
 from cedl_core.export import json_lines
 from cedl_core.export.findings import Findings
 from cedl_core.export.formats import export
 from cedl_core.export.table import renaming_notes, result_table
-from cedl_core.placement import NO_WORDS
+from cedl_core.runtime.errors import CedlError
 from cedl_core.study import SET_ASIDE, AlsoIn, Merge, Move, Rename, SetAside
 from tests.export.studies import clustered, exported, study_beside
 from tests.planted import planted
@@ -33,7 +33,7 @@ def json_rows(study):
 
 def test_every_row_and_column_comes_back_with_the_five_added(study):
     table = result_table(Findings.of(study))
-    assert list(table) == ["text", "desk", "year", *ADDED]
+    assert list(table) == ["text", "session", "year", *ADDED]
     assert table[list(study.corpus.table)].equals(study.corpus.table)
     assert table.iloc[-1][ADDED].tolist() == [-1, NO_WORDS, "", 0, ""]
 

@@ -3,10 +3,10 @@ import zipfile
 
 import pytest
 
+from cedl_core.assignment.placement import NO_WORDS
 from cedl_core.corpus import corpus_from_texts
-from cedl_core.errors import CedlError
-from cedl_core.export import document_sheets
-from cedl_core.placement import NO_WORDS
+from cedl_core.export import workbook
+from cedl_core.runtime.errors import CedlError
 from cedl_core.study import AlsoIn, Define, Rename, into_passages
 from tests.export.studies import clustered, exported, sheets_of, study_beside, study_with
 from tests.planted import planted
@@ -36,9 +36,9 @@ def test_a_repeated_text_is_an_example_once():
 
 def test_crosstabs_add_up_and_say_whether_further_clusters_count(study):
     study.apply(AlsoIn([0], int(study.clustering.assignments[20])))
-    sheets = sheets_of(study, ["year", "desk"])
-    assert list(sheets) == ["Documents", "Codebook", "By year", "By desk", "Method"]
-    rows = sheets["By desk"]
+    sheets = sheets_of(study, ["year", "session"])
+    assert list(sheets) == ["Documents", "Codebook", "By year", "By session", "Method"]
+    rows = sheets["By session"]
     tables = [at + 3 for at, row in enumerate(rows) if row[0] == "Documents"]
     main, further = ([row[2:] for row in rows[at : at + 4]] for at in tables)
     assert sorted(main) == [[0, 0, 20, 20], [0, 20, 0, 20], [20, 0, 0, 20], [20, 20, 20, 60]]
@@ -71,7 +71,7 @@ def test_a_text_too_long_for_a_cell_goes_on_in_further_columns():
 
 
 def test_rows_past_the_limit_go_on_in_further_sheets(study, monkeypatch):
-    monkeypatch.setattr(document_sheets, "MOST_ROWS", 25)
+    monkeypatch.setattr(workbook, "MOST_ROWS", 25)
     sheets = sheets_of(study)
     parts = [sheets[name] for name in ("Documents", "Documents 2", "Documents 3")]
     assert [row[0] for part in parts for row in part[1:]] == study.corpus.texts
@@ -79,7 +79,7 @@ def test_rows_past_the_limit_go_on_in_further_sheets(study, monkeypatch):
 
 
 def test_too_many_columns_are_refused(study, monkeypatch):
-    monkeypatch.setattr(document_sheets, "MOST_COLUMNS", 4)
+    monkeypatch.setattr(workbook, "MOST_COLUMNS", 4)
     with pytest.raises(CedlError, match="CSV or JSON Lines"):
         exported(study, ".xlsx")
 

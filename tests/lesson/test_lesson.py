@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cedl_core import CedlError
-from cedl_core.cocluster.association import tau_b
+from cedl_core.cocluster.fitness import tau_b
 from cedl_core.dashboard.lesson.notes import NOTES
 from cedl_core.lesson.documents import DOCUMENTS, read_lines
 from cedl_core.lesson.generation import GeneticChoices, watch_generation

@@ -20,7 +20,7 @@ from cedl_core.study import (
     Study,
     suggest_cluster,
 )
-from cedl_core.study.bans import Bans
+from cedl_core.study.edits.bans import Bans
 from cedl_core.study.repeats import find_repeats
 from cedl_core.text.languages import Language
 from tests.planted import TOPICS

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cedl_core import CedlError
-from cedl_core.progress import Cancelled
+from cedl_core.runtime.progress import Cancelled
 from cedl_core.settings import METHODS
 from cedl_core.study import (
     NEW,

@@ -3,9 +3,9 @@ import pytest
 from cedl_core import read_corpus
 from cedl_core.cli import main
 from cedl_core.corpus import read_uploads
-from cedl_core.errors import TextColumnError
+from cedl_core.runtime.errors import TextColumnError
 from cedl_core.study import open_study
-from cedl_core.study.incoming import known_rows, with_text_like
+from cedl_core.study.additions.incoming import known_rows, with_text_like
 from tests.planted import planted
 
 LIKED, DISLIKED = "What did you like?", "What should change?"

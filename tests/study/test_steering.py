@@ -27,8 +27,7 @@ from cedl_core.study import (
     split,
     study_of,
 )
-from cedl_core.study.part_labels import in_context
-from cedl_core.study.splitting import FEW_PARTS
+from cedl_core.study.splitting import FEW_PARTS, in_context
 from cedl_core.study.steering import steered_settings
 from cedl_core.text import vectoriser
 from tests.planted import planted

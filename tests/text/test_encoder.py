@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from cedl_core import CEDL, Settings, cli
-from cedl_core.errors import EncoderUnavailableError
 from cedl_core.evaluation.measures import f_measure
 from cedl_core.methods import run
-from cedl_core.progress import silent
+from cedl_core.runtime.errors import EncoderUnavailableError
+from cedl_core.runtime.progress import silent
 from cedl_core.text import vectoriser
 from cedl_core.text.download import MODEL_FILE, TOKENIZER_FILE, encoder_folder
 from cedl_core.text.encoder import load_encoder

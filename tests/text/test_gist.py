@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from cedl_core.text.gist import gists
+from cedl_core.text.gist import encoder_inputs
 from cedl_core.text.landmarks import choose_landmarks
 from cedl_core.text.vocabulary import learn_vocabulary
 from tests.planted import planted
@@ -14,7 +14,9 @@ LONG = " ".join(planted((2, 2, 2))[0]) + " The zebra did not escape." * 9
 
 
 def gists_of(texts):
-    return gists(read(texts), learn_vocabulary(read([*planted()[0], LONG, LONG + " Again."])))
+    return encoder_inputs(
+        read(texts), learn_vocabulary(read([*planted()[0], LONG, LONG + " Again."]))
+    )
 
 
 def test_a_short_text_loses_only_its_punctuation_and_stays_a_question():

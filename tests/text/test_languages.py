@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cedl_core import read_corpus
-from cedl_core.errors import CedlError
 from cedl_core.methods import run
+from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.text.cleaning import clean
 from cedl_core.text.highlights import highlight

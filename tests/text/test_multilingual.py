@@ -4,8 +4,8 @@ import socket
 import numpy as np
 import pytest
 
-from cedl_core.errors import EncoderUnavailableError
 from cedl_core.methods import run
+from cedl_core.runtime.errors import EncoderUnavailableError
 from cedl_core.settings import Settings
 from cedl_core.text import multilingual
 from cedl_core.text.download import encoder_folder

@@ -17,7 +17,7 @@ def negated(tokens):
 @pytest.mark.parametrize(
     ("code", "text", "stretch"),
     [
-        ("en", "The desk was not at all helpful to us", "not at all helpful"),
+        ("en", "The session was not at all helpful to us", "not at all helpful"),
         ("en", "It could not be improved", "could not be improved"),
         ("en", "We have no major complaints", "no major complaints"),
         ("en", "I didn't feel safe", "didn't feel safe"),

@@ -1,8 +1,8 @@
 """EndNote's tagged format (.enw)."""
 
-from cedl_core.corpus.bibliography import bibliography
 from cedl_core.corpus.part import File, Layout, Part
-from cedl_core.corpus.tagged import tagged_records
+from cedl_core.corpus.readers.bibliography import bibliography
+from cedl_core.corpus.readers.tagged import tagged_records
 
 _FIELDS = {
     "title": "%T",

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cedl_core.corpus.columns import DOCUMENT_TEXT
 from cedl_core.corpus.part import File, Layout, Part, documents
-from cedl_core.corpus.tables import table_from_records
+from cedl_core.corpus.tables.cells import table_from_records
+from cedl_core.corpus.tables.columns import DOCUMENT_TEXT
 
 _STAR_LINE = re.compile(r"^(?:\*{4}|\d{4}(?= +\*\w))((?:[ \t]*\*\w.*)?)[ \t]*$", re.MULTILINE)
 _THEME_LINE = re.compile(r"^-\*(\S+)[ \t]*$\n?", re.MULTILINE)

@@ -7,12 +7,12 @@ from itertools import chain, islice
 from typing import Any
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.column_names import SURELY_BODY, is_known
-from cedl_core.corpus.grid import read_grid
-from cedl_core.corpus.header import ROWS_LOOKED_AT
 from cedl_core.corpus.part import File, Layout, Part, documents
-from cedl_core.corpus.tables import cell_text, table_from_records
-from cedl_core.errors import CedlError
+from cedl_core.corpus.tables.cells import cell_text, table_from_records
+from cedl_core.corpus.tables.column_names import SURELY_BODY, is_known
+from cedl_core.corpus.tables.grid import read_grid
+from cedl_core.corpus.tables.header import ROWS_LOOKED_AT
+from cedl_core.runtime.errors import CedlError
 
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a\x1e]+|(?://|#).*)*+")
 _BETWEEN_ITEMS = re.compile(r"[\s,\[\]]*")

@@ -2,9 +2,9 @@
 
 import re
 
-from cedl_core.corpus.bibliography import bibliography
 from cedl_core.corpus.part import File, Layout, Part
-from cedl_core.corpus.tagged import tagged_records
+from cedl_core.corpus.readers.bibliography import bibliography
+from cedl_core.corpus.readers.tagged import tagged_records
 
 _FIELDS = {
     "title": "TI BTI TT",

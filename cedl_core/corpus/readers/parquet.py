@@ -8,8 +8,8 @@ import pyarrow.parquet as pq
 
 from cedl_core.corpus import limits
 from cedl_core.corpus.part import File, Layout, Part
-from cedl_core.corpus.tables import cell_text, text_column, unique_names
-from cedl_core.errors import CedlError
+from cedl_core.corpus.tables.cells import cell_text, text_column, unique_names
+from cedl_core.runtime.errors import CedlError
 
 
 def read(file: File, layout: Layout) -> Part:

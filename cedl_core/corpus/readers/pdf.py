@@ -9,7 +9,7 @@ import pypdfium2
 from cedl_core.corpus import limits
 from cedl_core.corpus.decoding import with_line_feeds
 from cedl_core.corpus.part import File, Layout, Part, documents
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 _PDFIUM = threading.Lock()  # it crashes when two threads enter it
 _LINE_END_HYPHEN = re.compile("[\ufffe\x02]\n?")

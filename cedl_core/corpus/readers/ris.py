@@ -1,8 +1,8 @@
 """RIS, as databases and reference managers export it."""
 
-from cedl_core.corpus.bibliography import Record, bibliography
 from cedl_core.corpus.part import File, Layout, Part
-from cedl_core.corpus.tagged import end_mark_notes, tagged_records
+from cedl_core.corpus.readers.bibliography import Record, bibliography
+from cedl_core.corpus.readers.tagged import end_mark_notes, tagged_records
 
 _FIELDS = {
     "title": "TI T1 CT BT",

@@ -1,8 +1,8 @@
 """An HTML table under the name .xls, as many web applications export for Excel."""
 
-from cedl_core.corpus.grid import read_grid
 from cedl_core.corpus.part import File, Layout, Part
 from cedl_core.corpus.readers.web_page import parse_html
+from cedl_core.corpus.tables.grid import read_grid
 
 
 def read(file: File, layout: Layout) -> Part:

@@ -7,7 +7,7 @@ from typing import Any
 import docx
 
 from cedl_core.corpus.part import File, Layout, Part, documents
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 _MARKS = {"p": "\n\n", "br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
 # Formatting, deleted text, and the second copy of a text box that is kept for older programs.

@@ -1,8 +1,8 @@
 """Web of Science's plain text export."""
 
-from cedl_core.corpus.bibliography import bibliography
 from cedl_core.corpus.part import File, Layout, Part
-from cedl_core.corpus.tagged import end_mark_notes, tagged_records
+from cedl_core.corpus.readers.bibliography import bibliography
+from cedl_core.corpus.readers.tagged import end_mark_notes, tagged_records
 
 FIELDS = {
     "title": "TI",

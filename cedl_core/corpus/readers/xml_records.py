@@ -6,11 +6,11 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.bibliography import Record, bibliography
 from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.readers.bibliography import Record, bibliography
 from cedl_core.corpus.readers.web_page import INLINE
-from cedl_core.corpus.tables import table_from_records
-from cedl_core.errors import CedlError
+from cedl_core.corpus.tables.cells import table_from_records
+from cedl_core.runtime.errors import CedlError
 
 _PARAGRAPHS = {"p", "para", "br", "div"}
 _MARKUP = INLINE | _PARAGRAPHS | {"style", "italic", "bold"}

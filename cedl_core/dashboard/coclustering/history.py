@@ -9,8 +9,8 @@ import streamlit as st
 from cedl_core.cocluster.evolution import Curves
 from cedl_core.cocluster.summary import curve_notes
 from cedl_core.cocluster.trace import GeneticTrace
-from cedl_core.dashboard.charts import show_chart
-from cedl_core.dashboard.state import current_desk, use_settings
+from cedl_core.dashboard.runtime.state import current_session, use_settings
+from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.figures.coclustering import diversity_chart, fitness_chart
 from cedl_core.settings import DECLARATIONS, Settings
 from cedl_core.study import Study, StudyRun
@@ -39,7 +39,7 @@ class Search:
 
 def searches(study: Study) -> list[Search]:
     """The current one first, then the latest. One that was stopped and went on is one search."""
-    seen = current_desk().memo.setdefault(_MEMO, {})
+    seen = current_session().memo.setdefault(_MEMO, {})
     for entry in study.runs:
         if entry.id not in _forgotten() and entry.run.settings not in seen:
             _remember(seen, entry)
@@ -112,10 +112,10 @@ def _shown(value: object) -> str:
 
 
 def _forgotten() -> set[str]:
-    return current_desk().memo.setdefault(f"{_MEMO}-forgotten", set())
+    return current_session().memo.setdefault(f"{_MEMO}-forgotten", set())
 
 
 def _forget() -> None:
-    desk = current_desk()
-    desk.memo.pop(_MEMO, None)
-    _forgotten().update(entry.id for entry in (desk.study.runs if desk.study else ()))
+    session = current_session()
+    session.memo.pop(_MEMO, None)
+    _forgotten().update(entry.id for entry in (session.study.runs if session.study else ()))

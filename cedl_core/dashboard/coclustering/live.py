@@ -9,26 +9,26 @@ from cedl_core.cache import Stage, StageCache
 from cedl_core.cocluster.evolution import Interim
 from cedl_core.cocluster.pipeline import cluster
 from cedl_core.corpus import Corpus
-from cedl_core.dashboard.jobs import HEAVY, LIGHT, Job
-from cedl_core.dashboard.runs import start_run
-from cedl_core.dashboard.state import current_desk
+from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, Job
+from cedl_core.dashboard.runtime.runs import start_run
+from cedl_core.dashboard.runtime.state import current_session
 from cedl_core.figures.coclustering import curve_table
 from cedl_core.figures.palette import ACCENT, SECOND
 from cedl_core.methods import Run
 from cedl_core.preparation import Supplied, prepare
-from cedl_core.progress import Progress
+from cedl_core.runtime.progress import Progress
 from cedl_core.settings import Settings
 
 
 def is_evolving() -> bool:
-    desk = current_desk()
-    return desk.job is not None and desk.settings.method == "genetic"
+    session = current_session()
+    return session.job is not None and session.settings.method == "genetic"
 
 
 @st.fragment(run_every=0.7)
 def show_live() -> None:
-    desk = current_desk()
-    job = desk.job
+    session = current_session()
+    job = session.job
     if not (job and isinstance(job.detail, Interim)):
         st.caption("The curves appear here once the search begins.")
         st.skeleton(height=280)
@@ -51,20 +51,22 @@ def show_live() -> None:
 
 def keep_best_so_far() -> None:
     """The search itself is only given up, for others may be waiting on the same one."""
-    desk = current_desk()
-    job, corpus = desk.job, desk.corpus
+    session = current_session()
+    job, corpus = session.job, session.corpus
     if not (job and job.running and corpus is not None and isinstance(job.detail, Interim)):
         return
     assert isinstance(job.key, Settings)
-    desk.cancel()
-    desk.use(job.key)
-    desk.job = Job(partial(_concluded, corpus, job.key, desk.cache, job.detail), LIGHT, job.key)
+    session.cancel()
+    session.use(job.key)
+    session.job = Job(
+        partial(_concluded, corpus, job.key, session.cache, job.detail), LIGHT, job.key
+    )
 
 
 def run_to_the_end() -> None:
-    desk = current_desk()
-    if desk.corpus is not None and desk.job is None:
-        desk.job = start_run(desk.corpus, desk.settings, desk.cache, HEAVY)
+    session = current_session()
+    if session.corpus is not None and session.job is None:
+        session.job = start_run(session.corpus, session.settings, session.cache, HEAVY)
 
 
 def _concluded(

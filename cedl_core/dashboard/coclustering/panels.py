@@ -6,15 +6,13 @@ import streamlit as st
 
 from cedl_core.cocluster.summary import block_summary, word_table
 from cedl_core.cocluster.trace import GeneticTrace
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.cell_numbers import ink_cell_numbers
-from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.coclustering.live import run_to_the_end
 from cedl_core.dashboard.explore.documents import document_list
-from cedl_core.dashboard.safe_text import md
-from cedl_core.evaluation.matching import match_topics
-from cedl_core.figures.checkerboard import MOST_PIXELS, checkerboard
-from cedl_core.figures.coclustering import confusion_chart
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.widgets.charts import ink_cell_numbers, show_chart
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.evaluation.mixtures import match_topics
+from cedl_core.figures.coclustering import MOST_PIXELS, checkerboard, confusion_chart
 from cedl_core.study import Study
 
 

@@ -6,12 +6,11 @@ from functools import partial
 
 import streamlit as st
 
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.background import find_job, follow, start_job
-from cedl_core.dashboard.safe_text import md
-from cedl_core.dashboard.state import current_desk
-from cedl_core.dashboard.undo import undo_buttons
-from cedl_core.errors import CedlError
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.background import find_job, follow, start_job
+from cedl_core.dashboard.runtime.state import current_session
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.undo import undo_buttons
 from cedl_core.evaluation.comparison import (
     Stopwatch,
     is_untuned,
@@ -20,8 +19,8 @@ from cedl_core.evaluation.comparison import (
     unshared,
     was_stopped,
 )
-from cedl_core.evaluation.rounds import rounds_of
-from cedl_core.progress import Progress
+from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Progress, rounds_of
 from cedl_core.settings import Settings
 from cedl_core.study import Study, StudyRun
 from cedl_core.study.runs import Contents
@@ -106,7 +105,7 @@ def _offer_rivals(study: Study) -> None:
     missing = rivals(study.current.run, [each.run for each in study.runs])
     stale = any(is_stale(each, study) for each in study.runs)
     # A link brings the sample and its settings, so the other runs can be made again.
-    linked = view_state.get_all(_ADDED) and current_desk().sample and len(study.runs) == 1
+    linked = view_state.get_all(_ADDED) and current_session().sample and len(study.runs) == 1
     job = find_job(_JOB)
     pressed = st.button(
         "Add the other methods",

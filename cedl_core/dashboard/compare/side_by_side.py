@@ -4,14 +4,24 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from cedl_core.dashboard.background import computed
-from cedl_core.dashboard.charts import show_chart
-from cedl_core.dashboard.column_widths import widths_to_fit
 from cedl_core.dashboard.compare.managing import choose_run, is_stale, titles
-from cedl_core.dashboard.measure_table import measure_columns, offer_csv, sort_and_offer
-from cedl_core.dashboard.safe_text import md
-from cedl_core.evaluation.comparison import differences, unshared, was_stopped, yardstick
-from cedl_core.evaluation.flows import aligned_labels, flows
+from cedl_core.dashboard.runtime.background import computed
+from cedl_core.dashboard.widgets.charts import show_chart
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.tables import (
+    measure_columns,
+    offer_csv,
+    sort_and_offer,
+    widths_to_fit,
+)
+from cedl_core.evaluation.comparison import (
+    aligned_labels,
+    differences,
+    flows,
+    unshared,
+    was_stopped,
+    yardstick,
+)
 from cedl_core.evaluation.scorecard import MEASURES, scorecard, true_topics
 from cedl_core.figures.palette import ACCENT, translucent
 from cedl_core.figures.sankey import MOST_BANDS, sankey

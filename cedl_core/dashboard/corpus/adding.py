@@ -8,15 +8,15 @@ import streamlit as st
 
 from cedl_core.arrays import Indices
 from cedl_core.corpus import Corpus
-from cedl_core.dashboard.background import MOMENT, find_job, follow, start_job
 from cedl_core.dashboard.corpus.origin import Files, read_like
-from cedl_core.dashboard.safe_text import md
-from cedl_core.dashboard.state import current_desk
-from cedl_core.errors import TextColumnError
-from cedl_core.progress import Progress, Step
+from cedl_core.dashboard.runtime.background import MOMENT, find_job, follow, start_job
+from cedl_core.dashboard.runtime.state import current_session
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.runtime.errors import TextColumnError
+from cedl_core.runtime.progress import Progress, Step
 from cedl_core.study import Study, add_documents
-from cedl_core.study.growth import addition_report
-from cedl_core.study.incoming import known_note, known_rows, with_text_like
+from cedl_core.study.additions.growth import addition_report
+from cedl_core.study.additions.incoming import known_note, known_rows, with_text_like
 
 ADDING = "adding"
 
@@ -105,4 +105,4 @@ def _ask_rows(study: Study, more: Corpus, known: Indices) -> None:
 
 
 def _cancel() -> None:
-    current_desk().jobs.pop(ADDING, None)
+    current_session().jobs.pop(ADDING, None)

@@ -7,8 +7,8 @@ import streamlit as st
 from cedl_core.corpus import Corpus
 from cedl_core.dashboard.corpus.layout_form import layout_form
 from cedl_core.dashboard.corpus.loading import correct, origin_of
-from cedl_core.dashboard.desk import Desk
-from cedl_core.dashboard.state import current_desk
+from cedl_core.dashboard.runtime.sessions import Session
+from cedl_core.dashboard.runtime.state import current_session
 from cedl_core.study import DUPLICATE, Study, has_long_documents, is_passages
 
 _ROLES = {
@@ -18,10 +18,10 @@ _ROLES = {
 }
 
 
-def choose_columns(desk: Desk, corpus: Corpus) -> None:
-    read = origin_of(desk).read
+def choose_columns(session: Session, corpus: Corpus) -> None:
+    read = origin_of(session).read
     text, *others = st.columns([2, 1, 1, 1])
-    key = f"text-{desk.id}"
+    key = f"text-{session.id}"
     chosen = text.multiselect(
         "Text",
         list(read.table),
@@ -36,7 +36,7 @@ def choose_columns(desk: Desk, corpus: Corpus) -> None:
         text.caption("Choose at least one. Until then, the last choice holds.")
     for column, (role, (label, help)) in zip(others, _ROLES.items(), strict=True):
         names, now = ["", *corpus.table], getattr(corpus, f"{role}_column") or ""
-        key = f"{role}-{desk.id}-{names.index(now)}"
+        key = f"{role}-{session.id}-{names.index(now)}"
         column.selectbox(
             label,
             names,
@@ -49,28 +49,30 @@ def choose_columns(desk: Desk, corpus: Corpus) -> None:
         )
 
 
-def choose_rows(desk: Desk) -> None:
-    origin = origin_of(desk)
+def choose_rows(session: Session) -> None:
+    origin = origin_of(session)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        if desk.study:
-            _choose_duplicates(desk.study)
+        if session.study:
+            _choose_duplicates(session.study)
         if origin.by_passage or (not is_passages(origin.read) and has_long_documents(origin.read)):
             st.toggle(
                 "Cluster long documents by passage",
                 origin.by_passage,
-                key := f"by_passage-{desk.id}",
+                key := f"by_passage-{session.id}",
                 "Each is cut into passages of about 150 words, and so gets a mix of clusters.",
                 on_change=lambda: correct(by_passage=st.session_state[key]),
             )
 
 
-def choose_layout(desk: Desk) -> None:
-    origin = origin_of(desk)
-    if desk.sample:
+def choose_layout(session: Session) -> None:
+    origin = origin_of(session)
+    if session.sample:
         return
     with st.expander("Header row, separator, sheet, lines and encoding", icon=":material/tune:"):
         if origin.files:
-            layout_form(f"layout-{desk.id}", origin.files, origin.options, origin.read.layout, True)
+            layout_form(
+                f"layout-{session.id}", origin.files, origin.options, origin.read.layout, True
+            )
         else:
             st.caption("A study keeps the rows and not the file. Upload it to read it another way.")
 
@@ -94,15 +96,15 @@ def _described(corpus: Corpus, name: str) -> str:
 
 
 def _choose_text(key: str) -> None:
-    read = origin_of(current_desk()).read
+    read = origin_of(current_session()).read
     if (chosen := tuple(st.session_state[key])) and chosen != read.text_columns:
         correct(text=chosen)
 
 
 def _choose_role(role: str, key: str, before: str) -> None:
-    desk, name = current_desk(), st.session_state.get(key) or None
+    session, name = current_session(), st.session_state.get(key) or None
     # The browser may still send the value of a box that has been replaced.
-    in_force = getattr(desk.corpus, f"{role}_column", None) or ""
-    if desk.opened and key.startswith(f"{role}-{desk.id}-") and in_force == before:
+    in_force = getattr(session.corpus, f"{role}_column", None) or ""
+    if session.opened and key.startswith(f"{role}-{session.id}-") and in_force == before:
         choice: dict[str, Any] = {role: name}
-        desk.opened.choose_columns(**choice)
+        session.opened.choose_columns(**choice)

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from cedl_core.dashboard.corpus.loading import load_files, load_lines
-from cedl_core.dashboard.hosting import offered_samples, serves_others
-from cedl_core.dashboard.page import EXPLORE_PAGE
-from cedl_core.dashboard.runs import sample_corpus
-from cedl_core.dashboard.safe_text import md
-from cedl_core.dashboard.state import open_corpus
-from cedl_core.dashboard.uploads import file_drop
+from cedl_core.dashboard.runtime.hosting import offered_samples, serves_others
+from cedl_core.dashboard.runtime.runs import sample_corpus
+from cedl_core.dashboard.runtime.state import open_corpus
+from cedl_core.dashboard.widgets.page import EXPLORE_PAGE
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.uploads import file_drop
 from cedl_core.samples import Sample
 
 _FORMATS = (

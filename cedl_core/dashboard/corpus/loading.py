@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from cedl_core.dashboard import saving
-from cedl_core.dashboard.background import MOMENT, find_job, follow, start_job
-from cedl_core.dashboard.desk import Desk
-from cedl_core.dashboard.page import EXPLORE_PAGE
-from cedl_core.dashboard.safe_text import md
-from cedl_core.dashboard.state import current_desk, open_corpus, open_study
-from cedl_core.progress import Progress, Step
+from cedl_core.dashboard.runtime import saving
+from cedl_core.dashboard.runtime.background import MOMENT, find_job, follow, start_job
+from cedl_core.dashboard.runtime.sessions import Session
+from cedl_core.dashboard.runtime.state import current_session, open_corpus, open_study
+from cedl_core.dashboard.widgets.page import EXPLORE_PAGE
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.runtime.progress import Progress, Step
 
 if TYPE_CHECKING:
     from cedl_core.dashboard.corpus.origin import Files, Origin
@@ -45,7 +45,7 @@ def load_files(files: "Files", options: Mapping[str, Any], corrects: bool = Fals
     if len(files) == 1 and name.lower().endswith(SUFFIX):
         load(lambda: study_from_bytes(data, name), Request())
     elif corrects:
-        old = origin_of(current_desk())
+        old = origin_of(current_session())
         load(lambda: _ready(read_again(old, files, options)), Request(files, True, options=options))
     else:
         load(lambda: _ready(read_files(files, options)), Request(files, options=options))
@@ -60,7 +60,7 @@ def load_lines(text: str) -> None:
 
 def correct(text: Sequence[str] = (), **choices: Any) -> None:
     """Make the open corpus again, from other text columns or with other `Origin` choices."""
-    old = origin_of(current_desk())
+    old = origin_of(current_session())
 
     def corrected() -> "Origin":
         read = old.read.with_columns(text=text) if text else old.read
@@ -70,7 +70,7 @@ def correct(text: Sequence[str] = (), **choices: Any) -> None:
 
 
 def load_passages() -> None:
-    old = origin_of(current_desk())
+    old = origin_of(current_session())
     request = Request(corrects=True, ends_on_explore=True)
     load(lambda: _ready(replace(old, by_passage=True)), request)
 
@@ -89,18 +89,18 @@ def load(read: Callable[[], "Origin | Study"], request: Request) -> None:
     start_job(_JOB, work, request, heavy).wait(MOMENT)
 
 
-def origin_of(desk: Desk) -> "Origin":
+def origin_of(session: Session) -> "Origin":
     """The files are at hand only until the study is closed, or grows."""
     from cedl_core.dashboard.corpus.origin import Origin
 
-    known, corpus = desk.memo.get("origin"), desk.corpus
+    known, corpus = session.memo.get("origin"), session.corpus
     assert corpus is not None
     read = corpus.whole or corpus
     origin = known if known and known.read.table is read.table else Origin(read)
     return replace(origin, read=read, by_passage=corpus.whole is not None)
 
 
-def finish_loading(desk: Desk) -> Request | None:
+def finish_loading(session: Session) -> Request | None:
     """Show how the reading is going, and open what it gave. Returns a request that failed."""
     job = find_job(_JOB)
     if job is None:
@@ -112,9 +112,9 @@ def finish_loading(desk: Desk) -> Request | None:
     loaded = follow(_JOB, job)
     if loaded is None:
         return request if job.error else None
-    del desk.jobs[_JOB]
+    del session.jobs[_JOB]
     if request.corrects:
-        _replace(desk, loaded)
+        _replace(session, loaded)
         if not request.ends_on_explore:
             st.rerun()
     else:
@@ -131,7 +131,7 @@ def follow_reading_again() -> None:
 
 
 def forget_failure() -> None:
-    current_desk().jobs.pop(_JOB, None)
+    current_session().jobs.pop(_JOB, None)
 
 
 def _ready(origin: "Origin") -> "Origin":
@@ -151,7 +151,7 @@ def _open(loaded: "Origin | Study") -> None:
         open_corpus(loaded.corpus).memo["origin"] = loaded
 
 
-def _replace(old: Desk, origin: "Origin") -> None:
+def _replace(old: Session, origin: "Origin") -> None:
     """The study so far is kept beside the new one, unless nothing would be lost with it."""
     study, had_files = old.opened, bool(origin_of(old).files)
     new = open_corpus(origin.corpus, old.settings)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from cedl_core.corpus import Corpus, read_uploads
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 from cedl_core.study import into_passages
 
 Files = tuple[tuple[str, bytes], ...]

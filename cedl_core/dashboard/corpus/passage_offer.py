@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cedl_core.dashboard.corpus.loading import is_loading, load_passages
-from cedl_core.dashboard.page import CORPUS_PAGE
+from cedl_core.dashboard.widgets.page import CORPUS_PAGE
 from cedl_core.study import Study, has_long_documents, is_passages
 
 _FEW = 10

@@ -1,22 +1,44 @@
-"""What was read: the counts, the notes and the first rows."""
+"""What was read: the counts, the notes, the first rows, and the short account for Explore."""
 
 import numpy as np
 import streamlit as st
 
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.account import text_account
-from cedl_core.corpus.tables import fresh_names
-from cedl_core.dashboard.desk import Desk
-from cedl_core.dashboard.safe_text import md
+from cedl_core.corpus.tables.cells import fresh_names
+from cedl_core.dashboard.runtime.sessions import Session
+from cedl_core.dashboard.widgets.page import CORPUS_PAGE
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.study import DUPLICATE, Study
 from cedl_core.text.languages import LANGUAGES
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 200, 60, 2000
 _NOTES_SHOWN = 3
 
 
-def show_counts(desk: Desk, corpus: Corpus) -> None:
+def show_account(study: Study) -> None:
+    """Files that were left out are the first of the notes, so they are the first shown."""
+    corpus = study.corpus
+    lines = [f":material/info: {md(note)}" for note in corpus.notes[:_NOTES_SHOWN]]
+    if sentences := text_account(corpus, len(study.clustering.rows_marked(DUPLICATE))):
+        lines.insert(0, f":material/table_view: {md(' '.join(sentences))}")
+    if not lines:
+        return
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        st.caption("  \n".join(lines), width="stretch")
+        if more := corpus.notes[_NOTES_SHOWN:]:
+            st.popover(f"More notes: {len(more):,}", type="tertiary").text("\n".join(more))
+        if corpus.notes or corpus.unused_questions:
+            st.page_link(CORPUS_PAGE, label="Change", icon=":material/tune:")
+
+
+def show_counts(session: Session, corpus: Corpus) -> None:
     summary = corpus.summary()
-    code = desk.study.clustering.resolved.get("language") if desk.study else desk.settings.language
+    code = (
+        session.study.clustering.resolved.get("language")
+        if session.study
+        else session.settings.language
+    )
     language = " + ".join(LANGUAGES.get(each, each) for each in (code or "…").split("+"))
     counts = {
         "Rows": (f"{len(corpus):,}", None),

@@ -6,30 +6,30 @@ from functools import partial
 import streamlit as st
 
 from cedl_core.corpus.model import quoted
-from cedl_core.dashboard import saving, view_state
-from cedl_core.dashboard.address import forget_address
 from cedl_core.dashboard.corpus.adding import ADDING, add_files, show_addition
-from cedl_core.dashboard.desk import Desk
-from cedl_core.dashboard.hosting import serves_others
-from cedl_core.dashboard.page import EXPLORE_PAGE
-from cedl_core.dashboard.safe_text import md
-from cedl_core.dashboard.state import current_desk, is_owner
-from cedl_core.dashboard.undo import undo_buttons
-from cedl_core.dashboard.uploads import file_drop
+from cedl_core.dashboard.runtime import saving, view_state
+from cedl_core.dashboard.runtime.address import forget_address
+from cedl_core.dashboard.runtime.hosting import serves_others
+from cedl_core.dashboard.runtime.sessions import Session
+from cedl_core.dashboard.runtime.state import current_session, is_owner
+from cedl_core.dashboard.widgets.page import EXPLORE_PAGE
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.undo import undo_buttons
+from cedl_core.dashboard.widgets.uploads import file_drop
 from cedl_core.study import SUFFIX, Study, StudyInfo, study_bytes
 
 _A_PAGE = 8
 
 
-def show_open_study(desk: Desk, study: Study) -> None:
+def show_open_study(session: Session, study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.subheader(md(study.name), anchor=False)
         with st.popover("Rename", icon=":material/edit:"):
             bound = view_state.bound("study-name", study.name, study.rename)
             st.text_input("Name of the study", study.name, **bound)
         # A new key closes it after an upload, so that it does not cover the answer.
-        key, icon = f"add-{id(desk.jobs.get(ADDING))}", ":material/playlist_add:"
-        with st.popover("Add a file", icon=icon, disabled=not desk.study, key=key):
+        key, icon = f"add-{id(session.jobs.get(ADDING))}", ":material/playlist_add:"
+        with st.popover("Add a file", icon=icon, disabled=not session.study, key=key):
             st.caption("New rows join the present clusters. Names, edits and old rows hold.")
             file_drop("Add files to the study", "more", partial(add_files, study), width=420)
         undo_buttons(study)
@@ -46,7 +46,7 @@ def show_open_study(desk: Desk, study: Study) -> None:
         show_addition(study)
 
 
-def show_studies(desk: Desk) -> None:
+def show_studies(session: Session) -> None:
     if not (is_owner() or serves_others()):
         st.info(
             "This browser is a visitor, with studies of its own. If you started CEDL, open the "
@@ -66,7 +66,7 @@ def show_studies(desk: Desk) -> None:
         with rows.container(
             border=True, horizontal=True, vertical_alignment="center", gap="xsmall"
         ):
-            _describe(info, info.id == desk.id)
+            _describe(info, info.id == session.id)
             if st.button("Open", key=f"open-{info.id}", disabled=bool(info.problem)):
                 saving.reopen(info.id)
                 st.switch_page(EXPLORE_PAGE)
@@ -99,6 +99,6 @@ def _file_name(name: str) -> str:
 
 
 def _delete(id: str) -> None:
-    if id == current_desk().id:
+    if id == current_session().id:
         forget_address()
     saving.delete(id)

@@ -4,12 +4,18 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from cedl_core.dashboard.background import MOMENT, find_job, follow, show_progress, start_job
 from cedl_core.dashboard.explore.view import current_view
-from cedl_core.dashboard.safe_text import md
-from cedl_core.dashboard.state import current_desk
-from cedl_core.errors import CedlError
-from cedl_core.progress import Progress, Step
+from cedl_core.dashboard.runtime.background import (
+    MOMENT,
+    find_job,
+    follow,
+    show_progress,
+    start_job,
+)
+from cedl_core.dashboard.runtime.state import current_session
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Progress, Step
 from cedl_core.study import Edit, MakeCluster, Merge, Study
 
 _JOB = "edit"
@@ -71,7 +77,7 @@ def show_changes() -> None:
         show_progress(_JOB, job, job.cancel)
     elif job:
         messages += filter(None, [follow(_JOB, job)])
-        current_desk().jobs.pop(_JOB, None)
+        current_session().jobs.pop(_JOB, None)
     while messages:
         st.toast(md(messages.pop(0)), icon=":material/check:")
 

@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from cedl_core.dashboard.background import started_early
 from cedl_core.dashboard.explore.changes import confirm, confirm_slowly
 from cedl_core.dashboard.explore.dialogs import (
     action_menu,
@@ -15,7 +14,8 @@ from cedl_core.dashboard.explore.dialogs import (
     parts_input,
 )
 from cedl_core.dashboard.explore.steering import steer
-from cedl_core.dashboard.safe_text import cluster_html
+from cedl_core.dashboard.runtime.background import started_early
+from cedl_core.dashboard.widgets.safe_text import cluster_html
 from cedl_core.study import Ban, Define, Merge, Rename, Study, split
 from cedl_core.study.explanation import wording_of
 from cedl_core.study.splitting import FEW_PARTS

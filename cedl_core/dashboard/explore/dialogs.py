@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from cedl_core.dashboard.explore.view import current_view
-from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.study import Study
 
 _MOST_PARTS = 50

@@ -11,12 +11,12 @@ import streamlit as st
 
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
-from cedl_core.dashboard import view_state
 from cedl_core.dashboard.explore.view import finder_for
-from cedl_core.dashboard.safe_text import cluster_html
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.widgets.safe_text import cluster_html
 from cedl_core.study import Study
-from cedl_core.study.excerpts import Pieces, excerpt, marked
 from cedl_core.study.explanation import UNCERTAIN_BELOW, wording_of
+from cedl_core.study.listing import Pieces, excerpt, marked
 
 STYLE = Path(__file__).with_name("explore.css")
 _PER_PAGE = 10

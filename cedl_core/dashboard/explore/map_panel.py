@@ -7,12 +7,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cedl_core.arrays import Indices
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.background import computed
-from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.explore.view import View, finder_for
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.background import computed
+from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
-from cedl_core.progress import Progress
+from cedl_core.runtime.progress import Progress
 from cedl_core.study import Study
 from cedl_core.study.layout import Points, inside, layout_key, map_points
 
@@ -45,7 +45,7 @@ def map_panel(study: Study, view: View, focus: Indices | None, tools: DeltaGener
         None if column is None else finder_for(study).facet(column),
         focus,
         None if view.from_map else view.reading,
-        view.shelf if isinstance(view.shelf, int) else None,
+        view.list_id if isinstance(view.list_id, int) else None,
         _LARGE if is_large() else MapView.frame,
     )
     figure = document_map(points, study.clustering, shown)

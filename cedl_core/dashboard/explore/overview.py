@@ -6,12 +6,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cedl_core.arrays import Indices
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.charts import show_chart
 from cedl_core.dashboard.explore.map_panel import map_panel
 from cedl_core.dashboard.explore.mix_panel import mix_panel
 from cedl_core.dashboard.explore.view import View
-from cedl_core.dashboard.state import change_settings
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.state import change_settings
+from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.figures.treemap import treemap
 from cedl_core.settings import DECLARATIONS
 from cedl_core.study import Study, is_passages
@@ -50,7 +50,7 @@ def _hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
                 )
     key, wanted = (
         f"hierarchy-{view.picks}",
-        (view.shelf, view.subtopic.path if view.subtopic else ()),
+        (view.list_id, view.subtopic.path if view.subtopic else ()),
     )
     chosen = next((at for at, each in enumerate(tree) if (each.cluster, each.path) == wanted), None)
     show_chart(

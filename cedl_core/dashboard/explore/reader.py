@@ -8,7 +8,7 @@ import streamlit as st
 from cedl_core.dashboard.explore.documents import as_html, facts, highlighted
 from cedl_core.dashboard.explore.row_edits import rows_menu
 from cedl_core.dashboard.explore.view import View, finder_for
-from cedl_core.dashboard.safe_text import cluster_html
+from cedl_core.dashboard.widgets.safe_text import cluster_html
 from cedl_core.study import Study
 from cedl_core.study.explanation import Explanation, Tie, explain
 from cedl_core.study.search import Hits

@@ -8,7 +8,6 @@ import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
-from cedl_core.dashboard.background import computed
 from cedl_core.dashboard.explore.changes import confirm, confirm_slowly
 from cedl_core.dashboard.explore.dialogs import (
     action_menu,
@@ -20,7 +19,8 @@ from cedl_core.dashboard.explore.dialogs import (
 )
 from cedl_core.dashboard.explore.steering import steer
 from cedl_core.dashboard.explore.view import current_view
-from cedl_core.dashboard.state import open_study
+from cedl_core.dashboard.runtime.background import computed
+from cedl_core.dashboard.runtime.state import open_study
 from cedl_core.study import (
     AlsoIn,
     Edit,
@@ -31,7 +31,7 @@ from cedl_core.study import (
     study_of,
     suggest_cluster,
 )
-from cedl_core.study.row_edits import counted
+from cedl_core.study.edits.of_rows import counted
 
 
 def rows_menu(study: Study, rows: Indices, label: str) -> None:

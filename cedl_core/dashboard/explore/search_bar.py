@@ -5,11 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from cedl_core.dashboard import view_state
 from cedl_core.dashboard.explore.view import FILTER_PARTS, LIST, View
-from cedl_core.dashboard.safe_text import md
-from cedl_core.study.facets import Facet, day_of, number_of
-from cedl_core.study.finder import Filter, Finder, Query, narrowed
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.study.finder import Facet, Filter, Finder, Query, day_of, narrowed, number_of
 from cedl_core.study.search import Hits
 
 _MOST_OPTIONS = 500

@@ -8,12 +8,12 @@ import streamlit as st
 from cedl_core.arrays import Indices
 from cedl_core.dashboard.explore.changes import start_change
 from cedl_core.dashboard.explore.dialogs import cluster_options, confirmed, dialog
-from cedl_core.dashboard.safe_text import md
-from cedl_core.errors import CedlError
-from cedl_core.progress import Progress
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Progress
 from cedl_core.settings import Settings
 from cedl_core.study import Study, refit, seed_examples, seeded
-from cedl_core.study.row_edits import counted
+from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.steering import seed_title, seeds_for_refit, steered_settings
 
 

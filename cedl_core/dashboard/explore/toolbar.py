@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.downloads import download_menu
+from cedl_core.dashboard.explore.downloads import download_menu
 from cedl_core.dashboard.explore.steering import steer
-from cedl_core.dashboard.safe_text import md
-from cedl_core.dashboard.state import change_settings
-from cedl_core.dashboard.undo import undo_buttons
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.state import change_settings
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.undo import undo_buttons
 from cedl_core.study import Study
 
 

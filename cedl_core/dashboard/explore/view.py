@@ -10,12 +10,12 @@ import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.state import current_desk
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.state import current_session
 from cedl_core.study import Study
 from cedl_core.study.finder import Finder
 from cedl_core.study.hierarchy import Branch, branches
-from cedl_core.study.listing import ALL, Shelf
+from cedl_core.study.listing import ALL, ListId
 
 FILTER_PARTS = ("is.", "has.", "from.", "to.")
 """With a column's name, each names a part of the filter on it."""
@@ -42,7 +42,7 @@ class View:
     """Part of a chart's key: Streamlit forgets a selection only with the chart."""
 
     @property
-    def shelf(self) -> Shelf:
+    def list_id(self) -> ListId:
         text = view_state.get("cluster", str, ALL)
         return int(text) if text.isdecimal() and len(text) < 10 else text
 
@@ -59,11 +59,11 @@ class View:
     def reading(self) -> int | None:
         return view_state.get("row", self._row, None)
 
-    def show(self, shelf: Shelf, subtopic: Branch | None = None) -> None:
+    def show(self, list_id: ListId, subtopic: Branch | None = None) -> None:
         view_state.forget(*LIST)
         self.subtopic = subtopic
-        if shelf != ALL:
-            view_state.put("cluster", shelf)
+        if list_id != ALL:
+            view_state.put("cluster", list_id)
         if subtopic:
             view_state.put("subtopic", list(subtopic.path))
 
@@ -109,9 +109,9 @@ class View:
 
 
 def current_view() -> View:
-    """Tabs can share a desk, but each has its own view."""
+    """Tabs can share a session, but each has its own view."""
     name = st.session_state.setdefault("view-name", f"view-{uuid4()}")
-    return current_desk().memo.setdefault(name, View())
+    return current_session().memo.setdefault(name, View())
 
 
 def view_of(study: Study) -> View:
@@ -126,7 +126,7 @@ def view_of(study: Study) -> View:
     if view.parts and view.parts is not view.parts_seen:  # A split ends on another thread.
         view.parts_seen = view.parts
         view.show(view.parts[0])
-    wanted = view.shelf, tuple(view_state.get_all("subtopic"))
+    wanted = view.list_id, tuple(view_state.get_all("subtopic"))
     tree = branches(study.clustering) if wanted[1] else []
     view.subtopic = next((each for each in tree if (each.cluster, each.path) == wanted), None)
     if view.subtopic is None:
@@ -135,7 +135,7 @@ def view_of(study: Study) -> View:
 
 
 def finder_for(study: Study) -> Finder:
-    memo, run = current_desk().memo, study.current.run
+    memo, run = current_session().memo, study.current.run
     wanted = study.corpus, run.features, run.settings.synonyms
     known = memo.get("finder")
     if known is None or (known.corpus, known.features, known.synonyms) != wanted:

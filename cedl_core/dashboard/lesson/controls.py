@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.address import link_to_page
+from cedl_core.dashboard.frame.sidebar import show_link
 from cedl_core.dashboard.lesson.notes import Note
-from cedl_core.dashboard.sidebar import show_link
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.address import link_to_page
 from cedl_core.lesson.documents import DOCUMENTS, document_name
 from cedl_core.lesson.generation import LAST_GENERATION, GeneticChoices
 from cedl_core.lesson.stages import Choices

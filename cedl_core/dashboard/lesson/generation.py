@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from cedl_core.arrays import Matrix
-from cedl_core.dashboard.charts import show_chart
+from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.figures.coclustering import fitness_chart
 from cedl_core.figures.lesson import chromosome_chart, matrix_chart
 from cedl_core.lesson.generation import Generation

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.charts import show_chart
-from cedl_core.dashboard.funnel_view import show_rules
-from cedl_core.dashboard.page import empty_state
-from cedl_core.dashboard.safe_text import cluster_html, md
+from cedl_core.dashboard.labels import show_rules
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.widgets.charts import show_chart
+from cedl_core.dashboard.widgets.page import empty_state
+from cedl_core.dashboard.widgets.safe_text import cluster_html, md
 from cedl_core.figures.lesson import MOST_NUMBERED, matrix_chart, space_chart
 from cedl_core.figures.similarity import eigenvalue_chart
 from cedl_core.lesson import labels

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.background import computed
-from cedl_core.dashboard.charts import show_chart
-from cedl_core.dashboard.page import empty_state
 from cedl_core.dashboard.quality.on_request import on_request
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.background import computed
+from cedl_core.dashboard.widgets.charts import show_chart
+from cedl_core.dashboard.widgets.page import empty_state
 from cedl_core.evaluation import scaling
 from cedl_core.evaluation.scorecard import true_topics
 from cedl_core.evaluation.separability import FOLDS, REPEATS, separability

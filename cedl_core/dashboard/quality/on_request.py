@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.background import find_job, follow, start_job
-from cedl_core.dashboard.jobs import Result
-from cedl_core.progress import Progress
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.background import find_job, follow, start_job
+from cedl_core.dashboard.runtime.jobs import Result
+from cedl_core.runtime.progress import Progress
 
 _ASKED = "run"
 

@@ -5,11 +5,11 @@ from math import isnan
 
 import streamlit as st
 
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.background import computed
-from cedl_core.dashboard.charts import show_chart
-from cedl_core.dashboard.page import empty_state
-from cedl_core.dashboard.safe_text import md
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.background import computed
+from cedl_core.dashboard.widgets.charts import show_chart
+from cedl_core.dashboard.widgets.page import empty_state
+from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.evaluation.breakdowns import choices_in
 from cedl_core.evaluation.internal import MOST_ROWS_A_CLUSTER, internal_measures
 from cedl_core.evaluation.measures import measures

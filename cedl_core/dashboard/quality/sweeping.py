@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from cedl_core.dashboard import view_state
-from cedl_core.dashboard.charts import show_chart
-from cedl_core.dashboard.measure_table import measure_columns, sort_and_offer
 from cedl_core.dashboard.quality.on_request import on_request
-from cedl_core.dashboard.safe_text import md
-from cedl_core.dashboard.state import current_desk, use_settings
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.state import current_session, use_settings
+from cedl_core.dashboard.widgets.charts import show_chart
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.tables import measure_columns, sort_and_offer
 from cedl_core.evaluation import sweeps
 from cedl_core.evaluation.scorecard import MEASURES, true_topics
 from cedl_core.evaluation.sweeps import GRIDS, Changes, Point
@@ -34,7 +34,7 @@ _BY_K = ("f", "f_precision", "contamination", "silhouette", "cohesion")
 
 
 def show_sweeps(study: Study) -> None:
-    run, corpus, cache = study.current.run, study.corpus, current_desk().cache
+    run, corpus, cache = study.current.run, study.corpus, current_session().cache
     truth = true_topics(corpus)
     against = f"“{md(corpus.truth_column)}”" if truth is not None else "internal measures"
     st.markdown(f"What if one setting were different? Each point is a run, judged by {against}.")
@@ -64,7 +64,7 @@ def _choose_grid(run: Run) -> tuple[str, Sequence[Changes]]:
     if kind != "k":
         return kind, GRIDS[kind]
     # The usual range follows k. The last one is kept, so that its sweep is found again.
-    memo = current_desk().memo
+    memo = current_session().memo
     last = memo.get("k-range") or sweeps.usual_ks(run)
     most = max(100, last[1], sweeps.usual_ks(run)[1])
     ends = view_state.number(st.slider, "ks", "From and to", 2, most, last, width=220)

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices
-from cedl_core.corpus.categories import plainly_spaced
+from cedl_core.corpus.tables.categories import plainly_spaced
 from cedl_core.evaluation.breakdowns.values import natural_order, numbers_in, one_spelling
 
 BLANK = "(blank)"

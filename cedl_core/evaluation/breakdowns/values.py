@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.arrays import Indices
-from cedl_core.corpus.categories import plainly_spaced
+from cedl_core.corpus.tables.categories import plainly_spaced
 from cedl_core.evaluation.breakdowns.date_forms import MONTHS, folded
 
 _WHOLE = r"(?:0|[1-9][0-9]*|[1-9][0-9]{{0,2}}(?:[{thousands} '’][0-9]{{3}})+)"

@@ -40,9 +40,9 @@ def cached_run(record: Record, settings: Settings, clustering: Clustering, parts
 def cached_types() -> dict[str, type]:
     """The closed list of classes that a file may name: these, and what their fields hold."""
     # The traces' modules are slow to load, and only a saved study needs them.
+    from cedl_core.assignment.placement import Placer
     from cedl_core.cedl.trace import CedlTrace
     from cedl_core.cocluster.trace import GeneticTrace
-    from cedl_core.placement import Placer
     from cedl_core.text.features import Features
 
     found: dict[str, type] = {}

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 
 FORMAT = 2
 _APPLICATION = int.from_bytes(b"CEDL")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from cedl_core.atomic import written
-from cedl_core.errors import CedlError
+from cedl_core.runtime.atomic import written
+from cedl_core.runtime.errors import CedlError
 from cedl_core.study.model import Change, Study
 from cedl_core.study.runs import Contents
 from cedl_core.study.storage.database import Database, Head, damaged, explained, transaction

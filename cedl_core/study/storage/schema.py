@@ -16,15 +16,21 @@ from cedl_core.clustering import Cluster, Clustering, Placement
 from cedl_core.corpus import Corpus, Layout
 from cedl_core.methods import Run
 from cedl_core.settings import DECLARATIONS, Seed, Settings
-from cedl_core.study.duplicate_edits import BringBackDuplicates, LeaveOutDuplicates
-from cedl_core.study.edits import Ban, Define, Edit, Merge, Rename
-from cedl_core.study.quotes import ChangeQuotes
-from cedl_core.study.rebuilding import RecordedRun
-from cedl_core.study.row_edits import AlsoIn, MakeCluster, Move, SetAside
+from cedl_core.study.edits.of_clusters import Ban, Define, Edit, Merge, Rename
+from cedl_core.study.edits.of_rows import (
+    AlsoIn,
+    BringBackDuplicates,
+    LeaveOutDuplicates,
+    MakeCluster,
+    Move,
+    SetAside,
+)
+from cedl_core.study.edits.quotes import ChangeQuotes
+from cedl_core.study.edits.split import Refit, Split
 from cedl_core.study.runs import Checkpoint, Contents, StudyRun
-from cedl_core.study.split_edit import Refit, Split
 from cedl_core.study.storage import cache
 from cedl_core.study.storage.parts import Part, Parts, Record
+from cedl_core.study.storage.rebuilding import RecordedRun
 
 _ROWS_A_BLOCK = 5000
 """A table is stored in blocks, so that it shares them with itself before rows were added."""

@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from cedl_core.app_folder import HOME_VARIABLE, home_folder
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 from cedl_core.study.model import Study
 from cedl_core.study.storage.database import Head, transaction
 from cedl_core.study.storage.file import SUFFIX, StudyFile, text_columns

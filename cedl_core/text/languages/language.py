@@ -6,7 +6,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from cedl_core.errors import CedlError
+from cedl_core.runtime.errors import CedlError
 from cedl_core.text import tags
 from cedl_core.text.cleaning import normalise
 from cedl_core.text.languages import dictionaries, english, unspaced

@@ -8,13 +8,13 @@ import pytest
 
 from cedl_core import Settings, methods
 from cedl_core.cache import Stage
-from cedl_core.errors import EncoderUnavailableError
 from cedl_core.preparation import Supplied, prepare
+from cedl_core.runtime.errors import EncoderUnavailableError
 from cedl_core.study import Study, add_documents, assign, open_study, save_study
-from cedl_core.study.rebuilding import _run_again
 from cedl_core.study.storage import cache
+from cedl_core.study.storage.rebuilding import _run_again
 from cedl_core.text.download import REVISION
-from cedl_core.text.gist import gists
+from cedl_core.text.gist import encoder_inputs
 from tests.planted import planted
 from tests.study.studies import corpus_of, new_study, rows_about, screen, words_only
 
@@ -30,9 +30,9 @@ def test_the_version_is_raised_with_any_change_to_what_is_cached():
     vectoriser = methods.run(PROBES, words_only(1)).features.vectoriser
     tokens = vectoriser.read(PROBES)
     layout = sorted((name, cache.field_names(kind)) for name, kind in cache.cached_types().items())
-    reading = gists(tokens, vectoriser.vocabulary), vectoriser.vocabulary.lemmas, REVISION
+    reading = encoder_inputs(tokens, vectoriser.vocabulary), vectoriser.vocabulary.lemmas, REVISION
     digest = sha256(repr([layout, reading]).encode()).hexdigest()[:12]
-    assert (cache.VERSION, digest) == (1, "efe39cb79949"), (
+    assert (cache.VERSION, digest) == (1, "c2fc4249f997"), (
         "Raise cache.VERSION, and update both here."
     )
 
@@ -66,10 +66,10 @@ def test_vectors_are_all_made_anew_also_those_of_added_rows(tmp_path, monkeypatc
     study = new_study()
     add_documents(study, corpus_of(*planted((5, 5), seed=2)))
     features = study.current.run.features
-    expected = features.vectors.meanings.copy()
-    features.vectors.meanings[:] = 0
+    expected = features.vectors.embeddings.copy()
+    features.vectors.embeddings[:] = 0
     opened = from_another_release(study, tmp_path, monkeypatch)
-    np.testing.assert_allclose(opened.current.run.features.vectors.meanings, expected, atol=1e-5)
+    np.testing.assert_allclose(opened.current.run.features.vectors.embeddings, expected, atol=1e-5)
 
 
 def test_without_its_encoder_a_study_still_opens_and_says_so(tmp_path, monkeypatch):

@@ -1,0 +1,153 @@
+"""Stage 2 where the user has asked for some of the clusters, by phrase or by example."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cedl_core.arrays import Indices, Matrix, centred, dense, membership, renumbered, unit_rows
+from cedl_core.cedl.funnel import Funnel
+from cedl_core.cedl.partition.merging import EVEN, UNEVEN, merged_to
+from cedl_core.cedl.partition.refinement import SearchData
+from cedl_core.cedl.partition.search import best_of, fine_counts, overshoots
+from cedl_core.cedl.wording import Wording
+from cedl_core.runtime.errors import CedlError
+from cedl_core.settings import Seed
+from cedl_core.text.features import Features
+from cedl_core.text.vectoriser import Vectors
+
+_NEAREST_TO_A_PHRASE = 5
+_COVERS_A_CLUSTER = 0.45
+_RIDGE = 0.3
+_LEAST_OF_NEAREST = 0.7
+_SAME_THEME, _SYNONYM = 0.4, 0.65
+"""Cosines with a document and with a word. A phrase on another subject stays under 0.4 and 0.5."""
+
+
+def on_theme(features: Features, phrase: str) -> Indices:
+    """The landmarks that are most about the phrase. None, if the nearest are on something else."""
+    landmarks, vectoriser = features.landmark_vectors, features.vectoriser
+    wanted = vectoriser.of_phrases([phrase])
+    nearest = _nearest(features, wanted, np.ones(len(landmarks), bool))
+    tokens = vectoriser.read([phrase])
+    words = {lemma for each in tokens.ids.tolist() for lemma in tokens.words[each].counted}
+    is_said = (landmarks.counts[:, wanted.counts.indices].sign().sum(axis=1) == len(words)).any()
+    if words and is_said:
+        return nearest
+    theirs = np.unique(landmarks.counts[nearest].indices)
+    spelled = vectoriser.of_phrases([phrase, *(vectoriser.vocabulary.spellings[w] for w in theirs)])
+    is_meant = (landmarks.embeddings[nearest] @ wanted.embeddings[0] >= _SAME_THEME).any()
+    has_synonym = (spelled.embeddings[1:] @ wanted.embeddings[0] >= _SYNONYM).any()
+    return nearest if is_meant or has_synonym else nearest[:0]
+
+
+def unfounded(features: Features, seeds: Sequence[Seed]) -> list[Seed]:
+    """Something is always nearest, so these would put their names on unrelated documents."""
+    return [seed for seed in seeds if not (seed.examples or len(on_theme(features, seed.phrase)))]
+
+
+def anchor_seeds(features: Features, seeds: Sequence[Seed]) -> Indices:
+    """For each landmark, the seed that it stands for, or -1. Examples come before phrases."""
+    anchors = np.full(len(features.landmarks), -1)
+    for number, seed in enumerate(seeds):
+        anchors[np.isin(features.landmarks, features.documents.find(seed.examples))] = number
+    for number, seed in enumerate(seeds):
+        strangers = [text for text in seed.examples if features.documents.find([text])[0] < 0]
+        wanted = [seed.phrase] * bool(seed.phrase) + strangers
+        if wanted:
+            nearest = _nearest(features, features.vectoriser.of_phrases(wanted), anchors < 0)
+            anchors[nearest] = number
+        if number not in anchors:
+            name = seed.phrase or next(iter(seed.examples), "")[:60]
+            raise CedlError(
+                f"The seed “{name}” matches no document of its own. Remove or change it."
+            )
+    return anchors
+
+
+def named_by_seeds(
+    funnels: list[Funnel],
+    groups: Indices,
+    features: Features,
+    seeds: Sequence[Seed],
+    wording: Wording,
+) -> list[Funnel]:
+    """A seed's phrase is its cluster's label, and then no other cluster's."""
+    phrases = {number: seed.phrase for number, seed in enumerate(seeds) if seed.phrase}
+    if not phrases:
+        return funnels
+    anchors = anchor_seeds(features, seeds)
+    given = {int(groups[anchors == number][0]): phrase for number, phrase in phrases.items()}
+    taken = [*given.values(), *(funnel.label for funnel in funnels)]
+    for group, funnel in enumerate(funnels):
+        if group in given:
+            label, rule = given[group], "The label is the phrase that seeded this cluster."
+        elif funnel.label.casefold() in map(str.casefold, given.values()):
+            label = wording.from_words(np.flatnonzero(groups == group), taken)
+            rule = "Its best phrase names a seeded cluster, so the label is its weightiest word."
+        else:
+            continue
+        funnels[group] = replace(funnel, chosen=(), label=label, rules=(*funnel.rules[:3], rule))
+    return funnels
+
+
+def _nearest(features: Features, wanted: Vectors, free: np.ndarray) -> Indices:
+    landmarks = features.landmark_vectors
+    near = landmarks.embeddings @ wanted.embeddings.T + dense(landmarks.words @ wanted.words.T)
+    near = near.mean(axis=1) * free
+    best = np.argsort(-near, kind="stable")[:_NEAREST_TO_A_PHRASE]
+    return best[near[best] > _LEAST_OF_NEAREST * max(near.max(), 0)]
+
+
+def seeded_partition(data: SearchData, anchors: Indices, k: int, seed: int) -> Indices:
+    """k clusters, in which each seed's anchors are together and apart from the other seeds'."""
+    return best_of(data, _proposals(data, anchors, k, seed), np.flatnonzero(anchors >= 0))
+
+
+def _proposals(data: SearchData, anchors: Indices, k: int, seed: int) -> Iterator[Indices]:
+    seeds = int(anchors.max()) + 1
+    if seeds == k:
+        yield from (np.where(anchors >= 0, anchors, each) for each in _nearest_seeds(data, anchors))
+        return
+    for count in fine_counts(k):
+        view = data.view(count)
+        fine = data.fine(min(count, len(view) // 2 + 1), seed)
+        groups = claimed(data, fine, anchors)
+        for cost in (EVEN, UNEVEN):
+            yield merged_to(k, groups, data.embeddings, view, cost, apart=seeds)
+
+
+def _nearest_seeds(data: SearchData, anchors: Indices) -> Iterator[Indices]:
+    """Each landmark's seed: by the shared space, and by that with a regression on the anchors."""
+    fixed, members = np.flatnonzero(anchors >= 0), membership(anchors)
+    counts = overshoots(members.shape[0])
+    coarse, fine = data.view(counts.slight), data.view(counts.ample)
+    yield (coarse @ unit_rows(members @ coarse).T).argmax(axis=1)
+    kernel = data.ridge.kernel[:, fixed]
+    ridged = kernel[fixed] + _RIDGE * np.eye(len(fixed))
+    by_kernel = kernel @ np.linalg.solve(ridged, dense(members[:, fixed]).T)
+    by_space = fine @ unit_rows(members @ fine).T
+    yield (_standard(by_space) + 2 * _standard(by_kernel)).argmax(axis=1)
+
+
+def _standard(scores: Matrix) -> Matrix:
+    deviations = scores - scores.mean(axis=0)
+    return deviations / (deviations.std() + 1e-9)
+
+
+def claimed(data: SearchData, fine: Indices, anchors: Indices) -> Indices:
+    """Seeds take the first numbers. A broad one gets whole clusters, a narrow one a few rows."""
+    embeddings, members = centred(data.embeddings), membership(anchors)
+    counts, sums = members.sum(axis=1), members @ embeddings
+    # How alike a seed's own anchors are, with one imagined pair for a seed that has none.
+    alike = ((sums * sums).sum(axis=1) - counts + 0.5) / (counts * (counts - 1) + 1)
+    near = embeddings @ sums.T / counts
+    covers = (membership(fine) @ near / np.bincount(fine)[:, None] / alike.clip(0.05))[fine]
+    to_seeds = embeddings @ unit_rows(sums).T
+    to_own = (embeddings * unit_rows(membership(fine) @ embeddings)[fine]).sum(axis=1)
+    groups = np.select(
+        [anchors >= 0, to_seeds.max(axis=1) > to_own, covers.max(axis=1) >= _COVERS_A_CLUSTER],
+        [anchors, to_seeds.argmax(axis=1), covers.argmax(axis=1)],
+        default=len(counts) + fine,
+    )
+    return renumbered(groups)

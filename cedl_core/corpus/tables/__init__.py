@@ -1,0 +1,1 @@
+"""Tables of text cells: their headers, and what their columns hold."""

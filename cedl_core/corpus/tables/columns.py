@@ -1,0 +1,149 @@
+"""Guess which columns hold the text, the id, the true topic and the date."""
+
+import re
+from collections.abc import Iterable, Sequence, Set
+
+from cedl_core.corpus.tables import column_names as names
+from cedl_core.corpus.tables.header import is_question
+from cedl_core.corpus.tables.profiles import Profile
+
+DOCUMENT_TEXT = "document_text"
+DOCUMENT_NUMBER, PASSAGE_NUMBER = "document number", "passage number"
+
+_PROSE_WORDS = 5
+_LONGEST_SCALE = 7
+_NEARLY_AS_MANY = 0.9
+_THE_DOCUMENT = {*names.SURELY_BODY, "description", "summary"}
+_FOLLOW_UP = re.compile(r"\d_TEXT$|(?i:please specify|[-_\[] ?other\]?$)")
+_SOMETIMES_PROSE = {*names.TRUTH, "name", "status", "product", "sentiment"}
+_NOT_OF_THE_DOCUMENT = {"source", "journal", "job", "book", "conference", "series", "product"}
+
+
+def guess_text(profiles: Sequence[Profile], alone: bool) -> tuple[str, ...]:
+    """Title and body, or the one column with the most to read. Empty if there is none."""
+    worded = [p for p in profiles if p.worded >= 0.3 and (alone or _may_be_text(p))]
+    title = _best_named((p for p in worded if _may_be_title(p)), names.TITLE)
+    body = _body([p for p in worded if p is not title], titled=title is not None)
+    if not title:
+        body = _blank_body(profiles, body) or body
+    if body and not title and names.head_word(body.name) == "description":
+        title = _headline_of_description(profiles)
+    return tuple(p.name for p in (title, body) if p)
+
+
+def _may_be_text(column: Profile) -> bool:
+    word = names.head_word(column.name)
+    if word in _SOMETIMES_PROSE:
+        return column.words >= _PROSE_WORDS and column.distinct > column.filled / 2
+    return word not in names.METADATA
+
+
+def _may_be_title(column: Profile) -> bool:
+    return not column.repeats and _NOT_OF_THE_DOCUMENT.isdisjoint(names.name_words(column.name))
+
+
+def _body(columns: Sequence[Profile], titled: bool) -> Profile | None:
+    # What few people add under "Other, please specify" gives way to a question put to all.
+    asked = [p for p in columns if not _FOLLOW_UP.search(p.name)]
+    if any(not p.repeats for p in asked):
+        columns = asked
+    if not titled:
+        columns = _most_answered(columns)
+    fullest = max(columns, key=lambda p: p.wording, default=None)
+    if fullest is None:
+        return None
+    # A name counts unless the column is next to nothing beside another.
+    named = _best_named(
+        (p for p in columns if p.wording >= fullest.wording / (50 if titled else 8)), names.BODY
+    )
+    if named and not (titled and named.repeats):
+        return named
+    return None if titled and fullest.words < _PROSE_WORDS else fullest
+
+
+def _most_answered(columns: Sequence[Profile]) -> Sequence[Profile]:
+    """Of a form's questions, one that few answered gives way, whatever its name or its length."""
+    if any(names.head_word(p.name) in _THE_DOCUMENT for p in columns):
+        return columns
+    most_wording = max((p.wording for p in columns), default=0)
+    answers = [p.filled for p in columns if _is_open(p) and p.wording >= most_wording / 8]
+    enough = _NEARLY_AS_MANY * max(answers, default=0)
+    return [p for p in columns if p.filled >= enough]
+
+
+def _is_open(column: Profile) -> bool:
+    """Whether people answered in their own words, and not from a scale or with a name."""
+    is_asked = is_question(column.name) or len(names.name_words(column.name)) > 3
+    is_varied = column.once > max(1, column.filled / 2) or column.distinct > _LONGEST_SCALE
+    return is_varied and column.words >= (3 if is_asked else _PROSE_WORDS)
+
+
+def _blank_body(profiles: Sequence[Profile], rival: Profile | None) -> Profile | None:
+    """A column that is called text is the text even when blank, not the categories beside it."""
+    if rival and (rival.words >= _PROSE_WORDS or names.rank(rival.name, names.BODY)):
+        return None
+    surely = _best_named((p for p in profiles if p.worded < 0.3), names.SURELY_BODY)
+    if surely or (rival and rival.once):
+        return surely
+    return _best_named((p for p in profiles if not p.filled), names.BODY)
+
+
+def _headline_of_description(profiles: Sequence[Profile]) -> Profile | None:
+    """Beside a description, `summary` is the title, and `name` is a thing's, not a person's."""
+    headlines = (
+        p
+        for p in profiles
+        if names.name_words(p.name) in {("summary",), ("name",), ("short", "description")}
+    )
+    return next((p for p in headlines if p.worded >= 0.5 and not p.repeats), None)
+
+
+def open_questions(
+    profiles: Sequence[Profile], closed: Set[str], text: Sequence[str]
+) -> tuple[str, ...]:
+    """The columns worth clustering: the text, and any other that reads like free answers."""
+
+    def is_free(column: Profile) -> bool:
+        is_own = column.once > max(1, column.filled / 2)
+        is_asked = is_question(column.name) and column.worded >= 0.5
+        return _is_open(column) or (is_own and (column.words >= 3 or is_asked))
+
+    # Beside an abstract, the other prose is addresses, funding and references.
+    if any(names.head_word(name) == "abstract" for name in text):
+        return tuple(text)
+    others = (p for p in profiles if p.name not in closed and _may_be_text(p) and is_free(p))
+    return tuple(dict.fromkeys([*text, *(p.name for p in others)]))
+
+
+def guess_id(profiles: Sequence[Profile]) -> str | None:
+    complete = [p for p in profiles if p.filled == p.rows and p.distinct > p.rows / 2]
+    # An author's id is not the record's.
+    own = [p for p in complete if p.words < 2 and "author" not in names.name_words(p.name)]
+    unique = (p for p in own if p.distinct == p.rows)
+    return _name(_best_named(own, ("id",)) or _best_named(unique, names.IDENTIFIER))
+
+
+def guess_truth(profiles: Sequence[Profile]) -> str | None:
+    groups = [p for p in profiles if 1 < p.distinct < p.filled and p.filled >= p.rows / 2]
+    # The labels of an earlier run are not the truth.
+    return _name(_best_named((p for p in groups if p.name != "cluster_label"), names.TRUTH))
+
+
+def guess_date(profiles: Sequence[Profile]) -> str | None:
+    named = [p for p in profiles if p.filled and p.worded < 0.5 and "birth" not in p.name.lower()]
+    dates = [p for p in named if p.dated >= 0.8]
+    fullest = max(dates, key=lambda p: p.filled, default=None)
+    return _name(_best_named(named, names.DATE) or fullest)
+
+
+def _name(column: Profile | None) -> str | None:
+    return column.name if column else None
+
+
+def _best_named(columns: Iterable[Profile], known: tuple[str, ...]) -> Profile | None:
+    ranked = [(rank, p) for p in columns if (rank := names.rank(p.name, known))]
+    return min(ranked, key=lambda pair: (pair[0], -pair[1].wording))[1] if ranked else None
+
+
+def titles_first(columns: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(dict.fromkeys(columns), key=lambda c: names.rank(c, names.TITLE) is None))

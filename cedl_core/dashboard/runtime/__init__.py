@@ -1,0 +1,1 @@
+"""What runs under the pages: sessions, jobs, addresses, saving and security."""

@@ -1,0 +1,194 @@
+"""The parts of the Trends page: the choice of a column, the grid and the chart."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from cedl_core.clustering import Clustering
+from cedl_core.corpus import Corpus
+from cedl_core.dashboard.explore.documents import document_list
+from cedl_core.dashboard.explore.downloads import file_name
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.state import current_session
+from cedl_core.dashboard.widgets.charts import show_chart
+from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.evaluation import breakdowns
+from cedl_core.evaluation.breakdowns import Breakdown, Grouping, Groups, wording
+from cedl_core.evaluation.breakdowns.dates import ORDERS
+from cedl_core.evaluation.breakdowns.groups import MOST_GROUPS, SEPARATORS, guess_separator
+from cedl_core.export.csv_table import table_bytes
+from cedl_core.figures.trends import MOST_LINES, grid_columns, lines_note, trend_chart, trend_grid
+from cedl_core.study import Study
+
+Value = TypeVar("Value")
+
+_ORDERS = {"day first": "3 April", "month first": "March 4"}
+_SPLITS = {"": "No", **{mark: f"Between {name}" for mark, name in SEPARATORS.items()}}
+_MOST_KEPT = 24
+_CLUSTER, _GROUP, _CLICKS = "cell.cluster", "cell.group", "trends-clicks"
+
+
+@dataclass
+class _Memo:
+    """What has been read from a corpus's columns. No edit or run changes it."""
+
+    corpus: Corpus
+    kept: dict[Hashable, Any] = field(default_factory=dict)
+
+    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        value = self.kept.pop(key) if key in self.kept else compute()
+        self.kept = {**dict(list(self.kept.items())[-_MOST_KEPT:]), key: value}
+        return value
+
+
+def choose_groups(study: Study) -> tuple[Grouping, Groups] | None:
+    """Draws the controls. None if the corpus has no column but its text."""
+    memo = _memo(study)
+    choices = memo.get("choices", lambda: breakdowns.choices_in(study.corpus))
+    if not choices.all:
+        return None
+    column = view_state.choice(st.selectbox, "column", "Break down by", choices.all, width=240)
+    cells = study.corpus.table[column]
+    as_dates = column in choices.dates
+    if memo.get(("dated", column), lambda: breakdowns.may_be_dates(cells)) and not as_dates:
+        as_dates = view_state.flag(st.toggle, f"dates.{column}", "These are dates")
+    return _periods(memo, column) if as_dates else _values(memo, column)
+
+
+def _periods(memo: _Memo, column: str) -> tuple[Grouping, Groups]:
+    cells, order = memo.corpus.table[column], None
+    dates = memo.get(("dates", column, None), lambda: breakdowns.read_dates(cells))
+    if dates.order_in_doubt:
+        order = view_state.choice(
+            st.segmented_control, f"order.{column}", "Which day is 3/4/2020?", ORDERS,
+            optional=True, format_func=_ORDERS.__getitem__, clears=[f"period.{column}"],
+        )  # fmt: skip
+        dates = memo.get(("dates", column, order), lambda: breakdowns.read_dates(cells, order))
+    units, best = memo.get(
+        ("units", column, order), lambda: (breakdowns.units_for(dates), breakdowns.best_unit(dates))
+    )
+    unit = view_state.choice(
+        st.selectbox, f"period.{column}", "Period", units, best, format_func=str.capitalize,
+        width=130,
+    )  # fmt: skip
+    grouping = Grouping(column, True, order, unit)
+    return grouping, memo.get(grouping, lambda: breakdowns.periods_of(dates, unit))
+
+
+def _values(memo: _Memo, column: str) -> tuple[Grouping, Groups]:
+    guess = memo.get(("separator", column), lambda: guess_separator(memo.corpus.table[column]))
+    mark = view_state.choice(
+        st.selectbox, f"split.{column}", "Several values a cell", _SPLITS, guess,
+        format_func=_SPLITS.__getitem__, width=190,
+    )  # fmt: skip
+    most = view_state.number(
+        st.number_input, f"most.{column}", "Most groups", 2, 200, MOST_GROUPS, width=130,
+        help="Rarer values are pooled.",
+    )  # fmt: skip
+    grouping = Grouping(column, False, separator=mark, most=most)
+    return grouping, memo.get(grouping, lambda: grouping.groups_in(memo.corpus))
+
+
+def _memo(study: Study) -> _Memo:
+    memos = current_session().memo
+    if "trends" not in memos or memos["trends"].corpus is not study.corpus:
+        memos["trends"] = _Memo(study.corpus)
+    return memos["trends"]
+
+
+def show_grid(study: Study, breakdown: Breakdown, measure: str) -> None:
+    # A new key after each click clears the selection, so that a cell can be clicked again.
+    key = f"trends-grid-{st.session_state.get(_CLICKS, 0)}"
+    show_chart(
+        trend_grid(breakdown, measure),
+        f"Click a cell to read its {breakdown.noun}s. {md(wording.MARKS_KEY)}",
+        key,
+        on_select=partial(_clicked, key, breakdown),
+        selection_mode="points",
+        config={"modeBarButtonsToRemove": ["select2d", "lasso2d"]},
+        alt="A grid of clusters against groups",
+    )
+    with st.container(horizontal=True):
+        st.button(
+            f"List a cell’s {breakdown.noun}s",
+            "trends-list",
+            on_click=_open,
+            args=(breakdown, 0, 0),
+        )
+        st.download_button(
+            "Download the figures",
+            partial(_figures, breakdown, breakdown.clustering is study.clustering),
+            file_name(study, f"by {breakdown.groups.column}", ".csv"),
+            "text/csv",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    if view_state.get(_CLUSTER, int, None) in [each.number for each in breakdown.clusters]:
+        _show_cell(study, study.clustering, breakdown)
+    else:
+        _close()
+
+
+def _figures(breakdown: Breakdown, numbered: bool) -> bytes:
+    """Subtopics have no numbers that mean anything elsewhere."""
+    cells = breakdown.cells().assign(base=wording.base_statement(breakdown))
+    return table_bytes(cells if numbered else cells.drop(columns="cluster"))
+
+
+def _clicked(key: str, breakdown: Breakdown) -> None:
+    if points := st.session_state[key]["selection"]["points"]:
+        _open(breakdown, int(points[-1]["y"]), int(grid_columns(breakdown)[int(points[-1]["x"])]))
+
+
+def _open(breakdown: Breakdown, cluster: int, group: int) -> None:
+    view_state.put(_CLUSTER, breakdown.clusters[cluster].number)
+    view_state.put(_GROUP, group)
+    st.session_state[_CLICKS] = st.session_state.get(_CLICKS, 0) + 1
+
+
+def _close() -> None:
+    view_state.forget(_CLUSTER, _GROUP)
+
+
+@st.dialog("One cell", width="large", on_dismiss=_close)
+def _show_cell(study: Study, seen: Clustering, breakdown: Breakdown) -> None:
+    if study.clustering is not seen:
+        _close()  # The clusters have changed since the click.
+        st.rerun()
+    labels, names = {each.number: each.label for each in breakdown.clusters}, breakdown.groups.names
+    left, right = st.columns(2)
+    number = view_state.choice(
+        left.selectbox, _CLUSTER, "Cluster", labels, format_func=labels.__getitem__
+    )
+    group = view_state.choice(
+        right.selectbox, _GROUP, "Group", range(len(names)), format_func=names.__getitem__
+    )
+    cluster = list(labels).index(number)
+    st.markdown(md(wording.cell_statement(breakdown, cluster, group)))
+    document_list(study, breakdown.rows_in(cluster, group), "trends")
+
+
+def show_trend_chart(breakdown: Breakdown, measure: str) -> None:
+    labels = {cluster.number: cluster.label for cluster in breakdown.clusters}
+    many = len(labels) > MOST_LINES
+    numbers = view_state.choices(
+        st.multiselect,
+        "clusters",
+        "Clusters to draw",
+        labels,
+        format_func=labels.__getitem__,
+        placeholder=f"The {MOST_LINES} largest clusters, or choose others"
+        if many
+        else "All clusters",
+        label_visibility="collapsed",
+    )
+    if breakdown.groups.starts is None:
+        caption = "Each bar is a group, divided among the clusters."
+    else:
+        undated = breakdown.groups.known < len(breakdown.groups.names)
+        caption = "Each line is a cluster." + " Rows without a date are in the grid only." * undated
+        caption = f"{caption} {lines_note(breakdown, measure)}"
+    show_chart(trend_chart(breakdown, measure, numbers), caption, "trends", alt=caption)

@@ -1,0 +1,1 @@
+"""What all long work needs: errors, progress and safe writing."""

@@ -1,0 +1,1 @@
+"""Adding rows to a study whose names, edits and old rows hold."""

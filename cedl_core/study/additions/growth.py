@@ -1,0 +1,114 @@
+"""New documents for a study whose names, edits and old rows hold."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from cedl_core.arrays import Indices
+from cedl_core.corpus import Corpus
+from cedl_core.methods import Run
+from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Progress, Step, silent
+from cedl_core.study.additions.incoming import with_text_like
+from cedl_core.study.additions.neighbours import arrive
+from cedl_core.study.additions.retraining import place
+from cedl_core.study.edits.clustering import Edited
+from cedl_core.study.edits.of_rows import counted
+from cedl_core.study.model import Study
+from cedl_core.study.passages import is_passages, passages_after
+from cedl_core.study.repeats import Repeats, find_repeats
+from cedl_core.study.runs import Contents, StudyRun
+from cedl_core.text.features import Features
+
+
+def add_documents(study: Study, more: Corpus, progress: Progress = silent) -> Indices:
+    """Add a corpus to the study and to each of its runs. Returns the added rows.
+
+    A study of passages cuts the new documents into passages too.
+    """
+    known = study.contents
+    growth = _Growth(known.corpus, more, progress)
+    # The slow part is done before the study is locked, and again only for what changed meanwhile.
+    for entry in known.runs:
+        growth.of_run(entry)
+
+    def grown(now: Contents) -> Contents:
+        if now.corpus is not known.corpus:
+            raise CedlError("The study's documents changed meanwhile. Add the file again.")
+        return replace(now, corpus=growth.corpus, runs=tuple(map(growth.of_run, now.runs)))
+
+    study.change(grown, f"Added {counted(growth.rows, known.corpus.noun)} from {more.name}")
+    return growth.rows
+
+
+def assign(study: Study, more: Corpus, progress: Progress = silent) -> Edited:
+    """Where `add_documents` would put the rows of `as_added(study, more)`. The study stays."""
+    growth = _Growth(study.corpus, more, progress)
+    grown, first = growth.of_run(study.current).clustering, len(study.corpus)
+    paths = {row - first: path for row, path in grown.subtopics.items() if row >= first}
+    placed = vars(grown.take(growth.rows))
+    placed |= {name: getattr(grown, name)[first:] for name in ("by_hand", "doubtful", "origins")}
+    return replace(grown, **placed, subtopics=paths, quote_choices={}, trace=None)
+
+
+def as_added(study: Study, more: Corpus) -> Corpus:
+    """The rows that a corpus adds: its own, or its passages in a study of passages."""
+    return _shaped_like(study.corpus, more)
+
+
+def addition_report(study: Study, rows: Indices) -> str:
+    """What became of the rows that `add_documents` returned."""
+    clustering = study.clustering
+    reasons = Counter(filter(None, map(clustering.reasons.get, rows.tolist())))
+    said = [f"Rows added: {len(rows):,}."]
+    if doubtful := int(clustering.doubtful[rows].sum()):
+        said.append(f"Placed, but doubtful: {doubtful:,}.")
+    said += [f"In no cluster {reason}: {count:,}." for reason, count in reasons.items()]
+    return " ".join(said)
+
+
+def _shaped_like(corpus: Corpus, more: Corpus) -> Corpus:
+    more = with_text_like(corpus, more)
+    more.require_text()
+    return passages_after(corpus, more) if is_passages(corpus) else more
+
+
+class _Growth:
+    def __init__(self, old: Corpus, more: Corpus, progress: Progress) -> None:
+        self._old, self.corpus = old, old.extended(_shaped_like(old, more))
+        self.rows = np.arange(len(old), len(self.corpus))
+        self.of_run = cache(self._of_run)
+        self._features = cache(self._grown_features)
+        self._repeats: Repeats = find_repeats(self.corpus.texts)
+        self._progress = progress
+
+    def _of_run(self, entry: StudyRun) -> StudyRun:
+        fit = entry.run.clustering
+        if fit.model is None:
+            raise CedlError(
+                f"“{entry.title}” was fitted on supplied matrices, so it cannot place new "
+                "documents. Remove that run, or cluster all the documents together."
+            )
+        features = self._features(entry.run.features)
+        self._progress(Step("Placing the new documents"))
+        texts = self.corpus.texts
+        fitted = place(fit.model, features, texts[len(fit.scores) :])
+        arrival = arrive(entry, self._old, features, texts, self._repeats, fitted)
+        paths = zip(self.rows.tolist(), arrival.guides.tolist(), strict=True)
+        subtopics = {row: fit.subtopics[guide] for row, guide in paths if guide in fit.subtopics}
+        placed = vars(fit.followed_by(arrival.unedited))
+        fit = replace(fit, **placed, subtopics={**fit.subtopics, **subtopics})
+        return replace(
+            entry,
+            fit=Run(entry.run.settings, features, fit),
+            added_rows=entry.added_rows + len(self.rows),
+            doubtful=np.append(entry.doubtful, arrival.doubtful),
+            edits=tuple(map(arrival.joining, entry.edits)),
+            undone=tuple(map(arrival.joining, entry.undone)),
+        )
+
+    def _grown_features(self, features: Features) -> Features:
+        self._progress(Step("Reading the new documents"))
+        return features.covering(self.corpus.texts)

@@ -1,0 +1,160 @@
+"""What a user can do to a run. An edit holds all that is needed to do it again."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, zip_longest
+from typing import Self
+
+import numpy as np
+
+from cedl_core.arrays import Indices
+from cedl_core.cedl.wording import MOST_PHRASES
+from cedl_core.clustering import Cluster
+from cedl_core.runtime.errors import CedlError
+from cedl_core.study.edits.clustering import Edited, besides
+
+
+def no_rows() -> Indices:
+    return np.zeros(0, int)
+
+
+@dataclass(frozen=True, eq=False)
+class Edit(ABC):
+    """`Study.apply` fills in `description`, and `rows` where the edit is about whole clusters."""
+
+    rows: Indices = field(default_factory=no_rows, kw_only=True, repr=False)
+    description: str = field(default="", kw_only=True)
+    later: int = field(default=0, kw_only=True, repr=False)
+    """How many of `rows`, at their end, were added to the study after the edit was made."""
+
+    @property
+    def chosen(self) -> Indices:
+        """The rows that were there when the edit was made."""
+        return self.rows[: len(self.rows) - self.later]
+
+    @abstractmethod
+    def recorded(self, before: Edited) -> Self:
+        """Checked against the clustering, with its rows and its description."""
+
+    @abstractmethod
+    def changed(self, before: Edited) -> Edited:
+        """The result, which may still hold empty clusters and banned words."""
+
+    def applied(self, before: Edited) -> Edited:
+        return self.changed(before).tidied()
+
+    def joined_by(self, rows: Indices, like: Indices, scores: np.ndarray) -> Self:
+        """With rows added later, each treated like the one at a position in `self.rows`."""
+        return replace(self, rows=np.concatenate([self.rows, rows]), later=self.later + len(rows))
+
+
+@dataclass(frozen=True, eq=False)
+class Rename(Edit):
+    cluster: int
+    label: str
+
+    def recorded(self, before: Edited) -> Self:
+        said = f"Renamed {quoted(before, self.cluster)} to “{one_line(self.label)}”"
+        return replace(self, rows=members(before, [self.cluster]), description=said)
+
+    def changed(self, before: Edited) -> Edited:
+        return before.naming(int(self.cluster), self.label)
+
+
+@dataclass(frozen=True, eq=False)
+class Define(Edit):
+    """A cluster's definition in the codebook. An empty one removes it."""
+
+    cluster: int
+    definition: str
+
+    def recorded(self, before: Edited) -> Self:
+        verb = "Defined" if self.definition.strip() else "Removed the definition of"
+        said = f"{verb} {quoted(before, self.cluster)}"
+        return replace(self, rows=members(before, [self.cluster]), description=said)
+
+    def changed(self, before: Edited) -> Edited:
+        definitions = {**before.definitions, int(self.cluster): self.definition.strip()}
+        return replace(before, definitions=definitions)
+
+
+@dataclass(frozen=True, eq=False)
+class Merge(Edit):
+    """The largest keeps its number. Without `label`, a name that the user chose comes first."""
+
+    clusters: Sequence[int]
+    label: str = ""
+
+    def recorded(self, before: Edited) -> Self:
+        numbers = {before.cluster(each).number for each in self.clusters}
+        if len(numbers) < 2:
+            raise CedlError("Choose at least two clusters to merge.")
+        by_size = tuple(sorted(numbers, key=lambda each: (-before.sizes[each], each)))
+        *first, last = (quoted(before, each) for each in by_size)
+        said = f"Merged {', '.join(first)} and {last}"
+        said += f" into “{one_line(self.label)}”" if self.label.strip() else ""
+        return replace(self, clusters=by_size, rows=members(before, by_size), description=said)
+
+    def changed(self, before: Edited) -> Edited:
+        kept, *gone = self.clusters
+        parts = [before.cluster(each) for each in self.clusters]
+
+        def redirected(numbers: Indices) -> Indices:
+            return np.where(np.isin(numbers, gone), kept, numbers)
+
+        labels = [each.label for each in parts]
+        phrases = besides(labels[0], [*labels, *_in_turn([each.phrases for each in parts])])
+        others = besides(labels[0], [*labels, *_in_turn([each.runners_up for each in parts])])
+        defined = " ".join(filter(None, map(before.definitions.get, self.clusters)))
+        rows, further = before.further
+        merged = replace(
+            before,
+            assignments=redirected(before.assignments),
+            runners_up=redirected(before.runners_up),
+            clusters=tuple(each for each in before.clusters if each.number not in gone),
+            definitions={**before.definitions, kept: defined},
+            pinned=before.pinned | ({kept} if before.pinned & set(gone) else set()),
+        ).describing(Cluster(kept, labels[0], phrases[:MOST_PHRASES], others))
+        merged = merged.sharing(rows, redirected(further))
+        chosen = [
+            self.label.strip(),
+            *(each.label for each in parts if each.number in before.named),
+        ]
+        return merged.naming(kept, next(filter(None, chosen))) if any(chosen) else merged
+
+
+@dataclass(frozen=True, eq=False)
+class Ban(Edit):
+    """The word or phrase leaves labels and phrases, also those of clusters made later."""
+
+    phrase: str
+
+    def recorded(self, before: Edited) -> Self:
+        if not any(map(str.isalnum, self.phrase)):
+            raise CedlError("Type the word or phrase to ban.")
+        pairs = list(zip(before.clusters, self.applied(before).clusters, strict=True))
+        rows = members(before, [old.number for old, new in pairs if old != new])
+        changes = [f"“{a.label}” is now “{b.label}”" for a, b in pairs if a.label != b.label]
+        outcome = ", ".join(changes) or "no label changed"
+        return replace(self, rows=rows, description=f"Banned “{one_line(self.phrase)}”: {outcome}")
+
+    def changed(self, before: Edited) -> Edited:
+        phrases = (*before.bans.phrases, one_line(self.phrase))
+        return replace(before, bans=replace(before.bans, phrases=phrases))
+
+
+def quoted(clustering: Edited, number: int) -> str:
+    return f"“{clustering.cluster(number).label}”"
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def members(clustering: Edited, numbers: Sequence[int]) -> Indices:
+    return np.flatnonzero(np.isin(clustering.assignments, numbers))
+
+
+def _in_turn(rankings: Sequence[Sequence[str]]) -> list[str]:
+    return list(filter(None, chain.from_iterable(zip_longest(*rankings))))

@@ -1,0 +1,103 @@
+"""The edit that replaces some rows' clusters with those of a run on these rows alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+from zlib import crc32
+
+import numpy as np
+
+from cedl_core.arrays import Indices
+from cedl_core.clustering import UNPLACED, Cluster, Placement
+from cedl_core.runtime.errors import CedlError
+from cedl_core.settings import Settings
+from cedl_core.study.edits.clustering import Edited, at_rows, memberships
+from cedl_core.study.edits.of_clusters import Edit
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Split(Edit):
+    """Made by `split` and `cluster_rows`. Every part gets a new number."""
+
+    settings: Settings = field(repr=False)
+    parts: tuple[Cluster, ...]
+    placement: Placement = field(repr=False)
+    """An entry for each of `rows`, in positions among `parts`."""
+    subtopics: Mapping[int, tuple[str, ...]] = field(repr=False)
+    neighbours: Indices = field(repr=False)
+    """Other rows whose runner-up or further cluster is one that the parts replace."""
+    nearest: Indices = field(repr=False)
+    """For each neighbour, the part that takes that place."""
+    basis: int = field(repr=False)
+    """A checksum of where the rows were, since the run takes time and they may be edited."""
+    named: tuple[int, ...] = ()
+    """The parts whose label the user chose, by position."""
+    definitions: Mapping[int, str] = field(default_factory=dict)
+    """By position."""
+
+    def recorded(self, before: Edited) -> Self:
+        if self.basis != checksum(before, self.rows):
+            raise CedlError("These documents were edited while they were clustered. Try again.")
+        return self
+
+    def changed(self, before: Edited) -> Edited:
+        first, found, rows = before.next_number, self.placement, self.rows
+        gone = emptied(before, rows)
+        # A row is only as sure as its closer contest: with another part, or an outside cluster.
+        outside = (before.scores[rows] < found.scores) | (found.runners_up == UNPLACED)
+        outside &= ~np.isin(before.runners_up[rows], [UNPLACED, *gone])
+        outside &= before.assignments[rows] != UNPLACED
+        sibling = np.where(found.runners_up == UNPLACED, UNPLACED, found.runners_up + first)
+        where = Placement(
+            found.assignments + first,
+            np.where(outside, before.scores[rows], found.scores),
+            np.where(outside, before.runners_up[rows], sibling),
+        )
+        after = before.adding(self.parts).placing(rows, where, by_hand=False).trusting(self.chosen)
+
+        heirs = np.full(len(before.scores), UNPLACED)
+        heirs[self.neighbours] = self.nearest + first
+        sharers, further = before.further
+        further = np.where(np.isin(further, gone), heirs[sharers], further)
+        inner, siblings = memberships(found.also_in)
+        defined = {first + place: text for place, text in self.definitions.items()}
+        return replace(
+            after,
+            runners_up=np.where(np.isin(after.runners_up, gone), heirs, after.runners_up),
+            subtopics={**after.subtopics, **at_rows(self.subtopics, rows)},
+            named=after.named | {first + place for place in self.named},
+            definitions={**after.definitions, **defined},
+        ).sharing(np.append(sharers, rows[inner]), np.append(further, siblings + first))
+
+    def joined_by(self, rows: Indices, like: Indices, scores: np.ndarray) -> Self:
+        joined = super().joined_by(rows, like, scores)
+        followers = replace(self.placement.take(like), scores=scores, also_in={})
+        paths = {
+            place: self.subtopics[each]
+            for place, each in enumerate(like.tolist(), len(self.rows))
+            if each in self.subtopics
+        }
+        placement = self.placement.followed_by(followers)
+        return replace(joined, placement=placement, subtopics={**self.subtopics, **paths})
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Refit(Split):
+    """Made by `refit`, from all but the pinned clusters. Its seeds hold for the next one."""
+
+    def changed(self, before: Edited) -> Edited:
+        return replace(super().changed(before), pinned=frozenset(before.labels))
+
+
+def emptied(before: Edited, rows: Indices) -> Indices:
+    return np.setdiff1d(list(before.labels), np.delete(before.assignments, rows))
+
+
+def neighbours_of(before: Edited, rows: Indices) -> Indices:
+    gone, (sharers, further) = emptied(before, rows), before.further
+    contenders = np.flatnonzero(np.isin(before.runners_up, gone))
+    return np.setdiff1d(np.union1d(contenders, sharers[np.isin(further, gone)]), rows)
+
+
+def checksum(before: Edited, rows: Indices) -> int:
+    return crc32(before.assignments[rows].astype("<i8").tobytes())
