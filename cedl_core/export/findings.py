@@ -7,7 +7,7 @@ from typing import Self
 
 from cedl_core.corpus import Corpus
 from cedl_core.evaluation.breakdowns import Breakdown, Grouping, Groups
-from cedl_core.study import DUPLICATE, Edited, Study, StudyRun
+from cedl_core.study import DUPLICATE, EditedClustering, Study, StudyRun
 from cedl_core.study.edits.quotes import Quotes
 from cedl_core.study.hierarchy import by_subtopic
 from cedl_core.study.layout import Points, layout_key
@@ -20,7 +20,7 @@ class Findings:
 
     name: str
     corpus: Corpus
-    clustering: Edited
+    clustering: EditedClustering
     entry: StudyRun
     quotes: Quotes | None
     by: tuple[Grouping, ...] = ()
@@ -41,7 +41,7 @@ class Findings:
         asked = tuple(Grouping(each) if isinstance(each, str) else each for each in by)
         return cls(contents.name, contents.corpus, entry.clustering, entry, quoted, asked, points)
 
-    def of_assigned(self, corpus: Corpus, clustering: Edited) -> Self:
+    def of_assigned(self, corpus: Corpus, clustering: EditedClustering) -> Self:
         quotes = self.quotes and replace(self.quotes, clustering=clustering, texts=corpus.texts)
         other = replace(self, name=corpus.name, corpus=corpus, clustering=clustering)
         return replace(other, quotes=quotes, points=None, assigned=True)

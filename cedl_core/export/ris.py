@@ -11,7 +11,7 @@ from cedl_core.corpus.readers.ris import LISTS
 from cedl_core.corpus.tables.column_names import TITLE, common_name, rank
 from cedl_core.export.findings import Findings
 from cedl_core.export.table import PATH_JOINER, batches
-from cedl_core.study import Edited
+from cedl_core.study import EditedClustering
 
 _TAGS = {
     "authors": "AU", "year": "PY", "journal": "T2", "doi": "DO", "keywords": "KW", "pages": "SP",
@@ -112,7 +112,7 @@ def _record(fields: dict[str, list[str]]) -> Lines:
     yield from ((tag, value) for tag, values in fields.items() for value in values)
 
 
-def _cluster_lines(clustering: Edited, row: int) -> Lines:
+def _cluster_lines(clustering: EditedClustering, row: int) -> Lines:
     number = int(clustering.assignments[row])
     if number == UNPLACED:
         yield "N1", f"In no cluster: {clustering.reasons[row]}"

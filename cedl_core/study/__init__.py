@@ -1,7 +1,7 @@
 """A corpus with its runs and edits: change it, steer it, grow it, save it."""
 
 from cedl_core.study.additions.growth import add_documents, as_added, assign
-from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, Edited
+from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, EditedClustering
 from cedl_core.study.edits.of_clusters import Ban, Define, Edit, Merge, Rename
 from cedl_core.study.edits.of_rows import AlsoIn, MakeCluster, Move, SetAside
 from cedl_core.study.edits.quotes import ChangeQuotes
@@ -36,7 +36,7 @@ __all__ = [
     "ChangeQuotes",
     "Define",
     "Edit",
-    "Edited",
+    "EditedClustering",
     "MakeCluster",
     "Merge",
     "Move",

@@ -10,7 +10,7 @@ import numpy as np
 
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
-from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, Edited
+from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, EditedClustering
 from cedl_core.study.explanation import UNCERTAIN_BELOW
 from cedl_core.study.search import Hits, matched_spans
 from cedl_core.text.highlights import highlight
@@ -48,7 +48,7 @@ class Entry:
 
 
 def entries(
-    clustering: Edited, hits: Hits | None = None, parts: Collection[int] = ()
+    clustering: EditedClustering, hits: Hits | None = None, parts: Collection[int] = ()
 ) -> list[Entry]:
     """`ALL`, the clusters by falling hits and size, and then the others that have rows.
 
@@ -75,7 +75,7 @@ def entries(
     return [everything, *clusters, *(each for each in others if each.size)]
 
 
-def listed(clustering: Edited, list_id: ListId, hits: Hits | None = None) -> Indices:
+def listed(clustering: EditedClustering, list_id: ListId, hits: Hits | None = None) -> Indices:
     """In reading order: the best hits, the most typical, or the least certain first."""
     rows = _in_turn(clustering) if list_id == ALL else _rows_on(clustering, list_id)
     if hits is None:
@@ -84,20 +84,20 @@ def listed(clustering: Edited, list_id: ListId, hits: Hits | None = None) -> Ind
     return order[np.isin(order, others)]
 
 
-def also_members(clustering: Edited, number: int) -> Indices:
+def also_members(clustering: EditedClustering, number: int) -> Indices:
     """The rows that have this as a further cluster."""
     rows, further = clustering.further
     return rows[further == number]
 
 
-def _other_entry(clustering: Edited, list_id: str, hits: Hits | None) -> Entry:
+def _other_entry(clustering: EditedClustering, list_id: str, hits: Hits | None) -> Entry:
     rows = _rows_on(clustering, list_id)
     title, detail = _WORDING.get(list_id, ("Not placed", list_id.strip("()").capitalize()))
     found = None if hits is None else int(np.isin(hits.rows, rows).sum())
     return Entry(list_id, title.format(noun=clustering.noun), detail, len(rows), found)
 
 
-def _rows_on(clustering: Edited, list_id: ListId) -> Indices:
+def _rows_on(clustering: EditedClustering, list_id: ListId) -> Indices:
     if isinstance(list_id, int):
         return clustering.rows_of(list_id)
     if list_id == ALL:
@@ -112,7 +112,7 @@ def _rows_on(clustering: Edited, list_id: ListId) -> Indices:
     return rows[np.argsort(clustering.scores[rows], kind="stable")[:most]]
 
 
-def _in_turn(clustering: Edited) -> Indices:
+def _in_turn(clustering: EditedClustering) -> Indices:
     """Each cluster's most typical document, then each one's second, and so on."""
     members = [clustering.rows_of(number) for number in sorted(clustering.labels)]
     turns = np.concatenate([np.arange(len(rows)) for rows in members])

@@ -12,7 +12,7 @@ from cedl_core.corpus import Corpus
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study import history
-from cedl_core.study.edits.clustering import DUPLICATE, Edited
+from cedl_core.study.edits.clustering import DUPLICATE, EditedClustering
 from cedl_core.study.edits.of_clusters import Edit, one_line
 from cedl_core.study.edits.of_rows import (
     BringBackDuplicates,
@@ -29,7 +29,7 @@ Change = Callable[[Contents], Contents]
 _MOST_MAPS = 12
 
 
-class Keeper(Protocol):
+class Storage(Protocol):
     """Saves a study as it changes. Others may be changing the same study."""
 
     def create(self, contents: Contents) -> None: ...
@@ -46,7 +46,7 @@ class Study:
     def __init__(self, corpus: Corpus, name: str | None = None) -> None:
         self.id = new_id()
         self.contents = Contents(name or corpus.name, corpus)
-        self.keeper: Keeper | None = None
+        self.storage: Storage | None = None
         self._lock = RLock()
         self._repeats: tuple[Corpus, Repeats] | None = None
 
@@ -78,7 +78,7 @@ class Study:
         return self.contents.current_run
 
     @property
-    def clustering(self) -> Edited:
+    def clustering(self) -> EditedClustering:
         return self.current.clustering
 
     @property
@@ -223,17 +223,17 @@ class Study:
             lambda now: now.holding(built) if now.find(entry.id) is entry else replace(now)
         )
 
-    def keep_in(self, keeper: Keeper) -> None:
+    def save_in(self, storage: Storage) -> None:
         with self._lock:
-            keeper.create(self.contents)
-            self.keeper = keeper
+            storage.create(self.contents)
+            self.storage = storage
 
     def refresh(self) -> None:
         """Take up what another tab or process has saved. Cheap when there is nothing."""
         # A thread that is saving will take it up itself, and a page need not wait for that.
-        if self.keeper and self._lock.acquire(blocking=False):
+        if self.storage and self._lock.acquire(blocking=False):
             try:
-                self.contents = self.keeper.latest(self.contents)
+                self.contents = self.storage.latest(self.contents)
             finally:
                 self._lock.release()
 
@@ -265,7 +265,7 @@ class Study:
     def _commit(self, change: Change) -> None:
         with self._lock:
             known = self.contents
-            self.contents = self.keeper.commit(known, change) if self.keeper else change(known)
+            self.contents = self.storage.commit(known, change) if self.storage else change(known)
 
 
 def _joined(contents: Contents, run: StudyRun, like: StudyRun | None) -> Contents:

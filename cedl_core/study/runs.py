@@ -12,7 +12,7 @@ from cedl_core.corpus import Corpus
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
-from cedl_core.study.edits.clustering import Edited
+from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_clusters import Edit, no_rows
 from cedl_core.study.edits.of_rows import DUPLICATE_EDITS
 from cedl_core.study.storage.rebuilding import RecordedRun
@@ -51,14 +51,14 @@ class StudyRun:
         return len(self.fit.clustering.assignments) - self.added_rows
 
     @property
-    def clustering(self) -> Edited:
+    def clustering(self) -> EditedClustering:
         """The run's result with the edits applied."""
         return self._results[-1]
 
     @cached_property
-    def _results(self) -> tuple[Edited, ...]:
+    def _results(self) -> tuple[EditedClustering, ...]:
         """After each of the last few edits, so that undo seldom replays them all."""
-        results = deque([Edited.of(self.run, self.doubtful, self.noun)], _KEPT_RESULTS)
+        results = deque([EditedClustering.of(self.run, self.doubtful, self.noun)], _KEPT_RESULTS)
         for edit in self.edits:
             results.append(edit.applied(results[-1]))
         return tuple(results)
@@ -90,7 +90,7 @@ class StudyRun:
     def with_redo(self) -> Self:
         return self.after(self.undone[0], self.undone[1:]) if self.undone else self
 
-    def _knowing(self, results: tuple[Edited, ...]) -> Self:
+    def _knowing(self, results: tuple[EditedClustering, ...]) -> Self:
         if results:
             vars(self)["_results"] = results[-_KEPT_RESULTS:]
         return self

@@ -14,7 +14,7 @@ from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Settings
-from cedl_core.study.edits.clustering import Edited
+from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_clusters import members, quoted
 from cedl_core.study.edits.of_rows import checked_rows, counted
 from cedl_core.study.edits.split import Split, checksum, emptied, neighbours_of
@@ -112,7 +112,7 @@ def _into_few(prepared: Prepared, fewest: int) -> tuple[Settings, Clustering]:
     return (settings, found) if k or few == len(found.clusters) else into(few)
 
 
-def _inheriting(edit: Split, before: Edited, parts: Sequence[Cluster]) -> Split:
+def _inheriting(edit: Split, before: EditedClustering, parts: Sequence[Cluster]) -> Split:
     """Where a cluster is used up, the parts that came of it keep its name and its definition."""
     gone, origins = emptied(before, edit.rows), before.assignments[edit.rows]
     labels, named, definitions = list(parts), [], {}

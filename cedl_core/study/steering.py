@@ -15,7 +15,7 @@ from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Seed, Settings
-from cedl_core.study.edits.clustering import DUPLICATE, NEW, Edited
+from cedl_core.study.edits.clustering import DUPLICATE, NEW, EditedClustering
 from cedl_core.study.edits.of_clusters import members, one_line, quoted
 from cedl_core.study.edits.of_rows import checked_rows, counted
 from cedl_core.study.edits.split import Refit
@@ -64,7 +64,7 @@ def seeds_for_refit(
     return tuple(filter(None, (_on_free_rows(entry, seed, held, free) for seed in seeds)))
 
 
-def _free_rows(before: Edited, held: Sequence[int]) -> Indices:
+def _free_rows(before: EditedClustering, held: Sequence[int]) -> Indices:
     free = members(before, [each for each in before.labels if each not in held])
     if not len(rows := np.union1d(free, before.rows_marked(NEW))):
         raise CedlError("Every cluster is pinned, so nothing is left to refit. Unpin some.")

@@ -156,8 +156,8 @@ def _replace(old: Session, origin: "Origin") -> None:
     study, had_files = old.opened, bool(origin_of(old).files)
     new = open_corpus(origin.corpus, old.settings)
     new.memo["origin"] = origin
-    if study and study.keeper and had_files and not study.holds_work:
+    if study and study.storage and had_files and not study.holds_work:
         saving.keep_saved(new)
         saving.delete(old.id)
-    elif study and study.keeper:
+    elif study and study.storage:
         st.toast(f"“{md(study.name)}” stays as it was, under **Your studies**.", duration="long")

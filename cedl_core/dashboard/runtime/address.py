@@ -57,7 +57,7 @@ def follow_address() -> None:
 
 def update_address(session: Session) -> None:
     wanted = _sample_query(session)
-    if session.opened and (session.opened.keeper or not wanted):
+    if session.opened and (session.opened.storage or not wanted):
         wanted[STUDY] = [session.id]
     st.session_state[_LAST] = wanted
     address = view_state.read_address()

@@ -28,7 +28,7 @@ def store() -> "StudyStore":
 def keep_saved(session: Session) -> None:
     """A sample that was only looked at is not saved: its address brings it back."""
     study = session.opened
-    if study and study.keeper:
+    if study and study.storage:
         study.refresh()
     elif study and (not session.sample or study.holds_work or study.next_undo):
         store().keep(study)

@@ -14,7 +14,7 @@ from cedl_core.runtime.progress import Progress, Step, silent
 from cedl_core.study.additions.incoming import with_text_like
 from cedl_core.study.additions.neighbours import arrive
 from cedl_core.study.additions.retraining import place
-from cedl_core.study.edits.clustering import Edited
+from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.model import Study
 from cedl_core.study.passages import is_passages, passages_after
@@ -43,7 +43,7 @@ def add_documents(study: Study, more: Corpus, progress: Progress = silent) -> In
     return growth.rows
 
 
-def assign(study: Study, more: Corpus, progress: Progress = silent) -> Edited:
+def assign(study: Study, more: Corpus, progress: Progress = silent) -> EditedClustering:
     """Where `add_documents` would put the rows of `as_added(study, more)`. The study stays."""
     growth = _Growth(study.corpus, more, progress)
     grown, first = growth.of_run(study.current).clustering, len(study.corpus)

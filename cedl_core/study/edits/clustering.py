@@ -24,7 +24,7 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Edited(Clustering):
+class EditedClustering(Clustering):
     """Numbers may have gaps: a cluster keeps its number, and none is used twice.
 
     `model`, `trace` and `resolved` still describe the fit.

@@ -12,7 +12,7 @@ from cedl_core.arrays import Indices
 from cedl_core.cedl.wording import MOST_PHRASES
 from cedl_core.clustering import Cluster
 from cedl_core.runtime.errors import CedlError
-from cedl_core.study.edits.clustering import Edited, besides
+from cedl_core.study.edits.clustering import EditedClustering, besides
 
 
 def no_rows() -> Indices:
@@ -34,14 +34,14 @@ class Edit(ABC):
         return self.rows[: len(self.rows) - self.later]
 
     @abstractmethod
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         """Checked against the clustering, with its rows and its description."""
 
     @abstractmethod
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         """The result, which may still hold empty clusters and banned words."""
 
-    def applied(self, before: Edited) -> Edited:
+    def applied(self, before: EditedClustering) -> EditedClustering:
         return self.changed(before).tidied()
 
     def joined_by(self, rows: Indices, like: Indices, scores: np.ndarray) -> Self:
@@ -54,11 +54,11 @@ class Rename(Edit):
     cluster: int
     label: str
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         said = f"Renamed {quoted(before, self.cluster)} to “{one_line(self.label)}”"
         return replace(self, rows=members(before, [self.cluster]), description=said)
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         return before.naming(int(self.cluster), self.label)
 
 
@@ -69,12 +69,12 @@ class Define(Edit):
     cluster: int
     definition: str
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         verb = "Defined" if self.definition.strip() else "Removed the definition of"
         said = f"{verb} {quoted(before, self.cluster)}"
         return replace(self, rows=members(before, [self.cluster]), description=said)
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         definitions = {**before.definitions, int(self.cluster): self.definition.strip()}
         return replace(before, definitions=definitions)
 
@@ -86,7 +86,7 @@ class Merge(Edit):
     clusters: Sequence[int]
     label: str = ""
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         numbers = {before.cluster(each).number for each in self.clusters}
         if len(numbers) < 2:
             raise CedlError("Choose at least two clusters to merge.")
@@ -96,7 +96,7 @@ class Merge(Edit):
         said += f" into “{one_line(self.label)}”" if self.label.strip() else ""
         return replace(self, clusters=by_size, rows=members(before, by_size), description=said)
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         kept, *gone = self.clusters
         parts = [before.cluster(each) for each in self.clusters]
 
@@ -130,7 +130,7 @@ class Ban(Edit):
 
     phrase: str
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         if not any(map(str.isalnum, self.phrase)):
             raise CedlError("Type the word or phrase to ban.")
         pairs = list(zip(before.clusters, self.applied(before).clusters, strict=True))
@@ -139,12 +139,12 @@ class Ban(Edit):
         outcome = ", ".join(changes) or "no label changed"
         return replace(self, rows=rows, description=f"Banned “{one_line(self.phrase)}”: {outcome}")
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         phrases = (*before.bans.phrases, one_line(self.phrase))
         return replace(before, bans=replace(before.bans, phrases=phrases))
 
 
-def quoted(clustering: Edited, number: int) -> str:
+def quoted(clustering: EditedClustering, number: int) -> str:
     return f"“{clustering.cluster(number).label}”"
 
 
@@ -152,7 +152,7 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def members(clustering: Edited, numbers: Sequence[int]) -> Indices:
+def members(clustering: EditedClustering, numbers: Sequence[int]) -> Indices:
     return np.flatnonzero(np.isin(clustering.assignments, numbers))
 
 

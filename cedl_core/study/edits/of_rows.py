@@ -10,7 +10,13 @@ from numpy.typing import ArrayLike
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED, Cluster, Placement
 from cedl_core.runtime.errors import CedlError
-from cedl_core.study.edits.clustering import DUPLICATE, SET_ASIDE, Edited, at_rows, memberships
+from cedl_core.study.edits.clustering import (
+    DUPLICATE,
+    SET_ASIDE,
+    EditedClustering,
+    at_rows,
+    memberships,
+)
 from cedl_core.study.edits.of_clusters import Edit, one_line, quoted
 
 
@@ -47,7 +53,7 @@ class _Placing(RowEdit):
         joined = super().joined_by(rows, like, scores)
         return replace(joined, later_scores=np.concatenate([self.later_scores, scores]))
 
-    def _into(self, number: int, before: Edited) -> Edited:
+    def _into(self, number: int, before: EditedClustering) -> EditedClustering:
         """The cluster that a row leaves becomes its runner-up."""
         chosen = len(self.chosen)
         left = before.assignments[self.rows]
@@ -66,11 +72,11 @@ class Move(_Placing):
 
     cluster: int
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         said = f"Moved {counted(self.rows, before.noun)} to {quoted(before, self.cluster)}"
         return replace(self, description=said)
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         return self._into(self.cluster, before)
 
 
@@ -82,13 +88,13 @@ class MakeCluster(_Placing):
     phrases: tuple[str, ...] = ()
     runners_up: tuple[str, ...] = ()
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         return replace(
             self,
             description=f"Made “{one_line(self.label)}” from {counted(self.rows, before.noun)}",
         )
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         number = before.next_number
         made = Cluster(number, "", tuple(self.phrases), tuple(self.runners_up))
         # Tidied first, so that the name of a cluster that this one empties is free.
@@ -102,7 +108,7 @@ class AlsoIn(RowEdit):
     cluster: int
     member: bool = True
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         name = quoted(before, self.cluster)
         if self.member:
             rows = self.rows[~np.isin(before.assignments[self.rows], [self.cluster, UNPLACED])]
@@ -117,7 +123,7 @@ class AlsoIn(RowEdit):
             raise CedlError(problem)
         return replace(self, rows=rows, description=said)
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         rows, further = before.further
         if self.member:
             added = np.full(len(self.rows), self.cluster)
@@ -132,12 +138,12 @@ class SetAside(RowEdit):
 
     reason: ClassVar[str] = SET_ASIDE
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         if np.isin(np.flatnonzero(before.assignments != UNPLACED), self.rows).all():
             raise CedlError("That would set aside every document. Leave at least one.")
         return replace(self, description=f"Set aside {counted(self.rows, before.noun)}")
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         nowhere = np.full(len(self.rows), UNPLACED)
         reasons = dict.fromkeys(range(len(self.rows)), self.reason)
         where = Placement(nowhere, np.zeros(len(self.rows)), nowhere, reasons=reasons)
@@ -148,7 +154,7 @@ class SetAside(RowEdit):
 class LeaveOutDuplicates(SetAside):
     reason: ClassVar[str] = DUPLICATE
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         return replace(
             super().recorded(before), description=f"Left out {counted(self.rows, 'duplicate')}"
         )
@@ -160,10 +166,10 @@ class BringBackDuplicates(RowEdit):
 
     originals: Indices = field(repr=False)
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         return replace(self, description=f"Brought back {counted(self.rows, 'duplicate')}")
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         where, originals = before.take(self.originals), self.originals.tolist()
         after = before.placing(self.rows, where, before.by_hand[self.originals])
         paths = {

@@ -10,7 +10,7 @@ import regex
 
 from cedl_core.arrays import Indices
 from cedl_core.runtime.errors import CedlError
-from cedl_core.study.edits.clustering import Edited
+from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_clusters import Edit
 from cedl_core.study.edits.of_rows import checked_rows, counted
 from cedl_core.study.repeats import find_repeats
@@ -47,14 +47,14 @@ class ChangeQuotes(Edit):
     rows: Indices = field(repr=False)
     action: str
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         if self.action not in _DONE:
             raise CedlError(f"“{self.action}” cannot be done to a quote. Use {', '.join(_DONE)}.")
         rows = checked_rows(self.rows, len(before.assignments))
         said = f"{_DONE[self.action]} {counted(rows, 'quote')}"
         return replace(self, rows=rows, description=said)
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         chosen = dict.fromkeys(self.rows.tolist(), self.action)
         return replace(before, quote_choices={**before.quote_choices, **chosen})
 
@@ -74,7 +74,7 @@ class Quote:
 class Quotes:
     """Each cluster's most typical texts, less those that the user has withheld."""
 
-    clustering: Edited
+    clustering: EditedClustering
     texts: Sequence[str] = field(repr=False)
     withheld: Mapping[int, str]
     """By row of the study. Such a text is quoted nowhere, whichever row repeats it."""

@@ -11,7 +11,7 @@ from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED, Cluster, Placement
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
-from cedl_core.study.edits.clustering import Edited, at_rows, memberships
+from cedl_core.study.edits.clustering import EditedClustering, at_rows, memberships
 from cedl_core.study.edits.of_clusters import Edit
 
 
@@ -35,12 +35,12 @@ class Split(Edit):
     definitions: Mapping[int, str] = field(default_factory=dict)
     """By position."""
 
-    def recorded(self, before: Edited) -> Self:
+    def recorded(self, before: EditedClustering) -> Self:
         if self.basis != checksum(before, self.rows):
             raise CedlError("These documents were edited while they were clustered. Try again.")
         return self
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         first, found, rows = before.next_number, self.placement, self.rows
         gone = emptied(before, rows)
         # A row is only as sure as its closer contest: with another part, or an outside cluster.
@@ -85,19 +85,19 @@ class Split(Edit):
 class Refit(Split):
     """Made by `refit`, from all but the pinned clusters. Its seeds hold for the next one."""
 
-    def changed(self, before: Edited) -> Edited:
+    def changed(self, before: EditedClustering) -> EditedClustering:
         return replace(super().changed(before), pinned=frozenset(before.labels))
 
 
-def emptied(before: Edited, rows: Indices) -> Indices:
+def emptied(before: EditedClustering, rows: Indices) -> Indices:
     return np.setdiff1d(list(before.labels), np.delete(before.assignments, rows))
 
 
-def neighbours_of(before: Edited, rows: Indices) -> Indices:
+def neighbours_of(before: EditedClustering, rows: Indices) -> Indices:
     gone, (sharers, further) = emptied(before, rows), before.further
     contenders = np.flatnonzero(np.isin(before.runners_up, gone))
     return np.setdiff1d(np.union1d(contenders, sharers[np.isin(further, gone)]), rows)
 
 
-def checksum(before: Edited, rows: Indices) -> int:
+def checksum(before: EditedClustering, rows: Indices) -> int:
     return crc32(before.assignments[rows].astype("<i8").tobytes())

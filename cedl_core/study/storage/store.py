@@ -56,17 +56,17 @@ class StudyStore:
     def keep(self, study: Study) -> None:
         """Save the study now, and at every change from now on."""
         path = self._path(study.id)
-        if isinstance(study.keeper, StudyFile) and study.keeper.path == path and path.exists():
+        if isinstance(study.storage, StudyFile) and study.storage.path == path and path.exists():
             return
         self._prepare()
-        study.keep_in(StudyFile(path))
+        study.save_in(StudyFile(path))
 
     def open(self, id: str) -> Study:
         file = StudyFile(self._path(id))
         if not file.path.exists():
             raise _unknown()
         study = Study.of(file.read())
-        study.id, study.keeper = id, file
+        study.id, study.storage = id, file
         return study
 
     def delete(self, id: str) -> None:

@@ -68,7 +68,7 @@ def test_every_method_opens_as_it_was_saved(tmp_path, method, preset):
 
 def test_what_runs_share_is_stored_once_and_a_discarded_run_is_dropped(store, kept):
     def stored():
-        return execute(kept.keeper.path, "SELECT sum(length(data)) FROM parts")[0][0]
+        return execute(kept.storage.path, "SELECT sum(length(data)) FROM parts")[0][0]
 
     alone, first = stored(), kept.current
     kept.rename_run(first, "first")
@@ -134,10 +134,10 @@ study.keep_map("too large for SQLite to hold back", numpy.random.rand(2_000_000)
 
 
 def test_a_process_that_dies_while_saving_leaves_the_last_save(store, kept):
-    size = kept.keeper.path.stat().st_size
+    size = kept.storage.path.stat().st_size
     command = [sys.executable, "-c", KILLED_WHILE_SAVING, store.folder.parent, kept.id]
     assert subprocess.run(command).returncode == 9
-    assert kept.keeper.path.stat().st_size > 2 * size
+    assert kept.storage.path.stat().st_size > 2 * size
     opened = store.open(kept.id)
     assert (opened.clustering.labels[0], opened.maps) == ("saved", {})
 
@@ -222,11 +222,11 @@ def test_the_store_lists_and_deletes(store, kept):
 def test_visitors_see_only_their_own(tmp_path, monkeypatch):
     monkeypatch.setenv("CEDL_HOME", str(tmp_path))
     StudyStore("first secret").keep(study := new_study())
-    assert study.keeper.path.is_relative_to(tmp_path)
+    assert study.storage.path.is_relative_to(tmp_path)
     for other in (StudyStore("second secret"), StudyStore()):
         assert other.list() == []
         other.delete(study.id)
-        for id in (study.id, f"../{study.keeper.path.parent.name}/{study.id}"):
+        for id in (study.id, f"../{study.storage.path.parent.name}/{study.id}"):
             with pytest.raises(CedlError, match="not among yours"):
                 other.open(id)
     assert len(StudyStore("first secret").list()) == 1
@@ -234,4 +234,4 @@ def test_visitors_see_only_their_own(tmp_path, monkeypatch):
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no permission bits")
 def test_only_the_owner_can_read_the_store(store, kept):
-    assert [each.stat().st_mode & 0o077 for each in (store.folder, kept.keeper.path)] == [0, 0]
+    assert [each.stat().st_mode & 0o077 for each in (store.folder, kept.storage.path)] == [0, 0]
