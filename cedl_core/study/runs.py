@@ -76,8 +76,8 @@ class StudyRun:
     def settings_for_part(self, k: int | None = None) -> Settings:
         """For a fit on some of the rows, which may be too few to show language or boilerplate."""
         reader = self.run.features.vectoriser
-        language, ignored = reader.language.code, reader.ignored
-        return replace(self.run.settings, k=k, seeds=(), language=language, stop_words=ignored)
+        settings = replace(self.run.settings, k=k, seeds=(), encoder=reader.encoder)
+        return replace(settings, language=reader.language.code, stop_words=reader.ignored)
 
     def after(self, edit: Edit, undone: Sequence[Edit] = ()) -> Self:
         edited = replace(self, edits=(*self.edits, edit), undone=tuple(undone))

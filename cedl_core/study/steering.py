@@ -126,7 +126,7 @@ def _clustered(study: Study, rows: Indices, settings: Settings, progress: Progre
 def steered_settings(entry: StudyRun) -> Settings:
     """The run's, with the seeds of its last refit."""
     fits = [entry.run.settings, *(each.settings for each in entry.edits if isinstance(each, Refit))]
-    return replace(fits[0], seeds=fits[-1].seeds)
+    return replace(fits[0], seeds=fits[-1].seeds, encoder=entry.run.features.vectoriser.encoder)
 
 
 def seed_title(seed: Seed) -> str:

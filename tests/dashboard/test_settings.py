@@ -176,9 +176,9 @@ def test_a_run_in_another_preset_does_not_show_the_last_runs_automatic_values(ga
 def test_a_late_request_does_not_turn_the_run_box_back():
     tab = open_page("explore", planted()[0])
     for a in (2.0, 3.0):
-        desk_of(tab).study.apply(Rename(0, f"Before {a}"))
+        session_of(tab).study.apply(Rename(0, f"Before {a}"))
         seen = settle(tab).main.root.get_widget_states()
-        desk_of(tab).change(a=a)
+        session_of(tab).change(a=a)
         settle(tab)
     tab._run(seen)
     assert shown(tab).a == 3.0

@@ -88,7 +88,9 @@ class EditedClustering(Clustering):
     def further(self) -> tuple[Indices, Indices]:
         return memberships(self.also_in)
 
-    def placing(self, rows: Indices, where: Placement, by_hand: NDArray[np.bool_] | bool) -> Self:
+    def with_placement(
+        self, rows: Indices, where: Placement, by_hand: NDArray[np.bool_] | bool
+    ) -> Self:
         """`where` has an entry for each of the rows. Their further clusters are kept."""
         moved = rows[self.assignments[rows] != where.assignments]
         return replace(
@@ -102,10 +104,10 @@ class EditedClustering(Clustering):
             subtopics=without(self.subtopics, moved),
         )
 
-    def trusting(self, rows: Indices) -> Self:
+    def without_doubt(self, rows: Indices) -> Self:
         return replace(self, doubtful=_with(self.doubtful, rows, False))
 
-    def sharing(self, rows: Indices, clusters: Indices) -> Self:
+    def with_further(self, rows: Indices, clusters: Indices) -> Self:
         """With these as all the further memberships, less those that make no sense."""
         main = self.assignments[rows]
         sound = (main != UNPLACED) & (main != clusters) & np.isin(clusters, list(self.labels))
@@ -119,13 +121,13 @@ class EditedClustering(Clustering):
             also_in.update(zip(owners[alike].tolist(), zip(*columns, strict=True), strict=True))
         return replace(self, also_in=also_in)
 
-    def adding(self, clusters: Sequence[Cluster]) -> Self:
+    def with_new_clusters(self, clusters: Sequence[Cluster]) -> Self:
         """With further clusters, numbered from `next_number`."""
         added = [replace(each, number=n) for n, each in enumerate(clusters, self.next_number)]
         following = self.next_number + len(added)
         return replace(self, clusters=(*self.clusters, *added), next_number=following)
 
-    def naming(self, number: int, label: str) -> Self:
+    def with_name(self, number: int, label: str) -> Self:
         label = " ".join(label.split())
         if not label:
             raise CedlError("A cluster's name cannot be empty.")
@@ -140,9 +142,9 @@ class EditedClustering(Clustering):
         new = Cluster(
             number, label, phrases, besides(label, filter(None, (old.label, *old.runners_up)))
         )
-        return replace(self.describing(new), named=self.named | {number})
+        return replace(self.with_cluster(new), named=self.named | {number})
 
-    def describing(self, cluster: Cluster) -> Self:
+    def with_cluster(self, cluster: Cluster) -> Self:
         kept = (cluster if each.number == cluster.number else each for each in self.clusters)
         return replace(self, clusters=tuple(kept))
 
@@ -160,7 +162,7 @@ class EditedClustering(Clustering):
             named=self.named & set(numbers),
             pinned=self.pinned & set(numbers),
             definitions={n: self.definitions[n] for n in numbers if self.definitions.get(n)},
-        ).sharing(*self.further)
+        ).with_further(*self.further)
 
 
 def memberships(also_in: Mapping[int, tuple[int, ...]]) -> tuple[Indices, Indices]:

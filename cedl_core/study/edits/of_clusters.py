@@ -59,7 +59,7 @@ class Rename(Edit):
         return replace(self, rows=members(before, [self.cluster]), description=said)
 
     def changed(self, before: EditedClustering) -> EditedClustering:
-        return before.naming(int(self.cluster), self.label)
+        return before.with_name(int(self.cluster), self.label)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,13 +115,13 @@ class Merge(Edit):
             clusters=tuple(each for each in before.clusters if each.number not in gone),
             definitions={**before.definitions, kept: defined},
             pinned=before.pinned | ({kept} if before.pinned & set(gone) else set()),
-        ).describing(Cluster(kept, labels[0], phrases[:MOST_PHRASES], others))
-        merged = merged.sharing(rows, redirected(further))
+        ).with_cluster(Cluster(kept, labels[0], phrases[:MOST_PHRASES], others))
+        merged = merged.with_further(rows, redirected(further))
         chosen = [
             self.label.strip(),
             *(each.label for each in parts if each.number in before.named),
         ]
-        return merged.naming(kept, next(filter(None, chosen))) if any(chosen) else merged
+        return merged.with_name(kept, next(filter(None, chosen))) if any(chosen) else merged
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,7 +63,7 @@ class _Placing(RowEdit):
             np.where(np.isin(left, [number, UNPLACED]), before.runners_up[self.rows], left),
         )
         by_hand = np.arange(len(self.rows)) < chosen
-        return before.placing(self.rows, where, by_hand).trusting(self.chosen)
+        return before.with_placement(self.rows, where, by_hand).without_doubt(self.chosen)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +98,11 @@ class MakeCluster(_Placing):
         number = before.next_number
         made = Cluster(number, "", tuple(self.phrases), tuple(self.runners_up))
         # Tidied first, so that the name of a cluster that this one empties is free.
-        return self._into(number, before.adding([made])).tidied().naming(number, self.label)
+        return (
+            self._into(number, before.with_new_clusters([made]))
+            .tidied()
+            .with_name(number, self.label)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,9 +131,9 @@ class AlsoIn(RowEdit):
         rows, further = before.further
         if self.member:
             added = np.full(len(self.rows), self.cluster)
-            return before.sharing(np.append(rows, self.rows), np.append(further, added))
+            return before.with_further(np.append(rows, self.rows), np.append(further, added))
         kept = ~(np.isin(rows, self.rows) & (further == self.cluster))
-        return before.sharing(rows[kept], further[kept])
+        return before.with_further(rows[kept], further[kept])
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +151,7 @@ class SetAside(RowEdit):
         nowhere = np.full(len(self.rows), UNPLACED)
         reasons = dict.fromkeys(range(len(self.rows)), self.reason)
         where = Placement(nowhere, np.zeros(len(self.rows)), nowhere, reasons=reasons)
-        return before.placing(self.rows, where, by_hand=True)
+        return before.with_placement(self.rows, where, by_hand=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,14 +175,14 @@ class BringBackDuplicates(RowEdit):
 
     def changed(self, before: EditedClustering) -> EditedClustering:
         where, originals = before.take(self.originals), self.originals.tolist()
-        after = before.placing(self.rows, where, before.by_hand[self.originals])
+        after = before.with_placement(self.rows, where, before.by_hand[self.originals])
         paths = {
             n: before.subtopics[row] for n, row in enumerate(originals) if row in before.subtopics
         }
         (sharers, further), (places, theirs) = after.further, memberships(where.also_in)
-        return replace(after, subtopics={**after.subtopics, **at_rows(paths, self.rows)}).sharing(
-            np.append(sharers, self.rows[places]), np.append(further, theirs)
-        )
+        return replace(
+            after, subtopics={**after.subtopics, **at_rows(paths, self.rows)}
+        ).with_further(np.append(sharers, self.rows[places]), np.append(further, theirs))
 
 
 DUPLICATE_EDITS = (LeaveOutDuplicates, BringBackDuplicates)

@@ -53,7 +53,11 @@ class Split(Edit):
             np.where(outside, before.scores[rows], found.scores),
             np.where(outside, before.runners_up[rows], sibling),
         )
-        after = before.adding(self.parts).placing(rows, where, by_hand=False).trusting(self.chosen)
+        after = (
+            before.with_new_clusters(self.parts)
+            .with_placement(rows, where, by_hand=False)
+            .without_doubt(self.chosen)
+        )
 
         heirs = np.full(len(before.scores), UNPLACED)
         heirs[self.neighbours] = self.nearest + first
@@ -67,7 +71,7 @@ class Split(Edit):
             subtopics={**after.subtopics, **at_rows(self.subtopics, rows)},
             named=after.named | {first + place for place in self.named},
             definitions={**after.definitions, **defined},
-        ).sharing(np.append(sharers, rows[inner]), np.append(further, siblings + first))
+        ).with_further(np.append(sharers, rows[inner]), np.append(further, siblings + first))
 
     def joined_by(self, rows: Indices, like: Indices, scores: np.ndarray) -> Self:
         joined = super().joined_by(rows, like, scores)

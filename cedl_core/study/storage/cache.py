@@ -6,6 +6,7 @@ They can be computed again, so they need no schema: a release that has another `
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
+from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
 import numpy as np
@@ -34,6 +35,12 @@ def cache_record(run: Run) -> Record:
 def cached_run(record: Record, settings: Settings, clustering: Clustering, parts: Parts) -> Run:
     features, model, trace = (_decoded(record[n], parts) for n in ("features", "model", "trace"))
     return Run(settings, features, replace(clustering, model=model, trace=trace))
+
+
+def is_usable(run: Run) -> bool:
+    """Not if its vectors came from an encoder in a folder that this machine lacks."""
+    folder = Path(run.features.vectoriser.encoder or "")
+    return not folder.is_absolute() or folder.is_dir()
 
 
 @cache

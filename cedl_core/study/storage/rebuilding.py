@@ -1,5 +1,6 @@
 """A saved run whose features, model and trace have to be computed again. No row moves."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from threading import Lock
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from cedl_core import methods
 from cedl_core.assignment.placement import placer_for
-from cedl_core.cache import Stage, StageCache
+from cedl_core.cache import Stage
 from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
 from cedl_core.methods import Run
@@ -16,9 +17,9 @@ from cedl_core.runtime.errors import EncoderUnavailableError
 from cedl_core.runtime.progress import Cancelled, Step
 from cedl_core.settings import Settings
 
-_ON_WORDS = (
-    "The sentence encoder of this run could not be had. The clusters are as they were saved, but "
-    "search, splits and added rows go by words only until you cluster again."
+_OTHER_ENCODER = (
+    "This run's sentence encoder could not be had. The clusters are as they were saved, but "
+    "search, splits and added rows now use {}."
 )
 
 
@@ -40,19 +41,25 @@ class RecordedRun:
             return self.run
 
     def _rebuild(self) -> Run:
-        recorded, texts = self.clustering, self.corpus.texts
-        try:
-            prepared = self._prepared(self.settings)
-        except EncoderUnavailableError:
-            prepared = self._prepared(replace(self.settings, words_only=True, encoder=None))
-            recorded = replace(recorded, notes=(*recorded.notes, _ON_WORDS))
+        recorded, texts, prepared = self.clustering, self.corpus.texts, self._prepared()
+        if prepared.settings != self.settings:
+            used = "the built-in one" if prepared.features.vectoriser.encoded else "words only"
+            note = _OTHER_ENCODER.format(used)
+            recorded = replace(recorded, notes=tuple(dict.fromkeys([*recorded.notes, note])))
         features = prepared.features
         features = features.covering(texts) if self.fitted_rows < len(texts) else features
         return Run(self.settings, features, _completed(recorded, prepared))
 
-    def _prepared(self, settings: Settings) -> Prepared:
-        texts = self.corpus.texts[: self.fitted_rows]
-        return prepare(texts, settings, Stage(StageCache()), Supplied(), offer_ks=False)
+    def _prepared(self) -> Prepared:
+        """With the run's own encoder, or else the next best, so that a study opens anywhere."""
+        texts, built_in = (
+            self.corpus.texts[: self.fitted_rows],
+            replace(self.settings, encoder=None),
+        )
+        for settings in dict.fromkeys([self.settings, built_in]):
+            with suppress(EncoderUnavailableError):
+                return prepare(texts, settings, Stage(), Supplied(), offer_ks=False)
+        return prepare(texts, replace(built_in, words_only=True), Stage(), Supplied(), False)
 
 
 def _completed(recorded: Clustering, prepared: Prepared) -> Clustering:

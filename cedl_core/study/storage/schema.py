@@ -319,7 +319,9 @@ class StudyReader:
             return run
 
         if record["cache"] and record["cache_version"] == cache.VERSION:
-            return self.parts.read(record["cache"], built, _built_record)
+            run = self.parts.read(record["cache"], built, _built_record)
+            if cache.is_usable(run):
+                return run
         return RecordedRun(*durable(record), corpus, len(corpus) - record["added_rows"])
 
 

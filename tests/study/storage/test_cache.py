@@ -1,5 +1,6 @@
 """Features, model and trace are a cache: another release rebuilds them, and no row moves."""
 
+import shutil
 from dataclasses import replace
 from hashlib import sha256
 
@@ -10,10 +11,11 @@ from cedl_core import Settings, methods
 from cedl_core.cache import Stage
 from cedl_core.preparation import Supplied, prepare
 from cedl_core.runtime.errors import EncoderUnavailableError
+from cedl_core.runtime.progress import silent
 from cedl_core.study import Study, add_documents, assign, open_study, save_study
 from cedl_core.study.storage import cache
 from cedl_core.study.storage.rebuilding import _run_again
-from cedl_core.text.download import REVISION
+from cedl_core.text.download import REVISION, encoder_folder
 from cedl_core.text.gist import encoder_inputs
 from tests.planted import planted
 from tests.study.studies import corpus_of, new_study, rows_about, screen, words_only
@@ -91,3 +93,15 @@ def test_a_stopped_search_is_rebuilt_only_as_far_as_it_went(tmp_path, monkeypatc
     study.add(methods.Run(settings, prepared.features, _run_again(prepared, 7)))
     trace = from_another_release(study, tmp_path, monkeypatch).clustering.trace
     assert (trace.stopped, trace.curves.generations) == (True, 7)
+
+
+def test_a_study_whose_encoder_folder_is_gone_takes_rows_with_the_built_in_one(tmp_path):
+    folder = shutil.copytree(encoder_folder(silent), tmp_path / "encoder")
+    study = Study(corpus_of(*planted((8, 8))))
+    study.add(methods.run(study.corpus, Settings(k=2, m=10, encoder=str(folder))))
+    save_study(study, tmp_path / "s.cedl")
+    shutil.rmtree(folder)
+    opened = open_study(tmp_path / "s.cedl")
+    placed = assign(opened, corpus_of(*planted((1, 1), seed=3))).assignments
+    assert placed.tolist() == study.clustering.assignments[[0, 8]].tolist()
+    assert "the built-in one" in opened.clustering.notes[-1]
