@@ -17,8 +17,12 @@ from cedl_core.cache import StageCache
 from cedl_core.evaluation.measures import f_measure
 from cedl_core.methods import Run, run
 from cedl_core.settings import Settings
-from cedl_core.text.encoder import load_encoder
-from cedl_core.text.multilingual import INSTALL_COMMAND, MULTILINGUAL_MODEL, is_installed
+from cedl_core.text.embeddings.encoder import (
+    INSTALL_COMMAND,
+    MULTILINGUAL_MODEL,
+    is_installed,
+    load_encoder,
+)
 
 CORPORA = ("gnad_de", "thucnews_zh")
 _LSA_DIMENSIONS = 100

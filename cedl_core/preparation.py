@@ -13,9 +13,9 @@ from cedl_core.cache import Stage
 from cedl_core.corpus import Corpus
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
-from cedl_core.text.candidates import Candidates, find_candidates, phrase_settings
 from cedl_core.text.documents import distinct_documents
 from cedl_core.text.features import Features, build_features, text_settings
+from cedl_core.text.phrases.candidates import Candidates, find_candidates, phrase_settings
 from cedl_core.text.usage import Usage
 from cedl_core.text.word_usage import landmark_usage
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from cedl_core.arrays import Indices, Matrix, centred, cosine, dense
-from cedl_core.text.candidates import Candidates
+from cedl_core.text.phrases.candidates import Candidates
 from cedl_core.text.vectoriser import Vectors
 from cedl_core.text.vocabulary import inverse_document_frequency, tf_idf
 

@@ -22,8 +22,8 @@ from cedl_core.cedl.similarity import (
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.preparation import Prepared
 from cedl_core.runtime.errors import CedlError
-from cedl_core.text.candidates import Candidates
 from cedl_core.text.features import Features
+from cedl_core.text.phrases.candidates import Candidates
 
 _PUBLISHED_SHARE = 0.15
 _SHARE_UP_TO = {16: 0.05, 28: 0.03}

@@ -8,7 +8,7 @@ import numpy as np
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.similarity import Sharpening
-from cedl_core.text.candidates import Candidates
+from cedl_core.text.phrases.candidates import Candidates
 
 
 @dataclass(frozen=True, eq=False)

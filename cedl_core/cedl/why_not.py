@@ -12,7 +12,7 @@ from cedl_core.clustering import Clustering
 from cedl_core.settings import Settings
 from cedl_core.text.exclusion import why_excluded
 from cedl_core.text.features import Features
-from cedl_core.text.phrases import empty_pool
+from cedl_core.text.phrases.matching import empty_pool
 
 _MOST_SUGGESTED = 8
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices
 from cedl_core.preparation import Prepared
-from cedl_core.text.candidates import Candidates
+from cedl_core.text.phrases.candidates import Candidates
 from cedl_core.text.usage import ClusterUsage, Usage
 from cedl_core.text.vectoriser import Vectoriser, Vectors
 

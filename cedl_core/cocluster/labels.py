@@ -8,8 +8,8 @@ from scipy.sparse import csc_array, eye_array, hstack, vstack
 from cedl_core.arrays import Indices, Matrix, dense, membership
 from cedl_core.clustering import Cluster
 from cedl_core.preparation import Prepared
-from cedl_core.text.candidates import Candidates
 from cedl_core.text.features import Features
+from cedl_core.text.phrases.candidates import Candidates
 
 _MOST_PHRASES, _RUNNERS_UP, _SHORTLIST = 5, 8, 60
 _BARE_WORD, _LONGER_PHRASE, _FOREIGN_WORDS = 0.6, 1.5, 0.3

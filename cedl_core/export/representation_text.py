@@ -7,10 +7,10 @@ import numpy as np
 from cedl_core.export.findings import Findings
 from cedl_core.export.provenance import encoder_name
 from cedl_core.study import StudyRun
-from cedl_core.text import gist
-from cedl_core.text.encoder import MOST_TOKENS, is_english_encoder
-from cedl_core.text.encoding_budget import estimates_half
-from cedl_core.text.survey import landmark_limit
+from cedl_core.text.embeddings.budget import estimates_half
+from cedl_core.text.embeddings.encoder import MOST_TOKENS, is_english_encoder
+from cedl_core.text.embeddings.encoder_input import OPENING, READ_WHOLE, TELLING_WORDS, are_cut
+from cedl_core.text.sample import landmark_limit
 
 
 def representation(findings: Findings) -> Iterator[str]:
@@ -32,16 +32,16 @@ def representation(findings: Findings) -> Iterator[str]:
 
 def _encoder_input(entry: StudyRun) -> Iterator[str]:
     tokens = entry.run.features.landmark_tokens
-    if not gist.are_cut(tokens).any():
+    if not are_cut(tokens).any():
         return
     if not tokens.language.is_english:
-        yield f"The encoder was given only the first {gist.OPENING} tokens of a longer text."
+        yield f"The encoder was given only the first {OPENING} tokens of a longer text."
         return
     is_built_in = is_english_encoder(entry.run.settings.encoder)
     limit = f", and read at most {MOST_TOKENS} word pieces" if is_built_in else ""
     yield (
-        f"Of a text with over {gist.READ_WHOLE} tokens, the encoder was given only the "
-        f"{gist.TELLING_WORDS} words that weigh most by frequency, rarity and position{limit}."
+        f"Of a text with over {READ_WHOLE} tokens, the encoder was given only the "
+        f"{TELLING_WORDS} words that weigh most by frequency, rarity and position{limit}."
     )
 
 

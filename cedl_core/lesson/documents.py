@@ -5,10 +5,10 @@ import pandas as pd
 
 from cedl_core.runtime.errors import CedlError
 from cedl_core.text import tags
-from cedl_core.text.c_value import c_values, nestings
-from cedl_core.text.phrases import screen_noun_phrases
+from cedl_core.text.phrases.c_value import c_values, nestings
+from cedl_core.text.phrases.candidates import screen_noun_phrases
+from cedl_core.text.phrases.variants import learn_variants
 from cedl_core.text.tokens import Tokens
-from cedl_core.text.variants import learn_variants
 
 MOST_DOCUMENTS, MOST_CHARACTERS = 24, 400
 

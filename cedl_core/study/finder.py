@@ -17,7 +17,7 @@ from cedl_core.evaluation.breakdowns.groups import BLANK
 from cedl_core.evaluation.breakdowns.values import numbers_in, one_spelling, value_key
 from cedl_core.study.search import Hits, WordSearch, by_meaning, fold
 from cedl_core.text.features import Features
-from cedl_core.text.variants import Variants, learn_variants
+from cedl_core.text.phrases.variants import Variants, learn_variants
 
 Mask = NDArray[np.bool_]
 

@@ -21,7 +21,7 @@ from cedl_core.study.edits.split import Split, checksum, emptied, neighbours_of
 from cedl_core.study.model import Study
 from cedl_core.study.runs import StudyRun
 from cedl_core.text.features import Features
-from cedl_core.text.part import features_of_part
+from cedl_core.text.subset import features_of_part
 from cedl_core.text.word_usage import landmark_usage
 
 _MOST_WORDS = 2

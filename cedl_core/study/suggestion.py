@@ -11,7 +11,7 @@ from cedl_core.cedl.funnel import as_said
 from cedl_core.cedl.wording import saying_more, word_sets
 from cedl_core.study.edits.of_rows import MakeCluster, checked_rows
 from cedl_core.study.model import Study
-from cedl_core.text.candidates import find_candidates
+from cedl_core.text.phrases.candidates import find_candidates
 from cedl_core.text.usage import Usage
 from cedl_core.text.word_usage import WordUsage
 

@@ -6,13 +6,12 @@ import numpy as np
 
 from cedl_core.settings import DECLARATIONS, Settings
 from cedl_core.text import tags
-from cedl_core.text.candidates import screen_for
 from cedl_core.text.cleaning import clean
 from cedl_core.text.features import Features
-from cedl_core.text.phrases import empty_pool
-from cedl_core.text.spans import LONGEST_PHRASE
+from cedl_core.text.phrases.candidates import screen_for
+from cedl_core.text.phrases.matching import LONGEST_PHRASE, empty_pool
+from cedl_core.text.phrases.variants import Variants
 from cedl_core.text.tokens import Tokens, tokenise
-from cedl_core.text.variants import Variants
 
 _PARTS_OF_SPEECH = {
     tags.NOUN + tags.PLURAL: "noun",

@@ -10,10 +10,10 @@ from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.runtime.progress import Progress
 from cedl_core.settings import Settings
 from cedl_core.text.documents import Documents, distinct_documents
-from cedl_core.text.encoder import is_english_encoder, load_encoder, loading_meanwhile
-from cedl_core.text.encoding_budget import encode_sample, is_affordable, word_embeddings
-from cedl_core.text.projection import latent_axes, ridge_projection
-from cedl_core.text.survey import TextSample, take_sample
+from cedl_core.text.embeddings.budget import encode_sample, is_affordable, word_embeddings
+from cedl_core.text.embeddings.encoder import is_english_encoder, load_encoder, loading_meanwhile
+from cedl_core.text.embeddings.projection import latent_axes, ridge_projection
+from cedl_core.text.sample import TextSample, take_sample
 from cedl_core.text.tokens import Tokens
 from cedl_core.text.vectoriser import Vectoriser, Vectors, batches
 from cedl_core.workers import spread

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices
-from cedl_core.text.candidates import Candidates
 from cedl_core.text.negation import Negations, are_negated
-from cedl_core.text.spans import LONGEST_PHRASE
+from cedl_core.text.phrases.candidates import Candidates
+from cedl_core.text.phrases.matching import LONGEST_PHRASE
 from cedl_core.text.word_usage import CLEAR_MAJORITY, UNSAID, Worded, WordUsage
 
 _NOT_MADE = "It is a negation, and most of the cluster's documents that use its words make none."

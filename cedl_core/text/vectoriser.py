@@ -12,8 +12,8 @@ from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.runtime.progress import Progress, silent
 from cedl_core.text.boilerplate import ignore
 from cedl_core.text.cleaning import clean
-from cedl_core.text.encoder import load_encoder
-from cedl_core.text.gist import encoder_inputs
+from cedl_core.text.embeddings.encoder import load_encoder
+from cedl_core.text.embeddings.encoder_input import encoder_inputs
 from cedl_core.text.languages import Language
 from cedl_core.text.tokens import Tokens, tokenise
 from cedl_core.text.vocabulary import Vocabulary

@@ -16,7 +16,7 @@ from cedl_core.text import tags
 from cedl_core.text.features import Features
 from cedl_core.text.languages.negators import negators_of
 from cedl_core.text.negation import Negations, find_negations
-from cedl_core.text.spans import LONGEST_PHRASE
+from cedl_core.text.phrases.matching import LONGEST_PHRASE
 from cedl_core.text.tokens import Tokens
 from cedl_core.text.vocabulary import Vocabulary
 

@@ -20,7 +20,7 @@ from cedl_core.cedl.similarity import (
 )
 from cedl_core.cedl.topic_phrases import discriminant_scores, fisher_boundaries
 from cedl_core.cedl.verification import dissolve_small, overlaps, reallocate
-from cedl_core.text.c_value import c_values
+from cedl_core.text.phrases.c_value import c_values
 
 HALF_ROOT = np.sqrt(0.5)
 S0 = np.array([[1, 0.8, 0.1], [0.8, 1, 0.3], [0.1, 0.3, 1]])

@@ -132,7 +132,7 @@ def test_without_the_encoder_words_only_is_one_click_away(monkeypatch):
     def unavailable(progress):
         raise EncoderUnavailableError("The network is down")
 
-    monkeypatch.setattr("cedl_core.text.encoder.encoder_folder", unavailable)
+    monkeypatch.setattr("cedl_core.text.embeddings.encoder.encoder_folder", unavailable)
     tab = open_page("labels", planted()[0], Settings())
     assert "The network is down" in tab.error[0].value and session_of(tab).study is None
     button(tab, "Use words only").click()

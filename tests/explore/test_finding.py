@@ -16,7 +16,7 @@ from cedl_core.study.finder import Filter, Finder, Query, number_of
 from cedl_core.study.listing import ALL, UNCERTAIN, entries, excerpt, listed, marked
 from cedl_core.study.search import WordSearch
 from cedl_core.text.languages import Language
-from cedl_core.text.variants import Variants
+from cedl_core.text.phrases.variants import Variants
 from tests.planted import planted
 
 TEXTS = [

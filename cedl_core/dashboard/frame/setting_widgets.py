@@ -115,7 +115,7 @@ def _neighbours(name: str, label: str, share: float | None, resolved: dict[str, 
 
 
 def _encoder(label: str, given: str | None) -> None:
-    from cedl_core.text.multilingual import MULTILINGUAL_MODEL
+    from cedl_core.text.embeddings.encoder import MULTILINGUAL_MODEL
 
     names = {"": "English (built in)", MULTILINGUAL_MODEL: "Multilingual MiniLM"}
     models = list(dict.fromkeys([*names, given or ""]))

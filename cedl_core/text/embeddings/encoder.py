@@ -1,4 +1,4 @@
-"""The sentence encoder: a text's meaning as a vector."""
+"""The sentence encoders: the built-in English one, and any sentence-transformers model."""
 
 import math
 import os
@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache
+from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
+from threading import Lock
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,20 +19,24 @@ from numpy.typing import ArrayLike
 from cedl_core.arrays import Matrix, unit_rows
 from cedl_core.runtime.errors import EncoderUnavailableError
 from cedl_core.runtime.progress import Progress, Step, silent
-from cedl_core.text.download import (
+from cedl_core.text.embeddings.download import (
     MODEL_FILE,
     REPOSITORY,
     TOKENIZER_FILE,
     downloaded_folder,
     encoder_folder,
 )
-from cedl_core.text.multilingual import transformer_encoder
 
 MOST_TOKENS = 38
 _TOKENS_PER_CALL = 280
 """More would not fit the processor's cache."""
 _MODEL_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
 _TRANSFORMER_FILES = ("modules.json", "*.safetensors", "pytorch_model.bin")
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+"""The value of the `encoder` setting to offer for other languages than English."""
+INSTALL_COMMAND = 'pip install ".[multilingual]"'
+
+_TEXTS_PER_CALL = 64
 
 
 class Encoder(Protocol):
@@ -146,3 +152,67 @@ def _english_encoder(folder: Path) -> EnglishEncoder:
             f"The encoder in {folder} could not be loaded ({cause}). Copy {MODEL_FILE} and "
             f"{TOKENIZER_FILE} there again, or cluster on words only."
         ) from error
+
+
+def is_installed() -> bool:
+    return find_spec("sentence_transformers") is not None
+
+
+class TransformerEncoder:
+    def __init__(self, model: Any) -> None:
+        self._model = model
+        # Visitors share the model, and its tokenizer is not safe in two threads.
+        self._lock = Lock()
+
+    def separately(self, texts: Sequence[str]) -> Matrix:
+        if not len(texts):
+            return self._encode([""])[:0]
+        # Padding is masked, so it changes no vector. Texts of like length just need less of it.
+        order = np.argsort([len(text) for text in texts], kind="stable")
+        vectors = []
+        for start in range(0, len(texts), _TEXTS_PER_CALL):
+            batch = order[start : start + _TEXTS_PER_CALL]
+            vectors.append(self._encode([texts[each] for each in batch]))
+        return np.concatenate(vectors)[np.argsort(order)]
+
+    def together(self, texts: Sequence[str]) -> Matrix:
+        return self.separately(texts)
+
+    def _encode(self, texts: list[str]) -> Matrix:
+        with self._lock:
+            vectors = self._model.encode(texts, batch_size=len(texts), show_progress_bar=False)
+        return unit_rows(np.asarray(vectors, np.float32))
+
+
+@lru_cache(maxsize=1)
+def transformer_encoder(source: str) -> TransformerEncoder:
+    """`source` is a folder, or a name on Hugging Face, which is asked only if no copy is cached."""
+    if not is_installed():
+        absent = "" if Path(source).is_dir() else f"There is no folder {source} here. "
+        raise EncoderUnavailableError(
+            f"{absent}As a sentence-transformers model, {source} needs the multilingual extra. Run "
+            f"{INSTALL_COMMAND} in CEDL's folder, or cluster on words only."
+        )
+    try:
+        return TransformerEncoder(_load(source))
+    except Exception as error:  # The hub's client and the model classes raise unrelated kinds.
+        cause = str(error).strip().partition("\n")[0]
+        raise EncoderUnavailableError(
+            f"The encoder {source} could not be loaded ({cause}). Check the encoder setting and "
+            "the connection to huggingface.co, or cluster on words only. A model that brings code "
+            "of its own is never run."
+        ) from error
+
+
+def _load(source: str) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    def load(local: bool) -> Any:
+        return SentenceTransformer(source, trust_remote_code=False, local_files_only=local)
+
+    try:
+        return load(local=True)
+    except OSError:
+        if Path(source).is_dir():
+            raise
+        return load(local=False)

@@ -8,9 +8,9 @@ import numpy as np
 from cedl_core.arrays import Indices
 from cedl_core.runtime.errors import CedlError
 from cedl_core.text.documents import distinct_documents
+from cedl_core.text.embeddings.projection import latent_axes
 from cedl_core.text.features import Features
 from cedl_core.text.landmarks import choose_landmarks
-from cedl_core.text.projection import latent_axes
 from cedl_core.text.vectoriser import Vectors
 from cedl_core.text.vocabulary import inverse_document_frequency
 

@@ -7,19 +7,16 @@ import pytest
 from cedl_core.methods import run
 from cedl_core.runtime.errors import EncoderUnavailableError
 from cedl_core.settings import Settings
-from cedl_core.text import multilingual
-from cedl_core.text.download import encoder_folder
-from cedl_core.text.encoder import is_english_encoder, load_encoder
-from cedl_core.text.multilingual import MULTILINGUAL_MODEL
-from tests.text.language_corpora import SKETCHES
+from cedl_core.text.embeddings import encoder
+from cedl_core.text.embeddings.download import encoder_folder
+from cedl_core.text.embeddings.encoder import MULTILINGUAL_MODEL, is_english_encoder, load_encoder
+from tests.text.languages.corpora import SKETCHES
 
-needs_extra = pytest.mark.skipif(
-    not multilingual.is_installed(), reason="needs the multilingual extra"
-)
+needs_extra = pytest.mark.skipif(not encoder.is_installed(), reason="needs the multilingual extra")
 
 
 def test_without_the_extra_the_message_names_it(monkeypatch):
-    monkeypatch.setattr(multilingual, "is_installed", lambda: False)
+    monkeypatch.setattr(encoder, "is_installed", lambda: False)
     with pytest.raises(EncoderUnavailableError, match=r"pip install .*\[multilingual\]"):
         run(SKETCHES["de"].texts(), Settings(encoder="sentence-transformers/all-MiniLM-L12-v2"))
 
@@ -63,7 +60,7 @@ def test_a_vector_does_not_depend_on_its_batch():
 @needs_extra
 def test_a_cached_model_needs_no_network(monkeypatch):
     load_encoder(MULTILINGUAL_MODEL)
-    multilingual.transformer_encoder.cache_clear()
+    encoder.transformer_encoder.cache_clear()
     attempts = []
 
     def refuse(*arguments, **options):

@@ -15,12 +15,12 @@ from cedl_core.methods import run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.text.cleaning import clean
-from cedl_core.text.highlights import highlight
 from cedl_core.text.languages import LANGUAGES, Language, detect_language
-from cedl_core.text.phrases import screen_whole_phrases
+from cedl_core.text.phrases.candidates import screen_whole_phrases
+from cedl_core.text.phrases.matching import highlight
+from cedl_core.text.phrases.variants import Variants
 from cedl_core.text.tokens import tokenise
-from cedl_core.text.variants import Variants
-from tests.text.language_corpora import SKETCHES
+from tests.text.languages.corpora import SKETCHES
 
 FOREIGN = sorted(SKETCHES.keys() - {"en"})
 ENGLISH, FRENCH = SKETCHES["en"].texts(), SKETCHES["fr"].texts()

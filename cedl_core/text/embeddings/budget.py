@@ -5,10 +5,10 @@ import numpy as np
 from cedl_core.arrays import Indices, Matrix, membership, unit_rows
 from cedl_core.kmeans import k_means
 from cedl_core.runtime.progress import Progress
-from cedl_core.text.encoder import load_encoder
-from cedl_core.text.gist import input_lengths
-from cedl_core.text.projection import ridge_projection
-from cedl_core.text.survey import TextSample
+from cedl_core.text.embeddings.encoder import load_encoder
+from cedl_core.text.embeddings.encoder_input import input_lengths
+from cedl_core.text.embeddings.projection import ridge_projection
+from cedl_core.text.sample import TextSample
 from cedl_core.text.vectoriser import Vectoriser, Vectors
 
 _MOST_TOKENS = 200_000

@@ -1,54 +1,32 @@
-"""The pool of candidate phrases that labels are chosen from."""
+"""The candidate phrases that labels are chosen from: how they are found, screened and ranked."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices, Matrix
+from cedl_core.settings import Settings
 from cedl_core.text import tags
-from cedl_core.text.c_value import c_values, nestings
-from cedl_core.text.fragments import find_fragments
-from cedl_core.text.spans import LONGEST_PHRASE, Spans, fitting, occurrences
-from cedl_core.text.spelling import usual_spellings
-from cedl_core.text.tokens import Tokens
-from cedl_core.text.variants import Keys, Variants
+from cedl_core.text.features import Features
+from cedl_core.text.phrases.c_value import c_values, nestings
+from cedl_core.text.phrases.fragments import find_fragments
+from cedl_core.text.phrases.matching import (
+    PhrasePool,
+    Spans,
+    empty_pool,
+    fitting,
+)
+from cedl_core.text.phrases.spelling import usual_spellings
+from cedl_core.text.phrases.variants import Keys, Variants, learn_variants
+from cedl_core.text.tokens import Tokens, tokenise
+from cedl_core.text.vectoriser import Vectors
 
-
-@dataclass(frozen=True, eq=False)
-class PhrasePool:
-    texts: tuple[str, ...]
-    """Each phrase as the corpus most often writes it."""
-    keys: Keys
-    variants: Variants
-
-    def __len__(self) -> int:
-        return len(self.texts)
-
-    def find(self, tokens: Tokens) -> tuple[Spans, Indices]:
-        """Where the phrases and their variants occur, and which phrase each is."""
-        longest = max([LONGEST_PHRASE, *(len(text.split()) for text in self.texts)]) + 1
-        spans = occurrences(tokens, self.keys, self.variants, longest)
-        return spans, pd.Index(self.keys).get_indexer(spans.keys)
-
-    def count(self, tokens: Tokens) -> csr_array:
-        """Documents × phrases."""
-        spans, phrases = self.find(tokens)
-        cells = (tokens.documents[spans.starts], phrases.astype(np.int32))
-        return csr_array((np.ones(len(phrases), np.float32), cells), (len(tokens), len(self)))
-
-    def including(self, texts: Sequence[str]) -> "PhrasePool":
-        """With these phrases first, spelled as given."""
-        keys = np.concatenate([self.variants.keys_of(texts), self.keys])
-        kept = np.flatnonzero(~pd.Index(keys).duplicated() & (keys != 0))
-        spelled = (*texts, *self.texts)
-        return PhrasePool(tuple(spelled[each] for each in kept), keys[kept], self.variants)
-
-
-def empty_pool(variants: Variants) -> PhrasePool:
-    return PhrasePool((), np.zeros(0, np.uint64), variants)
+_PHRASES_AT = {400: 400, 800: 800, 2000: 800, 2800: 1200}
+"""By the number of landmarks. More would slow every stage, for labels about as good."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,3 +108,46 @@ def _c_values(
     pairs = pd.DataFrame({"inner": term_of[inner], "outer": term_of[outer]}).drop_duplicates()
     frequencies = np.bincount(term_of).astype(float)
     return c_values(lengths, frequencies, pairs["inner"].to_numpy(), pairs["outer"].to_numpy())
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    pool: PhrasePool
+    counts: csr_array
+    """Landmarks × phrases, variants included."""
+    vectors: Vectors
+    is_name: NDArray[np.bool_]
+    """Whether each is a noun phrase, and not a statement such as "top-up failed"."""
+
+    def __len__(self) -> int:
+        return len(self.pool)
+
+
+def phrase_settings(settings: Settings) -> tuple[object, ...]:
+    """The settings that `find_candidates` depends on, beside those of the features."""
+    return (settings.m, settings.synonyms, settings.phrases, settings.preferred_phrases)
+
+
+def find_candidates(features: Features, settings: Settings) -> Candidates:
+    tokens = features.landmark_tokens
+    variants = learn_variants(tokens, settings.synonyms)
+    if settings.phrases:
+        pool = empty_pool(variants).including(settings.phrases)
+    else:
+        pool = screen_for(tokens, variants, settings).pool(tokens, variants)
+    pool = pool.including(settings.preferred_phrases)
+    vectors = features.vectoriser.of_phrases(pool.texts)
+    return Candidates(pool, pool.count(tokens), vectors, _are_names(pool))
+
+
+def screen_for(tokens: Tokens, variants: Variants, settings: Settings) -> Screening:
+    if settings.as_published:
+        return screen_noun_phrases(tokens, variants, settings.m or len(tokens))
+    count = settings.m or int(np.interp(len(tokens), [*_PHRASES_AT], [*_PHRASES_AT.values()]))
+    return screen_whole_phrases(tokens, variants, count)
+
+
+def _are_names(pool: PhrasePool) -> NDArray[np.bool_]:
+    tokens = tokenise(pool.texts, pool.variants.language)
+    states = tokens.tagged(tags.VERB + tags.GERUND + tags.PARTICIPLE + tags.NEGATION + tags.FILLERS)
+    return np.bincount(tokens.documents[states], minlength=len(pool)) == 0

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from cedl_core.text.spans import Spans
+from cedl_core.text.phrases.matching import Spans
+from cedl_core.text.phrases.variants import Keys
 from cedl_core.text.tokens import Tokens
-from cedl_core.text.variants import Keys
 
 _USES_COMPARED = 40
 _LEAST_IN_CAPITALS, _LEAST_IN_LOWER_CASE = 0.25, 0.34

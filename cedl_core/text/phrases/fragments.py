@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from cedl_core.arrays import Indices
 from cedl_core.text import tags
 from cedl_core.text.languages import english
-from cedl_core.text.spans import LONGEST_PHRASE, Spans
+from cedl_core.text.phrases.matching import LONGEST_PHRASE, Spans
 from cedl_core.text.tokens import Tokens
 
 Flags = NDArray[np.bool_]

@@ -1,0 +1,1 @@
+"""Embeddings: from a sentence encoder, or projected from a text's words."""
