@@ -7,7 +7,8 @@ from cedl_core.dashboard.trends import choose_groups, show_grid, show_trend_char
 from cedl_core.dashboard.widgets.crosstab_choice import crosstab_checkbox
 from cedl_core.dashboard.widgets.page import begin_page, empty_state
 from cedl_core.dashboard.widgets.safe_text import md
-from cedl_core.evaluation.breakdowns import MEASURES, wording
+from cedl_core.evaluation.breakdowns import wording
+from cedl_core.evaluation.breakdowns.crosstab import MEASURES
 from cedl_core.export.findings import Findings
 
 study = begin_page("Trends", "How do the clusters differ by group and over time?")

@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> None:
 def _cluster(arguments: Namespace, settings: Settings) -> None:
     from cedl_core import methods
     from cedl_core.commands.results import asked_breakdowns, corpus_to_place, deliver
-    from cedl_core.corpus.account import text_account
+    from cedl_core.corpus.model import text_account
     from cedl_core.export.findings import Findings
     from cedl_core.study import Study, into_passages
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from cedl_core.commands.console import listener, say, say_clusters, say_notes
 from cedl_core.commands.files import read_input
 from cedl_core.corpus import Corpus
-from cedl_core.evaluation.breakdowns import Grouping
+from cedl_core.evaluation.breakdowns.columns import Grouping
 from cedl_core.evaluation.measures import confusion, measures
 from cedl_core.evaluation.scorecard import MEASURES
 from cedl_core.export.findings import Findings
-from cedl_core.export.formats import export, format_of
+from cedl_core.export.formats import export
 from cedl_core.export.table import renaming_notes
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Step
@@ -68,7 +68,7 @@ def _quoting_notes(findings: Findings, paths: Sequence[Path]) -> list[str]:
         f"{path} quotes typical texts, so read it before you share it. Leave them out with "
         "--no-quotes, or open the study in the dashboard to swap or drop some."
         for path in paths
-        if findings.quotes and format_of(path).suffix == ".html"
+        if findings.quotes and path.suffix.lower() == ".html"
     ]
 
 

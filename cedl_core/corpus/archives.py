@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.part import File
+from cedl_core.corpus.files import File
 from cedl_core.runtime.errors import CedlError
 
 _COMPRESSED: dict[bytes, Callable[..., Any]] = {

@@ -7,11 +7,16 @@ from pathlib import PurePosixPath
 import numpy as np
 import pandas as pd
 
+from cedl_core.corpus.files import Layout, Part
 from cedl_core.corpus.model import Corpus, quoted
-from cedl_core.corpus.part import Layout, Part
 from cedl_core.corpus.tables import columns
-from cedl_core.corpus.tables.categories import look_alike_notes
-from cedl_core.corpus.tables.cells import fresh_names, holding_values, matching_names, stack
+from cedl_core.corpus.tables.cells import (
+    fresh_names,
+    holding_values,
+    look_alike_notes,
+    matching_names,
+    stack,
+)
 from cedl_core.corpus.tables.columns import guess_text
 from cedl_core.corpus.tables.profiles import profiles_of
 from cedl_core.runtime.errors import CedlError

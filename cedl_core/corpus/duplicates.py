@@ -4,12 +4,16 @@ import re
 import unicodedata
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
+import regex
 
+from cedl_core.arrays import Indices
 from cedl_core.corpus.readers.bibliography import DOI
-from cedl_core.corpus.tables.categories import plainly_spaced
+from cedl_core.corpus.tables.cells import plainly_spaced
 from cedl_core.corpus.tables.column_names import SURELY_BODY, TITLE, common_name, head_word
 from cedl_core.corpus.tables.columns import PASSAGE_NUMBER
 
@@ -17,6 +21,20 @@ _FIELDS = ("doi", "title", "authors", "year", "pages", "journal")
 _MAY_BE_ABSTRACT = {*SURELY_BODY, "description", "summary"}
 _TELLING_TITLE = 30  # letters; many works share a shorter one, such as “Editorial”
 _NAMESAKES_COMPARED = 200
+_LONGEST_ANSWER = 300
+"""Characters. Longer texts are copied, not retyped, so they must match exactly."""
+# Marks on other scripts' letters make other letters.
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
+# What changes the meaning stays: "1.5" and "15", "-5" and "5", "C#" and "C", "5%" and "5".
+_FIGURES = r"(?<=\d)[\s\p{P}]+(?=\d)|(?<!\w)[-.](?=\d)|[#%]"
+# So do faces and stars: ":)" and ":(", "-_-", a bracket without its partner, "*****" and "*".
+_FACES = (
+    r"[:;=]['-]?[()\[\]/\\|*dpo]+(?!\w)|(?<!\w)[()]['-]?[:;]|(?<!\w)[-;]_+[-;]"
+    r"|\)(?<!\([^)]*\))|\((?![^(]*\))|\*"
+)
+_SPACING = regex.compile(
+    rf"(?:{_FIGURES}|{_FACES})(*SKIP)(*FAIL)|[\s\p{{P}}\p{{Cf}}\p{{Variation_Selector}}`]"
+)
 
 
 @dataclass(eq=False)
@@ -150,3 +168,37 @@ def _first_surname(authors: str) -> str:
     while len(words) > 1 and words[-1].isupper() and len(words[-1]) <= 3:
         words.pop()
     return _letters(words[-1]) if words else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Repeats:
+    of_row: Indices
+    """Each row's answer. Answers are numbered in order of first appearance."""
+
+    @cached_property
+    def first_rows(self) -> Indices:
+        """For each answer."""
+        return np.unique(self.of_row, return_index=True)[1]
+
+    def including(self, rows: Indices) -> Indices:
+        """These rows and every row that repeats one of them, rising."""
+        return np.flatnonzero(np.isin(self.of_row, self.of_row[rows]))
+
+    def once(self, rows: Indices) -> tuple[Indices, Indices]:
+        """The first row of each answer, in the order given, and how many of `rows` give it."""
+        _, firsts, counts = np.unique(self.of_row[rows], return_index=True, return_counts=True)
+        order = np.argsort(firsts)
+        return np.asarray(rows)[firsts[order]], counts[order]
+
+
+def find_repeats(texts: Sequence[str]) -> Repeats:
+    spelling_of_row, spellings = pd.factorize(np.array(texts, dtype=object))
+    answers, _ = pd.factorize(np.array([_answer(each) for each in spellings], dtype=object))
+    return Repeats(answers[spelling_of_row])
+
+
+def _answer(text: str) -> str:
+    if len(text) > _LONGEST_ANSWER:
+        return text
+    plain = _ACCENTS.sub("", normalize("NFKD", text).casefold())
+    return _SPACING.sub("", plain) or text.strip()

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from importlib import import_module
 
-from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.readers.delimited import find_separator, is_table
 from cedl_core.runtime.errors import CedlError
 

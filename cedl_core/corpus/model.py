@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.corpus.duplicates import find_duplicates
-from cedl_core.corpus.part import Layout
+from cedl_core.corpus.files import Layout
 from cedl_core.corpus.tables.cells import fresh_names, holding_values, matching_names, stack
 from cedl_core.corpus.tables.column_names import TITLE, rank
-from cedl_core.corpus.tables.columns import DOCUMENT_NUMBER, PASSAGE_NUMBER
+from cedl_core.corpus.tables.columns import DOCUMENT_NUMBER, DOCUMENT_TEXT, PASSAGE_NUMBER
 from cedl_core.runtime.errors import CedlError
 
 _PLACEHOLDER = re.compile(
@@ -26,6 +26,7 @@ _PLACEHOLDER = re.compile(
     r"|#(N/A|REF!|VALUE!|NAME\?|DIV/0!)",
     re.IGNORECASE,
 )
+_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -225,3 +226,27 @@ def quoted(names: Sequence[str], most: int = 30) -> str:
 def _content(cell: str) -> str:
     text = cell.replace("\xa0", " ").replace("\0", "").strip()
     return "" if len(text) < 40 and _PLACEHOLDER.fullmatch(text) else text
+
+
+def text_account(corpus: Corpus, duplicates_left_out: int = 0) -> list[str]:
+    """It follows the columns and rows in force, where `corpus.notes` tell of the reading."""
+    rows, with_text = len(corpus), sum(map(bool, corpus.texts))
+    count = f"{with_text:,} of {rows:,} rows" if with_text < rows else f"{rows:,} rows"
+    sentences = []
+    if corpus.text_columns != (DOCUMENT_TEXT,):
+        names = " and ".join(_worded(corpus, [name]) for name in corpus.text_columns)
+        sentences.append(f"Clustered: {names}, in {count if rows > 1 else '1 row'}.")
+    elif with_text < rows:
+        sentences.append(f"Clustered: the {count} that have text.")
+    if duplicates_left_out:
+        sentences.append(f"Left out as duplicates: {duplicates_left_out:,}.")
+    if corpus.titles_alone:
+        sentences.append(f"Rows with a title alone: {corpus.titles_alone:,}.")
+    if unused := corpus.unused_questions:
+        sentences.append(f"Not clustered: the text in {_worded(corpus, unused)}.")
+    return sentences
+
+
+def _worded(corpus: Corpus, columns: list[str]) -> str:
+    wordings = corpus.questions
+    return quoted([f"{n}: {wordings[n]}" if n in wordings else n for n in columns], _NAMED)

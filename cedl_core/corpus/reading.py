@@ -10,11 +10,10 @@ from pathlib import Path
 
 from cedl_core.corpus.archives import Unpacker
 from cedl_core.corpus.assembly import Source, assemble, some_of
-from cedl_core.corpus.decoding import decode, filled_lines
+from cedl_core.corpus.files import File, Layout, decode, documents, filled_lines
 from cedl_core.corpus.formats import read_file
 from cedl_core.corpus.limits import ROWS, LimitError
 from cedl_core.corpus.model import Corpus
-from cedl_core.corpus.part import File, Layout, documents
 from cedl_core.corpus.tables.cells import cell_text
 from cedl_core.runtime.errors import CedlError
 from cedl_core.workers import each_result

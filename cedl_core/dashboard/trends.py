@@ -9,17 +9,19 @@ import streamlit as st
 
 from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
+from cedl_core.corpus.dates import ORDERS, read_dates
 from cedl_core.dashboard.explore.documents import document_list
 from cedl_core.dashboard.explore.downloads import file_name
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.state import current_session
 from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.dashboard.widgets.safe_text import md
-from cedl_core.evaluation import breakdowns
-from cedl_core.evaluation.breakdowns import Breakdown, Grouping, Groups, wording
-from cedl_core.evaluation.breakdowns.dates import ORDERS
-from cedl_core.evaluation.breakdowns.groups import MOST_GROUPS, SEPARATORS, guess_separator
-from cedl_core.export.csv_table import table_bytes
+from cedl_core.evaluation.breakdowns import wording
+from cedl_core.evaluation.breakdowns.columns import Grouping, choices_in, may_be_dates
+from cedl_core.evaluation.breakdowns.crosstab import Breakdown
+from cedl_core.evaluation.breakdowns.groups import MOST_GROUPS, SEPARATORS, Groups, guess_separator
+from cedl_core.evaluation.breakdowns.periods import best_unit, periods_of, units_for
+from cedl_core.export.table import table_bytes
 from cedl_core.figures.trends import MOST_LINES, grid_columns, lines_note, trend_chart, trend_grid
 from cedl_core.study import Study
 
@@ -47,35 +49,33 @@ class _Memo:
 def choose_groups(study: Study) -> tuple[Grouping, Groups] | None:
     """Draws the controls. None if the corpus has no column but its text."""
     memo = _memo(study)
-    choices = memo.get("choices", lambda: breakdowns.choices_in(study.corpus))
+    choices = memo.get("choices", lambda: choices_in(study.corpus))
     if not choices.all:
         return None
     column = view_state.choice(st.selectbox, "column", "Break down by", choices.all, width=240)
     cells = study.corpus.table[column]
     as_dates = column in choices.dates
-    if memo.get(("dated", column), lambda: breakdowns.may_be_dates(cells)) and not as_dates:
+    if memo.get(("dated", column), lambda: may_be_dates(cells)) and not as_dates:
         as_dates = view_state.flag(st.toggle, f"dates.{column}", "These are dates")
     return _periods(memo, column) if as_dates else _values(memo, column)
 
 
 def _periods(memo: _Memo, column: str) -> tuple[Grouping, Groups]:
     cells, order = memo.corpus.table[column], None
-    dates = memo.get(("dates", column, None), lambda: breakdowns.read_dates(cells))
+    dates = memo.get(("dates", column, None), lambda: read_dates(cells))
     if dates.order_in_doubt:
         order = view_state.choice(
             st.segmented_control, f"order.{column}", "Which day is 3/4/2020?", ORDERS,
             optional=True, format_func=_ORDERS.__getitem__, clears=[f"period.{column}"],
         )  # fmt: skip
-        dates = memo.get(("dates", column, order), lambda: breakdowns.read_dates(cells, order))
-    units, best = memo.get(
-        ("units", column, order), lambda: (breakdowns.units_for(dates), breakdowns.best_unit(dates))
-    )
+        dates = memo.get(("dates", column, order), lambda: read_dates(cells, order))
+    units, best = memo.get(("units", column, order), lambda: (units_for(dates), best_unit(dates)))
     unit = view_state.choice(
         st.selectbox, f"period.{column}", "Period", units, best, format_func=str.capitalize,
         width=130,
     )  # fmt: skip
     grouping = Grouping(column, True, order, unit)
-    return grouping, memo.get(grouping, lambda: breakdowns.periods_of(dates, unit))
+    return grouping, memo.get(grouping, lambda: periods_of(dates, unit))
 
 
 def _values(memo: _Memo, column: str) -> tuple[Grouping, Groups]:

@@ -10,7 +10,7 @@ from cedl_core import methods
 from cedl_core.arrays import Indices, Matrix, dense, membership
 from cedl_core.cache import Stage
 from cedl_core.clustering import Clustering
-from cedl_core.evaluation.internal import has_structure
+from cedl_core.evaluation.scorecard import has_structure
 from cedl_core.preparation import Prepared, Supplied
 from cedl_core.runtime.progress import Progress, rounds_of, silent
 from cedl_core.settings import DECLARATIONS

@@ -1,9 +1,10 @@
-"""The measures as one setting or two move, as in the paper's Figures 4d and 5d."""
+"""Repeat a run as a setting moves (Figures 4d and 5d) or as the corpus grows (Figure 7)."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,10 @@ from cedl_core import methods
 from cedl_core.cache import StageCache
 from cedl_core.corpus import Corpus
 from cedl_core.evaluation.scorecard import MEASURES, scorecard
+from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, rounds_of, silent
 from cedl_core.settings import DECLARATIONS, Settings
+from cedl_core.text.documents import distinct_documents
 from cedl_core.workers import each_result, is_local
 
 Changes = Mapping[str, Any]
@@ -27,6 +30,8 @@ GRIDS: dict[str, tuple[Changes, ...]] = {
     "w": tuple({name: weight} for name in ("w1", "w2", "w3") for weight in _WEIGHTS),
     "a": tuple({"a": a} for a in (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0)),
 }
+MOST_DOCUMENTS, MOST_FOR_VOCABULARY = 20_000, 1000
+_FRACTIONS = (1 / 8, 1 / 4, 1 / 2, 1)
 
 
 @dataclass(frozen=True)
@@ -126,3 +131,44 @@ def best(points: Sequence[Point], measure: str) -> Point | None:
     if len(np.unique(values[~np.isnan(values)])) < 2:
         return None
     return points[int(np.nanargmax(values if MEASURES[measure].higher_is_better else -values))]
+
+
+@dataclass(frozen=True)
+class Timing:
+    grown: str
+    """The field that this series grows: `documents` or `words`."""
+    settings: Settings
+    documents: int
+    words: int
+    seconds: float
+
+
+def timings(
+    texts: Sequence[str], contenders: Sequence[Settings], progress: Progress = silent
+) -> list[Timing]:
+    """Whole runs with nothing cached: on more and more documents, then on more of each."""
+    rows = distinct_documents(texts).rows[:MOST_DOCUMENTS]
+    drawn = [texts[row] for row in rows.tolist()]
+    some = drawn[:MOST_FOR_VOCABULARY]
+    parts = [("documents", drawn[: round(share * len(drawn))]) for share in _FRACTIONS]
+    parts += [("words", [_opening(text, share) for text in some]) for share in _FRACTIONS]
+    # The first run of a method pays for its imports, so it is done twice and counted once.
+    work, found = list(product([parts[0], *parts], contenders)), []
+    for done, (((grown, part), settings), report) in enumerate(rounds_of(work, "Timing", progress)):
+        started = perf_counter()
+        try:
+            words = len(
+                methods.run(part, settings, None, report).features.vectoriser.vocabulary.idf
+            )
+        except CedlError:
+            if part == some:
+                raise
+            continue  # So small a part may have no words.
+        if done >= len(contenders):
+            found.append(Timing(grown, settings, len(part), words, perf_counter() - started))
+    return found
+
+
+def _opening(text: str, share: float) -> str:
+    """Cut at a space, since half a word would count as a new one."""
+    return text if share == 1 else text[: int(share * len(text)) + 1].rsplit(" ", 1)[0]

@@ -1,9 +1,13 @@
-"""The kinds of file that can be written. A writer is imported only when it is used."""
+"""The kinds of file that can be exported.
+
+To add one, write a function `write(findings, file)` in this folder and list it below.
+The dashboard's downloads and the command's `--out` both come from that list.
+"""
 
 import io
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, BinaryIO
 
 from cedl_core.runtime.atomic import written
@@ -19,11 +23,11 @@ class Format:
     title: str
     help: str
     media_type: str
-    module: str
-    """Has `write(findings, file)`."""
+    writer: str
+    """As "module:function". It is imported on first use, so that `cedl --help` stays quick."""
 
     def write(self, findings: "Findings", file: BinaryIO) -> None:
-        import_module(f"cedl_core.export.{self.module}").write(findings, file)
+        resolve_name(f"cedl_core.export.{self.writer}")(findings, file)
 
     def content(self, findings: "Findings") -> bytes:
         file = io.BytesIO()
@@ -31,28 +35,38 @@ class Format:
         return file.getvalue()
 
 
-FORMATS = {
-    each.suffix: each
-    for each in (
-        Format(".csv", "Table (CSV)", "Every row with its cluster.", "text/csv", "csv_table"),
-        Format(
-            ".xlsx", "Workbook (Excel)", "Every row, the codebook, crosstabs and the method.",
-            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "workbook",
-        ),
-        Format(
-            ".html", "Report (HTML)", "Labels, quotes, charts and method. Works offline.",
-            "text/html", "report",
-        ),
-        Format(
-            ".ris", "References (RIS)", "For Zotero or EndNote, with the label as a keyword.",
-            "application/x-research-info-systems", "ris",
-        ),
-        Format(
-            ".jsonl", "JSON Lines", "Every row with its cluster, for programs.",
-            "application/jsonl", "json_lines",
-        ),
-    )
-}  # fmt: skip
+_FORMATS = (
+    Format(".csv", "Table (CSV)", "Every row with its cluster.", "text/csv", "table:write_csv"),
+    Format(
+        ".xlsx",
+        "Workbook (Excel)",
+        "Every row, the codebook, crosstabs and the method.",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        "workbook:write",
+    ),
+    Format(
+        ".html",
+        "Report (HTML)",
+        "Labels, quotes, charts and method. Works offline.",
+        "text/html",
+        "report:write",
+    ),
+    Format(
+        ".ris",
+        "References (RIS)",
+        "For Zotero or EndNote, with the label as a keyword.",
+        "application/x-research-info-systems",
+        "ris:write",
+    ),
+    Format(
+        ".jsonl",
+        "JSON Lines",
+        "Every row with its cluster, for programs.",
+        "application/jsonl",
+        "table:write_json_lines",
+    ),
+)
+FORMATS = {each.suffix: each for each in _FORMATS}
 
 
 def format_of(path: Path) -> Format:

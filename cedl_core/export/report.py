@@ -7,10 +7,10 @@ import jinja2
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from cedl_core.evaluation.breakdowns import OF_GROUP, Breakdown, wording
+from cedl_core.evaluation.breakdowns import wording
+from cedl_core.evaluation.breakdowns.crosstab import OF_GROUP, Breakdown
 from cedl_core.export import provenance
-from cedl_core.export.codebook import codebook_of
-from cedl_core.export.findings import Findings
+from cedl_core.export.findings import Findings, codebook_of
 from cedl_core.export.methods_text import methods_paragraph, references
 from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
 from cedl_core.figures.layout import CHART_CONFIG

@@ -1,6 +1,13 @@
-"""The table that comes out: every input row and column, and each row's cluster."""
+"""The result table, with every input row and its cluster, as CSV or JSON Lines."""
 
-from collections.abc import Iterator, Mapping
+import codecs
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import islice
+from json.encoder import encode_basestring
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -14,6 +21,19 @@ _ADDED = ("cluster", "cluster_label", "cluster_phrases", "cluster_score", "also_
 _BATCH = 50_000
 _MOST_DIGITS = 15
 """What a spreadsheet or a browser keeps of a number."""
+_SIGN = r"[=+\-@＝＋－＠]"
+_FORMULA = rf"\s*{_SIGN}"
+# A signed amount, or signs alone, as in "-" for "no answer" and "++" on a rating scale.
+_HARMLESS = r"\s*(?:[-+][$€£]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)? ?[%€]?|[-+]+)\s*"
+# Where the separator is a semicolon, Excel honours only a quote that follows one. So it also begins
+# a cell at every semicolon and line break inside ours, however these are quoted.
+_BREAK = r'[;\r\n][ \t"]*'
+_AMOUNT_OR_BULLET = r"[-+](?:\d[\d.,]* ?%?| +\w[\w ,.?]*)(?:[;\r\n]|$)"
+_INNER_FORMULA = re.compile(rf"({_BREAK})(?={_SIGN})(?!{_AMOUNT_OR_BULLET})")
+# Codes and long ids are quoted too, which lets LibreOffice keep them as text.
+_QUOTED = r'[",\r\n]|^\+?(?:0[0-9]+|[0-9]{16,})$'
+# Valid in JSON, but some readers end a line at them.
+_LINE_ENDS = ("\x85", "\u2028", "\u2029")
 
 
 def result_table(findings: Findings) -> pd.DataFrame:
@@ -79,3 +99,86 @@ def are_numbers(cells: pd.Series) -> pd.Series:
     exact = shaped & (cells.str.count(r"[0-9]") <= _MOST_DIGITS) & (cells != "-0")
     digits = cells.str.fullmatch(r"[0-9]+")
     return exact & ~digits if (digits & ~exact).any() else exact
+
+
+def write_csv(findings: Findings, file: BinaryIO) -> None:
+    file.writelines(_pieces(result_table(findings)))
+
+
+def table_bytes(table: pd.DataFrame) -> bytes:
+    return b"".join(_pieces(table))
+
+
+def _pieces(table: pd.DataFrame) -> Iterator[bytes]:
+    """Quotes many cells at a time, which is several times faster than the csv module."""
+    yield codecs.BOM_UTF8  # Without it, Excel reads the locale's encoding.
+    yield f"{','.join(_fields(pd.Series(table.columns)))}\r\n".encode()
+    for batch in batches(table):
+        rows = zip(*_columns(batch), strict=True)
+        yield "\r\n".join([*map(",".join, rows), ""]).encode()
+
+
+def _columns(batch: pd.DataFrame) -> Iterator[list[str]]:
+    """The text is quoted as one long column, so that a wide table costs no more than a tall one."""
+    columns = [(cells, pd.api.types.is_numeric_dtype(cells)) for _, cells in batch.items()]
+    texts = [cells for cells, is_numeric in columns if not is_numeric]
+    fields = iter(_fields(pd.concat(texts, ignore_index=True)) if texts else ())
+    for cells, is_numeric in columns:
+        if is_numeric:
+            yield [str(number) if number == number else "" for number in cells.tolist()]
+        else:
+            yield list(islice(fields, len(batch)))
+
+
+def _fields(cells: pd.Series) -> list[str]:
+    cells = _defused(cells.astype("str"))
+    if (special := cells.str.contains(_QUOTED)).any():
+        cells = cells.mask(special, '"' + cells.str.replace('"', '""') + '"')
+    return cells.to_numpy(object).tolist()
+
+
+def _defused(cells: pd.Series) -> pd.Series:
+    """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
+    if (split := cells.str.contains(_BREAK + _SIGN)).any():
+        cells = cells.mask(split, cells[split].str.replace(_INNER_FORMULA, r"\1'", regex=True))
+    if not (risky := cells.str.match(_FORMULA)).any():
+        return cells
+    return cells.mask(risky & ~cells.str.fullmatch(_HARMLESS), "'" + cells)
+
+
+def write_json_lines(findings: Findings, file: BinaryIO) -> None:
+    """Encodes a column at a time, which is several times faster than a row at a time."""
+    table = result_table(findings)
+    encoders = _encoders(findings, table)
+    keys = (encode_basestring(name).replace("%", "%%") for name in table)
+    line = "{" + ", ".join(f"{key}: %s" for key in keys) + "}\n"
+    for batch in batches(table):
+        columns: Iterable = (map(encoders[name], batch[name].tolist()) for name in table)
+        text = "".join(map(line.__mod__, zip(*columns, strict=True)))
+        for end in _LINE_ENDS:
+            text = text.replace(end, f"\\u{ord(end):04x}")
+        file.write(text.encode())
+
+
+def _encoders(findings: Findings, table: pd.DataFrame) -> dict[str, Callable[..., str]]:
+    corpus, added = findings.corpus, added_names(findings)
+    encoders: dict[str, Callable[..., str]] = dict.fromkeys(table, encode_basestring)
+    for name, cells in corpus.table.items():
+        if name not in (*corpus.text_columns, corpus.id_column) and _holds_numbers(cells):
+            encoders[name] = lambda cell: cell or "null"
+    phrases = {JOINER.join(each.phrases): each.phrases for each in findings.clustering.clusters}
+    if doubtful := added.get("cluster_doubtful"):
+        encoders[doubtful] = lambda cell: json.dumps(bool(cell))
+    return encoders | {
+        added["cluster"]: str,
+        added["cluster_score"]: str,
+        added["cluster_phrases"]: lru_cache(None)(
+            lambda cell: json.dumps(phrases.get(cell, ()), ensure_ascii=False)
+        ),
+        added["also_in"]: lambda cell: f"[{cell.replace(JOINER, ', ')}]",
+    }
+
+
+def _holds_numbers(cells: pd.Series) -> bool:
+    filled = cells[cells != ""]
+    return not filled.empty and bool(are_numbers(filled).all())

@@ -1,43 +1,112 @@
 """The Excel workbook: documents, codebook, crosstabs and method."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
+import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from cedl_core.corpus.passages import document_mix, document_names, is_passages
 from cedl_core.corpus.tables.cells import JOINER, fresh_names, text_column
-from cedl_core.evaluation.breakdowns import COUNT, OF_CLUSTER, OF_GROUP, Breakdown, wording
-from cedl_core.export import provenance, sheets
-from cedl_core.export.codebook import Codebook, codebook_of
-from cedl_core.export.findings import Findings
+from cedl_core.evaluation.breakdowns import wording
+from cedl_core.evaluation.breakdowns.crosstab import COUNT, OF_CLUSTER, OF_GROUP, Breakdown
+from cedl_core.export import provenance
+from cedl_core.export.findings import Codebook, Findings, codebook_of
 from cedl_core.export.methods_text import methods_paragraph, references
-from cedl_core.export.sheets import (
-    BOLD,
-    HEADER,
-    MOST_CHARACTERS,
-    NOTE,
-    PERCENT,
-    TITLE,
-    WHOLE,
-    WRAPPED,
-    Book,
-    Sheet,
-    Style,
-    pieces,
-    style,
-)
 from cedl_core.export.table import PATH_JOINER, are_numbers, batches, renaming_notes, result_table
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.quotes import QUOTES
-from cedl_core.study.passages import document_mix, document_names, is_passages
 
+MOST_CHARACTERS = 32_767
+_LONGEST_NAME = 31
+Style = tuple[tuple[str, Any], ...]
 MOST_ROWS = 1_048_575
 MOST_COLUMNS = 16_384
 _WIDTHS = (9, 60)
+
+
+def style(**properties: Any) -> Style:
+    return tuple(properties.items())
+
+
+TITLE = style(bold=True, font_size=14)
+BOLD = style(bold=True)
+NOTE = style(font_color="#5B6573")
+HEADER = style(bold=True, bg_color="#E4E8EE", bottom=1, valign="top")
+WRAPPED = style(text_wrap=True, valign="top")
+WHOLE = style(num_format="#,##0", valign="top")
+PERCENT = style(num_format="0.0%", valign="top")
+
+
+class Book:
+    def __init__(self, file: BinaryIO) -> None:
+        self.workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True})
+        self._formats: dict[Style, Any] = {(): None}
+
+    def format(self, style: Style) -> Any:
+        if style not in self._formats:
+            self._formats[style] = self.workbook.add_format(dict(style))
+        return self._formats[style]
+
+    def sheet(self, wanted: str, widths: Iterable[float]) -> "Sheet":
+        """Named as near to `wanted` as Excel allows."""
+        taken = {each.name.casefold() for each in self.workbook.worksheets()}
+        stem = re.sub(r"[\[\]:*?/\\'\x00-\x1f\U00010000-\U0010ffff]", " ", wanted)
+        endings = ("", *(f" {number}" for number in range(2, len(taken) + 2)))
+        names = (stem[: _LONGEST_NAME - len(ending)].strip() + ending for ending in endings)
+        worksheet = self.workbook.add_worksheet(next(n for n in names if n.casefold() not in taken))
+        for column, width in enumerate(widths):
+            worksheet.set_column(column, column, width)
+        return Sheet(self, worksheet)
+
+
+class Sheet:
+    """Filled from the top, a row at a time."""
+
+    def __init__(self, book: Book, worksheet: Any) -> None:
+        self.book, self.worksheet, self.row = book, worksheet, 0
+
+    def line(self, text: str = "", style: Style = ()) -> None:
+        self.add([(text, style)])
+
+    def add(self, cells: Iterable[tuple[str | float, Style]]) -> None:
+        """A text too long for one cell runs on into the next."""
+        column = 0
+        for value, look in cells:
+            if isinstance(value, str):
+                for piece in pieces(value):
+                    self._write_text(column, piece, self.book.format(look))
+                    column += 1
+                continue
+            if value == value:  # NaN leaves the cell empty.
+                self.worksheet.write_number(self.row, column, value, self.book.format(look))
+            column += 1
+        self.row += 1
+
+    def _write_text(self, column: int, text: str, look: Any) -> None:
+        if text:
+            self.worksheet.write_string(self.row, column, text, look)
+        else:
+            self.worksheet.write_blank(self.row, column, None, look)
+
+
+def pieces(text: str) -> list[str]:
+    """The text in parts that each fit a cell. Excel counts an emoji as two characters."""
+    if len(text) <= MOST_CHARACTERS // 2:
+        return [text]
+    parts, start = [], 0
+    while start < len(text):
+        units = text[start : start + MOST_CHARACTERS].encode("utf-16-le")[: 2 * MOST_CHARACTERS]
+        parts.append(units.decode("utf-16-le", "ignore"))
+        start += len(parts[-1])
+    return parts
+
+
 _FILLS = {1: style(bg_color="#D3E5F5"), -1: style(bg_color="#F9DFCC"), 0: ()}
 _RIGHT = style(align="right")
 
@@ -105,7 +174,7 @@ def _cell(cell: str | float, is_number: bool) -> tuple[str | float, Style]:
 @cache
 def _as_typed(decimals: int) -> Style:
     """Excel's own format would show 1.10 as 1.1, and a twelve-digit number as 1.2E+11."""
-    return sheets.style(num_format=f"0.{'0' * decimals}".rstrip("."))
+    return style(num_format=f"0.{'0' * decimals}".rstrip("."))
 
 
 def _width(cells: pd.Series) -> float:

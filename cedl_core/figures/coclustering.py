@@ -10,7 +10,7 @@ from plotly.utils import image_array_to_data_uri
 from cedl_core.arrays import Indices, Matrix, dense, membership
 from cedl_core.cocluster.evolution import Curves
 from cedl_core.cocluster.trace import GeneticTrace
-from cedl_core.evaluation.mixtures import Matching
+from cedl_core.evaluation.measures import Matching
 from cedl_core.figures.layout import height_for, plain, score_range, styled, wrapped
 from cedl_core.figures.palette import ACCENT, MUTED, channels, cluster_colour, translucent
 

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 
 from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.evaluation.comparison import by_size
-from cedl_core.evaluation.internal import Internal
-from cedl_core.evaluation.mixtures import Mixtures
+from cedl_core.evaluation.measures import Mixtures
+from cedl_core.evaluation.scorecard import Internal
 from cedl_core.evaluation.stability import DISSOLVES_BELOW, SOLID_FROM, Stability
 from cedl_core.figures.layout import height_for, plain, styled, wrapped
 from cedl_core.figures.palette import MUTED, cluster_colour

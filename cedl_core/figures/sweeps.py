@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from cedl_core.evaluation.scaling import Timing
 from cedl_core.evaluation.scorecard import MEASURES
-from cedl_core.evaluation.sweeps import Point, moved
+from cedl_core.evaluation.sweeps import Point, Timing, moved
 from cedl_core.figures.layout import score_range, styled
 from cedl_core.figures.palette import SEQUENTIAL, cluster_colour
 from cedl_core.settings import DECLARATIONS, method_name

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from cedl_core.arrays import Indices
-from cedl_core.evaluation.breakdowns import COUNT, OF_CLUSTER, OF_GROUP, Breakdown
+from cedl_core.evaluation.breakdowns.crosstab import COUNT, OF_CLUSTER, OF_GROUP, Breakdown
 from cedl_core.evaluation.breakdowns.wording import MARKS
 from cedl_core.figures.layout import height_for, styled, wrapped
 from cedl_core.figures.palette import ACCENT, DIVERGING, MUTED, cluster_colour, translucent

@@ -1,13 +1,7 @@
 """A corpus with its runs and edits: change it, steer it, grow it, save it."""
 
-from cedl_core.study.additions.growth import add_documents, as_added, assign
-from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, EditedClustering
-from cedl_core.study.edits.of_clusters import Ban, Define, Edit, Merge, Rename
-from cedl_core.study.edits.of_rows import AlsoIn, MakeCluster, Move, SetAside
-from cedl_core.study.edits.quotes import ChangeQuotes
-from cedl_core.study.edits.split import Split
-from cedl_core.study.model import Study
-from cedl_core.study.passages import (
+from cedl_core.corpus.duplicates import Repeats
+from cedl_core.corpus.passages import (
     DOCUMENT_NUMBER,
     PASSAGE_NUMBER,
     document_mix,
@@ -16,7 +10,13 @@ from cedl_core.study.passages import (
     into_passages,
     is_passages,
 )
-from cedl_core.study.repeats import Repeats
+from cedl_core.study.additions.growth import add_documents, as_added, assign
+from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, EditedClustering
+from cedl_core.study.edits.of_clusters import Ban, Define, Edit, Merge, Rename
+from cedl_core.study.edits.of_rows import AlsoIn, MakeCluster, Move, SetAside
+from cedl_core.study.edits.quotes import ChangeQuotes
+from cedl_core.study.edits.split import Split
+from cedl_core.study.model import Study
 from cedl_core.study.runs import StudyRun
 from cedl_core.study.splitting import cluster_rows, split
 from cedl_core.study.steering import refit, seed_examples, seeded, study_of

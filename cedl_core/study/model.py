@@ -9,6 +9,7 @@ import numpy as np
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
+from cedl_core.corpus.duplicates import Repeats, find_repeats
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study import history
@@ -21,7 +22,6 @@ from cedl_core.study.edits.of_rows import (
     checked_rows,
 )
 from cedl_core.study.history import Action
-from cedl_core.study.repeats import Repeats, find_repeats
 from cedl_core.study.runs import Contents, StudyRun, new_id
 
 Change = Callable[[Contents], Contents]

@@ -8,7 +8,7 @@ from cedl_core.cache import Stage, StageCache
 from cedl_core.cocluster.evolution import Interim
 from cedl_core.cocluster.pipeline import cluster
 from cedl_core.cocluster.summary import block_summary, word_table
-from cedl_core.evaluation.mixtures import match_topics
+from cedl_core.evaluation.measures import match_topics
 from cedl_core.methods import run
 from cedl_core.preparation import Supplied, prepare
 from cedl_core.runtime.progress import Cancelled

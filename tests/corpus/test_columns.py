@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cedl_core.corpus.account import text_account
+from cedl_core.corpus.model import text_account
 from cedl_core.evaluation.measures import topic_codes
 from cedl_core.runtime.errors import CedlError
 

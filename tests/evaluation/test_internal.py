@@ -7,7 +7,7 @@ from sklearn.metrics import silhouette_score
 
 from cedl_core import CedlError, Settings, methods
 from cedl_core.arrays import centred
-from cedl_core.evaluation.internal import has_structure, internal_measures
+from cedl_core.evaluation.scorecard import has_structure, internal_measures
 from cedl_core.evaluation.separability import fisher, separability
 from cedl_core.evaluation.stability import DISSOLVES, SOLID, best_overlaps, stability
 from cedl_core.runtime.progress import Cancelled

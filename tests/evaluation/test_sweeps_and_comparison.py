@@ -8,8 +8,8 @@ from cedl_core.cache import StageCache
 from cedl_core.clustering import Cluster, Clustering
 from cedl_core.evaluation import sweeps
 from cedl_core.evaluation.comparison import aligned_labels, differences, flows, rivals
-from cedl_core.evaluation.mixtures import mixtures
-from cedl_core.evaluation.scaling import timings
+from cedl_core.evaluation.measures import mixtures
+from cedl_core.evaluation.sweeps import timings
 from cedl_core.figures.quality import purity_bars
 from cedl_core.figures.sankey import sankey
 from cedl_core.figures.sweeps import sweep_lines

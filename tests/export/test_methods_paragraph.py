@@ -7,8 +7,7 @@ import numpy as np
 
 from cedl_core.corpus import corpus_from_texts
 from cedl_core.evaluation.breakdowns import wording
-from cedl_core.export.codebook import codebook_of
-from cedl_core.export.findings import Findings
+from cedl_core.export.findings import Findings, codebook_of
 from cedl_core.export.methods_text import methods_paragraph
 from cedl_core.settings import Seed
 from cedl_core.study import add_documents, into_passages, refit

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from lxml import html
 
-from cedl_core.export.codebook import codebook_of
-from cedl_core.export.findings import Findings
+from cedl_core.export.findings import Findings, codebook_of
 from cedl_core.study import (
     ChangeQuotes,
     MakeCluster,

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from cedl_core.assignment.placement import NO_WORDS
 from cedl_core.corpus import corpus_from_texts, read_uploads
-from cedl_core.export import json_lines
 from cedl_core.export.findings import Findings
 from cedl_core.export.formats import export
 from cedl_core.export.table import renaming_notes, result_table
@@ -142,7 +141,7 @@ def test_a_failed_export_leaves_the_old_file_and_nothing_else(study, tmp_path, m
     path = tmp_path / "out" / "table.jsonl"
     path.parent.mkdir()
     path.write_bytes(b"old")
-    monkeypatch.setattr(json_lines, "write", fill_the_disk)
+    monkeypatch.setattr("cedl_core.export.table.write_json_lines", fill_the_disk)
     with pytest.raises(CedlError, match="No space left"):
         export(Findings.of(study), path)
     assert path.read_bytes() == b"old"

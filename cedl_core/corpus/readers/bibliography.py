@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from cedl_core.corpus.part import Part
+from cedl_core.corpus.files import Part
 from cedl_core.corpus.tables.cells import JOINER, table_from_records
 
 Record = dict[str, list[str]]

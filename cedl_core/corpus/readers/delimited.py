@@ -11,7 +11,7 @@ from statistics import mode
 from typing import Any
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.tables.column_names import BODY, head_word, is_known
 from cedl_core.corpus.tables.grid import locate_header, read_grid
 from cedl_core.corpus.tables.header import ROWS_LOOKED_AT, Row, filled

@@ -1,6 +1,6 @@
 """EndNote's tagged format (.enw)."""
 
-from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.readers.bibliography import bibliography
 from cedl_core.corpus.readers.tagged import tagged_records
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cedl_core.corpus.part import File, Layout, Part, documents
+from cedl_core.corpus.files import File, Layout, Part, documents
 from cedl_core.corpus.tables.cells import table_from_records
 from cedl_core.corpus.tables.columns import DOCUMENT_TEXT
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.part import File, Layout, Part, documents
+from cedl_core.corpus.files import File, Layout, Part, documents
 from cedl_core.corpus.tables.cells import cell_text, table_from_records
 from cedl_core.corpus.tables.column_names import SURELY_BODY, is_known
 from cedl_core.corpus.tables.grid import read_grid

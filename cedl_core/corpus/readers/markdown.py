@@ -4,7 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 
-from cedl_core.corpus.part import File, Layout, Part, documents
+from cedl_core.corpus.files import File, Layout, Part, documents
 from cedl_core.corpus.readers.web_page import seen_text
 
 _FRONT_MATTER = re.compile(r"---\n([\w-]+:.*?)\n(?:---|\.\.\.)\n", re.DOTALL)

@@ -2,7 +2,7 @@
 
 import re
 
-from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.readers.bibliography import bibliography
 from cedl_core.corpus.readers.tagged import tagged_records
 

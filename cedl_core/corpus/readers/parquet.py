@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.tables.cells import cell_text, text_column, unique_names
 from cedl_core.runtime.errors import CedlError
 

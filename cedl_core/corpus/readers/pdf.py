@@ -7,8 +7,7 @@ from contextlib import closing
 import pypdfium2
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.decoding import with_line_feeds
-from cedl_core.corpus.part import File, Layout, Part, documents
+from cedl_core.corpus.files import File, Layout, Part, documents, with_line_feeds
 from cedl_core.runtime.errors import CedlError
 
 _PDFIUM = threading.Lock()  # it crashes when two threads enter it

@@ -4,8 +4,7 @@ from itertools import pairwise
 from statistics import median
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.decoding import filled_lines
-from cedl_core.corpus.part import File, Layout, Part, documents
+from cedl_core.corpus.files import File, Layout, Part, documents, filled_lines
 
 _SPLIT = "each line was read as a document. If it is one document, turn off “lines”."
 _WHOLE = "it was read as one document. If each line is a document, turn on “lines”."

@@ -1,6 +1,6 @@
 """RIS, as databases and reference managers export it."""
 
-from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.readers.bibliography import Record, bibliography
 from cedl_core.corpus.readers.tagged import end_mark_notes, tagged_records
 

@@ -4,8 +4,7 @@ from typing import Any
 
 from lxml import etree
 
-from cedl_core.corpus.decoding import filled_lines
-from cedl_core.corpus.part import File, Layout, Part, documents
+from cedl_core.corpus.files import File, Layout, Part, documents, filled_lines
 
 _UNSEEN = {"title", "script", "style", "template", "noscript", "nav", "svg", "select"}
 INLINE = {

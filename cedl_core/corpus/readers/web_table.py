@@ -1,6 +1,6 @@
 """An HTML table under the name .xls, as many web applications export for Excel."""
 
-from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.readers.web_page import parse_html
 from cedl_core.corpus.tables.grid import read_grid
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import docx
 
-from cedl_core.corpus.part import File, Layout, Part, documents
+from cedl_core.corpus.files import File, Layout, Part, documents
 from cedl_core.runtime.errors import CedlError
 
 _MARKS = {"p": "\n\n", "br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}

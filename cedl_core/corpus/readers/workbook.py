@@ -19,8 +19,8 @@ from python_calamine import (
 )
 
 from cedl_core.corpus import limits
+from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.model import quoted
-from cedl_core.corpus.part import File, Layout, Part
 from cedl_core.corpus.readers.cell_formats import FILLED_CELL, column_number, displayed_cells
 from cedl_core.corpus.tables.cells import cell_text, matching_names
 from cedl_core.corpus.tables.grid import read_grid

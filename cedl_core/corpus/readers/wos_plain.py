@@ -1,6 +1,6 @@
 """Web of Science's plain text export."""
 
-from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.readers.bibliography import bibliography
 from cedl_core.corpus.readers.tagged import end_mark_notes, tagged_records
 

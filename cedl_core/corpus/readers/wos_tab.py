@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.readers.bibliography import bibliography
 from cedl_core.corpus.readers.wos_plain import FIELDS
 

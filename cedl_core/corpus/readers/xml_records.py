@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.part import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.readers.bibliography import Record, bibliography
 from cedl_core.corpus.readers.web_page import INLINE
 from cedl_core.corpus.tables.cells import table_from_records

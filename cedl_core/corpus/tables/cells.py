@@ -1,6 +1,8 @@
 """Tables in which every cell is text."""
 
 import datetime as dt
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
@@ -11,6 +13,7 @@ from cedl_core.corpus.tables.column_names import common_name
 
 JOINER = "; "
 _TEXT = pd.api.types.pandas_dtype("str")
+_MOST_VALUES = 5_000
 
 
 def cell_text(value: Any) -> str:
@@ -137,3 +140,21 @@ def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
         return tables[0]
     limits.check_shape(sum(map(len, tables)), len({name for table in tables for name in table}))
     return pd.concat(tables, ignore_index=True).fillna("").astype("str")
+
+
+def plainly_spaced(text: str) -> str:
+    """The same for texts that differ only in spacing and in how their accents are stored."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def look_alike_notes(column: pd.Series) -> list[str]:
+    """Values that differ in case or by a full stop may be meant, so they are only pointed out."""
+    seen: dict[str, str] = {}
+    for value in map(plainly_spaced, column.unique()[:_MOST_VALUES]):
+        key = re.sub(r"[\s.]+$", "", unicodedata.normalize("NFKC", value).casefold())
+        if seen.setdefault(key, value) != value:
+            return [
+                f"“{seen[key]}” and “{value}” count as two values of the column “{column.name}”. "
+                "If they are one, spell them alike."
+            ]
+    return []

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from cedl_core.corpus import limits
+from cedl_core.corpus.files import Layout, Part
 from cedl_core.corpus.model import quoted
-from cedl_core.corpus.part import Layout, Part
 from cedl_core.corpus.tables.cells import table_from_columns, unique_names
 from cedl_core.corpus.tables.column_names import is_known
 from cedl_core.corpus.tables.header import (

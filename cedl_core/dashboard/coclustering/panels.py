@@ -11,7 +11,7 @@ from cedl_core.dashboard.explore.documents import document_list
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.widgets.charts import ink_cell_numbers, show_chart
 from cedl_core.dashboard.widgets.safe_text import md
-from cedl_core.evaluation.mixtures import match_topics
+from cedl_core.evaluation.measures import match_topics
 from cedl_core.figures.coclustering import MOST_PIXELS, checkerboard, confusion_chart
 from cedl_core.study import Study
 

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from cedl_core.corpus import Corpus
-from cedl_core.corpus.account import text_account
+from cedl_core.corpus.model import text_account
 from cedl_core.corpus.tables.cells import fresh_names
 from cedl_core.dashboard.runtime.sessions import Session
 from cedl_core.dashboard.widgets.page import CORPUS_PAGE

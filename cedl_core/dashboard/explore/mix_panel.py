@@ -7,11 +7,11 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from cedl_core.corpus.passages import DOCUMENT_NUMBER, document_mix, document_names
 from cedl_core.dashboard.explore.view import View
 from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.figures.document_mix import mix_bars
 from cedl_core.study import Study
-from cedl_core.study.passages import DOCUMENT_NUMBER, document_mix, document_names
 
 _PER_PAGE = 10
 

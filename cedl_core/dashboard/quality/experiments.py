@@ -9,7 +9,7 @@ from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.background import computed
 from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.dashboard.widgets.page import empty_state
-from cedl_core.evaluation import scaling
+from cedl_core.evaluation import sweeps
 from cedl_core.evaluation.scorecard import true_topics
 from cedl_core.evaluation.separability import FOLDS, REPEATS, separability
 from cedl_core.evaluation.stability import ROUNDS, stability
@@ -85,15 +85,15 @@ def show_speed(study: Study) -> None:
     found = on_request(
         "timings",
         (tuple(contenders), len(corpus)),
-        lambda progress: scaling.timings(corpus.texts, contenders, progress),
+        lambda progress: sweeps.timings(corpus.texts, contenders, progress),
         bar,
         "Measure",
     )
     if found is None:
         return
     captions = {
-        "documents": f"More documents, up to {scaling.MOST_DOCUMENTS:,}.",
-        "words": f"The same documents (at most {scaling.MOST_FOR_VOCABULARY:,}), cut to an eighth, "
+        "documents": f"More documents, up to {sweeps.MOST_DOCUMENTS:,}.",
+        "words": f"The same documents (at most {sweeps.MOST_FOR_VOCABULARY:,}), cut to an eighth, "
         "a quarter and a half, then whole.",
     }
     for column, (grown, caption) in zip(st.columns(2, gap="medium"), captions.items(), strict=True):

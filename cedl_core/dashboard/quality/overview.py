@@ -10,11 +10,14 @@ from cedl_core.dashboard.runtime.background import computed
 from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.dashboard.widgets.page import empty_state
 from cedl_core.dashboard.widgets.safe_text import md
-from cedl_core.evaluation.breakdowns import choices_in
-from cedl_core.evaluation.internal import MOST_ROWS_A_CLUSTER, internal_measures
-from cedl_core.evaluation.measures import measures
-from cedl_core.evaluation.mixtures import mixtures
-from cedl_core.evaluation.scorecard import MEASURES, true_topics
+from cedl_core.evaluation.breakdowns.columns import choices_in
+from cedl_core.evaluation.measures import measures, mixtures
+from cedl_core.evaluation.scorecard import (
+    MEASURES,
+    MOST_ROWS_A_CLUSTER,
+    internal_measures,
+    true_topics,
+)
 from cedl_core.figures.quality import cohesion_bars, purity_bars
 from cedl_core.study import Study
 

@@ -7,7 +7,7 @@ import streamlit as st
 from cedl_core.corpus import Corpus
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.state import current_session
-from cedl_core.evaluation.breakdowns import Grouping
+from cedl_core.evaluation.breakdowns.columns import Grouping
 
 
 @dataclass

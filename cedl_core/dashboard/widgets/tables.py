@@ -9,7 +9,7 @@ import streamlit as st
 from cedl_core.dashboard.explore.downloads import file_name
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.evaluation.scorecard import MEASURES
-from cedl_core.export.csv_table import table_bytes
+from cedl_core.export.table import table_bytes
 from cedl_core.study import Study
 
 _LETTER, _PADDING, _WIDEST = 6.3, 24, 420

@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.corpus import Corpus
+from cedl_core.corpus.dates import HALF, QUARTER, WEEK, Order, read_dates
 from cedl_core.corpus.tables.profiles import profiles_of
-from cedl_core.evaluation.breakdowns.date_forms import HALF, QUARTER, WEEK, Order
-from cedl_core.evaluation.breakdowns.dates import read_dates
 from cedl_core.evaluation.breakdowns.groups import (
     MOST_GROUPS,
     SEPARATORS,

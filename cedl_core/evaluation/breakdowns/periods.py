@@ -7,8 +7,7 @@ from datetime import date
 import numpy as np
 
 from cedl_core.arrays import Indices
-from cedl_core.evaluation.breakdowns.date_forms import DAY, HALF, MONTH, QUARTER, WEEK, YEAR
-from cedl_core.evaluation.breakdowns.dates import Dates
+from cedl_core.corpus.dates import DAY, HALF, MONTH, QUARTER, WEEK, YEAR, Dates
 from cedl_core.evaluation.breakdowns.groups import Groups, marks_at
 
 NO_DATE = "(no date)"

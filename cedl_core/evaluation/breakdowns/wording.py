@@ -2,8 +2,13 @@
 
 import numpy as np
 
-from cedl_core.evaluation.breakdowns.crosstab import OF_GROUP, Breakdown
-from cedl_core.evaluation.breakdowns.significance import LEVEL, SMALL_COUNT, ChiSquare
+from cedl_core.evaluation.breakdowns.crosstab import (
+    LEVEL,
+    OF_GROUP,
+    SMALL_COUNT,
+    Breakdown,
+    ChiSquare,
+)
 
 MARKS = {1: "▲", -1: "▼", 0: ""}
 MARKS_KEY = (

@@ -8,6 +8,8 @@ import numpy as np
 
 from cedl_core.arrays import Indices
 from cedl_core.corpus import Corpus
+from cedl_core.corpus.duplicates import Repeats, find_repeats
+from cedl_core.corpus.passages import is_passages, passages_after
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, Step, silent
@@ -17,8 +19,6 @@ from cedl_core.study.additions.retraining import place
 from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.model import Study
-from cedl_core.study.passages import is_passages, passages_after
-from cedl_core.study.repeats import Repeats, find_repeats
 from cedl_core.study.runs import Contents, StudyRun
 from cedl_core.text.features import Features
 

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.clustering import UNPLACED, Placement
 from cedl_core.corpus import Corpus
+from cedl_core.corpus.duplicates import Repeats
 from cedl_core.study.additions.retraining import judge
 from cedl_core.study.edits.clustering import NEW, without
 from cedl_core.study.edits.of_clusters import Edit
 from cedl_core.study.edits.of_rows import AlsoIn, LeaveOutDuplicates, RowEdit
-from cedl_core.study.repeats import Repeats
 from cedl_core.study.runs import StudyRun
 from cedl_core.text.features import Features
 

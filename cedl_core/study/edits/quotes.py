@@ -9,11 +9,11 @@ import numpy as np
 import regex
 
 from cedl_core.arrays import Indices
+from cedl_core.corpus.duplicates import find_repeats
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_clusters import Edit
 from cedl_core.study.edits.of_rows import checked_rows, counted
-from cedl_core.study.repeats import find_repeats
 from cedl_core.study.runs import Contents, StudyRun
 
 EMAIL, NUMBER = "[e-mail]", "[number]"

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from cedl_core import CedlError
 from cedl_core.clustering import Cluster
+from cedl_core.corpus.duplicates import find_repeats
 from cedl_core.study import (
     SET_ASIDE,
     AlsoIn,
@@ -21,7 +22,6 @@ from cedl_core.study import (
     suggest_cluster,
 )
 from cedl_core.study.edits.bans import Bans
-from cedl_core.study.repeats import find_repeats
 from cedl_core.text.languages import Language
 from tests.planted import TOPICS
 from tests.study.studies import assert_coherent, corpus_of, new_study, rows_about, screen

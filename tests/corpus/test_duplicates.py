@@ -1,6 +1,6 @@
 import pytest
 
-from cedl_core.study.repeats import find_repeats
+from cedl_core.corpus.duplicates import find_repeats
 from cedl_core.text.documents import distinct_documents
 
 

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cedl_core.corpus import Corpus
-from cedl_core.evaluation.breakdowns import Grouping, best_unit, periods_of, read_dates, units_for
-from cedl_core.evaluation.breakdowns.date_forms import DAY, HALF, MONTH, QUARTER, WEEK, YEAR
+from cedl_core.corpus.dates import DAY, HALF, MONTH, QUARTER, WEEK, YEAR, read_dates
+from cedl_core.evaluation.breakdowns.columns import Grouping
+from cedl_core.evaluation.breakdowns.periods import best_unit, periods_of, units_for
 
 FORMS = {
     ("2020-03-04", DAY): [

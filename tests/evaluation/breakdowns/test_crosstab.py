@@ -6,16 +6,11 @@ import pytest
 from scipy import stats
 
 from cedl_core.clustering import Cluster, Clustering
-from cedl_core.evaluation.breakdowns import (
-    MEASURES,
-    OF_GROUP,
-    Breakdown,
-    groups_of,
-    periods_of,
-    read_dates,
-    wording,
-)
-from cedl_core.evaluation.breakdowns.significance import holm
+from cedl_core.corpus.dates import read_dates
+from cedl_core.evaluation.breakdowns import wording
+from cedl_core.evaluation.breakdowns.crosstab import MEASURES, OF_GROUP, Breakdown, holm
+from cedl_core.evaluation.breakdowns.groups import groups_of
+from cedl_core.evaluation.breakdowns.periods import periods_of
 from cedl_core.figures.trends import trend_chart, trend_grid
 
 

@@ -1,10 +1,15 @@
-"""Reads one date as people type it."""
+"""Recognise and read dates as people type them."""
 
 import re
 import unicodedata
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from cedl_core.arrays import Indices
 
 Order = Literal["day first", "month first"]
 YEAR, HALF, QUARTER, MONTH, WEEK, DAY = range(1, 7)
@@ -47,6 +52,20 @@ LONGEST_DATE = 40
 _YEARS = range(1000, 2200)
 _SERIALS = range(10_000, 80_000)
 _SERIAL_ZERO, _UNIX_ZERO = date(1899, 12, 30), date(1970, 1, 1)
+ORDERS: tuple[Order, ...] = ("day first", "month first")
+_CLOCK = (
+    r"T?[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?(?: ?[AaPp][Mm])?"
+    r"(?: ?(?:GMT|UTC)?[-+][0-9:]{1,5})?"
+)
+_NOTES = {
+    "serial": "Numbers are read as spreadsheet dates: 45292 is 1 January 2024.",
+    "unix": "Numbers are read as Unix time, in UTC.",
+    "week": "Weeks are ISO weeks. Each counts in the month and year of its Thursday.",
+    "day first": "Dates are read with the day first: 3/4/2020 is 3 April.",
+    "month first": "Dates are read with the month first: 3/4/2020 is March 4.",
+    "either": "The dates do not say whether the day or the month comes first, so only the year "
+    "of a date such as 3/4/2020 is used.",
+}
 
 
 @dataclass(frozen=True)
@@ -156,3 +175,41 @@ def _dated(year: int, month: int = 0, day: int = 0, *, kind: str = "") -> Readin
         return Reading()
     precision = DAY if month and day else MONTH if month else YEAR
     return Reading(first, precision, kind) if year in _YEARS else Reading()
+
+
+@dataclass(frozen=True, eq=False)
+class Dates:
+    column: str
+    days: np.ndarray
+    """For each row, the first day that its cell can mean, or a week's Thursday."""
+    precision: Indices
+    order_in_doubt: bool
+    """The column does not say whether 3/4/2020 is in March or April."""
+    counted: bool
+    """The cells are counts of days or seconds, which any number could pass for."""
+    notes: tuple[str, ...]
+
+
+def read_dates(cells: pd.Series, order: Order | None = None) -> Dates:
+    """`order` settles dates such as 3/4/2020. Left in doubt, they are known only by year."""
+    of_row, distinct = cells.str.replace(_CLOCK, " ", regex=True).str.strip().factorize(sort=True)
+    texts = distinct.tolist()
+    readings = [read_date(text, None) for text in texts]
+    kinds = {each.kind for each in readings}
+    shown = [each for each in ORDERS if each in kinds]
+    in_doubt = "either" in kinds and len(shown) != 1
+    order = order if in_doubt else next(iter(shown), None)
+    readings = [
+        read_date(text, order) if each.kind == "either" else each
+        for text, each in zip(texts, readings, strict=True)
+    ]
+    days = np.array([each.day for each in readings], "datetime64[D]")[of_row]
+    precision = np.array([each.precision for each in readings], np.int64)[of_row]
+    notes = [_NOTES[kind] for kind in ("serial", "unix", "week") if kind in kinds]
+    if "either" in kinds:
+        notes.append(_NOTES[order or "either"])
+    if len(unread := cells[(precision == 0) & (cells.str.strip() != "").to_numpy()]):
+        example = unread.min()[:LONGEST_DATE]
+        notes.append(f"Cells not read as dates: {len(unread):,}, such as “{example}”.")
+    counted = bool(kinds & {"serial", "unix"})
+    return Dates(str(cells.name), days, precision, in_doubt, counted, tuple(notes))

@@ -3,7 +3,8 @@ import pytest
 
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.tables.cells import table_from_columns
-from cedl_core.evaluation.breakdowns import choices_in, groups_of, may_be_dates
+from cedl_core.evaluation.breakdowns.columns import choices_in, may_be_dates
+from cedl_core.evaluation.breakdowns.groups import groups_of
 from cedl_core.study.finder import facet_of
 
 
