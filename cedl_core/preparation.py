@@ -11,13 +11,13 @@ from cedl_core.arrays import Matrix
 from cedl_core.assignment.kernel_ridge import KernelRidge
 from cedl_core.cache import Stage
 from cedl_core.corpus import Corpus
+from cedl_core.labelling.data import LabelData
+from cedl_core.labelling.usage import Usage, landmark_usage
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.text.documents import distinct_documents
 from cedl_core.text.features import Features, build_features, text_settings
 from cedl_core.text.phrases.candidates import Candidates, find_candidates, phrase_settings
-from cedl_core.text.usage import Usage
-from cedl_core.text.word_usage import landmark_usage
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +70,18 @@ class Prepared:
         return self.phrase_stage.get(lambda: find_candidates(self.features, self.settings))
 
     @cached_property
-    def usage(self) -> Usage:
-        candidates = self.candidates
+    def label_data(self) -> LabelData:
+        features, candidates = self.features, self.candidates
         stage = self.phrase_stage.then("Finding negations")
-        return stage.get(lambda: Usage(landmark_usage(self.features), candidates))
+        return LabelData(
+            candidates,
+            features.vectoriser,
+            features.landmark_vectors,
+            features.landmark_copies,
+            stage.get(lambda: Usage(landmark_usage(features), candidates)),
+            np.arange(len(features.landmarks)),
+            self.settings.preferred_phrases,
+        )
 
     @cached_property
     def ridge(self) -> KernelRidge:

@@ -55,7 +55,7 @@ def allocate(
                 None,
                 terms.words @ features.landmark_vectors.words[unmatched].sum(axis=0),
             )
-        usage = prepared.usage.among(np.flatnonzero(groups == origin))
+        usage = prepared.label_data.usage.among(np.flatnonzero(groups == origin))
         taken = {each.label.casefold() for each in clusters}
         clusters.append(terms.described(number, label, scores, usage, taken))
     labelled = int((settled.origins < len(kept)).sum())

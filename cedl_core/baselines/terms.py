@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, eye_array, hstack, vstack
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.clustering import Cluster
+from cedl_core.labelling.usage import ClusterUsage
 from cedl_core.preparation import Prepared
-from cedl_core.text.usage import ClusterUsage
 
 OTHER = "Other"
 _MOST_PHRASES, _RUNNERS_UP, _CONSIDERED = 5, 8, 40

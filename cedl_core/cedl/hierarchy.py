@@ -7,15 +7,15 @@ import numpy as np
 
 from cedl_core.arrays import Indices, centred, dense, membership, unit_rows
 from cedl_core.cedl.coembedding import CoEmbedding
-from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.verification import merge_like_labels
-from cedl_core.cedl.wording import Wording
 from cedl_core.kmeans import k_means
+from cedl_core.labelling.data import LabelData
+from cedl_core.labelling.funnel import Funnel
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
 from cedl_core.validity import silhouettes
 
-Labeller = Callable[[CoEmbedding, Indices, Wording, Settings, Indices], list[Funnel]]
+Labeller = Callable[[CoEmbedding, Indices, LabelData, Settings, Indices], list[Funnel]]
 
 _MOST_CHILDREN = 6
 _LANDMARKS_A_CHILD = 5
@@ -26,7 +26,7 @@ _FEWEST_LANDMARKS = 3
 class Hierarchy:
     features: Features
     space: CoEmbedding
-    wording: Wording
+    label_data: LabelData
     settings: Settings
     label: Labeller
 
@@ -50,10 +50,10 @@ class Hierarchy:
             yield documents, path
             return
         space = replace(self.space, documents=self.space.documents[members])
-        wording, pool = self.wording.of(members), np.setdiff1d(parent.topic, parent.chosen)
-        funnels = self.label(space, groups, wording, self.settings, pool)
+        label_data, pool = self.label_data.of(members), np.setdiff1d(parent.topic, parent.chosen)
+        funnels = self.label(space, groups, label_data, self.settings, pool)
         if self.settings.as_published:
-            groups = merge_like_labels(groups, funnels, wording)
+            groups = merge_like_labels(groups, funnels, label_data)
         children = self._place(documents, members, groups)
         for child in np.unique(groups):
             funnel = funnels[child]
@@ -67,7 +67,7 @@ class Hierarchy:
         return max(
             (groups for groups in splits if np.bincount(groups).min() >= _FEWEST_LANDMARKS),
             key=lambda groups: silhouettes(
-                centred(self.wording.documents.embeddings[members]), groups
+                centred(self.label_data.documents.embeddings[members]), groups
             ).mean(),
             default=members * 0,
         )

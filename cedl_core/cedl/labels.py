@@ -4,23 +4,36 @@ import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, membership, unit_rows
 from cedl_core.cedl.coembedding import CoEmbedding
-from cedl_core.cedl.funnel import WORD_RULE, WRONG_SIDE, Funnel, as_said, rank, scaled, top_rule
 from cedl_core.cedl.topic_phrases import discriminant_scores
-from cedl_core.cedl.wording import Wording
+from cedl_core.labelling.data import LabelData
+from cedl_core.labelling.funnel import (
+    WORD_RULE,
+    WRONG_SIDE,
+    Funnel,
+    as_said,
+    rank,
+    scaled,
+    top_rule,
+)
 from cedl_core.settings import Settings
 
 _COMMON_WORDS_WANTED = 3
 
 
 def describe(
-    space: CoEmbedding, groups: Indices, wording: Wording, settings: Settings, pool: Indices
+    space: CoEmbedding, groups: Indices, label_data: LabelData, settings: Settings, pool: Indices
 ) -> list[Funnel]:
     """Narrow the phrases in `pool` down to one label a cluster (stages 3 and 4)."""
     confidence = discriminant_scores(space, groups)
     closeness = closeness_scores(space, groups)
     return [
         narrow(
-            closeness[:, c], confidence[:, c], np.flatnonzero(groups == c), wording, settings, pool
+            closeness[:, c],
+            confidence[:, c],
+            np.flatnonzero(groups == c),
+            label_data,
+            settings,
+            pool,
         )
         for c in range(confidence.shape[1])
     ]
@@ -35,11 +48,11 @@ def narrow(
     closeness: Matrix,
     confidence: Matrix,
     members: Indices,
-    wording: Wording,
+    label_data: LabelData,
     settings: Settings,
     pool: Indices,
 ) -> Funnel:
-    pool, reworded, barred = as_said(wording.among(members), pool, wording.texts)
+    pool, reworded, barred = as_said(label_data.among(members), pool, label_data.texts)
     topic = pool[confidence[pool] > 0]
     topic_rule = "Topic phrases lie on the cluster's side of Fisher's discriminant."
     if not len(topic):
@@ -52,11 +65,11 @@ def narrow(
     scores, topic = rank(closeness, confidence, topic, settings.a)
     top = topic[: settings.m_star]
 
-    common = wording.common_words(top.tolist())
-    held = np.array([len(wording.word_sets[phrase] & common) for phrase in top], int)
+    common = label_data.common_words(top.tolist())
+    held = np.array([len(label_data.word_sets[phrase] & common) for phrase in top], int)
     needed = min(_COMMON_WORDS_WANTED, held.max(initial=0))
     final = top[held >= needed]
-    final = final[np.lexsort((-closeness[final], ~wording.preferred[final]))]
+    final = final[np.lexsort((-closeness[final], ~label_data.preferred[final]))]
     chosen = tuple(final[:1].tolist())
     rules = (
         topic_rule,
@@ -69,11 +82,11 @@ def narrow(
         for phrase, count in zip(top.tolist(), held.tolist(), strict=True)
         if count < needed
     }
-    texts = [reworded.get(phrase, wording.texts[phrase]) for phrase in chosen]
-    label = texts[0] if texts else wording.from_words(members)
-    phrases = wording.further_phrases(topic.tolist(), chosen, reworded)
+    texts = [reworded.get(phrase, label_data.texts[phrase]) for phrase in chosen]
+    label = texts[0] if texts else label_data.from_words(members)
+    phrases = label_data.further_phrases(topic.tolist(), chosen, reworded)
     return Funnel(
-        closeness, confidence, scores, topic, top, wording.spell(common), final, chosen, label,
+        closeness, confidence, scores, topic, top, label_data.spell(common), final, chosen, label,
         rules, dropped, phrases, barred, reworded,
     )  # fmt: skip
 

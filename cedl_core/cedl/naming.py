@@ -9,12 +9,19 @@ from numpy.typing import NDArray
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.evidence import Evidence, weigh
-from cedl_core.cedl.funnel import WORD_RULE, WRONG_SIDE, Funnel, as_said, rank, scaled, top_rule
 from cedl_core.cedl.sorting import Option, choose_together
-from cedl_core.cedl.wording import Wording
+from cedl_core.labelling.data import LabelData
+from cedl_core.labelling.funnel import (
+    WORD_RULE,
+    WRONG_SIDE,
+    Funnel,
+    as_said,
+    rank,
+    scaled,
+    top_rule,
+)
+from cedl_core.labelling.usage import UNSAID, ClusterUsage
 from cedl_core.settings import Settings
-from cedl_core.text.usage import ClusterUsage
-from cedl_core.text.word_usage import UNSAID
 
 _MOST_WORDS = 5
 _LEAST_LIFT = 1.5
@@ -49,30 +56,30 @@ _MIXED_RULE = "No phrase belongs to this cluster, by use or by meaning: it holds
 
 
 def name(
-    space: CoEmbedding, groups: Indices, wording: Wording, settings: Settings, pool: Indices
+    space: CoEmbedding, groups: Indices, label_data: LabelData, settings: Settings, pool: Indices
 ) -> list[Funnel]:
     """Narrow the phrases in `pool` down to one label a cluster, no two alike."""
-    evidence = weigh(space, groups, wording)
+    evidence = weigh(space, groups, label_data)
     funnels, options = [], []
     for cluster in range(groups.max() + 1):
-        usage = wording.among(np.flatnonzero(groups == cluster))
-        funnel = _narrow(evidence, cluster, usage, wording, settings, pool)
-        singles = _singles(evidence, cluster, funnel, wording)
-        pairs, unpaired = _pairs(evidence, cluster, singles, usage, wording)
+        usage = label_data.among(np.flatnonzero(groups == cluster))
+        funnel = _narrow(evidence, cluster, usage, label_data, settings, pool)
+        singles = _singles(evidence, cluster, funnel, label_data)
+        pairs, unpaired = _pairs(evidence, cluster, singles, usage, label_data)
         funnels.append(replace(funnel, unpaired=unpaired))
         options.append(singles + pairs)
-    picks = choose_together(options, groups, wording)
+    picks = choose_together(options, groups, label_data)
     taken = [pick.label for pick in picks if pick]
     for group, (funnel, pick) in enumerate(zip(funnels, picks, strict=True)):
         if pick is None:
-            taken.append(wording.from_words(np.flatnonzero(groups == group), taken))
+            taken.append(label_data.from_words(np.flatnonzero(groups == group), taken))
             pick = Option((), taken[-1], 0.0)
             funnel = replace(funnel, rules=(*funnel.rules[:3], WORD_RULE))
-        elif _MIXED not in taken and _is_mixed(evidence, group, funnel, wording):
+        elif _MIXED not in taken and _is_mixed(evidence, group, funnel, label_data):
             taken.append(_MIXED)
             pick = Option((), _MIXED, 0.0)
             funnel = replace(funnel, rules=(*funnel.rules[:3], _MIXED_RULE))
-        further = wording.further_phrases(_worth_showing(funnel), pick.phrases, funnel.reworded)
+        further = label_data.further_phrases(_worth_showing(funnel), pick.phrases, funnel.reworded)
         funnels[group] = replace(funnel, chosen=pick.phrases, label=pick.label, phrases=further)
     return funnels
 
@@ -81,14 +88,14 @@ def _narrow(
     evidence: Evidence,
     cluster: int,
     usage: ClusterUsage,
-    wording: Wording,
+    label_data: LabelData,
     settings: Settings,
     pool: Indices,
 ) -> Funnel:
     inside, outside = evidence.inside[pool, cluster], evidence.outside[pool, cluster]
     stands_out = is_typical(inside, outside)
-    said, reworded, barred = as_said(usage, pool[stands_out], wording.texts)
-    topic = said[(evidence.fisher[said, cluster] > 0) | wording.preferred[said]]
+    said, reworded, barred = as_said(usage, pool[stands_out], label_data.texts)
+    topic = said[(evidence.fisher[said, cluster] > 0) | label_data.preferred[said]]
     relaxed = len(topic) < min(settings.m_star, len(said))
     topic = said if relaxed else topic
     barred[UNSAID], barred[_SAID_ELSEWHERE] = pool[inside == 0], pool[(inside > 0) & ~stands_out]
@@ -98,7 +105,7 @@ def _narrow(
     confidence = scaled(evidence.confidence[:, cluster], topic)
     scores, topic = rank(closeness, confidence, topic, settings.a)
     shares = scores / scores[topic].max(initial=1e-30)
-    preferred = topic[wording.preferred[topic] & (shares[topic] >= _LEAST_OF_BEST_IF_PREFERRED)]
+    preferred = topic[label_data.preferred[topic] & (shares[topic] >= _LEAST_OF_BEST_IF_PREFERRED)]
     top = topic[(np.arange(len(topic)) < settings.m_star) | np.isin(topic, preferred)]
     final = preferred if len(preferred) else top[shares[top] >= _LEAST_OF_BEST]
 
@@ -109,7 +116,7 @@ def _narrow(
         phrase: f"It is a top phrase, with {shares[phrase]:.0%} of the best score. {final_rule}"
         for phrase in np.setdiff1d(top, final).tolist()
     }
-    common = wording.spell(wording.common_words(top.tolist()))
+    common = label_data.spell(label_data.common_words(top.tolist()))
     return Funnel(
         closeness, confidence, scores, topic, top, common, final, (), "", rules, dropped,
         barred=barred, reworded=reworded,
@@ -121,13 +128,15 @@ def is_typical(inside: Matrix, outside: Matrix) -> NDArray[np.bool_]:
     return (inside > 0) & (inside >= _LEAST_LIFT * outside)
 
 
-def _is_mixed(evidence: Evidence, cluster: int, funnel: Funnel, wording: Wording) -> bool:
+def _is_mixed(evidence: Evidence, cluster: int, funnel: Funnel, label_data: LabelData) -> bool:
     """Without an encoder, meaning is no second witness, and the word for it is English."""
     bearing = np.maximum(
         evidence.precision[funnel.top, cluster], evidence.meaning[funnel.top, cluster]
     )
-    can_tell = wording.vectoriser.encoded and wording.vectoriser.language.is_english
-    return can_tell and bearing.max() < _LEAST_BEARING and not wording.preferred[funnel.final].any()
+    can_tell = label_data.vectoriser.encoded and label_data.vectoriser.language.is_english
+    return (
+        can_tell and bearing.max() < _LEAST_BEARING and not label_data.preferred[funnel.final].any()
+    )
 
 
 def _worth_showing(funnel: Funnel) -> list[int]:
@@ -136,13 +145,15 @@ def _worth_showing(funnel: Funnel) -> list[int]:
     return funnel.topic[: max(strong, _FEWEST_WEIGHED)].tolist()
 
 
-def _singles(evidence: Evidence, cluster: int, funnel: Funnel, wording: Wording) -> list[Option]:
+def _singles(
+    evidence: Evidence, cluster: int, funnel: Funnel, label_data: LabelData
+) -> list[Option]:
     precision, inside = evidence.precision[:, cluster], evidence.inside[:, cluster]
     best, commonest = (each[funnel.final].max(initial=1e-30) for each in (funnel.scores, inside))
     return [
         Option(
             (phrase,),
-            text := funnel.text(phrase, wording.texts),
+            text := funnel.text(phrase, label_data.texts),
             _WORTH_OF_SCORE * funnel.scores[phrase] / best
             + _WORTH_OF_USE * inside[phrase] / commonest
             + _worth_of_form(text, inside[phrase], precision[phrase]),
@@ -152,7 +163,11 @@ def _singles(evidence: Evidence, cluster: int, funnel: Funnel, wording: Wording)
 
 
 def _pairs(
-    evidence: Evidence, cluster: int, singles: list[Option], usage: ClusterUsage, wording: Wording
+    evidence: Evidence,
+    cluster: int,
+    singles: list[Option],
+    usage: ClusterUsage,
+    label_data: LabelData,
 ) -> tuple[list[Option], dict[str, Indices]]:
     """The labels that join two final candidates, and the other twos by what keeps them apart."""
     precision, inside = evidence.precision[:, cluster], evidence.inside[:, cluster]
@@ -160,7 +175,7 @@ def _pairs(
 
     def objection(phrase: int) -> str:
         # In "no parking and staff", the negation would seem to cover both.
-        if not wording.candidates.is_name[phrase] or usage.phrase(phrase).negates:
+        if not label_data.candidates.is_name[phrase] or usage.phrase(phrase).negates:
             return "One of them is a statement or a negation, and not a noun phrase."
         if inside[phrase] < _LEAST_SAID_IN_A_PAIR * commonest:
             return "One of them is said by too few of the cluster's documents."
@@ -169,7 +184,7 @@ def _pairs(
         return ""
 
     alone = {single: objection(single.phrases[0]) for single in singles}
-    conjunction = "and" if wording.vectoriser.language.is_english else "&"
+    conjunction = "and" if label_data.vectoriser.language.is_english else "&"
     pairs: list[Option] = []
     unpaired: dict[str, list[tuple[int, ...]]] = {}
     for first, second in combinations(singles, 2):
@@ -178,7 +193,7 @@ def _pairs(
             f"{first.label} {conjunction} {second.label}",
             (first.appeal + second.appeal) / 2 - _COST_OF_A_PAIR,
         )
-        if reason := alone[first] or alone[second] or _clash(pair, wording):
+        if reason := alone[first] or alone[second] or _clash(pair, label_data):
             unpaired.setdefault(reason, []).append(pair.phrases)
         else:
             pairs.append(pair)
@@ -195,16 +210,16 @@ def _worth_of_form(text: str, inside: float, precision: float) -> float:
     return -_COST_OF_A_SHARED_WORD * max(_PRECISION_OF_AN_OWN_WORD - precision, 0)
 
 
-def _clash(pair: Option, wording: Wording) -> str:
+def _clash(pair: Option, label_data: LabelData) -> str:
     """A pair names two different things: "film and music", not "bike and motorcycle"."""
     first, second = pair.phrases
     if len(pair.label.split()) > _MOST_WORDS:
         return f"Together they have more than {_MOST_WORDS} words."
-    shorter, longer = sorted((wording.texts[each].lower() for each in pair.phrases), key=len)
-    if wording.word_sets[first] & wording.word_sets[second] or longer.startswith(shorter):
+    shorter, longer = sorted((label_data.texts[each].lower() for each in pair.phrases), key=len)
+    if label_data.word_sets[first] & label_data.word_sets[second] or longer.startswith(shorter):
         return "They share a word."
     # Without an encoder, nearness only means that two words keep the same company.
-    embeddings = wording.candidates.vectors.embeddings
-    if wording.vectoriser.encoded and embeddings[first] @ embeddings[second] >= _SYNONYMOUS:
+    embeddings = label_data.candidates.vectors.embeddings
+    if label_data.vectoriser.encoded and embeddings[first] @ embeddings[second] >= _SYNONYMOUS:
         return "They mean nearly the same."
     return ""

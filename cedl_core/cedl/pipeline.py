@@ -7,7 +7,6 @@ import numpy as np
 from cedl_core.arrays import Indices, renumbered
 from cedl_core.assignment.placement import Settled, landmark_groups, settle
 from cedl_core.cedl.coembedding import CoEmbedding
-from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.hierarchy import Hierarchy, Labeller
 from cedl_core.cedl.labels import closeness_scores, describe
 from cedl_core.cedl.naming import name
@@ -37,9 +36,10 @@ from cedl_core.cedl.partition.small_topics import (
 from cedl_core.cedl.space import Space, space_for
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.cedl.verification import Verified, dissolve_small, dissolved_note, verify
-from cedl_core.cedl.wording import Wording, wording_of
 from cedl_core.clustering import Cluster, Clustering
 from cedl_core.kmeans import k_means
+from cedl_core.labelling.data import LabelData
+from cedl_core.labelling.funnel import Funnel
 from cedl_core.preparation import Prepared
 from cedl_core.settings import Settings
 
@@ -60,12 +60,12 @@ def cluster(prepared: Prepared) -> Clustering:
     stage = space.stage.then("Finding clusters", k, settings.seed, settings.seeds, prepared.few)
     found = stage.get(lambda: _partition(prepared, space, k))
 
-    wording = wording_of(prepared)
+    label_data = prepared.label_data
     embedding = _view(space, settings, overshoots(k).ample)
     labelling = stage.then("Choosing labels", settings.a, settings.m_star)
-    funnels = labelling.get(lambda: _funnels(prepared, embedding, found.groups, wording))
+    funnels = labelling.get(lambda: _funnels(prepared, embedding, found.groups, label_data))
     if settings.as_published and not settings.seeds:
-        found, stage = verify(embedding, found.groups, funnels, wording), labelling
+        found, stage = verify(embedding, found.groups, funnels, label_data), labelling
 
     settled = stage.then("Placing every document").get(lambda: _settle(prepared, found))
     by_number = dict(enumerate(funnels[origin] for origin in settled.origins))
@@ -73,10 +73,10 @@ def cluster(prepared: Prepared) -> Clustering:
     subtopics: dict[int, tuple[str, ...]] = {}
     if settings.depth > 1:
         subtopics = labelling.then("Splitting clusters", settings.depth).get(
-            lambda: _subtopics(prepared, settled, list(by_number.values()), wording)
+            lambda: _subtopics(prepared, settled, list(by_number.values()), label_data)
         )
     clustering = settled.clustering(
-        [_described(number, funnel, wording) for number, funnel in by_number.items()],
+        [_described(number, funnel, label_data) for number, funnel in by_number.items()],
         subtopics=subtopics,
         # Whoever left k open expects no particular number of clusters.
         notes=notes + (found.notes if settings.k or settings.as_published else ()),
@@ -95,10 +95,10 @@ def trace_of(prepared: Prepared, clustering: Clustering) -> CedlTrace:
     space = space_for(prepared, k, max(fine_counts(k)[-1], _finest_count(prepared)))
     embedding = _view(space, prepared.settings, overshoots(k).ample)
     numbers, groups = landmark_groups(features, clustering)
-    wording = wording_of(prepared)
+    label_data = prepared.label_data
     everything = np.arange(len(prepared.candidates))
     funnels = _labeller(prepared.settings)(
-        embedding, groups, wording, prepared.settings, everything
+        embedding, groups, label_data, prepared.settings, everything
     )
     return CedlTrace(
         prepared.candidates,
@@ -174,26 +174,26 @@ def _labeller(settings: Settings) -> Labeller:
 
 
 def _funnels(
-    prepared: Prepared, embedding: CoEmbedding, groups: Indices, wording: Wording
+    prepared: Prepared, embedding: CoEmbedding, groups: Indices, label_data: LabelData
 ) -> list[Funnel]:
     settings, everything = prepared.settings, np.arange(len(prepared.candidates))
-    funnels = _labeller(settings)(embedding, groups, wording, settings, everything)
-    return named_by_seeds(funnels, groups, prepared.features, settings.seeds, wording)
+    funnels = _labeller(settings)(embedding, groups, label_data, settings, everything)
+    return named_by_seeds(funnels, groups, prepared.features, settings.seeds, label_data)
 
 
 def _subtopics(
-    prepared: Prepared, settled: Settled, funnels: list[Funnel], wording: Wording
+    prepared: Prepared, settled: Settled, funnels: list[Funnel], label_data: LabelData
 ) -> dict[int, tuple[str, ...]]:
     settings = prepared.settings
     # The view that labels the clusters has too few dimensions to see inside them.
     embedding = _view(space_for(prepared, None, FINE_COUNTS[-1]), settings)
-    hierarchy = Hierarchy(prepared.features, embedding, wording, settings, _labeller(settings))
+    hierarchy = Hierarchy(prepared.features, embedding, label_data, settings, _labeller(settings))
     return hierarchy.subtopics(settled.placer.fitted.assignments, funnels)
 
 
-def _described(number: int, funnel: Funnel, wording: Wording) -> Cluster:
+def _described(number: int, funnel: Funnel, label_data: LabelData) -> Cluster:
     ranked = dict.fromkeys(
-        funnel.text(each, wording.texts) for each in [*funnel.final, *funnel.top]
+        funnel.text(each, label_data.texts) for each in [*funnel.final, *funnel.top]
     )
     others = [text for text in ranked if text != funnel.label]
     return Cluster(number, funnel.label, funnel.phrases, tuple(others[:_RUNNERS_UP]))

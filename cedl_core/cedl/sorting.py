@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, centred, dense
-from cedl_core.cedl.wording import Wording
+from cedl_core.labelling.data import LabelData
 
 _SHARPNESS = 15.0
 _ROUNDS = 2
@@ -20,11 +20,13 @@ class Option(NamedTuple):
 
 
 def choose_together(
-    options: Sequence[Sequence[Option]], groups: Indices, wording: Wording
+    options: Sequence[Sequence[Option]], groups: Indices, label_data: LabelData
 ) -> list[Option | None]:
     """In turn, each cluster takes the option under which most documents find their own label."""
-    pulls = _Pulls(wording, [phrase for each in options for one in each for phrase in one.phrases])
-    weights = wording.copies
+    pulls = _Pulls(
+        label_data, [phrase for each in options for one in each for phrase in one.phrases]
+    )
+    weights = label_data.copies
     sizes = np.bincount(groups, weights)
     picks: list[Option | None] = [None] * len(options)
     current = np.array(
@@ -32,12 +34,13 @@ def choose_together(
     )
     for cluster in np.tile(np.argsort(-sizes, kind="stable"), _ROUNDS).tolist():
         picks[cluster] = None
-        taken = {wording.gist(pick.phrases) for pick in picks if pick}
+        taken = {label_data.gist(pick.phrases) for pick in picks if pick}
         written = {pick.label.casefold() for pick in picks if pick}
         free = [
             option
             for option in options[cluster]
-            if wording.gist(option.phrases) not in taken and option.label.casefold() not in written
+            if label_data.gist(option.phrases) not in taken
+            and option.label.casefold() not in written
         ]
         if not free:
             continue
@@ -53,9 +56,9 @@ def choose_together(
 class _Pulls:
     """How strongly a label draws each landmark, by its meaning and by its words."""
 
-    def __init__(self, wording: Wording, phrases: list[int]) -> None:
+    def __init__(self, label_data: LabelData, phrases: list[int]) -> None:
         used = np.unique(np.array(phrases, np.int64))
-        documents, vectors = wording.documents, wording.candidates.vectors
+        documents, vectors = label_data.documents, label_data.candidates.vectors
         embeddings = centred(vectors.embeddings)[used]
         self._row = {phrase: row for row, phrase in enumerate(used.tolist())}
         self._alike = embeddings @ embeddings.T

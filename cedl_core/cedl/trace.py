@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix
-from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.similarity import Sharpening
+from cedl_core.labelling.funnel import Funnel
 from cedl_core.text.phrases.candidates import Candidates
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, cosine, membership, unit_rows
 from cedl_core.cedl.coembedding import CoEmbedding
-from cedl_core.cedl.funnel import Funnel
-from cedl_core.cedl.wording import Wording
+from cedl_core.labelling.data import LabelData
+from cedl_core.labelling.funnel import Funnel
 from cedl_core.text.negation import are_negated
 
 _ALIKE = 0.9
@@ -26,12 +26,12 @@ class Verified:
 
 
 def verify(
-    space: CoEmbedding, groups: Indices, funnels: Sequence[Funnel], wording: Wording
+    space: CoEmbedding, groups: Indices, funnels: Sequence[Funnel], label_data: LabelData
 ) -> Verified:
     relevance = label_relevance(space, groups, funnels)
-    merged = merge_like_labels(groups, funnels, wording)
+    merged = merge_like_labels(groups, funnels, label_data)
     also_in = overlaps(relevance, merged)
-    kept = dissolve_small(relevance, merged, wording.copies)
+    kept = dissolve_small(relevance, merged, label_data.copies)
     counts = [len(np.unique(each)) for each in (groups, merged, kept)]
     notes = (
         *(
@@ -52,7 +52,7 @@ def label_relevance(space: CoEmbedding, groups: Indices, funnels: Sequence[Funne
     return cosine(space.documents, anchors)
 
 
-def merge_like_labels(groups: Indices, funnels: Sequence[Funnel], wording: Wording) -> Indices:
+def merge_like_labels(groups: Indices, funnels: Sequence[Funnel], label_data: LabelData) -> Indices:
     """Clusters whose labels are the same, or nearly the same words, join the largest of them.
 
     A label is not like its own negation.
@@ -62,9 +62,9 @@ def merge_like_labels(groups: Indices, funnels: Sequence[Funnel], wording: Wordi
     labels = np.array([funnel.label.casefold() for funnel in funnels])
     alike = labels == labels[:, None]
     phrased = [group for group, funnel in enumerate(funnels) if funnel.chosen]
-    words = wording.candidates.vectors.words[[funnels[group].chosen[0] for group in phrased]]
+    words = label_data.candidates.vectors.words[[funnels[group].chosen[0] for group in phrased]]
     alike[np.ix_(phrased, phrased)] |= cosine(words, words) >= _ALIKE
-    negated = are_negated(labels.tolist(), wording.vectoriser.language)
+    negated = are_negated(labels.tolist(), label_data.vectoriser.language)
     alike &= negated == negated[:, None]
     _, family = connected_components(alike, directed=False)
     return ((family == family[:, None]) * np.bincount(groups)).argmax(axis=1)[groups]

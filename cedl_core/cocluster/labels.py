@@ -51,7 +51,7 @@ def name_clusters(prepared: Prepared, groups: Indices, word_groups: Indices) -> 
         ranked = ranked[scores[number, ranked] > 0]
         # A term names the cluster that it describes best, where it has a choice.
         ranked = ranked[np.argsort(scores[:, ranked].argmax(axis=0) != number, kind="stable")]
-        usage = prepared.usage.among(np.flatnonzero(groups == number))
+        usage = prepared.label_data.usage.among(np.flatnonzero(groups == number))
         texts = {term: usage.term(terms.origins[term]).text for term in ranked.tolist()}
         texts = {term: text for term, text in texts.items() if text}
         fresh = _saying_more(list(texts), terms)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from cedl_core.cedl.funnel import Funnel, rank
 from cedl_core.figures.layout import plain, styled, wrapped
 from cedl_core.figures.palette import MUTED, translucent
+from cedl_core.labelling.funnel import Funnel, rank
 
 _WEIGHTS = (0.0, 0.5, 1.0, 2.0, 5.0)
 

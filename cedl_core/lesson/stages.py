@@ -10,15 +10,15 @@ import pandas as pd
 from cedl_core import methods
 from cedl_core.arrays import Indices, Matrix, dense
 from cedl_core.cache import Stage
-from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.labels import describe
 from cedl_core.cedl.similarity import phrase_weights
 from cedl_core.cedl.space import similarity_steps, space_for
 from cedl_core.cedl.topic_phrases import discriminant_scores, fisher_boundaries
 from cedl_core.cedl.verification import label_relevance
-from cedl_core.cedl.wording import Wording, wording_of
 from cedl_core.clustering import Clustering
 from cedl_core.kmeans import k_means
+from cedl_core.labelling.data import LabelData
+from cedl_core.labelling.funnel import Funnel
 from cedl_core.lesson.documents import document_name, ranked_phrases
 from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.settings import Settings
@@ -87,8 +87,8 @@ def walk(texts: Sequence[str], choices: Choices) -> Walk:
 
     embedding = space_for(prepared, choices.k, choices.l).embedding
     groups = k_means(embedding.documents, choices.k, settings.seed)
-    wording = wording_of(prepared)
-    funnels = describe(embedding, groups, wording, settings, np.arange(len(phrases)))
+    label_data = prepared.label_data
+    funnels = describe(embedding, groups, label_data, settings, np.arange(len(phrases)))
 
     order, rows = np.argsort(features.landmark_rows), np.sort(features.landmark_rows).tolist()
     names, objects = (
@@ -118,7 +118,7 @@ def walk(texts: Sequence[str], choices: Choices) -> Walk:
         boundaries=pd.DataFrame(boundaries, [*axes, "b"], clusters),
         discriminants=pd.DataFrame(discriminant_scores(embedding, groups), list(phrases), clusters),
         funnels=funnels,
-        common_words=[_common_words(funnel, wording) for funnel in funnels],
+        common_words=[_common_words(funnel, label_data) for funnel in funnels],
         relevance=pd.DataFrame(label_relevance(embedding, groups, funnels)[order], names, clusters),
         result=_result(texts, before, clustering),
         clustering=clustering,
@@ -152,9 +152,9 @@ def _inputs(prepared: Prepared, order: Indices, names: list[str]) -> dict[str, p
     }
 
 
-def _common_words(funnel: Funnel, wording: Wording) -> Indices:
-    common = wording.common_words(funnel.top.tolist())
-    return np.array([len(words & common) for words in wording.word_sets], np.int64)
+def _common_words(funnel: Funnel, label_data: LabelData) -> Indices:
+    common = label_data.common_words(funnel.top.tolist())
+    return np.array([len(words & common) for words in label_data.word_sets], np.int64)
 
 
 def _result(texts: Sequence[str], before: dict[int, str], clustering: Clustering) -> pd.DataFrame:

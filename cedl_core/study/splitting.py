@@ -10,6 +10,7 @@ from cedl_core import methods
 from cedl_core.arrays import Indices, membership, unit_rows
 from cedl_core.cache import Stage
 from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
+from cedl_core.labelling.usage import landmark_usage
 from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, silent
@@ -22,7 +23,6 @@ from cedl_core.study.model import Study
 from cedl_core.study.runs import StudyRun
 from cedl_core.text.features import Features
 from cedl_core.text.subset import features_of_part
-from cedl_core.text.word_usage import landmark_usage
 
 _MOST_WORDS = 2
 _LEAST_SHARE = 0.4

@@ -7,13 +7,12 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Matrix, unit_rows
-from cedl_core.cedl.funnel import as_said
-from cedl_core.cedl.wording import saying_more, word_sets
+from cedl_core.labelling.data import saying_more, word_sets
+from cedl_core.labelling.funnel import as_said
+from cedl_core.labelling.usage import Usage, WordUsage
 from cedl_core.study.edits.of_rows import MakeCluster, checked_rows
 from cedl_core.study.model import Study
 from cedl_core.text.phrases.candidates import find_candidates
-from cedl_core.text.usage import Usage
-from cedl_core.text.word_usage import WordUsage
 
 _MOST_DOCUMENTS = 500
 _CANDIDATES = 200

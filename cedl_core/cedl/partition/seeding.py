@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, centred, dense, membership, renumbered, unit_rows
-from cedl_core.cedl.funnel import Funnel
 from cedl_core.cedl.partition.merging import EVEN, UNEVEN, merged_to
 from cedl_core.cedl.partition.refinement import SearchData
 from cedl_core.cedl.partition.search import best_of, fine_counts, overshoots
-from cedl_core.cedl.wording import Wording
+from cedl_core.labelling.data import LabelData
+from cedl_core.labelling.funnel import Funnel
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Seed
 from cedl_core.text.features import Features
@@ -70,7 +70,7 @@ def named_by_seeds(
     groups: Indices,
     features: Features,
     seeds: Sequence[Seed],
-    wording: Wording,
+    label_data: LabelData,
 ) -> list[Funnel]:
     """A seed's phrase is its cluster's label, and then no other cluster's."""
     phrases = {number: seed.phrase for number, seed in enumerate(seeds) if seed.phrase}
@@ -83,7 +83,7 @@ def named_by_seeds(
         if group in given:
             label, rule = given[group], "The label is the phrase that seeded this cluster."
         elif funnel.label.casefold() in map(str.casefold, given.values()):
-            label = wording.from_words(np.flatnonzero(groups == group), taken)
+            label = label_data.from_words(np.flatnonzero(groups == group), taken)
             rule = "Its best phrase names a seeded cluster, so the label is its weightiest word."
         else:
             continue

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix
-from cedl_core.text.usage import ClusterUsage
+from cedl_core.labelling.usage import ClusterUsage
 
 WORD_RULE = "No candidate would do, so the label is the cluster's weightiest word."
 WRONG_SIDE = "It lies on the other clusters' side of Fisher's discriminant."

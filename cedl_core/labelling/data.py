@@ -8,16 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices
-from cedl_core.preparation import Prepared
+from cedl_core.labelling.usage import ClusterUsage, Usage
 from cedl_core.text.phrases.candidates import Candidates
-from cedl_core.text.usage import ClusterUsage, Usage
 from cedl_core.text.vectoriser import Vectoriser, Vectors
 
 MOST_PHRASES = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Wording:
+class LabelData:
     candidates: Candidates
     vectoriser: Vectoriser
     documents: Vectors
@@ -28,7 +27,7 @@ class Wording:
     """Which of the usage's documents these are."""
     preferred_phrases: tuple[str, ...] = ()
 
-    def of(self, members: Indices) -> "Wording":
+    def of(self, members: Indices) -> "LabelData":
         """The same for some of the landmarks."""
         candidates = replace(self.candidates, counts=self.candidates.counts[members])
         documents, copies = self.documents.select(members), self.copies[members]
@@ -79,19 +78,6 @@ class Wording:
         words = [each.text for each in worded if each.text] or ["other"]
         numbered = (f"{words[0]} ({number})" for number in range(2, len(used) + 3))
         return next(each for each in [*words, *numbered] if each.casefold() not in used)
-
-
-def wording_of(prepared: Prepared) -> Wording:
-    features = prepared.features
-    return Wording(
-        prepared.candidates,
-        features.vectoriser,
-        features.landmark_vectors,
-        features.landmark_copies,
-        prepared.usage,
-        np.arange(len(features.landmarks)),
-        prepared.settings.preferred_phrases,
-    )
 
 
 def word_sets(candidates: Candidates) -> list[frozenset[int]]:

@@ -1,0 +1,1 @@
+"""What every method and edit shares to label a cluster."""
