@@ -57,10 +57,10 @@ class Seed:
     examples: tuple[str, ...] = ()
 
 
-def _weight(symbol: str, links: str) -> Any:
+def _weight(symbol: str, links: str, note: str = "") -> Any:
     return setting(
         f"{links.capitalize()} links ({symbol})",
-        f"How much {links} similarity weighs in S0 (Eq. 5).",
+        f"The weight of {links} similarity in S0 (Eq. 5). {note}".strip(),
         float, 1.0, low=0.05, high=5.0, step=0.05, methods=("cedl",),
     )  # fmt: skip
 
@@ -68,8 +68,8 @@ def _weight(symbol: str, links: str) -> Any:
 def _neighbours(symbol: str, order: str, matrix: str) -> Any:
     return setting(
         f"{order} neighbours ({symbol})",
-        f"The share of landmarks and phrases that each keeps as its neighbours in {matrix}. "
-        "Small values favour tight, narrow topics.",
+        f"The share of landmarks and phrases kept as neighbours in {matrix}. "
+        "Small values favour narrow topics.",
         float, low=0.005, high=1.0, step=0.005, methods=("cedl",),
     )  # fmt: skip
 
@@ -82,7 +82,7 @@ class Settings:
     method: str = setting(
         "Method", "The clustering method.", str, "cedl", choices=METHODS)
     preset: str = setting(
-        "Preset", "`paper` runs the method as published; `default` adds what measures better.",
+        "Preset", "`paper` runs the published method, and `default` our extension of it.",
         str, "default", choices=("default", "paper"))
     k: int | None = setting(
         "Clusters (k)", "How many clusters to look for. Chosen from the corpus unless given.",
@@ -95,7 +95,9 @@ class Settings:
         "At 0, phrases are ranked by closeness to the cluster alone. Higher values favour "
         "phrases that set it apart from the others (Eq. 16).",
         float, 1.0, low=0.0, high=5.0, step=0.1, methods=("cedl",))
-    w1: float = _weight("w1", "document–document")
+    w1: float = _weight(
+        "w1", "document–document", "The default preset first scales it to four times the spread "
+        "of document–phrase similarity, so 0.25 makes the two equal.")
     w2: float = _weight("w2", "phrase–phrase")
     w3: float = _weight("w3", "document–phrase")
 
@@ -112,11 +114,11 @@ class Settings:
         "Top phrases (m*)", "How many of a cluster's best phrases the label is picked from.",
         int, 10, low=1, high=50, step=1, methods=("cedl",), folded=True)
     mutual: bool = setting(
-        "Mutual neighbours only", "Keep a link only if each end counts the other a neighbour.",
+        "Mutual neighbours only", "Keep a link only if both ends are each other's neighbours.",
         bool, False, methods=("cedl",), folded=True)
     landmarks: int | None = setting(
-        "Landmarks", "The most documents that the method is fitted on. The rest are placed "
-        "among them.", int, low=10, high=8000, step=100, folded=True)
+        "Landmarks", "The most documents that the method is fitted on. A classifier places "
+        "the rest.", int, low=10, high=8000, step=100, folded=True)
     seed: int = setting(
         "Random seed", "The same seed gives the same result.",
         int, 0, low=0, high=2**31 - 1, step=1, folded=True)
@@ -141,7 +143,7 @@ class Settings:
         "Patience", "A search ends once this many generations together gain no more than ε.",
         int, low=1, high=2000, step=1, methods=("genetic",), folded=True)
     epsilon: float = setting(
-        "Precision (ε)", "The gain in τ_b that is too small to go on for.",
+        "Precision (ε)", "The largest gain in τ_b that counts as no progress.",
         float, 0.0005, low=0.0, high=0.05, step=0.0005, methods=("genetic",), folded=True)
     overlap: float = setting(
         "Overlap", "In the paper preset, the share of its documents or words that a co-cluster "
@@ -156,14 +158,14 @@ class Settings:
         "preset has `counts`.",
         str, choices=("counts", "log", "tf-idf"), methods=("genetic",), folded=True)
     min_count: int | None = setting(
-        "Fewest uses of a word", "Rarer words are left out of the lexical table. 2 drops hapaxes.",
+        "Fewest uses of a word", "Rarer words are left out of the lexical table.",
         int, low=1, high=1000, step=1, methods=("genetic",), folded=True)
     max_count: int | None = setting(
         "Most uses of a word", "Commoner words are left out of the lexical table. The paper "
         "used 400.", int, low=1, high=100_000, step=50, methods=("genetic",), folded=True)
     min_length: int | None = setting(
-        "Shortest word", "Words of fewer letters are left out of the lexical table. The paper "
-        "used 3.", int, low=1, high=12, step=1, methods=("genetic",), folded=True)
+        "Shortest word", "Shorter words are left out of the lexical table. The paper used 3.",
+        int, low=1, high=12, step=1, methods=("genetic",), folded=True)
     max_words: int = setting(
         "Words in the table", "The lexical table keeps at most this many, the most widely used.",
         int, 5000, low=2, high=30_000, step=100, methods=("genetic",), folded=True)
@@ -198,8 +200,8 @@ class Settings:
         "Own candidate phrases", "Use these candidates instead of finding them in the text.",
         tuple, (), folded=True)
     preferred_phrases: tuple[str, ...] = setting(
-        "Preferred phrases", "Phrases that become the label wherever they describe a cluster. In "
-        "the paper preset they compete as others do, and lead only among the final candidates.",
+        "Preferred phrases", "These become the label wherever they describe a cluster. In the "
+        "paper preset they must first reach the final candidates.",
         tuple, (), methods=("cedl",), folded=True)
     seeds: tuple[Seed, ...] = ()
     # fmt: on

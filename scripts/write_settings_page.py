@@ -12,43 +12,41 @@ PAGE = Path(__file__).resolve().parents[1] / "docs" / "settings.md"
 _INTRODUCTION = """\
 # Settings
 
-<!-- Written by `python -m scripts.write_settings_page`. Edit cedl_core/settings.py instead. -->
+<!-- Written by `python -m scripts.write_settings_page`. -->
 
-Each setting is a control in the dashboard's sidebar, a flag of [`cedl cluster`](command-line.md)
-and a keyword of `cedl_core.Settings`, where `--words-only` is `words_only`. On the command line, a
-list is a text file with one entry a line. The report and the workbook give the value that each
-automatic setting took.
+Each setting is a control in the sidebar, a flag of `cedl cluster` and a keyword of
+`cedl_core.Settings`, where `--words-only` is `words_only`. A number or name with no default is
+chosen automatically. On the command line, a list is a file with one entry a line.
 """
-_HEAD = "| Setting | Flag | Values | Default | What it does |\n|---|---|---|---|---|"
 
 
 def settings_page() -> str:
     sections: dict[tuple[str, ...], list[str]] = {}
     for name, declaration in DECLARATIONS.items():
-        cells = (declaration.title, f"`{flag_of(name)}`", *_values(declaration), declaration.help)
-        row = " | ".join(cell.replace("|", "\\|").replace("*", "\\*") for cell in cells)
-        sections.setdefault(declaration.methods, []).append(f"| {row} |")
-    tables = (
-        "\n".join(
-            [f"## {' and '.join(map(method_name, methods)) or 'Every method'}\n", _HEAD, *rows]
-        )
-        for methods, rows in sections.items()
+        sections.setdefault(declaration.methods, []).append(_entry(name, declaration))
+    lists = (
+        "\n".join([f"## {' and '.join(map(method_name, methods)) or 'Every method'}\n", *entries])
+        for methods, entries in sections.items()
     )
-    return "\n".join([_INTRODUCTION, "\n\n".join(tables), ""])
+    return "\n".join([_INTRODUCTION, "\n\n".join(lists), ""])
 
 
-def _values(declaration: Declaration) -> tuple[str, str]:
-    """What it can be, and its default."""
-    default = "automatic" if declaration.default is None else str(declaration.default)
-    if declaration.choices:
-        return ", ".join(f"`{choice}`" for choice in declaration.choices), default
-    if declaration.kind is bool:
-        return "on or off", {True: "on", False: "off"}.get(declaration.default, default)
+def _entry(name: str, declaration: Declaration) -> str:
+    title, help = (text.replace("*", "\\*") for text in (declaration.title, declaration.help))
+    return f"- **{title}**, `{flag_of(name)}`{_values(declaration)}. {help}"
+
+
+def _values(declaration: Declaration) -> str:
+    """What it can be, and its default, in brackets."""
+    values = [f"`{choice}`" for choice in declaration.choices]
+    if declaration.low is not None:
+        values = [f"{declaration.low:,}–{declaration.high:,}"]
     if declaration.kind is tuple:
-        return "a list", "empty"
-    if declaration.low is None:
-        return "text", default
-    return f"{declaration.low:,} to {declaration.high:,}", default
+        values = ["list"]
+    if not values:
+        return ""
+    default = "" if declaration.default in (None, ()) else f"; default `{declaration.default}`"
+    return f" ({', '.join(values)}{default})"
 
 
 if __name__ == "__main__":
