@@ -17,8 +17,7 @@ from cedl_core.corpus.tables.cells import (
     matching_names,
     stack,
 )
-from cedl_core.corpus.tables.columns import guess_text
-from cedl_core.corpus.tables.profiles import profiles_of
+from cedl_core.corpus.tables.columns import guess_text, profiles_of
 from cedl_core.runtime.errors import CedlError
 
 _MOST_NOTES = 100

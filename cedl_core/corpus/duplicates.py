@@ -1,17 +1,28 @@
-"""Find the rows that are copies of one another, and which copy stays."""
+"""What a duplicate is. There are four kinds, from the strictest to the loosest.
+
+- *Identical texts* (`text_hashes`) are one document to a method, and so get one cluster.
+- *Duplicates* (`find_duplicates`) are rows that the user may leave out: the same text apart from
+  spacing, or references to the same work. Similar texts are not enough, since rows are lost.
+- *Repeats* (`find_repeats`) are one short answer typed in several ways. They are listed once and
+  edited together, but each still counts.
+- *Near-copies* (`near_copies`, `originals_of`) share nearly all their words. Only the first can be
+  a landmark, so that a template does not pass for a topic.
+"""
 
 import re
-import unicodedata
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 import regex
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices
+from cedl_core.arrays import Indices, cosine
 from cedl_core.corpus.readers.bibliography import DOI
 from cedl_core.corpus.tables.cells import plainly_spaced
 from cedl_core.corpus.tables.column_names import SURELY_BODY, TITLE, common_name, head_word
@@ -19,8 +30,9 @@ from cedl_core.corpus.tables.columns import PASSAGE_NUMBER
 
 _FIELDS = ("doi", "title", "authors", "year", "pages", "journal")
 _MAY_BE_ABSTRACT = {*SURELY_BODY, "description", "summary"}
-_TELLING_TITLE = 30  # letters; many works share a shorter one, such as “Editorial”
-_NAMESAKES_COMPARED = 200
+_SHORTEST_UNIQUE_TITLE = 30  # letters; many works share a shorter one, such as “Editorial”
+_MOST_COMPARED = 200  # references with one title
+
 _LONGEST_ANSWER = 300
 """Characters. Longer texts are copied, not retyped, so they must match exactly."""
 # Marks on other scripts' letters make other letters.
@@ -36,22 +48,17 @@ _SPACING = regex.compile(
     rf"(?:{_FIGURES}|{_FACES})(*SKIP)(*FAIL)|[\s\p{{P}}\p{{Cf}}\p{{Variation_Selector}}`]"
 )
 
+_NEAR_COPY_COSINE = 0.8
+_FEWEST_WORDS = 8
+"""Of a near-copy. Shorter texts that share most of their words may still differ in meaning."""
 
-@dataclass(eq=False)
-class _Citation:
-    """Only what databases spell alike. A field that is missing is empty."""
 
-    title: str
-    text: str
-    fields: dict[str, str]
-
-    def is_same_work(self, other: "_Citation") -> bool:
-        """For two of one title. A missing field is no difference."""
-        shared = self.fields.keys() & other.fields.keys()
-        if any(self.fields[name] != other.fields[name] for name in shared):
-            return False
-        same_text = bool(self.text) and self.text == other.text
-        return "author" in shared or len(self.title) >= _TELLING_TITLE or same_text
+def text_hashes(texts: Sequence[str]) -> NDArray[np.uint64]:
+    """Documents are sorted by these, so any change to them changes every result."""
+    composed = (normalize("NFC", text.strip()).encode(errors="ignore") for text in texts)
+    return np.frombuffer(
+        b"".join(blake2b(each, digest_size=8).digest() for each in composed), "<u8"
+    )
 
 
 def find_duplicates(
@@ -80,20 +87,37 @@ def _fullest_first(table: pd.DataFrame, texts: Sequence[Hashable]) -> list[int]:
     return np.lexsort((-cells, -lengths)).tolist()
 
 
+@dataclass(eq=False)
+class _Citation:
+    """The parts of a reference that all databases spell alike."""
+
+    title: str
+    text: str
+    fields: dict[str, str]
+
+    def is_same_work(self, other: "_Citation") -> bool:
+        """For two citations with the same title. A missing field is no difference."""
+        shared = self.fields.keys() & other.fields.keys()
+        if any(self.fields[name] != other.fields[name] for name in shared):
+            return False
+        same_text = bool(self.text) and self.text == other.text
+        return "author" in shared or len(self.title) >= _SHORTEST_UNIQUE_TITLE or same_text
+
+
 def _works(citations: Mapping[int, _Citation]) -> dict[int, _Citation]:
-    """For each row, the first citation of its work, which gathers the fields of the rest."""
+    """For each row, the first citation of the same work. It collects the fields of the others."""
     by_doi: dict[str, _Citation] = {}
     by_title: dict[str, list[_Citation]] = {}
     works = {}
     for row, citation in citations.items():
-        doi, namesakes = citation.fields.get("doi", ""), by_title.setdefault(citation.title, [])
-        same = filter(citation.is_same_work, namesakes[-_NAMESAKES_COMPARED:])
+        doi, same_title = citation.fields.get("doi", ""), by_title.setdefault(citation.title, [])
+        same = filter(citation.is_same_work, same_title[-_MOST_COMPARED:])
         work = works[row] = by_doi.get(doi) or next(same, citation)
         work.fields = citation.fields | work.fields
         if doi:
             by_doi[doi] = work
         if work is citation:
-            namesakes.append(work)
+            same_title.append(work)
     return works
 
 
@@ -156,7 +180,7 @@ def _first(pattern: str | re.Pattern[str], cell: str) -> str:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).casefold())
+    return re.sub(r"[\W_]+", "", normalize("NFKD", text).casefold())
 
 
 def _first_surname(authors: str) -> str:
@@ -177,11 +201,11 @@ class Repeats:
 
     @cached_property
     def first_rows(self) -> Indices:
-        """For each answer."""
+        """The first row that gives each answer."""
         return np.unique(self.of_row, return_index=True)[1]
 
     def including(self, rows: Indices) -> Indices:
-        """These rows and every row that repeats one of them, rising."""
+        """These rows and every row that repeats one of them, in ascending order."""
         return np.flatnonzero(np.isin(self.of_row, self.of_row[rows]))
 
     def once(self, rows: Indices) -> tuple[Indices, Indices]:
@@ -193,12 +217,28 @@ class Repeats:
 
 def find_repeats(texts: Sequence[str]) -> Repeats:
     spelling_of_row, spellings = pd.factorize(np.array(texts, dtype=object))
-    answers, _ = pd.factorize(np.array([_answer(each) for each in spellings], dtype=object))
+    answers, _ = pd.factorize(np.array([_repeat_key(each) for each in spellings], dtype=object))
     return Repeats(answers[spelling_of_row])
 
 
-def _answer(text: str) -> str:
+def _repeat_key(text: str) -> str:
     if len(text) > _LONGEST_ANSWER:
         return text
     plain = _ACCENTS.sub("", normalize("NFKD", text).casefold())
     return _SPACING.sub("", plain) or text.strip()
+
+
+def near_copies(words: csr_array) -> np.ndarray:
+    """Which rows of `words` (documents × words) nearly copy an earlier row."""
+    long = np.flatnonzero(np.diff(words.indptr) >= _FEWEST_WORDS)
+    word_sets = words[long].sign()
+    is_copy = np.zeros(words.shape[0], bool)
+    is_copy[long] = np.tril(cosine(word_sets, word_sets) >= _NEAR_COPY_COSINE, -1).any(axis=1)
+    return is_copy
+
+
+def originals_of(words: csr_array, originals: csr_array) -> Indices:
+    """For each row of `words`, the row of `originals` that it nearly copies, or -1."""
+    cosines = cosine(words.sign(), originals.sign())
+    is_copy = (cosines.max(axis=1) >= _NEAR_COPY_COSINE) & (np.diff(words.indptr) >= _FEWEST_WORDS)
+    return np.where(is_copy, cosines.argmax(axis=1), -1)

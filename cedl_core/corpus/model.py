@@ -113,13 +113,13 @@ class Corpus:
         """Choose other columns. What is left out stays, and None chooses no column."""
         roles = {"id_column": id, "truth_column": truth, "date_column": date}
         changes: dict[str, Any] = {
-            role: self._column(name) if name else None
+            role: self.column_named(name) if name else None
             for role, name in roles.items()
             if not isinstance(name, EllipsisType)
         }
         if not isinstance(text, EllipsisType):
             named = [text] if isinstance(text, str) else text
-            changes["text_columns"] = tuple(dict.fromkeys(map(self._column, named)))
+            changes["text_columns"] = tuple(dict.fromkeys(map(self.column_named, named)))
             changes["text_is_guessed"] = False
         chosen = replace(self, **changes)
         if "text_columns" in changes:
@@ -135,7 +135,7 @@ class Corpus:
         same_columns = len(names) == len(self.table.columns)
         roles: dict[str, Any] = {}
         for role in ("id", "truth", "date"):
-            name = getattr(earlier, f"{role}_column")
+            name = getattr(earlier, f"{role}column_named")
             if name in names or same_columns:
                 roles[role] = names.get(name)
         chosen = self.with_columns(**roles)
@@ -204,7 +204,7 @@ class Corpus:
             "notes": list(self.notes),
         }
 
-    def _column(self, name: str) -> str:
+    def column_named(self, name: str) -> str:
         """The column that a user means, by our name or the file's, in any case."""
         known = {theirs: ours for ours, theirs in self.field_names.items() if ours in self.table}
         known |= {ours: ours for ours in self.table}

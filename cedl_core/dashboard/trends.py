@@ -9,7 +9,7 @@ import streamlit as st
 
 from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
-from cedl_core.corpus.dates import ORDERS, read_dates
+from cedl_core.corpus.dates import ORDERS, may_be_dates, read_dates
 from cedl_core.dashboard.explore.documents import document_list
 from cedl_core.dashboard.explore.downloads import file_name
 from cedl_core.dashboard.runtime import view_state
@@ -17,7 +17,7 @@ from cedl_core.dashboard.runtime.state import current_session
 from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.evaluation.breakdowns import wording
-from cedl_core.evaluation.breakdowns.columns import Grouping, choices_in, may_be_dates
+from cedl_core.evaluation.breakdowns.columns import Grouping, choices_in
 from cedl_core.evaluation.breakdowns.crosstab import Breakdown
 from cedl_core.evaluation.breakdowns.groups import MOST_GROUPS, SEPARATORS, Groups, guess_separator
 from cedl_core.evaluation.breakdowns.periods import best_unit, periods_of, units_for

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
-from cedl_core.corpus.dates import read_dates
-from cedl_core.evaluation.breakdowns.columns import may_be_dates
+from cedl_core.corpus.dates import may_be_dates, read_dates
 from cedl_core.evaluation.breakdowns.groups import BLANK, numbers_in, one_spelling, value_key
 from cedl_core.study.search import Hits, WordSearch, by_meaning, fold
 from cedl_core.text.features import Features

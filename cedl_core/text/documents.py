@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import blake2b
-from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices
+from cedl_core.corpus.duplicates import text_hashes
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,17 +30,10 @@ class Documents:
 
     def find(self, texts: Sequence[str]) -> Indices:
         """The document that each text is, or -1."""
-        wanted = _hashes(texts)
+        wanted = text_hashes(texts)
         nearest = np.searchsorted(self.hashes, wanted).clip(max=len(self) - 1)
         return np.where(self.hashes[nearest] == wanted, nearest, -1)
 
 
 def distinct_documents(texts: Sequence[str]) -> Documents:
-    return Documents(*np.unique(_hashes(texts), return_index=True, return_inverse=True))
-
-
-def _hashes(texts: Sequence[str]) -> NDArray[np.uint64]:
-    composed = (normalize("NFC", text.strip()).encode(errors="ignore") for text in texts)
-    return np.frombuffer(
-        b"".join(blake2b(each, digest_size=8).digest() for each in composed), "<u8"
-    )
+    return Documents(*np.unique(text_hashes(texts), return_index=True, return_inverse=True))

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, Matrix, cosine, dense
+from cedl_core.arrays import Indices, Matrix, dense
+from cedl_core.corpus.duplicates import near_copies, originals_of
 
 _COMPARED = 2000
 _SHARE_OF_A_TOPIC = 0.1
@@ -13,9 +14,6 @@ _SHARE_OF_A_CROWD = 0.03
 _RAREST_MARK, _COMMONEST_MARK = 0.001, 0.012
 _LANDMARKS_A_MARK, _USERS_A_MARK = 200, 15
 _SPARE_FOR_COPIES, _MOST_DRAWS = 1.25, 6
-_NEAR_COPY = 0.8
-_FEWEST_WORDS_OF_A_COPY = 8
-"""Short texts that share most of their words may still differ in what matters."""
 
 
 def choose_landmarks(words: csr_array, most: int) -> Indices:
@@ -29,7 +27,7 @@ def choose_landmarks(words: csr_array, most: int) -> Indices:
     for _ in range(_MOST_DRAWS):
         drawn, waiting = np.split(waiting, [int(_SPARE_FOR_COPIES * most) - len(chosen)])
         chosen = np.append(chosen, drawn)
-        chosen = chosen[~_near_copies(words[chosen])]
+        chosen = chosen[~near_copies(words[chosen])]
         if len(chosen) >= most or not len(waiting):
             break
     return np.sort(chosen[:most])
@@ -57,30 +55,14 @@ def _crowding(words: csr_array) -> Matrix:
     return np.concatenate([each[:, : crowd - crowd // 3].mean(axis=1) for each in nearest])
 
 
-def _near_copies(words: csr_array) -> np.ndarray:
-    """Which documents repeat nearly all the words of an earlier one."""
-    long = np.flatnonzero(np.diff(words.indptr) >= _FEWEST_WORDS_OF_A_COPY)
-    word_sets = words[long].sign()
-    is_copy = np.zeros(words.shape[0], bool)
-    is_copy[long] = np.tril(cosine(word_sets, word_sets) >= _NEAR_COPY, -1).any(axis=1)
-    return is_copy
-
-
 def much_repeated(words: csr_array, copies: Indices, landmarks: Indices) -> Indices:
     """The positions of the landmarks that, with their copies and near-copies, make a topic."""
     others = np.setdiff1d(np.arange(min(len(copies), _COMPARED)), landmarks)
     originals = originals_of(words[others], words[landmarks])
     originals = originals[originals >= 0]
-    near_copies = np.bincount(originals, minlength=len(landmarks)) * max(1, len(copies) / _COMPARED)
-    rows = copies[landmarks] + near_copies
+    near = np.bincount(originals, minlength=len(landmarks)) * max(1, len(copies) / _COMPARED)
+    rows = copies[landmarks] + near
     return np.flatnonzero(rows >= _SHARE_OF_A_TOPIC * copies[np.diff(words.indptr) > 0].sum())
-
-
-def originals_of(words: csr_array, originals: csr_array) -> Indices:
-    """For each row of `words`, the row of `originals` that it nearly copies, or -1."""
-    alike = cosine(words.sign(), originals.sign())
-    is_copy = (alike.max(axis=1) >= _NEAR_COPY) & (np.diff(words.indptr) >= _FEWEST_WORDS_OF_A_COPY)
-    return np.where(is_copy, alike.argmax(axis=1), -1)
 
 
 def isolated(similarity: Matrix) -> np.ndarray:

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cedl_core.corpus import Corpus
+from cedl_core.corpus import Corpus, read_uploads
 from cedl_core.corpus.dates import DAY, HALF, MONTH, QUARTER, WEEK, YEAR, read_dates
-from cedl_core.evaluation.breakdowns.columns import Grouping
+from cedl_core.evaluation.breakdowns.columns import Grouping, choices_in
 from cedl_core.evaluation.breakdowns.periods import best_unit, periods_of, units_for
 
 FORMS = {
@@ -111,3 +111,33 @@ def test_weeks_and_half_years_are_shown_as_typed(typed):
 
 def test_the_first_week_is_in_its_own_year_though_it_begins_in_december():
     assert periods_of(read(["2026-W01", "2026-W30"]), "year").names == ("2026",)
+
+
+@pytest.mark.parametrize(
+    ("form", "is_date"),
+    [
+        ("2024-03-{:02}T10:00:00Z", True),
+        ("{}/Mar/24 3:45 PM", True),
+        ("Mon Mar {:02} 15:04:05 +0000 2024", True),
+        ("lundi {} mars 2024", True),
+        ("2024年3月{}日", True),
+        ("2024-W{:02}", True),
+        ("INV-2024-{:02}", False),
+        ("Report 20{:02}", False),
+        ("452{:02}", False),
+    ],
+)
+def test_the_guessed_date_column_is_the_one_that_trends_offers(form, is_date):
+    rows = "".join(f"the parcel came late {n} times;{form.format(n)}\n" for n in range(1, 13))
+    corpus = read_uploads([("a.csv", f"text;x\n{rows}".encode())])
+    assert corpus.date_column == ("x" if is_date else None)
+    assert choices_in(corpus).dates == ("x",) * is_date
+
+
+def test_a_column_is_not_dates_by_its_name_alone():
+    corpus = read_uploads([("a.csv", b"text,year\ntoo much homework,7\nlunch is cold,9\n")])
+    assert corpus.date_column is None
+
+
+def test_the_day_beside_an_unknown_month_is_not_taken_for_the_month():
+    assert not read(["3 января 2020"]).precision.any()

@@ -7,9 +7,10 @@ from cedl_core.assignment.kernel_ridge import KernelRidge
 from cedl_core.cedl.partition.refinement import SearchData, fair_scores
 from cedl_core.cedl.partition.search import TINY, best_partition
 from cedl_core.cedl.partition.seeding import claimed
+from cedl_core.corpus.duplicates import originals_of
 from cedl_core.preparation import Prepared
 from cedl_core.text.features import Features
-from cedl_core.text.landmarks import isolated, marker_words, much_repeated, originals_of
+from cedl_core.text.landmarks import isolated, marker_words, much_repeated
 
 FINEST = 200
 _FEWEST_DOCUMENTS, _FEWEST_LANDMARKS = 30 * FINEST, 6 * FINEST

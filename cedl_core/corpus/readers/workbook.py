@@ -22,10 +22,9 @@ from cedl_core.corpus import limits
 from cedl_core.corpus.files import File, Layout, Part
 from cedl_core.corpus.model import quoted
 from cedl_core.corpus.readers.cell_formats import FILLED_CELL, column_number, displayed_cells
-from cedl_core.corpus.tables.cells import cell_text, matching_names
+from cedl_core.corpus.tables.cells import cell_text, count_words, matching_names
 from cedl_core.corpus.tables.grid import read_grid
 from cedl_core.corpus.tables.header import ROWS_LOOKED_AT
-from cedl_core.corpus.tables.profiles import count_words
 from cedl_core.runtime.errors import CedlError
 
 

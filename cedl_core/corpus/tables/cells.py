@@ -1,4 +1,4 @@
-"""Tables in which every cell is text."""
+"""Tables in which every cell is text: what a cell holds, and how tables are built and joined."""
 
 import datetime as dt
 import re
@@ -9,11 +9,17 @@ from typing import Any
 import pandas as pd
 
 from cedl_core.corpus import limits
+from cedl_core.corpus.dates import DAY, date_precision
 from cedl_core.corpus.tables.column_names import common_name
 
 JOINER = "; "
 _TEXT = pd.api.types.pandas_dtype("str")
 _MOST_VALUES = 5_000
+_HEAD = 600  # characters of a cell that are looked at
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_LETTER = re.compile(r"[^\W\d_]")
+_CODE = re.compile(r"[\d_@=\\]|://|^www\.")
+_NUMBER = re.compile(r"[-−+($€£]{0,2}\d[\d.,:\s]{0,30}(e[-+]?\d+)?[-%)€]?", re.IGNORECASE)
 
 
 def cell_text(value: Any) -> str:
@@ -36,6 +42,32 @@ def cell_text(value: Any) -> str:
         case bytes():
             return value.decode("utf-8", errors="replace")
     return str(value)
+
+
+def plainly_spaced(text: str) -> str:
+    """The same for texts that differ only in spacing and in how their accents are stored."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def is_figure(cell: str) -> bool:
+    """Whether a cell is a number or a date. “Q1 2024” and “May 2024” may be names of columns."""
+    if _NUMBER.fullmatch(cell):
+        return True
+    precision = date_precision(cell)
+    return precision == DAY or (precision > 0 and not re.search("[A-Za-z]", cell))
+
+
+def count_words(cell: str) -> float:
+    """An estimate from the cell's beginning. Numbers, dates, codes and links are no words."""
+    if is_figure(cell):
+        return 0
+    head = cell[:_HEAD]
+    unspaced = len(_UNSPACED.findall(head))
+    spaced = sum(
+        token.isalpha() or bool(_LETTER.search(token) and not _CODE.search(token))
+        for token in head.split()
+    )
+    return max(spaced, unspaced / 2) * len(cell) / max(len(head), 1)
 
 
 def table_from_columns(columns: Mapping[str, Sequence[str]]) -> pd.DataFrame:
@@ -142,13 +174,8 @@ def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True).fillna("").astype("str")
 
 
-def plainly_spaced(text: str) -> str:
-    """The same for texts that differ only in spacing and in how their accents are stored."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
-
-
 def look_alike_notes(column: pd.Series) -> list[str]:
-    """Values that differ in case or by a full stop may be meant, so they are only pointed out."""
+    """A note on categories that differ only in case or by a full stop, which may be intended."""
     seen: dict[str, str] = {}
     for value in map(plainly_spaced, column.unique()[:_MOST_VALUES]):
         key = re.sub(r"[\s.]+$", "", unicodedata.normalize("NFKC", value).casefold())

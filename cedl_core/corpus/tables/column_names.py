@@ -1,4 +1,4 @@
-"""What a column's name says about it. In each list, the likelier names come first."""
+"""What a column's name says about its content. In each list, the likelier names come first."""
 
 import re
 import unicodedata
@@ -60,6 +60,11 @@ _BIBLIOGRAPHIC = {
     "page start": "pages",
     "start page": "pages",
 }
+PROMPT = re.compile(
+    r"(q?\d+\w?[.):]\s+)?(please (describe|tell|explain|give|share|list|write|provide|enter)"
+    r"|describe|tell us|write|explain|any other|other comments|additional|in your own words)\b",
+    re.IGNORECASE,
+)
 
 
 def common_name(name: str) -> str:
@@ -90,6 +95,10 @@ def head_word(name: str) -> str:
 
 def is_known(name: str) -> bool:
     return head_word(name) in _KNOWN
+
+
+def is_question(name: str) -> bool:
+    return name.endswith(("?", ":", "？")) or "? " in name or bool(PROMPT.match(name))
 
 
 def rank(name: str, names: tuple[str, ...]) -> tuple[int, int] | None:

@@ -1,15 +1,23 @@
 """Guess which columns hold the text, the id, the true topic and the date."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
 
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cedl_core.corpus.dates import holds_dates
 from cedl_core.corpus.tables import column_names as names
-from cedl_core.corpus.tables.header import is_question
-from cedl_core.corpus.tables.profiles import Profile
+from cedl_core.corpus.tables.cells import count_words
 
 DOCUMENT_TEXT = "document_text"
 DOCUMENT_NUMBER, PASSAGE_NUMBER = "document number", "passage number"
 
+_SAMPLE = 200
 _PROSE_WORDS = 5
 _LONGEST_SCALE = 7
 _NEARLY_AS_MANY = 0.9
@@ -17,6 +25,60 @@ _THE_DOCUMENT = {*names.SURELY_BODY, "description", "summary"}
 _FOLLOW_UP = re.compile(r"\d_TEXT$|(?i:please specify|[-_\[] ?other\]?$)")
 _SOMETIMES_PROSE = {*names.TRUTH, "name", "status", "product", "sentiment"}
 _NOT_OF_THE_DOCUMENT = {"source", "journal", "job", "book", "conference", "series", "product"}
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What the cells of a column look like, whatever its name."""
+
+    name: str
+    rows: int
+    filled: int
+    distinct: int
+    once: int  # values that occur in one row only
+    words: float  # in a filled cell, on average
+    worded: float  # share of filled cells that are words, not numbers, codes, links or dates
+    sample: list[str]  # of the filled cells
+
+    @property
+    def repeats(self) -> bool:
+        """Whether a few short values fill the column, as categories do."""
+        return self.distinct <= self.filled / 2 and self.words < 6
+
+    @property
+    def volume(self) -> float:
+        """About how many words there are to read. A repeated value counts as one word."""
+        return self.once * self.words + self.distinct - self.once
+
+
+def profiles_of(table: pd.DataFrame) -> list[Profile]:
+    # Arrow is used directly, because pandas takes a millisecond for even the shortest column.
+    return [_profile(str(name), pa.array(column.array)) for name, column in table.items()]
+
+
+def _profile(name: str, cells: pa.Array) -> Profile:
+    lengths = np.asarray(pc.utf8_length(cells))
+    # Cells are drawn by length, not by place, so that the order of rows does not matter.
+    by_length = np.argsort(lengths, kind="stable")[np.count_nonzero(lengths == 0) :]
+    drawn = by_length
+    if len(drawn) > _SAMPLE:
+        drawn = drawn[np.linspace(0, len(drawn) - 1, _SAMPLE).astype(int)]
+    sample = Counter(filter(None, map(str.strip, cells.take(drawn).to_pylist())))
+    if not sample:
+        return Profile(name, len(cells), 0, 0, 0, 0, 0, [])
+    values, counts = pc.value_counts(cells).flatten()
+    counts = np.asarray(counts)[np.asarray(pc.binary_length(values)) > 0]
+    words, size = {cell: count_words(cell) for cell in sample}, sample.total()
+    return Profile(
+        name=name,
+        rows=len(cells),
+        filled=len(by_length),
+        distinct=len(counts),
+        once=int(np.count_nonzero(counts == 1)),
+        words=sum(words[cell] * times for cell, times in sample.items()) / size,
+        worded=sum(times for cell, times in sample.items() if words[cell]) / size,
+        sample=list(sample.elements()),
+    )
 
 
 def guess_text(profiles: Sequence[Profile], alone: bool) -> tuple[str, ...]:
@@ -43,18 +105,18 @@ def _may_be_title(column: Profile) -> bool:
 
 
 def _body(columns: Sequence[Profile], titled: bool) -> Profile | None:
-    # What few people add under "Other, please specify" gives way to a question put to all.
+    # A question put to everyone is preferred to "Other, please specify".
     asked = [p for p in columns if not _FOLLOW_UP.search(p.name)]
     if any(not p.repeats for p in asked):
         columns = asked
     if not titled:
         columns = _most_answered(columns)
-    fullest = max(columns, key=lambda p: p.wording, default=None)
+    fullest = max(columns, key=lambda p: p.volume, default=None)
     if fullest is None:
         return None
-    # A name counts unless the column is next to nothing beside another.
+    # A column named as text is preferred, unless it holds very little beside the fullest.
     named = _best_named(
-        (p for p in columns if p.wording >= fullest.wording / (50 if titled else 8)), names.BODY
+        (p for p in columns if p.volume >= fullest.volume / (50 if titled else 8)), names.BODY
     )
     if named and not (titled and named.repeats):
         return named
@@ -62,34 +124,34 @@ def _body(columns: Sequence[Profile], titled: bool) -> Profile | None:
 
 
 def _most_answered(columns: Sequence[Profile]) -> Sequence[Profile]:
-    """Of a form's questions, one that few answered gives way, whatever its name or its length."""
+    """Leave out a form's questions that few people answered, whatever their names or lengths."""
     if any(names.head_word(p.name) in _THE_DOCUMENT for p in columns):
         return columns
-    most_wording = max((p.wording for p in columns), default=0)
-    answers = [p.filled for p in columns if _is_open(p) and p.wording >= most_wording / 8]
+    most_volume = max((p.volume for p in columns), default=0)
+    answers = [p.filled for p in columns if _is_open(p) and p.volume >= most_volume / 8]
     enough = _NEARLY_AS_MANY * max(answers, default=0)
     return [p for p in columns if p.filled >= enough]
 
 
 def _is_open(column: Profile) -> bool:
     """Whether people answered in their own words, and not from a scale or with a name."""
-    is_asked = is_question(column.name) or len(names.name_words(column.name)) > 3
+    is_asked = names.is_question(column.name) or len(names.name_words(column.name)) > 3
     is_varied = column.once > max(1, column.filled / 2) or column.distinct > _LONGEST_SCALE
     return is_varied and column.words >= (3 if is_asked else _PROSE_WORDS)
 
 
-def _blank_body(profiles: Sequence[Profile], rival: Profile | None) -> Profile | None:
-    """A column that is called text is the text even when blank, not the categories beside it."""
-    if rival and (rival.words >= _PROSE_WORDS or names.rank(rival.name, names.BODY)):
+def _blank_body(profiles: Sequence[Profile], best: Profile | None) -> Profile | None:
+    """A blank column named as text, which is a better guess than a column of categories."""
+    if best and (best.words >= _PROSE_WORDS or names.rank(best.name, names.BODY)):
         return None
     surely = _best_named((p for p in profiles if p.worded < 0.3), names.SURELY_BODY)
-    if surely or (rival and rival.once):
+    if surely or (best and best.once):
         return surely
     return _best_named((p for p in profiles if not p.filled), names.BODY)
 
 
 def _headline_of_description(profiles: Sequence[Profile]) -> Profile | None:
-    """Beside a description, `summary` is the title, and `name` is a thing's, not a person's."""
+    """Beside a description, a column `summary` or `name` is the title."""
     headlines = (
         p
         for p in profiles
@@ -105,7 +167,7 @@ def open_questions(
 
     def is_free(column: Profile) -> bool:
         is_own = column.once > max(1, column.filled / 2)
-        is_asked = is_question(column.name) and column.worded >= 0.5
+        is_asked = names.is_question(column.name) and column.worded >= 0.5
         return _is_open(column) or (is_own and (column.words >= 3 or is_asked))
 
     # Beside an abstract, the other prose is addresses, funding and references.
@@ -130,10 +192,10 @@ def guess_truth(profiles: Sequence[Profile]) -> str | None:
 
 
 def guess_date(profiles: Sequence[Profile]) -> str | None:
-    named = [p for p in profiles if p.filled and p.worded < 0.5 and "birth" not in p.name.lower()]
-    dates = [p for p in named if p.dated >= 0.8]
-    fullest = max(dates, key=lambda p: p.filled, default=None)
-    return _name(_best_named(named, names.DATE) or fullest)
+    columns = [p for p in profiles if "birth" not in p.name.lower()]
+    named = (p for p in columns if names.rank(p.name, names.DATE) and holds_dates(p.sample, True))
+    dates = (p for p in columns if holds_dates(p.sample, named=False))
+    return _name(_best_named(named, names.DATE) or max(dates, key=lambda p: p.filled, default=None))
 
 
 def _name(column: Profile | None) -> str | None:
@@ -142,7 +204,7 @@ def _name(column: Profile | None) -> str | None:
 
 def _best_named(columns: Iterable[Profile], known: tuple[str, ...]) -> Profile | None:
     ranked = [(rank, p) for p in columns if (rank := names.rank(p.name, known))]
-    return min(ranked, key=lambda pair: (pair[0], -pair[1].wording))[1] if ranked else None
+    return min(ranked, key=lambda pair: (pair[0], -pair[1].volume))[1] if ranked else None
 
 
 def titles_first(columns: Iterable[str]) -> tuple[str, ...]:

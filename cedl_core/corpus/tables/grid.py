@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from cedl_core.corpus import limits
 from cedl_core.corpus.files import Layout, Part
 from cedl_core.corpus.model import quoted
-from cedl_core.corpus.tables.cells import table_from_columns, unique_names
+from cedl_core.corpus.tables.cells import is_figure, table_from_columns, unique_names
 from cedl_core.corpus.tables.column_names import is_known
 from cedl_core.corpus.tables.header import (
     ROWS_LOOKED_AT,
@@ -15,7 +15,6 @@ from cedl_core.corpus.tables.header import (
     find_header,
     row_like_a_header,
 )
-from cedl_core.corpus.tables.profiles import is_figure
 from cedl_core.corpus.tables.surveys import (
     Column,
     Heading,

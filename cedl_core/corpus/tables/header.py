@@ -5,17 +5,12 @@ from collections.abc import Sequence
 from statistics import median
 
 from cedl_core.corpus.tables import column_names as names
-from cedl_core.corpus.tables.profiles import count_words, is_figure
+from cedl_core.corpus.tables.cells import count_words, is_figure
 
 Row = Sequence[str]
 
 ROWS_LOOKED_AT = 200
 _MOST_TITLE_ROWS = 30
-_PROMPT = re.compile(
-    r"(q?\d+\w?[.):]\s+)?(please (describe|tell|explain|give|share|list|write|provide|enter)"
-    r"|describe|tell us|write|explain|any other|other comments|additional|in your own words)\b",
-    re.IGNORECASE,
-)
 _QUESTION_CODE = re.compile(r"[QV]\d[\w.#]*")
 _NO_ANSWER = re.compile(
     r"\W*(|n\W?a|nan|nil|null|none|missing|unknown|unsure|refused|declined|skipped|dk|k\W?a|nsp"
@@ -26,10 +21,6 @@ _NO_ANSWER = re.compile(
 
 def filled(row: Row) -> dict[int, str]:
     return {place: text for place, cell in enumerate(row) if (text := cell.strip())}
-
-
-def is_question(name: str) -> bool:
-    return name.endswith(("?", ":", "？")) or "? " in name or bool(_PROMPT.match(name))
 
 
 def is_no_answer(cell: str) -> bool:
@@ -148,4 +139,4 @@ def _is_name(first: str, cells: Sequence[str]) -> bool:
     asks = first.endswith(("?", ":", "？")) or "? " in first
     questions_below = sum(cell.endswith(("?", "？")) for cell in cells) > len(cells) / 4
     is_short = count_words(first) <= 3 and not first.endswith((".", "!", "。"))
-    return is_short or (asks and not questions_below) or bool(_PROMPT.match(first))
+    return is_short or (asks and not questions_below) or bool(names.PROMPT.match(first))

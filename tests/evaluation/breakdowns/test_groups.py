@@ -2,8 +2,9 @@ import pandas as pd
 import pytest
 
 from cedl_core.corpus import Corpus
+from cedl_core.corpus.dates import may_be_dates
 from cedl_core.corpus.tables.cells import table_from_columns
-from cedl_core.evaluation.breakdowns.columns import choices_in, may_be_dates
+from cedl_core.evaluation.breakdowns.columns import choices_in
 from cedl_core.evaluation.breakdowns.groups import groups_of
 from cedl_core.study.finder import facet_of
 
