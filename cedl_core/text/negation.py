@@ -25,22 +25,25 @@ class Negations(NamedTuple):
     """Positions in the running text, with one entry a negated word."""
 
     words: Indices
-    """Rising."""
+    """In ascending order."""
     starts: Indices
     ends: Indices
-    """The stretch that holds the word and its negator."""
+    """The span that holds the word and its negator."""
 
     def where(self, chosen: Flags | Indices) -> "Negations":
         return Negations(self.words[chosen], self.starts[chosen], self.ends[chosen])
 
 
 def find_negations(tokens: Tokens) -> Negations:
-    text = _Text(tokens, negators_of(tokens.language.codes))
-    inside = text.negated_by_an_affix()
-    found = [Negations(inside, inside, inside + 1), *text.scopes()]
+    finder = _ScopeFinder(tokens, negators_of(tokens.language.codes))
+    inside = finder.negated_by_an_affix()
+    found = [Negations(inside, inside, inside + 1), *finder.scopes()]
     words, starts, ends = map(np.concatenate, zip(*found, strict=True))
-    words, first = np.unique(words, return_index=True)
-    return Negations(words, starts[first], ends[first])
+    # A word may be negated from both sides: "ne fonctionne pas".
+    order = np.argsort(words, kind="stable")
+    words, firsts = np.unique(words[order], return_index=True)
+    starts = np.minimum.reduceat(starts[order], firsts)
+    return Negations(words, starts, np.maximum.reduceat(ends[order], firsts))
 
 
 def are_negated(phrases: Sequence[str], language: Language) -> Flags:
@@ -56,13 +59,13 @@ def first_negated(phrase: str, language: Language) -> list[str]:
     return tokens.spell(find_negations(tokens).words[:1])
 
 
-class _Text:
+class _ScopeFinder:
     def __init__(self, tokens: Tokens, negators: Negators) -> None:
         self._tokens, self._negators = tokens, negators
         self._lower = pd.Series([each.lower() for each in tokens.spellings], dtype=object)
         is_negator = self._among(negators.before | negators.after)
         self._content = tokens.tagged(tags.CONTENT) & ~is_negator
-        self._stops = tokens.tagged(tags.BREAK + tags.NUMBER) | self._among(negators.turns)
+        self._stops = tokens.tagged(tags.BREAK + tags.NUMBER) | self._among(negators.boundaries)
         self._stops |= is_negator
 
     def negated_by_an_affix(self) -> Indices:
@@ -80,11 +83,16 @@ class _Text:
         before = self._among(self._negators.before)
         ahead = self._ahead(self._negating(np.flatnonzero(before)))
         behind = self._behind(np.flatnonzero(self._among(self._negators.after)))
-        is_spent = np.isin(behind.ends - 1, ahead.starts)
-        kept = ~is_spent | self._tokens.tagged(tags.VERB)[behind.words]
         starts = ahead.starts - self._among(self._negators.openers)[ahead.starts - 1]
-        ends = ahead.ends + self._among(self._negators.closers)[ahead.ends]
-        return [Negations(ahead.words, starts, ends), behind.where(kept)]
+        # A negator that reaches ahead also bears on a verb before it: "funktioniert nicht gut".
+        reach = np.zeros(len(before), np.int64)
+        np.maximum.at(reach, ahead.starts, ahead.ends)
+        reach = reach[behind.ends - 1]
+        may_be_verb = self._tokens.tagged(tags.VERB)[behind.words]
+        if not self._tokens.language.finds_verbs:
+            may_be_verb |= behind.ends - behind.words == 2
+        behind = behind._replace(ends=np.maximum(behind.ends, reach))
+        return [ahead._replace(starts=starts), behind.where((reach == 0) | may_be_verb)]
 
     def _ahead(self, starts: Indices) -> Negations:
         """The next word that carries meaning, and the rest of a noun phrase that it opens."""
@@ -114,13 +122,13 @@ class _Text:
         return Negations(*map(np.concatenate, zip(*found, strict=True)))
 
     def _negating(self, starts: Indices) -> Indices:
-        """Less the negators that are part of an idiom."""
+        """The negators that are not part of an idiom."""
         false_pairs, praises = self._negators.false_pairs, self._negators.praises
         is_idiom = self._paired(starts - 1, starts, false_pairs)
         is_idiom |= self._paired(starts, starts + 1, false_pairs)
-        nouns = self._tokens.tagged(tags.NOUN + tags.PLURAL)
-        opens_name = nouns | (self._tokens.tagged(tags.ADJECTIVE) & np.roll(nouns, -1))
-        is_idiom |= self._among(self._negators.pronouns)[starts] & opens_name[starts + 1]
+        nouns = self._tokens.tagged(tags.NOUNS)
+        opens_noun_phrase = nouns | (self._tokens.tagged(tags.ADJECTIVE) & np.roll(nouns, -1))
+        is_idiom |= self._among(self._negators.pronouns)[starts] & opens_noun_phrase[starts + 1]
         opened = starts - self._among(self._negators.openers)[starts - 1]
         going = np.arange(len(starts))
         for step in range(1, _REACH + 1):
@@ -129,8 +137,8 @@ class _Text:
         return starts[~is_idiom]
 
     def _is_stop(self, at: Indices) -> Flags:
-        through, following = self._negators.through, np.minimum(at + 1, len(self._stops) - 1)
-        is_open = self._paired(at - 1, at, through) | self._paired(at, following, through)
+        pairs, following = self._negators.open_pairs, np.minimum(at + 1, len(self._stops) - 1)
+        is_open = self._paired(at - 1, at, pairs) | self._paired(at, following, pairs)
         return self._stops[at] & ~is_open
 
     def _paired(self, firsts: Indices, seconds: Indices, pairs: Words) -> Flags:

@@ -1,6 +1,10 @@
-"""What is known about a word. Parts of speech are single letters, so a grammar is a regex."""
+"""Part-of-speech tags. Each is one letter, so that a grammar is a regular expression."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 NOUN = "N"
 PLURAL = "S"
@@ -20,9 +24,16 @@ NUMBER = "1"
 BREAK = "b"
 """Punctuation, and anything ignored. No phrase crosses one."""
 
-CONTENT = NOUN + PLURAL + ADJECTIVE + VERB + GERUND + PARTICIPLE
+NOUNS = NOUN + PLURAL
+VERBS = VERB + GERUND + PARTICIPLE
+CONTENT = NOUNS + ADJECTIVE + VERBS
 FILLERS = DETERMINER + AUXILIARY + OF
 """These may stand inside a phrase without making it another phrase."""
+
+RunningTags = NDArray[np.uint8]
+"""The tag of each token of a running text, as its ASCII code."""
+ContextRule = tuple[str, str, str, str]
+"""Tags before, tags of the word, tags after, and the word's real tag. "" matches anything."""
 
 
 class Word(NamedTuple):
@@ -31,3 +42,30 @@ class Word(NamedTuple):
     """The lemma of each hyphenated part."""
     counted: tuple[str, ...] = ()
     """The parts that carry meaning, and so are counted."""
+
+
+def content_word(tag: str, *lemmas: str) -> Word:
+    return Word(tag, lemmas, lemmas)
+
+
+def retag(running: RunningTags, rules: Iterable[ContextRule]) -> RunningTags:
+    """Correct each word's tag by those of its neighbours, one rule after another."""
+
+    def among(letters: str) -> NDArray[np.bool_]:
+        wanted = np.full(128, not letters)
+        wanted[list(letters.encode())] = True
+        return wanted[running]
+
+    running = running.copy()
+    for before, own, after, real in rules:
+        running[np.roll(among(before), 1) & among(own) & np.roll(among(after), -1)] = ord(real)
+    return running
+
+
+def hyphenated(pieces: list[Word]) -> Word:
+    """One word from its hyphenated pieces. The last decides whether it is an adjective."""
+    parts = tuple(part for piece in pieces for part in piece.parts)
+    counted = tuple(part for piece in pieces for part in piece.counted)
+    if not counted:
+        return Word(FUNCTION_WORD, parts)
+    return Word(ADJECTIVE if pieces[-1].tag in (ADJECTIVE, PARTICIPLE) else NOUN, parts, counted)

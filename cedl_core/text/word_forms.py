@@ -1,4 +1,4 @@
-"""Which of a corpus's words are inflections of one word: cancel, cancels, cancelled.
+"""Which words are inflections of one word (cancel, cancels, cancelled), for search and phrases.
 
 The dictionary's lemmas decide where they can, and NLTK's Snowball stems fill their gaps. Stems
 alone would miss "paid" for "pay", and take "universe" for "university".
@@ -6,28 +6,49 @@ alone would miss "paid" for "pay", and take "universe" for "university".
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
 
 from cedl_core.text import tags
-from cedl_core.text.languages import LANGUAGES, Language, dictionaries
+from cedl_core.text.languages import Language, english
+from cedl_core.text.languages.lexicons import knows, lemma_of, stem_of
 
 _SHORTEST = 3
 """Shorter words are often abbreviations: "US" is no form of "we"."""
 _SAME_START = 2
 """Stemming is slow, so only words that begin with the same letters are compared by stem."""
+_ENGLISH_ENDING = re.compile(r"(?:[es]|ed|ing|(.)\1)$")
 _PAST_TENSES = {
-    "won": "win", "left": "leave", "felt": "feel", "broke": "break", "thought": "think",
+    "broke": "break",
+    "felt": "feel",
+    "left": "leave",
     "shot": "shoot",
-}  # fmt: skip
+    "thought": "think",
+    "won": "win",
+}
 """Common ones that the dictionary has only as a noun or an adjective."""
 _VERB_ENDINGS = {"fr": "[éiu]|[ei]r|re", "es": "[ai]do|[aei]r", "pt": "[ai]do|[aei]r"}
 """Of participles and infinitives, where the dictionary has each as a lemma."""
 
 
+def base_form(lemma: str, language: Language) -> str:
+    """What a word's forms have in common in a phrase: the lemma, or an unknown word's stem.
+
+    This is stricter than a search, because "building site" and "build site" are two phrases.
+    """
+    code = language.source_of(lemma)
+    if code == "en":
+        may_be_inflected = not english.knows(lemma) and _ENGLISH_ENDING.search(lemma)
+    else:
+        may_be_inflected = not knows(lemma, code)
+    if not may_be_inflected or len(stem := stem_of(lemma, code)) <= _SHORTEST:
+        return lemma
+    return stem if code != "en" or _is_inflection(lemma.removesuffix("e"), stem) else lemma
+
+
 class WordForms:
+    """The forms that each word has among `words`, which are in lower case."""
+
     def __init__(self, words: Iterable[str], language: Language) -> None:
-        """`words` are in lower case."""
         self._language = language
         self._by_lemma: dict[str, list[str]] = defaultdict(list)
         self._by_start: dict[str, list[str]] = defaultdict(list)
@@ -52,38 +73,35 @@ class WordForms:
         if len(word) < _SHORTEST:
             return {word}
         if self._language.is_english:  # `analyse` is slower, and the stems do without its guesses.
-            lemma = dictionaries.lemma_of(word, "en") if dictionaries.knows(word, "en") else word
+            lemma = lemma_of(word, "en") if knows(word, "en") else word
             return {word, _PAST_TENSES.get(word, lemma.lower())}
         # `analyse` takes clitics off, but leaves a function word such as "geht" as it is.
-        listed = (dictionaries.lemma_of(word, code).lower() for code in self._language.codes)
+        listed = (lemma_of(word, code).lower() for code in self._language.codes)
         return {word, "-".join(self._language.analyse(word).parts), *listed}
 
     def _by_stem(self, word: str, code: str) -> list[str]:
-        if (stem := _stemmer(code)) is None or len(word) < _SHORTEST:
+        if len(word) < _SHORTEST:
             return []
-        wanted, others = stem(word), self._by_start.get(word[:_SAME_START], ())
-        alike = (other for other in others if stem(other) == wanted)
-        return [other for other in alike if _are_one_word((word, other), wanted, code)]
+        stem, others = stem_of(word, code), self._by_start.get(word[:_SAME_START], ())
+        alike = (other for other in others if stem_of(other, code) == stem)
+        return [other for other in alike if _are_one_word((word, other), stem, code)]
 
 
 def _are_one_word(pair: tuple[str, str], stem: str, code: str) -> bool:
     """Two words with one stem are, unless the longer is a word in its own right."""
-    shorter, longer = sorted((dictionaries.lemma_of(each, code).lower() for each in pair), key=len)
+    shorter, longer = sorted((lemma_of(each, code).lower() for each in pair), key=len)
     if code == "en":
-        # The dictionary also has mere inflections as lemmas: "cancell", "building", "pricing".
-        root, doubled = re.escape(stem.removesuffix("e")), re.escape(stem[-1:])
-        return bool(re.fullmatch(f"{root}(?:{doubled})?(?:e?s|ed|ing)?", longer))
+        return _is_inflection(longer, stem)
     if endings := _VERB_ENDINGS.get(code):
         verb = re.compile(f"{re.escape(stem)}(?:{endings})")
         if verb.fullmatch(shorter) and verb.fullmatch(longer):
             return True
-    return not dictionaries.knows(longer, code)
+    return not knows(longer, code)
 
 
-@cache
-def _stemmer(code: str) -> Callable[[str], str] | None:
-    # Imported here: NLTK takes a second to load, which a fit should not pay.
-    from nltk.stem.snowball import SnowballStemmer
-
-    name = LANGUAGES[code].lower()
-    return SnowballStemmer(name).stem if name in SnowballStemmer.languages else None
+def _is_inflection(word: str, stem: str) -> bool:
+    """The dictionary has some English inflections as lemmas: "cancell", "building", "pricing"."""
+    root = stem.removesuffix("e")
+    ending = word.removeprefix(root)
+    endings = ("", "s", "es", "ed", "ing")
+    return word.startswith(root) and (ending in endings or ending.removeprefix(stem[-1]) in endings)

@@ -40,6 +40,8 @@ def negated(tokens):
         ("de", "Die App funktioniert leider nicht", "funktioniert leider nicht"),
         ("de", "Das Personal war nicht hilfreich", "nicht hilfreich"),
         ("fr", "Le site ne fonctionne pas", "ne fonctionne pas"),
+        ("nl", "Het werkt niet en de levering", "werkt niet"),
+        ("tr", "Uygulama çalışmıyor", "çalışmıyor"),
         ("cs", "Aplikace nefunguje", "nefunguje"),
         ("tr", "Personel faydalı değil", "faydalı değil"),
         ("ja", "親切ではない", "親切ではない"),
@@ -49,6 +51,17 @@ def negated(tokens):
 def test_a_negation_reaches_its_word_and_no_further(code, text, stretch):
     found = negated(tokenise([text, "Good"], Language(code)))
     assert found[-1:] == ([stretch] if stretch else [])
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "span"),
+    [
+        ("de", "Es funktioniert nicht schnell", "funktioniert nicht schnell"),
+        ("nl", "Het werkt niet snel", "werkt niet snel"),
+    ],
+)
+def test_a_verb_is_negated_by_a_negator_that_also_reaches_ahead(code, text, span):
+    assert negated(tokenise([text], Language(code)))[0] == span
 
 
 def test_a_stop_list_does_not_strip_the_negation_of_a_word_that_stays():

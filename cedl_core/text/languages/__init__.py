@@ -2,6 +2,6 @@
 
 from cedl_core.text.languages.detection import detect_language
 from cedl_core.text.languages.language import Language
-from cedl_core.text.languages.names import LANGUAGES
+from cedl_core.text.languages.lexicons import LANGUAGES
 
 __all__ = ["LANGUAGES", "Language", "detect_language"]

@@ -8,16 +8,15 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
 from zlib import crc32
 
 import numpy as np
 import regex
 import stopwordsiso
 
-from cedl_core.text.languages import dictionaries, english, unspaced
+from cedl_core.text.languages import english, lexicons, segmentation
 from cedl_core.text.languages.language import Language
-from cedl_core.text.languages.names import LANGUAGES, UNKNOWN
+from cedl_core.text.languages.lexicons import LANGUAGES, UNKNOWN
 
 _SAMPLED_TEXTS = 300
 _SAMPLED_CHARACTERS = 75_000
@@ -32,29 +31,29 @@ _PROSE_WORDS = 8
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+|\p{Lo}")
 _CODE = regex.compile(r"(?<![!-~])[!-~]*?(?:[_/\\=@]|\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z])[!-~]*")
 _NOT_LATIN = regex.compile(r"\P{Latin}")
-_UNSPACED_WORD = regex.compile(f"{unspaced.LETTER}{{1,3}}")
+_UNSPACED_WORD = regex.compile(f"{segmentation.LETTER}{{1,3}}")
 # English prose borrows these often enough for its lexicon to list them.
 _BORROWED = """al da das de dei del della den der des di die du el en er es est et het il la las le
-    les los mit na ne op par pas per pour que qui se si su sur te un una und une van von zu"""
-_NOT_ENGLISH = frozenset(_BORROWED.split()) - {"na"}
+    les los mit ne op par pas per pour que qui se si su sur te un una und une van von zu"""
+_NOT_ENGLISH = frozenset(_BORROWED.split())
 
 
 def detect_language(texts: Sequence[str]) -> Language:
     """The same for any order of the texts. With no evidence either way, English."""
     sample = [words for words in map(_words, _sample(texts)) if words]
-    plain = [words for words in sample if _looks_english(words)]
+    in_english = [words for words in sample if _looks_english(words)]
     doubtful = [words for words in sample if not _looks_english(words)]
-    if len(plain) > len(doubtful):
+    if len(in_english) > len(doubtful):
         # Among English texts, unknown words alone are jargon.
         doubtful = [words for words in doubtful if any(map(_looks_foreign, words))]
     counts: Counter[str] = Counter()
     for code, members in _groups(doubtful, len(sample)):
-        counts[_confirmed(code, members, len(members) >= len(plain))] += len(members)
-    counts["en"] += len(sample) - len(plain) - len(doubtful)
+        counts[_confirmed(code, members, len(members) >= len(in_english))] += len(members)
+    counts["en"] += len(sample) - len(in_english) - len(doubtful)
     main = min(counts, key=lambda code: (-counts[code], code))
-    for words in plain:
+    for words in in_english:
         # "Service" and "prix" are no sign of English among French answers.
-        is_shared = main != "en" and all(dictionaries.knows(word, main) for word in words)
+        is_shared = main != "en" and all(lexicons.knows(word, main) for word in words)
         counts[main if is_shared else "en"] += 1
     first, *rest = sorted(counts, key=lambda code: (-counts[code], code))
     return Language("+".join([first, *(c for c in rest if _is_many(counts[c], len(sample)))]))
@@ -71,7 +70,7 @@ def _sample(texts: Sequence[str]) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    """Less identifiers and acronyms, which belong to no language."""
+    """Without identifiers and acronyms, which belong to no language."""
     words = _WORD.findall(_UNSPACED_WORD.sub(r" \g<0> ", _CODE.sub(" ", text)))
     return words if text.isupper() else [word for word in words if not word.isupper()]
 
@@ -85,9 +84,7 @@ def _looks_foreign(word: str) -> bool:
 
 
 def _is_english(word: str) -> bool:
-    lower = word.lower()
-    known = english.knows(lower) or english.knows(lower.title())
-    return known and lower not in _NOT_ENGLISH
+    return english.knows(word) and word.lower() not in _NOT_ENGLISH
 
 
 def _is_many(count: int, total: int) -> bool:
@@ -96,11 +93,13 @@ def _is_many(count: int, total: int) -> bool:
 
 
 def _groups(texts: list[list[str]], total: int) -> Iterator[tuple[str, list[list[str]]]]:
-    """The fewest languages that explain the texts, so that a close relative makes no mix."""
+    """The fewest languages that exin_english the texts, so that a close relative adds none."""
     if not _is_many(len(texts), total):
         return
-    ranks = [dict(_identifier().rank(" ".join(words).lower())) for words in texts]
-    codes = sorted(ranks[0])
+    import py3langid
+
+    ranks = [dict(py3langid.rank(" ".join(words).lower())) for words in texts]
+    codes = sorted(LANGUAGES.keys() - {UNKNOWN})
     scores = np.array([[rank[code] for code in codes] for rank in ranks])
     losses = np.minimum(scores.max(axis=1, keepdims=True) - scores, _MARGIN)
     left = np.arange(len(texts))
@@ -114,29 +113,20 @@ def _groups(texts: list[list[str]], total: int) -> Iterator[tuple[str, list[list
 def _confirmed(code: str, texts: list[list[str]], prevails: bool) -> str:
     """The model names some language even for brands and misspellings. The words must agree."""
     words = [word for text in texts for word in text]
-    strange = [word.lower() for word in words if not _is_english(word)]
-    if code == "en" or sum(bool(_NOT_LATIN.search(word)) for word in strange) > len(strange) / 2:
+    foreign = [word.lower() for word in words if not _is_english(word)]
+    if code == "en" or sum(bool(_NOT_LATIN.search(word)) for word in foreign) > len(foreign) / 2:
         return code
-    stop_words = dictionaries.published_stop_words(code)
-    if sum(word in stop_words or not word.isascii() for word in strange) >= 0.2 * len(words):
+    stop_words = lexicons.published_stop_words(code)
+    if sum(word in stop_words or not word.isascii() for word in foreign) >= 0.2 * len(words):
         return code
-    if prevails and sum(dictionaries.knows(word, code) for word in strange) >= 0.6 * len(strange):
+    if prevails and sum(lexicons.knows(word, code) for word in foreign) >= 0.6 * len(foreign):
         return code
-    is_prose = len(words) >= _PROSE_WORDS * len(texts) and len(strange) >= 0.6 * len(words)
+    is_prose = len(words) >= _PROSE_WORDS * len(texts) and len(foreign) >= 0.6 * len(words)
     if not is_prose:
         return "en"
-    return UNKNOWN if stop_words or dictionaries.has_dictionary(code) else code
+    return UNKNOWN if stop_words or lexicons.has_dictionary(code) else code
 
 
 @cache
 def _any_stop_word() -> set[str]:
     return stopwordsiso.stopwords(LANGUAGES.keys() - {"en"})
-
-
-@cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages([code for code in LANGUAGES if code != UNKNOWN])
-    return identifier

@@ -1,30 +1,18 @@
 """English lemmas and parts of speech: Brill's lexicon, a few suffixes and a few context rules."""
 
 import re
-from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
 
-import numpy as np
 import simplemma
-from numpy.typing import NDArray
 
 from cedl_core.text import tags
-from cedl_core.text.languages.context import corrected
-from cedl_core.text.tags import Word
+from cedl_core.text.languages.nltk_import import load_nltk
+from cedl_core.text.tags import RunningTags, Word
 
-TERM = "(?:[AN]|S(?!A)){1,4}[NS]|[AN]?[NS]OD?[AN]{0,2}[NS]"
+NOUN_PHRASE = "(?:[AN]|S(?!A)){1,4}[NS]|[AN]?[NS]OD?[AN]{0,2}[NS]"
 """The paper's candidates: adjectives and nouns that end in a noun, or those around "of"."""
-_THING = "(?:[AN]{0,2}[NS]|[AN]?[AV]U)"
-STATEMENT = f"{_THING}X?(?:nX?[VGPA]|[GP])U?|n?[VGP]U?D?{_THING}|{_THING}|nX?[VGPA]"
+_OBJECT = "(?:[AN]{0,2}[NS]|[AN]?[AV]U)"
+OTHER_PHRASE = f"{_OBJECT}X?(?:nX?[VGPA]|[GP])U?|n?[VGP]U?D?{_OBJECT}|{_OBJECT}|nX?[VGPA]"
 """What the default preset adds: single nouns, "top-up failed", "change my PIN"."""
-
-_ASKING = "do does did don't doesn't didn't will won't would wouldn't can can't could should"
-ASKING_WORDS = frozenset(_ASKING.split())
-_LIGHT = """need needed see sees seeing seen saw believe expect expected notice noticed try tried
-    trying wonder wondering guess yeah"""
-LIGHT_WORDS = frozenset(_LIGHT.split())
-NUMERALS = frozenset(["ii", "iii", "iv", "iia", "iib", "iiia", "iiib"])
 
 # Published stop lists drop words such as "interest", "computer" and "research".
 _CLOSED_CLASSES = {
@@ -67,7 +55,6 @@ _EITHER = "E"
 """A verb's bare form that can be a noun too, such as "call". `in_context` says which it is."""
 # In "a phone call" a verb would be "calls", unless an auxiliary leads or an object follows.
 _ENDS_A_NOUN_PHRASE = re.compile(rb"(?<![XTn])D[APG]*N+E(?![DNSA1])")
-# (tags before, tags of the word, tags after, the word's real tag); "" matches anything.
 _CONTEXT_RULES = (
     ("Tb", "N", "D", tags.VERB),
     ("n", "N", "", tags.VERB),
@@ -81,13 +68,13 @@ _CONTEXT_RULES = (
 def analyse(spelling: str) -> Word:
     lower = spelling.lower()
     if spelling in _ACRONYMS_LIKE_PRONOUNS:
-        return Word(tags.NOUN, (spelling,), (spelling,))
+        return tags.content_word(tags.NOUN, spelling)
     if lower.endswith("n't"):
         return Word(tags.NEGATION, ("not",))
     if lower.endswith(("'s", "'m", "'d", "'ll", "'re", "'ve")):
         return analyse(spelling.rpartition("'")[0])
     if "-" in spelling:
-        return _compound(spelling)
+        return tags.hyphenated([analyse(piece) for piece in spelling.split("-") if piece])
     tag = _TAG_OF_CLOSED.get(lower) or _open_tag(spelling)
     if tag not in tags.CONTENT + _EITHER:
         return Word(tag, ("not" if tag == tags.NEGATION else lower,))
@@ -95,36 +82,28 @@ def analyse(spelling: str) -> Word:
     acronym = spelling.removesuffix("s")
     is_acronym = acronym.isupper() and len(acronym) <= 4
     lemma = (acronym if is_acronym else simplemma.lemmatize(lower, "en")).lower()
-    return Word(tag, (lemma,), (lemma,))
+    return tags.content_word(tag, lemma)
 
 
-def in_context(running: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def in_context(running: RunningTags) -> RunningTags:
     nouns = [found.end() - 1 for found in _ENDS_A_NOUN_PHRASE.finditer(running.tobytes())]
-    running = corrected(running, [("", _EITHER, "", tags.VERB)])
+    running = tags.retag(running, [("", _EITHER, "", tags.VERB)])
     running[nouns] = ord(tags.NOUN)
-    return corrected(running, _CONTEXT_RULES)
+    return tags.retag(running, _CONTEXT_RULES)
 
 
 def knows(word: str) -> bool:
-    return word in _lexicon()
+    """Whether the lexicon has it, in lower case or as a name."""
+    lexicon = load_nltk().lexicon
+    return word.lower() in lexicon or word.title() in lexicon
 
 
 def is_comparative(spelling: str) -> bool:
-    return _lexicon().get(spelling.lower()) in ("JJR", "RBR")
-
-
-def _compound(spelling: str) -> Word:
-    pieces = [analyse(piece) for piece in spelling.split("-") if piece]
-    parts = tuple(part for piece in pieces for part in piece.parts)
-    counted = tuple(part for piece in pieces for part in piece.counted)
-    if not counted:
-        return Word(tags.FUNCTION_WORD, parts)
-    describes = pieces[-1].tag in (tags.ADJECTIVE, tags.PARTICIPLE)
-    return Word(tags.ADJECTIVE if describes else tags.NOUN, parts, counted)
+    return load_nltk().lexicon.get(spelling.lower()) in ("JJR", "RBR")
 
 
 def _open_tag(spelling: str) -> str:
-    lower, lexicon = spelling.lower(), _lexicon()
+    lower, lexicon = spelling.lower(), load_nltk().lexicon
     if len(spelling) == 1:
         return tags.FUNCTION_WORD
     if known := lexicon.get(lower):
@@ -141,12 +120,4 @@ def _is_ever_a_noun(word: str) -> bool:
     """The lexicon has one tag a spelling, so the word's other spellings must tell."""
     forms = (word, f"{word}s", f"{word}es")
     spellings = (each for form in forms for each in (form, form.capitalize(), form.upper()))
-    return any(_lexicon().get(each, "").startswith("NN") for each in spellings)
-
-
-@cache
-def _lexicon() -> dict[str, str]:
-    # Read as a file: importing textblob would load all of NLTK.
-    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
-    entries = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
-    return {entry[0]: entry[1].partition("|")[0] for entry in entries if len(entry) == 2}
+    return any(load_nltk().lexicon.get(each, "").startswith("NN") for each in spellings)

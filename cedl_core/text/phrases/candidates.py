@@ -51,7 +51,7 @@ class Screening:
 
 def screen_noun_phrases(tokens: Tokens, variants: Variants, count: int) -> Screening:
     """The paper's pool: noun phrases of several words, by C-value."""
-    spans, once = _recurring(fitting(tokens, tokens.language.terms, variants), count)
+    spans, once = _recurring(fitting(tokens, tokens.language.noun_phrase, variants), count)
     term_of, keys = pd.factorize(spans.keys)
     scores = _c_values(spans, term_of, *nestings(spans), _lengths(tokens, spans, term_of))
     ranked, answers = keys[np.argsort(-scores, kind="stable")], _one_word_answers(tokens)[:count]
@@ -69,7 +69,7 @@ def _one_word_answers(tokens: Tokens) -> list[str]:
 
 def screen_whole_phrases(tokens: Tokens, variants: Variants, count: int) -> Screening:
     """The default pool: also single nouns and verb phrases, and no fragments."""
-    grammar = f"{tokens.language.terms}|{tokens.language.statements}"
+    grammar = f"{tokens.language.noun_phrase}|{tokens.language.other_phrase}"
     spans, once = _recurring(fitting(tokens, grammar, variants), count)
     term_of, keys = pd.factorize(spans.keys)
     inner, outer = nestings(spans)

@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices
 from cedl_core.text import tags
-from cedl_core.text.languages import english
 from cedl_core.text.phrases.matching import LONGEST_PHRASE, Spans
 from cedl_core.text.tokens import Tokens
 
@@ -13,8 +12,10 @@ Flags = NDArray[np.bool_]
 
 _LEAST_STANDING_ALONE, _LEAST_OF_TWO_WORDS = 0.15, 0.05
 _MOST_AFTER_NUMBERS = 0.4
-_NOUNS = tags.NOUN + tags.PLURAL
-_VERBS = tags.VERB + tags.GERUND + tags.PARTICIPLE
+_AUXILIARIES = "do does did don't doesn't didn't will won't would wouldn't can can't could should"
+_LIGHT_VERBS = """need needed see sees seeing seen saw believe expect expected notice noticed try
+    tried trying wonder wondering guess yeah"""
+_ROMAN_NUMERALS = {"ii", "iii", "iv", "iia", "iib", "iiia", "iiib"}
 
 _FRAGMENT = "It seldom stands alone: it is nearly always part of a longer phrase."
 _UNIT = "It often follows a number, so it is taken for a unit."
@@ -30,7 +31,7 @@ def find_fragments(
     `inner` and `outer` pair each span with those that hold it.
     """
     # A phrase that is nearly always cut out of a longer name is a fragment: "cell lung cancer".
-    loose = np.cumsum(tokens.tagged(tags.FILLERS + _VERBS))
+    loose = np.cumsum(tokens.tagged(tags.FILLERS + tags.VERBS))
     is_name = loose[spans.ends - 1] == loose[spans.starts - 1] * (spans.starts > 0)
     alone = np.ones(len(term_of))
     alone[inner[is_name[outer]]] = 0
@@ -54,31 +55,31 @@ def find_fragments(
 
 def _heads(tokens: Tokens, spans: Spans) -> Flags:
     """The noun that ends a name stands for all its kinds: "leukemia"."""
-    is_last = ~tokens.tagged(_NOUNS)[spans.ends]
+    is_last = ~tokens.tagged(tags.NOUNS)[spans.ends]
     return (spans.ends - spans.starts == 1) & is_last
 
 
 def _cut_short(tokens: Tokens, spans: Spans) -> Flags:
     """Spans that start or stop in mid-phrase: "pay top up", "advanced breast", "won't give"."""
-    nouns = tokens.tagged(_NOUNS)
-    dangles = tokens.tagged(_VERBS)[spans.ends - 1] & ~tokens.tagged(tags.BREAK)[spans.ends]
+    nouns = tokens.tagged(tags.NOUNS)
+    dangles = tokens.tagged(tags.VERBS)[spans.ends - 1] & ~tokens.tagged(tags.BREAK)[spans.ends]
     is_late = tokens.tagged(tags.NOUN + tags.ADJECTIVE)[spans.starts - 1] & nouns[spans.starts]
-    is_late |= tokens.among(english.NUMERALS)[spans.starts]
+    is_late |= tokens.among(_ROMAN_NUMERALS)[spans.starts]
     return (nouns[spans.ends] | dangles | is_late) & (spans.ends - spans.starts > 1)
 
 
 def _subject_and_verb(tokens: Tokens, spans: Spans) -> Flags:
     """In "does my card work?" the last word passes for a noun."""
-    asks = tokens.among(english.ASKING_WORDS)[spans.starts - 2]
+    asks = tokens.among(set(_AUXILIARIES.split()))[spans.starts - 2]
     asks &= tokens.tagged(tags.DETERMINER)[spans.starts - 1]
-    has_verb = tokens.tagged(_NOUNS + _VERBS + tags.AUXILIARY + tags.NEGATION)[spans.ends]
-    is_name = tokens.tagged(_NOUNS)[spans.ends - 1] & (spans.ends - spans.starts > 1)
+    has_verb = tokens.tagged(tags.NOUNS + tags.VERBS + tags.AUXILIARY + tags.NEGATION)[spans.ends]
+    is_name = tokens.tagged(tags.NOUNS)[spans.ends - 1] & (spans.ends - spans.starts > 1)
     return asks & is_name & ~has_verb & ~tokens.among({"a", "an"})[spans.starts - 1]
 
 
 def _says_nothing(tokens: Tokens, spans: Spans) -> Flags:
     """The verbs of "see the transfer" and "identity need" add nothing to the noun."""
-    light = tokens.among(english.LIGHT_WORDS)
+    light = tokens.among(set(_LIGHT_VERBS.split()))
     return light[spans.starts] | light[spans.ends - 1]
 
 

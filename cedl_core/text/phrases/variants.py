@@ -1,7 +1,7 @@
 """Gives all the variants of a phrase one key.
 
-A key is the sum of its lemmas' hashes, so inflection, hyphens, word order and fillers
-("cancer of the lung") cannot change it.
+A key is the sum of the hashes of its words' base forms, so inflection, hyphens, word order and
+fillers ("cancer of the lung") cannot change it.
 """
 
 from collections import Counter
@@ -15,6 +15,7 @@ from cedl_core.text import tags
 from cedl_core.text.cleaning import clean
 from cedl_core.text.languages import Language
 from cedl_core.text.tokens import Tokens, hash_strings, tokenise
+from cedl_core.text.word_forms import base_form
 
 Keys = NDArray[np.uint64]
 
@@ -30,7 +31,7 @@ class Variants:
     def word_keys(self, tokens: Tokens) -> Keys:
         """What each running token adds to the key of a phrase."""
         parts = [
-            () if word.tag in tags.FILLERS else self._expanded(spelling, word.parts)
+            () if word.tag in tags.FILLERS else self._base_forms(spelling, word.parts)
             for spelling, word in zip(tokens.spellings, tokens.words, strict=True)
         ]
         keys = np.zeros(len(parts), np.uint64)
@@ -60,11 +61,12 @@ class Variants:
         np.add.at(keys, tokens.documents[is_word], self.word_keys(tokens)[is_word])
         return keys
 
-    def _expanded(self, spelling: str, parts: tuple[str, ...]) -> tuple[str, ...]:
+    def _base_forms(self, spelling: str, parts: tuple[str, ...]) -> tuple[str, ...]:
         if self.language.is_comparative(spelling):  # To ask for "better food" is no praise of it.
             return (spelling.lower(),)
         acronym = self.expansions.get(spelling.removesuffix("s"))
-        return acronym or self.expansions.get("".join(parts), parts)
+        lemmas = acronym or self.expansions.get("".join(parts), parts)
+        return tuple(base_form(lemma, self.language) for lemma in lemmas)
 
 
 def learn_variants(tokens: Tokens, synonyms: tuple[str, ...]) -> Variants:

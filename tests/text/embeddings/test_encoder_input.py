@@ -3,12 +3,12 @@
 import random
 
 import numpy as np
-from tests.text.test_phrases import read
 
 from cedl_core.text.embeddings.encoder_input import encoder_inputs
 from cedl_core.text.landmarks import choose_landmarks
 from cedl_core.text.vocabulary import learn_vocabulary
 from tests.planted import planted
+from tests.text.phrases.test_phrases import read
 
 LONG = " ".join(planted((2, 2, 2))[0]) + " The zebra did not escape." * 9
 

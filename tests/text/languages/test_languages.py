@@ -165,53 +165,14 @@ def test_the_language_can_be_chosen():
     ("code", "text", "wanted", "unwanted"),
     [
         (
-            "fr",
-            "Cette thèse propose d'étudier largement les droits de l'homme. Elle montre la prise "
-            "en charge, les nouvelles technologies et une politique économique.",
-            "droits de l'homme|prise en charge|nouvelles technologies|politique économique",
-            "propose|étudier|largement|montre|économique|thèse propose",
-        ),
-        (
-            "es",
-            "Quiero cambiar la tarjeta de crédito. La salud pública necesita el empleo.",
-            "tarjeta de crédito|salud pública|empleo",
-            "cambiar|necesita|pública|Quiero",
-        ),
-        (
-            "it",
-            "La consegna dell'ordine non risponde. Voglio cambiare la sanità pubblica.",
-            "consegna dell'ordine|sanità pubblica",
-            "cambiare|risponde|pubblica",
-        ),
-        (
-            "pt",
-            "Quero trocar o cartão de crédito porque a entrega chegou tarde.",
-            "cartão de crédito|entrega",
-            "trocar|chegou",
-        ),
-        (
             "de",
             "Die Europäische Union berichtet offenbar, die Regierung bringt schnell Geld.",
             "Europäische Union|Regierung|Geld",
             "berichtet|offenbar|bringt|schnell Geld|Europäische",
         ),
         ("de", "die lieferung bleibt aus und der preis steigt", "lieferung|preis", "bleibt|steigt"),
-        (
-            "nl",
-            "Het openbaar vervoer antwoordt niet en ik wil de levering betalen.",
-            "openbaar vervoer|levering",
-            "antwoordt|betalen",
-        ),
-        (
-            "ru",
-            "Служба поддержки не отвечает, высокие цены быстро растут, а работа стоит.",
-            "Служба поддержки|высокие цены|работа",
-            "отвечает|быстро|высокие|растут",
-        ),
-        ("ar", "بطاقة الائتمان في المدرسة، والتعليم", "بطاقة الائتمان|المدرسة", "والتعليم|في"),
         ("zh", "基金经理放弃了，我们喜欢3G手机", "基金经理|3G手机", "放弃|我们"),
         ("zh", "我們對於大學教育的看法", "大學教育", "我們|對於"),
-        ("ja", "新しいシステムを調べるのに困っています", "新しいシステム", "調べる|困|って"),
     ],
 )
 def test_candidates_are_noun_phrases(code, text, wanted, unwanted):
@@ -221,13 +182,65 @@ def test_candidates_are_noun_phrases(code, text, wanted, unwanted):
 
 
 @pytest.mark.parametrize(
+    ("code", "text", "phrases"),
+    [
+        (
+            "fr",
+            "Il n'y a qu'à voir : les droits de l'homme et une politique économique.",
+            "voir|droits|homme|droits de l'homme|politique économique",
+        ),
+        ("es", "La tarjeta de crédito y el empleo.", "tarjeta de crédito|tarjeta|crédito|empleo"),
+        (
+            "it",
+            "La consegna dell'ordine e la sanità.",
+            "consegna dell'ordine|consegna|ordine|sanità",
+        ),
+        ("pt", "O cartão de crédito e a entrega.", "cartão de crédito|cartão|crédito|entrega"),
+        ("nl", "Het openbaar vervoer en de levering.", "openbaar vervoer|levering"),
+        ("ru", "Это служба поддержки, а не работа.", "служба поддержки|работа"),
+        ("ar", "بطاقة الائتمان في المدرسة", "بطاقة الائتمان|المدرسة"),
+        ("ja", "それは新しいシステムです", "新しいシステム"),
+    ],
+)
+def test_generic_candidates_lie_between_stop_words(code, text, phrases):
+    assert candidates(text, code) == set(phrases.split("|"))
+
+
+@pytest.mark.parametrize(
+    ("code", "one", "other", "are_variants"),
+    [
+        ("en", "cancelled order", "cancel orders", True),
+        ("en", "kubelet logs", "kubelets log", True),
+        ("en", "building site", "build site", False),
+        ("en", "France", "franc", False),
+        ("de", "Klimakonzept", "Klimakonzepts", True),
+        ("fr", "covoitureur", "covoitureurs", True),
+    ],
+)
+def test_stems_join_the_forms_that_the_dictionary_lacks(code, one, other, are_variants):
+    first, second = Variants(Language(code)).keys_of([one, other])
+    assert (first == second) == are_variants
+
+
+def test_nltk_is_loaded_without_its_slow_extras_and_stays_whole_for_others():
+    script = (
+        "import sys; from cedl_core.text.languages.lexicons import stem_of;"
+        "assert stem_of('labelled', 'en') == 'label';"
+        "assert not {'scipy.stats', 'sklearn'} & set(sys.modules);"
+        "from nltk.metrics.association import fisher_exact; import scipy.stats;"
+        "assert fisher_exact is scipy.stats.fisher_exact"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
     ("code", "one", "other"),
     [
         ("fr", "l'école publique", "des écoles publiques"),
         ("fr", "l´éco\u00adle", "L’école"),
         ("de", "der Flüchtling", "den Flüchtlingen"),
         ("ru", "кредитная карта", "кредитную карту"),
-        ("ar", "والتعليم", "التَّعْلِـيم"),
+        ("ar", "التعليم", "التَّعْلِـيم"),
         ("th", "น\u0e49\u0e33", "น\u0e49\u0e4d\u0e32"),
     ],
 )
