@@ -41,6 +41,12 @@ def renumbered(groups: Indices) -> Indices:
     return (np.cumsum(np.bincount(groups) > 0) - 1)[groups]
 
 
+def dissolved(groups: Indices, gone: Indices, scores: Matrix) -> Indices:
+    """The members of the `gone` groups join whichever other group scores best for them."""
+    others = np.where(np.isin(np.arange(scores.shape[1]), gone), -np.inf, scores)
+    return np.where(np.isin(groups, gone), others.argmax(axis=1), groups)
+
+
 def membership(groups: Indices, count: int | None = None) -> csr_array:
     """Groups × rows, so that `membership(groups) @ rows` sums each group. -1 is in no group."""
     count = int(groups.max()) + 1 if count is None else count

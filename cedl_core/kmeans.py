@@ -47,3 +47,9 @@ def _settled(points: Rows, centres: Matrix, rounds: int) -> tuple[float, Indices
         if (groups == before).all():
             break
     return float(sizes @ np.square(centres).sum(axis=1, dtype=float)), groups
+
+
+def centroid_scores(points: Matrix, groups: Indices) -> Matrix:
+    """Rows × groups: what k-means decides by. The nearest centre scores highest."""
+    centres = membership(groups) @ points / np.bincount(groups).clip(1)[:, None]
+    return points @ centres.T - np.square(centres).sum(axis=1) / 2

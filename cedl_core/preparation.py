@@ -8,7 +8,7 @@ from hashlib import blake2b
 import numpy as np
 
 from cedl_core.arrays import Matrix
-from cedl_core.assignment.kernel_ridge import KernelRidge
+from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.cache import Stage
 from cedl_core.corpus import Corpus
 from cedl_core.labelling.data import LabelData
@@ -58,8 +58,10 @@ class Prepared:
     supplied: Supplied
     offer_ks: bool = False
     """Look for other good values of k even though k is given."""
-    few: int | None = None
-    """Someone waits for a rough cut: choose at most this k, and search only once."""
+    max_k: int | None = None
+    """The most clusters that CEDL may choose where k is not given."""
+    restarts: bool = True
+    """Whether CEDL may repeat its search from other seeds, which is better but slower."""
 
     @property
     def phrase_stage(self) -> Stage:

@@ -1,7 +1,7 @@
 """Whether a document is too unlike the known ones to belong in any of their clusters.
 
-Each known document is measured against the others, which shows how an ordinary newcomer would
-fare. Every newcomer is then judged alone, whatever is sent with it.
+Each known document is measured against the others, which shows how an ordinary new one would
+fare. Every new document is then measured alone, whatever is sent with it.
 """
 
 from collections.abc import Sequence
@@ -11,33 +11,55 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from cedl_core.arrays import Indices, Matrix, Rows, dense, membership
+from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.text.tokens import Tokens
-from cedl_core.text.vectoriser import Vectoriser, batches
+from cedl_core.text.vectoriser import Vectoriser, Vectors, batches
 from cedl_core.text.vocabulary import Vocabulary, tf_idf
 
-DOUBTFUL, NOWHERE = (0.04, 0.7), (0.002, 0.5)
-"""Two bars, each a pair. A newcomer is below one if it fits worse than all but the first share of
-the known documents, and has a sign under the second share of the usual. That matters in a corpus
-of tight topics, where even the worst few fit well."""
+_DOUBTFUL, _NOVEL = (0.04, 0.7), (0.002, 0.5)
+"""A document is an outlier if its measures sum to less than this quantile of the known ones', and
+one is under this share of its median. In a corpus of tight topics, even the worst few fit well."""
 _NEIGHBOURS = 5
 _ROWS_AT_ONCE = 2048
 
-Sign = tuple[Matrix, Matrix]
-"""How well the known documents fit, each left out, and how well the newcomers do."""
+Measure = tuple[Matrix, Matrix]
+"""How well the known documents fit, each left out, and how well the new ones do."""
 
 
-def misfits(signs: Sequence[Sign], bar: tuple[float, float]) -> NDArray[np.bool_]:
-    rarest, of_usual = bar
-    spreads = [max(float(known.std()), 0.02) for known, _ in signs]
+def novelty(
+    vectoriser: Vectoriser,
+    ridge: KernelRidge,
+    groups: Indices,
+    known_texts: Sequence[str],
+    new: Vectors,
+    new_texts: Sequence[str],
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which new documents fit no group, and which fit poorly. `ridge` has the known ones."""
+    known_words, _ = _diluted_words(vectoriser, known_texts)
+    words, has_words = _diluted_words(vectoriser, new_texts)
+    measures = [_word_specificity(known_words, groups, words)]
+    if vectoriser.projection is None:
+        measures.append(_closeness(ridge.vectors.embeddings, new.embeddings))
+    else:  # Embeddings estimated from the known words hide the unknown ones.
+        measures.append(_closeness(known_words, words))
+    if vectoriser.encoded:
+        usual, found = ridge.held_out_memberships(groups), ridge.classifier(groups).memberships(new)
+        measures.append((usual.max(axis=1), found.max(axis=1)))
+    is_novel = _outliers(measures, *_NOVEL) | ~new.embeddings.any(axis=1)
+    return has_words & is_novel, has_words & _outliers(measures, *_DOUBTFUL)
+
+
+def _outliers(measures: Sequence[Measure], quantile: float, of_median: float) -> NDArray[np.bool_]:
+    spreads = [max(float(known.std()), 0.02) for known, _ in measures]
     usual, found = (
-        sum(sign[side] / spread for sign, spread in zip(signs, spreads, strict=True))
+        sum(each[side] / spread for each, spread in zip(measures, spreads, strict=True))
         for side in (0, 1)
     )
-    low = [new < of_usual * np.median(known) for known, new in signs]
-    return (found < np.quantile(usual, rarest)) & np.any(low, axis=0)
+    low = [new < of_median * np.median(known) for known, new in measures]
+    return (found < np.quantile(usual, quantile)) & np.any(low, axis=0)
 
 
-def closeness(known: Rows, new: Rows) -> Sign:
+def _closeness(known: Rows, new: Rows) -> Measure:
     """The mean cosine with the nearest known documents."""
     count = int(np.clip(known.shape[0] // 10, 1, _NEIGHBOURS))
 
@@ -54,7 +76,7 @@ def closeness(known: Rows, new: Rows) -> Sign:
     return nearest(known, True), nearest(new, False)
 
 
-def telling_words(known: csr_array, groups: Indices, new: csr_array) -> Sign:
+def _word_specificity(known: csr_array, groups: Indices, new: csr_array) -> Measure:
     """How much of a text's weight lies on words that point to one and the same cluster."""
     holders = dense(membership(groups) @ known.sign())
     shares, totals = np.bincount(groups)[:, None] / len(groups), holders.sum(axis=0)
@@ -69,7 +91,9 @@ def telling_words(known: csr_array, groups: Indices, new: csr_array) -> Sign:
     return usual.max(axis=1), ((new * new) @ lift(holders, totals).T).max(axis=1)
 
 
-def open_words(vectoriser: Vectoriser, texts: Sequence[str]) -> tuple[csr_array, NDArray[np.bool_]]:
+def _diluted_words(
+    vectoriser: Vectoriser, texts: Sequence[str]
+) -> tuple[csr_array, NDArray[np.bool_]]:
     """tf-idf in which unknown words dilute the known ones, and which texts have any word."""
     words, worded = [], []
     for batch in batches(texts):

@@ -1,4 +1,12 @@
-"""From a method's clusters of landmarks to a `Clustering` of every row, and a model for more."""
+"""From a method's groups of landmarks to a cluster and a score for every row.
+
+The classifier is fitted on the groups, and puts each document where it scores best. A landmark
+is scored by the other landmarks. There are three exceptions:
+
+- A method with a `Rule` of its own places its landmarks, and the rule scores them.
+- A `fixed` document, such as a seed's example, stays where it was put and scores 1.
+- A landmark that its cluster cannot spare stays, and scores a tie.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,49 +15,59 @@ from typing import Any
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix
-from cedl_core.assignment.kernel_ridge import Classifier, KernelRidge, evened
-from cedl_core.assignment.naive_bayes import word_evidence
+from cedl_core.assignment.classifier import (
+    TIE,
+    Classifier,
+    KernelRidge,
+    balanced,
+    best_clusters,
+    naive_bayes,
+    scored,
+)
 from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
 from cedl_core.text.documents import Documents, distinct_documents
 from cedl_core.text.features import Features
-from cedl_core.text.vectoriser import Vectoriser, Vectors
+from cedl_core.text.vectoriser import Vectoriser
 
-NO_WORDS = "(no words to cluster on)"
 NO_SPLIT = "No split was found: there is only one text, or the texts are all nearly the same."
-_MANY_TIMES_THE_LANDMARKS = 2
-_ROUNDS_OF_EVIDENCE = 4
-_ALSO_IN_SCORE = 0.35
-_SCORE_SLOPE = 4.0
+TINY = 30
+"""With fewer landmarks, the others say too little about each one to move it."""
+_FEWEST_MEMBERS = 3
+_BAYES_DOCUMENTS_A_LANDMARK, _BAYES_ROUNDS = 2, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """How a method that places its own landmarks came to its groups."""
+
+    scores: Matrix
+    """Landmarks × groups: finite, in any unit, and higher where the group suits better."""
+    also_in: Mapping[int, tuple[int, ...]] | None = None
+    """The further groups of landmarks, if the rule gives those too."""
 
 
 @dataclass(frozen=True, eq=False)
 class Placer:
-    """A text that was in the fit keeps its place; any other is classified on its own."""
+    """A fit's model. A text that was in the fit keeps its place; any other is classified."""
 
     vectoriser: Vectoriser
     classifier: Classifier
     documents: Documents
     fitted: Placement
     """One entry a distinct document."""
-    word_evidence: Matrix | None = None
-    """Words × clusters, where most documents were not landmarks."""
 
     def place(self, texts: Sequence[str]) -> Placement:
         incoming = distinct_documents(texts)
         distinct = [texts[row] for row in incoming.rows.tolist()]
         known = self.documents.find(distinct)
         new = np.flatnonzero(known < 0)
-        vectors = self.vectoriser.transform([distinct[each] for each in new])
-        scores = self.classifier.scores(vectors)
-        by_words = 0.0 if self.word_evidence is None else vectors.words @ self.word_evidence
-        best = _best(self.classifier, scores, vectors, by_words)
-        fresh = _decide(scores, self.classifier.shares, best)
+        fresh = self.classifier.predict(self.vectoriser.transform([distinct[each] for each in new]))
         known[new] = len(self.documents) + np.arange(len(new))
         return self.fitted.followed_by(fresh).take(known[incoming.of_row])
 
 
 @dataclass(frozen=True, eq=False)
-class Settled:
+class Placed:
     """Every document placed, with clusters numbered by falling size."""
 
     features: Features
@@ -72,51 +90,48 @@ class Settled:
         return Clustering(**vars(rows), clusters=tuple(clusters), model=self.placer, **more)
 
 
-def settle(
+def place_documents(
     features: Features,
     ridge: KernelRidge,
     groups: Indices,
-    also_in: Mapping[int, tuple[int, ...]] | None = None,
-    others: Indices | None = None,
-    firm: bool = True,
-) -> Settled:
-    """Place every document, given a group for each landmark.
+    rule: Rule | None = None,
+    fixed: Indices | None = None,
+) -> Placed:
+    """`groups` has one entry a landmark, and `fixed` one a document.
 
-    `also_in` maps landmarks to further groups, where the method has its own rule. `others` has a
-    group for each document, where the method placed them all; those at -1 are classified. Unless
-    they are `firm`, the landmarks of a large corpus also yield to the evidence of its words.
+    In `fixed`, and with a rule in `groups`, -1 leaves a document to the classifier.
     """
-    landmarks, count = features.landmarks, int(groups.max()) + 1
-    count = count if others is None else max(count, int(others.max()) + 1)
-    classifier = ridge.classifier(groups, count)
-    scores = np.zeros((len(features.vectors), count), np.float32)
-    if len(landmarks) < len(scores):
-        scores = classifier.scores(features.vectors)
-    scores[landmarks] = ridge.held_out(groups, ridge.votes(groups, count))
-    assignments = _best(classifier, scores, features.vectors)
-    evidence = None
-    is_large = len(scores) >= _MANY_TIMES_THE_LANDMARKS * len(landmarks)
-    for _ in range(_ROUNDS_OF_EVIDENCE * is_large):
-        assignments[landmarks] = groups
-        evidence, by_words = word_evidence(features.vectors.words, assignments, count)
-        assignments = _best(classifier, scores, features.vectors, by_words)
-    if others is not None:
-        assignments = np.where(others >= 0, others, assignments)
-    if firm or not is_large or not np.isin(groups, assignments).all():
-        assignments[landmarks] = groups
+    landmarks = features.landmarks
+    classifier, memberships, scores = _classify(features, ridge, groups)
+    assignments = best_clusters(scores, features.vectors)
+    wanted = scores[landmarks].argmax(axis=1)
+    if rule:
+        assignments[landmarks] = np.where(groups >= 0, groups, wanted)
+        scores[landmarks] = _by_rule(rule, groups, scores[landmarks])
+    else:
+        assignments[landmarks] = groups if len(groups) < TINY else without_draining(groups, wanted)
+    if fixed is not None:
+        assignments = np.where(fixed >= 0, fixed, assignments)
 
-    placed = assignments != UNPLACED
-    sizes = np.bincount(assignments[placed], features.documents.copies[placed], minlength=count)
-    origins = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-    numbers = np.full(count + 1, UNPLACED)
-    numbers[origins] = np.arange(len(origins))
+    origins, numbers = _by_size(assignments, features.documents.copies, scores.shape[1])
+    fitted = scored(numbers[assignments], scores[:, origins], memberships[:, origins])
+    if not rule:
+        fitted.scores[landmarks] = fitted.scores[landmarks].clip(TIE)
+    elif rule.also_in is not None:
+        fitted = replace(fitted, also_in=_further(fitted, landmarks, rule.also_in, numbers))
+    if fixed is not None:
+        fitted.scores[fixed >= 0] = 1
     classifier = classifier.of_clusters(origins)
-    fitted = _decide(scores[:, origins], classifier.shares, numbers[assignments])
-    if also_in is not None:
-        fitted = replace(fitted, also_in=_further(fitted, landmarks, also_in, numbers))
-    evidence = None if evidence is None else evidence[:, origins]
-    placer = Placer(features.vectoriser, classifier, features.documents, fitted, evidence)
-    return Settled(features, placer, origins)
+    placer = Placer(features.vectoriser, classifier, features.documents, fitted)
+    return Placed(features, placer, origins)
+
+
+def without_draining(groups: Indices, wanted: Indices) -> Indices:
+    """The wanted groups, but nobody leaves one that would be left with too few members."""
+    fewest = np.minimum(np.bincount(groups), _FEWEST_MEMBERS)
+    while (draining := np.bincount(wanted, minlength=len(fewest)) < fewest).any():
+        wanted = np.where(draining[groups], groups, wanted)
+    return wanted
 
 
 def landmark_groups(features: Features, placed: Placement) -> tuple[Indices, Indices]:
@@ -134,30 +149,44 @@ def placer_for(features: Features, ridge: KernelRidge, placed: Clustering) -> Pl
     return Placer(features.vectoriser, classifier, features.documents, fitted)
 
 
-def _best(
-    classifier: Classifier, scores: Matrix, vectors: Vectors, by_words: Matrix | float = 0.0
-) -> Indices:
-    has_words = vectors.embeddings.any(axis=1) | (np.diff(vectors.counts.indptr) > 0)
-    best = (evened(scores, classifier.shares) + by_words).argmax(axis=1)
-    return np.where(has_words, best, UNPLACED)
+def _classify(
+    features: Features, ridge: KernelRidge, groups: Indices
+) -> tuple[Classifier, Matrix, Matrix]:
+    """The classifier, and every document's memberships and scores, none of them self-taught."""
+    vectors, landmarks, classifier = features.vectors, features.landmarks, ridge.classifier(groups)
+    memberships = np.zeros((len(vectors), len(classifier.shares)), np.float32)
+    if len(landmarks) < len(vectors):
+        memberships = classifier.memberships(vectors)
+    memberships[landmarks] = ridge.held_out_memberships(groups)
+    scores = by_ridge = balanced(memberships, classifier.shares)
+    if len(vectors) >= _BAYES_DOCUMENTS_A_LANDMARK * len(landmarks):
+        # The other documents hold many words that no landmark has, so they teach it too.
+        for _ in range(_BAYES_ROUNDS):
+            taught = best_clusters(scores, vectors)
+            taught[landmarks[groups >= 0]] = groups[groups >= 0]
+            log_likelihoods, by_words = naive_bayes(vectors.words, taught, scores.shape[1])
+            scores = by_ridge + by_words
+        classifier = replace(classifier, log_likelihoods=log_likelihoods)
+    return classifier, memberships, scores
 
 
-def _decide(scores: Matrix, shares: Matrix, assignments: Indices) -> Placement:
-    rows, placed = np.arange(len(scores)), assignments != UNPLACED
-    rivals = evened(scores, shares)
-    own = rivals[rows, assignments]
-    rivals[rows, assignments] = -np.inf
-    second = rivals.argmax(axis=1)
-    contested = placed & np.isfinite(rivals[rows, second])
-    margins = own - np.where(contested, rivals[rows, second], 0)
-    shared = np.flatnonzero(contested & (scores[rows, second] >= _ALSO_IN_SCORE))
-    return Placement(
-        assignments,
-        np.where(placed, (1 + np.tanh(_SCORE_SLOPE / 2 * margins.astype(float))) / 2, 0).round(4),
-        np.where(contested, second, UNPLACED),
-        {row: (int(second[row]),) for row in shared.tolist()},
-        dict.fromkeys(np.flatnonzero(~placed).tolist(), NO_WORDS),
-    )
+def _by_rule(rule: Rule, groups: Indices, scores: Matrix) -> Matrix:
+    """The rule's scores in place of the classifier's, scaled to the same mean lead."""
+    ruled = np.where(np.isfinite(scores), rule.scores[:, : scores.shape[1]], -np.inf)
+    if np.isfinite(scores[0]).sum() < 2:
+        return scores
+    usual, own = (np.diff(np.sort(each[groups >= 0])[:, -2:]).mean() for each in (scores, ruled))
+    return np.where(groups[:, None] >= 0, ruled * (usual + 1e-6) / (own + 1e-6), scores)
+
+
+def _by_size(assignments: Indices, copies: Indices, count: int) -> tuple[Indices, Indices]:
+    """The groups that have rows, largest first, and each group's position among them."""
+    placed = assignments != UNPLACED
+    sizes = np.bincount(assignments[placed], copies[placed], minlength=count)
+    origins = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    numbers = np.full(count + 1, UNPLACED)
+    numbers[origins] = np.arange(len(origins))
+    return origins, numbers
 
 
 def _further(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix
-from cedl_core.assignment.placement import settle
+from cedl_core.assignment.placement import Rule, place_documents
 from cedl_core.baselines.terms import OTHER, Terms
 from cedl_core.clustering import Cluster, Clustering
 from cedl_core.preparation import Prepared
@@ -45,9 +45,13 @@ def allocate(
     also_in = {row: tuple(np.flatnonzero(each).tolist()) for row, each in enumerate(matches)}
 
     prepared.stage.progress(Step("Placing every document"))
-    settled = settle(features, prepared.ridge, groups, also_in)
+    ruled_out = ~matches & (matches.any(axis=1) | unmatched)[:, None]
+    by_label = np.where(ruled_out, closeness.min(), closeness)
+    by_other = np.where(unmatched, closeness.max(axis=1).mean(), closeness.min())
+    rule = Rule(np.column_stack([by_label, by_other]), also_in)
+    placed = place_documents(features, prepared.ridge, groups, rule)
     clusters: list[Cluster] = []
-    for number, origin in enumerate(settled.origins.tolist()):
+    for number, origin in enumerate(placed.origins.tolist()):
         if origin < len(kept):
             label, scores = topics.labels[kept[origin]], topics.scores[kept[origin]]
         else:
@@ -58,10 +62,10 @@ def allocate(
         usage = prepared.label_data.usage.among(np.flatnonzero(groups == origin))
         taken = {each.label.casefold() for each in clusters}
         clusters.append(terms.described(number, label, scores, usage, taken))
-    labelled = int((settled.origins < len(kept)).sum())
+    labelled = int((placed.origins < len(kept)).sum())
     notes = _notes(len(topics.labels) - len(first), len(first) - labelled, unmatched.any())
     resolved = {"k": k, "m": len(prepared.candidates)}
-    return settled.clustering(clusters, notes=notes, resolved=resolved, other_ks=other_ks)
+    return placed.clustering(clusters, notes=notes, resolved=resolved, other_ks=other_ks)
 
 
 def main_clusters(matches: NDArray[np.bool_], closeness: Matrix, leave_unmatched: bool) -> Indices:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cedl_core.arrays import Indices, centred, dense, membership, unit_rows
+from cedl_core.arrays import Indices, centred
+from cedl_core.assignment.classifier import Classifier
 from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.verification import merge_like_labels
 from cedl_core.kmeans import k_means
@@ -60,10 +61,10 @@ class Hierarchy:
             yield from self._leaves(documents[children == child], funnel, (*path, funnel.label))
 
     def _split(self, members: Indices) -> Indices:
-        """k-means in the shared space, with as many children as fit the meanings best."""
+        """k-means in the shared space, with as many children as give the best silhouette."""
         counts = range(2, min(_MOST_CHILDREN, len(members) // _LANDMARKS_A_CHILD) + 1)
-        places = self.space.documents[members]
-        splits = (k_means(places, count, self.settings.seed, starts=3) for count in counts)
+        coordinates = self.space.documents[members]
+        splits = (k_means(coordinates, count, self.settings.seed, starts=3) for count in counts)
         return max(
             (groups for groups in splits if np.bincount(groups).min() >= _FEWEST_LANDMARKS),
             key=lambda groups: silhouettes(
@@ -73,15 +74,10 @@ class Hierarchy:
         )
 
     def _place(self, documents: Indices, members: Indices, groups: Indices) -> Indices:
-        """Landmarks keep their child; any other document takes the nearest."""
-        landmarks = self.features.landmarks[members]
-        vectors, known = (
-            self.features.vectors.select(documents),
-            self.features.vectors.select(landmarks),
-        )
-        sums = membership(groups)
-        near = vectors.embeddings @ unit_rows(sums @ known.embeddings).T
-        near += dense(vectors.words @ unit_rows(sums @ known.words).T)
-        children = np.where(np.bincount(groups) > 0, near, -np.inf).argmax(axis=1)
-        children[np.searchsorted(documents, landmarks)] = groups
+        """Landmarks keep their child, and the classifier places the other documents."""
+        children = np.zeros_like(documents)
+        if len(members) < len(documents):
+            classifier = Classifier.fit(self.features.landmark_vectors.select(members), groups)
+            children = classifier.predict(self.features.vectors.select(documents)).assignments
+        children[np.searchsorted(documents, self.features.landmarks[members])] = groups
         return children

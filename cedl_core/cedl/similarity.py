@@ -46,7 +46,7 @@ def word_links(documents: Vectors, candidates: Candidates, idf: Matrix) -> Links
     return published_links(words, candidates.vectors.words, phrase_weights(candidates))
 
 
-def meaning_links(documents: Vectors, candidates: Candidates, kernel: Matrix) -> Links:
+def embedding_links(documents: Vectors, candidates: Candidates, kernel: Matrix) -> Links:
     """The default preset's: Eq. 2 and 4 plus cosines of meanings, and the kernel as S_dd."""
     between, across = _phrase_links(
         documents.words, candidates.vectors.words, phrase_weights(candidates)

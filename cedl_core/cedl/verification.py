@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cedl_core.arrays import Indices, Matrix, cosine, membership, unit_rows
+from cedl_core.arrays import Indices, Matrix, cosine, dissolved, membership, unit_rows
+from cedl_core.assignment.placement import Rule
 from cedl_core.cedl.coembedding import CoEmbedding
+from cedl_core.kmeans import centroid_scores
 from cedl_core.labelling.data import LabelData
 from cedl_core.labelling.funnel import Funnel
 from cedl_core.text.negation import are_negated
@@ -17,30 +19,34 @@ _DOUBTFUL_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Verified:
-    """Groups keep their numbers, so some may now be empty."""
+class Partition:
+    """A group for each landmark. Groups keep their numbers in stage 5, so some may be empty."""
 
     groups: Indices
-    also_in: dict[int, tuple[int, ...]] | None = None
+    rule: Rule | None = None
+    """What decided the groups, unless the classifier did."""
     notes: tuple[str, ...] = ()
 
 
 def verify(
     space: CoEmbedding, groups: Indices, funnels: Sequence[Funnel], label_data: LabelData
-) -> Verified:
+) -> Partition:
     relevance = label_relevance(space, groups, funnels)
     merged = merge_like_labels(groups, funnels, label_data)
-    also_in = overlaps(relevance, merged)
     kept = dissolve_small(relevance, merged, label_data.copies)
-    counts = [len(np.unique(each)) for each in (groups, merged, kept)]
-    notes = (
-        *(
-            [f"Clusters with like labels were merged, leaving {counts[1]}."]
-            * (counts[1] < counts[0])
-        ),
-        *dissolved_note(counts[1] - counts[2]),
+    final = reallocate(relevance, kept)
+
+    found, distinct, large = (len(np.unique(each)) for each in (groups, merged, kept))
+    notes = dissolved_note(distinct - large)
+    if distinct < found:
+        notes = (f"Clusters with like labels were merged, leaving {distinct}.", *notes)
+    # A document is scored by the labels if they moved it, and otherwise by k-means.
+    by_label, by_centre = (
+        each[:, : merged.max() + 1] / (each.std(axis=1).mean() + 1e-9)
+        for each in (relevance, centroid_scores(space.documents, merged))
     )
-    return Verified(reallocate(relevance, kept), also_in, notes)
+    scores = np.where((final != merged)[:, None], by_label, by_centre)
+    return Partition(final, Rule(scores, overlaps(relevance, merged)), notes)
 
 
 def label_relevance(space: CoEmbedding, groups: Indices, funnels: Sequence[Funnel]) -> Matrix:
@@ -87,7 +93,7 @@ def dissolve_small(relevance: Matrix, groups: Indices, copies: Indices) -> Indic
     stays = rows >= _FEWEST_ROWS
     if stays.sum() < max(2, np.count_nonzero(rows) / 2):
         return groups
-    return np.where(stays[groups], groups, np.where(stays, relevance, -np.inf).argmax(axis=1))
+    return dissolved(groups, np.flatnonzero(~stays), relevance)
 
 
 def dissolved_note(count: int) -> tuple[str, ...]:

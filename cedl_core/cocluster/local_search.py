@@ -8,9 +8,8 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Matrix
-from cedl_core.cocluster.evolution import Log, evolve
+from cedl_core.cocluster.evolution import Breeding, Log, evolve, random_population
 from cedl_core.cocluster.fitness import Blocks, Genes, Population, fitness, group_sums
-from cedl_core.cocluster.operators import Breeding, random_population
 from cedl_core.cocluster.table import Cells
 
 _FEWEST_DOCUMENTS, _LEAST_OF_EVEN_SHARE = 4, 0.05

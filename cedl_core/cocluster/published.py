@@ -9,9 +9,8 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from cedl_core.arrays import Matrix
-from cedl_core.cocluster.evolution import Assess, Log, evolve
+from cedl_core.cocluster.evolution import Assess, Breeding, Log, evolve, random_population
 from cedl_core.cocluster.fitness import Blocks, Population, block_tables, excess, fitness
-from cedl_core.cocluster.operators import Breeding, random_population
 from cedl_core.cocluster.table import Cells
 
 Mask = NDArray[np.bool_]

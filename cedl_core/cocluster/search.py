@@ -1,18 +1,26 @@
-"""From a table to its co-clusters, by either preset."""
+"""From a table to its co-clusters, by either preset, and the choice of their number."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import block_array, csr_array
+from scipy.sparse.csgraph import connected_components
 
-from cedl_core.cocluster.evolution import Checkpoint, Curves, Interim, Log
-from cedl_core.cocluster.fitness import Blocks
+from cedl_core.cocluster.evolution import Breeding, Checkpoint, Curves, Interim, Log
+from cedl_core.cocluster.fitness import Blocks, excess
 from cedl_core.cocluster.local_search import excesses, search_all
-from cedl_core.cocluster.operators import Breeding
 from cedl_core.cocluster.published import search_in_turn
 from cedl_core.cocluster.table import Cells
-from cedl_core.runtime.progress import Progress, silent
+from cedl_core.runtime.progress import Progress, Step, silent
 from cedl_core.settings import Settings
+
+CHOOSING = "Choosing the number of co-clusters"
+_TRIED = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 65, 80)
+_BRIEF_SEARCH = Breeding(
+    population=6, crossover=0.6, mutation=0.1, tournament=2, generations=4, patience=2,
+    epsilon=1e-3, direction="documents",
+)  # fmt: skip
+_TRIED_PAST_THE_BEST = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,3 +71,50 @@ def without_empty(cells: Cells, blocks: Blocks) -> Blocks:
         blocks.also_in
         and {row: tuple(sorted(kept & set(each))) for row, each in blocks.also_in.items()},
     )
+
+
+def validity_by_k(cells: Cells, seed: int, progress: Progress) -> dict[int, float]:
+    """The diagonal's excess share, less what the same search finds once the words are shuffled.
+
+    τ_b itself falls as k rises, so it would always choose 2; and a sparse table yields blocks by
+    chance, the more so the more groups there are.
+    """
+    shuffled, scores = _shuffled(cells, seed), dict[int, float]()
+    for place, k in enumerate(k for k in _TRIED if k <= min(cells.by_document.shape)):
+        progress(Step(CHOOSING, place / len(_TRIED)))
+        scores[k] = _diagonal_excess(cells, k, seed) - _diagonal_excess(shuffled, k, seed)
+        if place - _TRIED.index(suggested(scores)[0]) >= _TRIED_PAST_THE_BEST:
+            break
+    return scores
+
+
+def suggested(scores: dict[int, float]) -> list[int]:
+    """The best k, then the best below it and the best well above it."""
+    ranked = sorted(scores, key=lambda k: -round(scores[k], 6))
+    if not ranked:
+        return [1]
+    broader = [k for k in ranked if k < ranked[0]]
+    finer = [k for k in ranked if k >= 1.5 * ranked[0]]
+    return [ranked[0], *broader[:1], *finer[:1]]
+
+
+def islands(table: csr_array) -> int | None:
+    """How many sets of documents share no word with the others, if the table falls apart so.
+
+    One-word answers do. Shuffling them changes nothing, so the index has no opinion.
+    """
+    count, island = connected_components(block_array([[None, table], [table.T, None]]))
+    largest = np.bincount(island[: table.shape[0]]).max()
+    return min(count, _TRIED[-1]) if 2 * largest <= table.shape[0] else None
+
+
+def _diagonal_excess(cells: Cells, k: int, seed: int) -> float:
+    blocks = search_all(cells, k, _BRIEF_SEARCH, np.random.default_rng(seed), Log())
+    return float(excess(blocks.table(cells.by_document)).trace())
+
+
+def _shuffled(cells: Cells, seed: int) -> Cells:
+    """Documents as long and words as widespread, but nothing to link them."""
+    table = cells.by_document.tocoo()
+    columns = np.random.default_rng(seed).permutation(table.col)
+    return Cells(csr_array((table.data, (table.row, columns)), shape=table.shape))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cedl_core.assignment.placement import Placer
+from cedl_core.assignment.placement import TINY, Placer
 from cedl_core.corpus.model import quoted
 from cedl_core.corpus.passages import DOCUMENT_NUMBER, is_passages
 from cedl_core.export.findings import Findings
@@ -66,7 +66,6 @@ def _cedl(run: Run) -> str:
 
 
 def _partition(run: Run) -> str:
-    from cedl_core.cedl.partition.search import TINY
     from cedl_core.cedl.partition.small_topics import FINEST, offers_finest
 
     if len(run.features.landmarks) < max(TINY, 3 * run.clustering.resolved["k"]):
@@ -244,9 +243,8 @@ def _placing(findings: Findings) -> Iterator[str]:
             yield f"Identical texts were fitted once, which left {len(features.landmarks):,}."
         return
     how = "a kernel ridge classifier"
-    if run.settings.method == "genetic":
-        how = "the co-clusters of their words"
-    elif isinstance(model := run.clustering.model, Placer) and model.word_evidence is not None:
+    model = run.clustering.model
+    if isinstance(model, Placer) and model.classifier.log_likelihoods is not None:
         how += " combined with naive Bayes on their words"
     yield (
         f"The method was fitted on {len(features.landmarks):,} distinct texts (landmarks), with "

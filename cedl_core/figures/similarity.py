@@ -12,7 +12,7 @@ from PIL import Image
 from plotly.colors import sample_colorscale
 
 from cedl_core.arrays import Indices, Matrix, dense, membership
-from cedl_core.cedl.space import similarity_steps
+from cedl_core.cedl.coembedding import similarity_steps
 from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.evaluation.measures import topic_codes
 from cedl_core.figures.layout import styled, wrapped

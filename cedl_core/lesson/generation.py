@@ -10,9 +10,15 @@ from scipy.sparse import csr_array
 
 from cedl_core.arrays import Matrix, dense
 from cedl_core.cache import Stage
-from cedl_core.cocluster.evolution import Curves, diversity
+from cedl_core.cocluster.evolution import (
+    Brood,
+    Curves,
+    breed,
+    breeding_for,
+    diversity,
+    random_population,
+)
 from cedl_core.cocluster.fitness import Population, block_tables, fitness
-from cedl_core.cocluster.operators import Brood, breed, breeding_for, random_population
 from cedl_core.cocluster.table import Cells, lexical_table
 from cedl_core.lesson.documents import document_name
 from cedl_core.lesson.stages import read

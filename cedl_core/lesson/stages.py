@@ -10,9 +10,9 @@ import pandas as pd
 from cedl_core import methods
 from cedl_core.arrays import Indices, Matrix, dense
 from cedl_core.cache import Stage
+from cedl_core.cedl.coembedding import embedding_stage, similarity_steps
 from cedl_core.cedl.labels import describe
 from cedl_core.cedl.similarity import phrase_weights
-from cedl_core.cedl.space import similarity_steps, space_for
 from cedl_core.cedl.topic_phrases import discriminant_scores, fisher_boundaries
 from cedl_core.cedl.verification import label_relevance
 from cedl_core.clustering import Clustering
@@ -85,7 +85,7 @@ def walk(texts: Sequence[str], choices: Choices) -> Walk:
     settings, features = prepared.settings, prepared.features
     clustering, phrases = methods.cluster(prepared), prepared.candidates.pool.texts
 
-    embedding = space_for(prepared, choices.k, choices.l).embedding
+    embedding = embedding_stage(prepared, choices.k, choices.l).embedding
     groups = k_means(embedding.documents, choices.k, settings.seed)
     label_data = prepared.label_data
     funnels = describe(embedding, groups, label_data, settings, np.arange(len(phrases)))

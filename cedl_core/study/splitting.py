@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cedl_core import methods
-from cedl_core.arrays import Indices, membership, unit_rows
+from cedl_core.arrays import Indices
+from cedl_core.assignment.classifier import TIE, Classifier
 from cedl_core.cache import Stage
-from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
+from cedl_core.clustering import UNPLACED, Cluster, Clustering
 from cedl_core.labelling.usage import landmark_usage
 from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.runtime.errors import CedlError
@@ -30,7 +31,8 @@ FEW_PARTS = 5
 """Left to itself, the method would take a cluster down to its finest level."""
 _PHRASES_A_PART, _MOST_PHRASES = 50, 1000
 _FEWEST_IN_A_PART = 5
-_TIE = 0.5
+_TRAINING_ROWS, _FEWEST_TRAINING_ROWS = 300, 10
+"""In all, and for each part."""
 
 
 def in_context(edit: Split, whole: str, features: Features) -> tuple[Cluster, ...]:
@@ -105,7 +107,8 @@ def _into_few(prepared: Prepared, fewest: int) -> tuple[Settings, Clustering]:
 
     def into(count: int | None) -> tuple[Settings, Clustering]:
         settings = replace(prepared.settings, k=count, m=prepared.settings.m or phrases)
-        return settings, methods.cluster(replace(prepared, settings=settings, few=FEW_PARTS))
+        quick = replace(prepared, settings=settings, max_k=FEW_PARTS, restarts=False)
+        return settings, methods.cluster(quick)
 
     settings, found = into(k)
     few = int(np.clip(len(found.clusters), fewest, most))
@@ -138,31 +141,35 @@ def standing_for(study: Study, rows: Indices) -> Indices:
 
 
 def as_edit(entry: StudyRun, rows: Indices, settings: Settings, found: Clustering) -> Split:
+    """`found` is a clustering of these rows alone."""
     before = entry.clustering
-    embeddings, of_row = entry.run.features.vectors.embeddings, entry.run.features.documents.of_row
-    centres = unit_rows(membership(found.assignments) @ embeddings[of_row[rows]])
-
-    def nearest(others: Indices) -> Indices:
-        return (embeddings[of_row[others]] @ centres.T).argmax(axis=1)
-
-    # A row that had a cluster must not end with none.
-    lost = found.assignments == UNPLACED
-    parts, scores = found.assignments.copy(), np.where(lost, _TIE, found.scores)
-    parts[lost] = nearest(rows[lost])
-    kept = np.flatnonzero(~lost | (before.assignments[rows] != UNPLACED))
-    placement = Placement(parts, scores, found.runners_up, found.also_in).take(kept)
+    # A row that had a cluster must not end with none, even if the new fit found no word in it.
+    has_part = found.assignments != UNPLACED
+    kept = np.flatnonzero(has_part | (before.assignments[rows] != UNPLACED))
+    placement, lost = found.take(kept), np.flatnonzero(~has_part[kept])
+    neighbours = neighbours_of(before, rows[kept])
+    parts = _best_parts(entry.run.features, rows, found, np.append(rows[kept][lost], neighbours))
+    placement.assignments[lost], placement.scores[lost] = parts[: len(lost)], TIE
     paths = {place: found.subtopics.get(each) for place, each in enumerate(kept.tolist())}
-    rows = rows[kept]
-    neighbours = neighbours_of(before, rows)
     noun = "1 cluster" if len(found.clusters) == 1 else f"{len(found.clusters)} clusters"
     return Split(
-        rows=rows,
-        description=f"Made {noun} from {counted(rows, before.noun)}",
+        rows=rows[kept],
+        description=f"Made {noun} from {counted(rows[kept], before.noun)}",
         settings=settings,
         parts=found.clusters,
-        placement=placement,
+        placement=replace(placement, reasons={}),
         subtopics={place: path for place, path in paths.items() if path},
         neighbours=neighbours,
-        nearest=nearest(neighbours),
-        basis=checksum(before, rows),
+        nearest=parts[len(lost) :],
+        basis=checksum(before, rows[kept]),
     )
+
+
+def _best_parts(features: Features, rows: Indices, found: Clustering, others: Indices) -> Indices:
+    """The part for each of the other rows, by a classifier of the parts' most typical rows."""
+    if not len(others):
+        return others
+    quota = max(_TRAINING_ROWS // len(found.clusters), _FEWEST_TRAINING_ROWS)
+    typical = np.concatenate([found.rows_of(number)[:quota] for number in found.labels])
+    classifier = Classifier.fit(features.of_rows(rows[typical]), found.assignments[typical])
+    return classifier.predict(features.of_rows(others)).assignments.clip(0)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from cedl_core import methods
 from cedl_core.arrays import Indices
-from cedl_core.cedl.partition.seeding import on_theme, unfounded
+from cedl_core.cedl.partition.seeding import on_theme, unmatched_seeds
 from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, silent
@@ -115,7 +115,7 @@ def _clustered(study: Study, rows: Indices, settings: Settings, progress: Progre
         for seed in settings.seeds
     ]
     found = methods.run(spelled, replace(settings, seeds=tuple(seeds)), progress=progress)
-    if idle := unfounded(found.features, seeds):
+    if idle := unmatched_seeds(found.features, seeds):
         raise CedlError(
             f"Nothing was changed: no {study.corpus.noun} outside the pinned clusters is about "
             f"{seed_title(idle[0])}. Try other words, or tick some examples."

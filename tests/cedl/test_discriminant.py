@@ -5,8 +5,7 @@ from sklearn.metrics import silhouette_samples
 
 from cedl_core import Settings
 from cedl_core.arrays import ridged_inverse, unit_rows
-from cedl_core.assignment.kernel_ridge import KernelRidge
-from cedl_core.assignment.naive_bayes import word_evidence
+from cedl_core.assignment.classifier import KernelRidge, naive_bayes
 from cedl_core.cedl.partition.refinement import refine
 from cedl_core.methods import run
 from cedl_core.validity import silhouettes
@@ -26,7 +25,9 @@ def test_held_out_scores_equal_a_regression_without_that_landmark():
     kernel, targets = ridge.kernel.astype(float), np.eye(3)[groups]
     shares = targets.mean(axis=0)
     weights = np.linalg.solve(kernel[1:, 1:] + np.eye(len(groups) - 1), targets[1:] - shares)
-    assert_allclose(ridge.held_out(groups)[0], kernel[0, 1:] @ weights + shares, atol=1e-4)
+    assert_allclose(
+        ridge.held_out_memberships(groups)[0], kernel[0, 1:] @ weights + shares, atol=1e-4
+    )
 
 
 def test_the_classifier_is_the_same_regression_with_every_landmark():
@@ -35,7 +36,7 @@ def test_the_classifier_is_the_same_regression_with_every_landmark():
     kernel, targets = ridge.kernel.astype(float), np.eye(3)[groups]
     shares = targets.mean(axis=0)
     fitted = kernel @ np.linalg.solve(kernel + np.eye(len(groups)), targets - shares) + shares
-    assert_allclose(ridge.classifier(groups, 3).scores(vectors), fitted, atol=1e-3)
+    assert_allclose(ridge.classifier(groups).memberships(vectors), fitted, atol=1e-3)
 
 
 def test_refinement_mends_misplaced_landmarks_except_the_fixed():
@@ -53,12 +54,12 @@ def test_silhouettes_match_scikit_learn_and_weights_count_as_copies():
     assert_allclose(silhouettes(rows, groups, np.full(20, 2)), twice[:20])
 
 
-def test_word_evidence_leaves_out_a_documents_own_words():
+def test_naive_bayes_leaves_out_a_documents_own_words():
     words = csr_array(np.array([[1, 0, 3], *[[1, 0, 0]] * 3, *[[0, 1, 0]] * 3], np.float32))
-    weights, held_out = word_evidence(words, np.array([1, 0, 0, 0, 1, 1, 1]), 2)
+    weights, held_out_memberships = naive_bayes(words, np.array([1, 0, 0, 0, 1, 1, 1]), 2)
     # Only its own rare word speaks for the cluster that the first document is in.
     assert (words @ weights)[0].argmax() == 1
-    assert held_out.argmax(axis=1).tolist() == [0, 0, 0, 0, 1, 1, 1]
+    assert held_out_memberships.argmax(axis=1).tolist() == [0, 0, 0, 0, 1, 1, 1]
 
 
 def test_the_inverse_by_halves_is_the_inverse():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from cedl_core import Settings
-from cedl_core.assignment.kernel_ridge import KernelRidge
+from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.cache import StageCache
 from cedl_core.cedl.partition.small_topics import FINEST, with_marked_topics
 from cedl_core.methods import run

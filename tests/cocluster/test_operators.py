@@ -3,10 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cedl_core.cocluster.evolution import diversity, has_levelled
+from cedl_core.cocluster.evolution import (
+    Breeding,
+    breed,
+    diversity,
+    has_levelled,
+    mutated,
+    single_point,
+    winners,
+)
 from cedl_core.cocluster.fitness import Population
 from cedl_core.cocluster.local_search import aligned
-from cedl_core.cocluster.operators import Breeding, breed, mutated, single_point, winners
 from cedl_core.cocluster.published import Found, admitted, in_common
 
 HOW = Breeding(200, 0.6, 0.3, 2, generations=9, patience=2, epsilon=0.01, direction="documents")

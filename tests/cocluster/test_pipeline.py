@@ -7,7 +7,7 @@ from cedl_core import CedlError, GeneticCoclustering, read_corpus
 from cedl_core.cache import Stage, StageCache
 from cedl_core.cocluster.evolution import Interim
 from cedl_core.cocluster.pipeline import cluster
-from cedl_core.cocluster.summary import block_summary, word_table
+from cedl_core.cocluster.trace import block_summary, word_table
 from cedl_core.evaluation.measures import match_topics
 from cedl_core.methods import run
 from cedl_core.preparation import Supplied, prepare

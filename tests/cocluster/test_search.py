@@ -8,9 +8,8 @@ from hypothesis.extra.numpy import arrays
 from scipy.sparse import csr_array
 from sklearn.metrics import adjusted_rand_score
 
-from cedl_core.cocluster.group_count import suggested, validity_by_k
-from cedl_core.cocluster.operators import breeding_for
-from cedl_core.cocluster.search import search
+from cedl_core.cocluster.evolution import breeding_for
+from cedl_core.cocluster.search import search, suggested, validity_by_k
 from cedl_core.cocluster.table import Cells
 from cedl_core.runtime.progress import silent
 from cedl_core.settings import Settings

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cedl_core.assignment.placement import NO_WORDS
+from cedl_core.assignment.classifier import NO_WORDS
 from cedl_core.corpus import corpus_from_texts, read_uploads
 from cedl_core.export.findings import Findings
 from cedl_core.export.formats import export

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from cedl_core.assignment.placement import NO_WORDS
+from cedl_core.assignment.classifier import NO_WORDS
 from cedl_core.corpus import corpus_from_texts
 from cedl_core.export import workbook
 from cedl_core.runtime.errors import CedlError

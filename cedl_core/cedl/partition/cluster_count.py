@@ -1,4 +1,4 @@
-"""Chooses k, and a few other good values."""
+"""The choice of k, and of a few other good values."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cedl_core.arrays import Indices, centred
-from cedl_core.cedl.partition.merging import EVEN, UNEVEN, merges
-from cedl_core.cedl.partition.objective import ClusterStatistics, clarity, low_separation
-from cedl_core.cedl.partition.refinement import SearchData, fair_scores
-from cedl_core.cedl.partition.search import TINY, by_meaning
+from cedl_core.assignment.placement import TINY
+from cedl_core.cedl.partition.objective import ClusterStatistics, low_separation, separation
+from cedl_core.cedl.partition.refinement import SearchData
+from cedl_core.cedl.partition.search import EVEN, UNEVEN, by_average_linkage, merges
 from cedl_core.validity import silhouettes
 
 FINE_COUNTS = (3, 5, 8, 12, 18, 27, 40, 60, 90, 135)
@@ -26,10 +26,10 @@ _LARGE, _BROAD_IF_LARGE = 9000, 6.0
 class Weights(NamedTuple):
     """What is added to a partition's silhouette, as a share of the best one."""
 
-    misfits: float
+    negative_share: float
     """For the share of documents that lie nearer another cluster."""
-    sureness: float
-    naming: float
+    margin: float
+    phrase_correlation: float
     broad: float
     broad_in_effect: float
     """The same, where tiny clusters hardly count."""
@@ -37,7 +37,7 @@ class Weights(NamedTuple):
     crowding: float
     crowding_if_clear: float
     """Clear topics may be many. In a diffuse corpus, many clusters are arbitrary cuts."""
-    lopsided_in_haze: float
+    imbalance_if_diffuse: float
 
 
 FOR_ENCODINGS = Weights(-2.27, 3.11, 2.07, -4.05, -1.75, -0.152, 0.211, 0.587, -13.6)
@@ -46,7 +46,7 @@ FOR_LSA = Weights(-4.7, 1.5, 0.0, -3.8, 0.0, -0.075, -0.27, -0.28, 0.0)
 
 
 @dataclass(frozen=True)
-class Counts:
+class CountScores:
     """How well each k that was tried suits the corpus. Only the order means anything."""
 
     scores: dict[int, float]
@@ -67,45 +67,49 @@ def score_counts(
     weights: Weights,
     documents: int,
     most_clusters: int | None = None,
-) -> Counts:
+) -> CountScores:
     largest = most_clusters or max(_TRIED)
     if len(data) < TINY:
-        found = (by_meaning(data, k) for k in range(2, min(len(data), largest) + 1))
-        return Counts(_tightness(data, [groups for groups in found if groups.any()]))
+        found = (by_average_linkage(data, k) for k in range(2, min(len(data), largest) + 1))
+        return CountScores(_mean_silhouettes(data, [groups for groups in found if groups.any()]))
     best: dict[int, ClusterStatistics] = {}
     for statistics in _proposals(data, seed, largest):
         if (k := len(statistics.shares)) not in best or statistics.objective > best[k].objective:
             best[k] = statistics
-    tightness = _tightness(data, [statistics.groups for statistics in best.values()])
-    most = max([0.01, *(value for k, value in tightness.items() if k > 2)])
+    by_silhouette = _mean_silhouettes(data, [statistics.groups for statistics in best.values()])
+    highest = max([0.01, *(value for k, value in by_silhouette.items() if k > 2)])
     largeness = np.log(np.clip(documents / _LARGE, 1, 2))
     scores = {}
     for k, statistics in best.items():
         crowding = k / np.sqrt(len(data))
-        by_count = k**-2, (np.exp(statistics.lopsidedness) / k) ** 2, np.log(k), crowding
+        by_count = k**-2, (np.exp(statistics.imbalance) / k) ** 2, np.log(k), crowding
         by_corpus = (
-            crowding * clarity(most),
-            low_separation(most, len(data)) * statistics.lopsidedness,
+            crowding * separation(highest),
+            low_separation(highest, len(data)) * statistics.imbalance,
         )
-        by_fit = statistics.misfits, _sureness(data, statistics.groups), statistics.naming.mean()
+        by_fit = (
+            statistics.negative_share,
+            _mean_margin(data, statistics.groups),
+            statistics.phrase_correlation.mean(),
+        )
         weighed = np.array([*by_fit, *by_count, *by_corpus]) @ weights
-        scores[k] = float(tightness[k] / most + weighed - _BROAD_IF_LARGE * largeness / k)
-    return Counts(scores)
+        scores[k] = float(by_silhouette[k] / highest + weighed - _BROAD_IF_LARGE * largeness / k)
+    return CountScores(scores)
 
 
-def _sureness(data: SearchData, groups: Indices) -> float:
-    """How far, on the whole, the other landmarks put each in its own cluster before any rival."""
-    scores = fair_scores(data.ridge, groups)
+def _mean_margin(data: SearchData, groups: Indices) -> float:
+    """How far each landmark's own cluster leads its best rival, by the held-out scores."""
+    scores = data.ridge.held_out_scores(groups)
     own = np.arange(len(groups)), groups
     for_own, scores[own] = scores[own], -np.inf
     return np.tanh(3 * (for_own - scores.max(axis=1))).mean()
 
 
-def _tightness(data: SearchData, partitions: list[Indices]) -> dict[int, float]:
-    spread_out, weights = centred(data.embeddings), data.weights
+def _mean_silhouettes(data: SearchData, partitions: list[Indices]) -> dict[int, float]:
+    embeddings, weights = centred(data.embeddings), data.weights
     return {
         int(groups.max()) + 1: float(
-            weights @ silhouettes(spread_out, groups, weights) / weights.sum()
+            weights @ silhouettes(embeddings, groups, weights) / weights.sum()
         )
         for groups in partitions
     }

@@ -1,4 +1,4 @@
-"""How good a partition looks, beside others with as many clusters."""
+"""The objective by which partitions with as many clusters are compared."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,29 +10,29 @@ from cedl_core.cedl.partition.refinement import SearchData
 from cedl_core.validity import silhouettes_of_sums
 
 # Beside the silhouette, whose weight is 1.
-_WORST_SILHOUETTE, _MISFITS, _SHARED_WORDS, _LEAST_SHARED_WORDS = 0.33, 0.35, 1.29, 0.44
+_WORST_SILHOUETTE, _NEGATIVE_SHARE, _SHARED_WORDS, _LEAST_SHARED_WORDS = 0.33, 0.35, 1.29, 0.44
 _CUT_TOPICS, _LARGEST, _EVENNESS, _EVENNESS_OF_MANY, _MANY = 0.63, 0.44, 0.059, 0.047, 25
 _USUAL_SILHOUETTE, _USUAL_LANDMARKS = 0.12, 800
 
 
-def clarity(silhouette: float) -> float:
+def separation(silhouette: float) -> float:
     """Above 0 where topics stand further apart than is usual."""
     return np.log(max(silhouette, 0.01) / _USUAL_SILHOUETTE)
 
 
 def low_separation(silhouette: float, landmarks: int) -> float:
     """How large and diffuse a corpus is: 0 if it is small, or its topics are clear."""
-    return max(-clarity(silhouette), 0) * np.log(np.clip(landmarks / _USUAL_LANDMARKS, 1, 2.5))
+    return max(-separation(silhouette), 0) * np.log(np.clip(landmarks / _USUAL_LANDMARKS, 1, 2.5))
 
 
 @dataclass(frozen=True, eq=False)
 class ClusterStatistics:
-    """Sums over each cluster. They add up, so a merged partition is judged without a new pass."""
+    """Sums over each cluster. They add up, so a merged partition is scored without a new pass."""
 
     groups: Indices
     cosines: Matrix
-    """Clusters × landmarks, of meanings."""
-    sayers: Matrix
+    """Clusters × landmarks, of embeddings."""
+    occurrences: Matrix
     """Clusters × phrases."""
     word_products: Matrix
     """Clusters × clusters."""
@@ -53,7 +53,7 @@ class ClusterStatistics:
         parts = np.eye(owners.max() + 1, dtype=np.float32)[owners].T
         products = parts @ self.word_products @ parts.T
         return ClusterStatistics(
-            owners[self.groups], parts @ self.cosines, parts @ self.sayers, products
+            owners[self.groups], parts @ self.cosines, parts @ self.occurrences, products
         )
 
     @cached_property
@@ -65,59 +65,61 @@ class ClusterStatistics:
         return silhouettes_of_sums(self.cosines.T, self.groups, np.bincount(self.groups))
 
     @property
-    def misfits(self) -> float:
+    def negative_share(self) -> float:
         """The share of landmarks that lie nearer another cluster."""
         return float((self.silhouettes < 0).mean())
 
     @property
-    def lopsidedness(self) -> float:
+    def imbalance(self) -> float:
         """0 for clusters of one size."""
         return float(self.shares @ np.log(len(self.shares) * self.shares))
 
     @cached_property
-    def naming(self) -> Matrix:
-        """For each cluster, the best correlation of being in it with saying a phrase."""
-        return self._naming_of(self.sayers, self.shares)
+    def phrase_correlation(self) -> Matrix:
+        """For each cluster, the best correlation of being in it with using a phrase."""
+        return self._phrase_correlation(self.occurrences, self.shares)
 
     @cached_property
     def objective(self) -> float:
-        """Tight, with words of their own, no topic cut in two, and not lopsided."""
+        """Tight, with words of their own, no topic cut in two, and not too unequal in size."""
         shares, count = self.shares, len(self.shares)
         if count == 1:
             return -np.inf
         lengths = np.sqrt(self.word_products.diagonal()) + 1e-9
         alike = self.word_products / np.outer(lengths, lengths) - 2 * np.eye(count)
         shared = alike.max(axis=1)
-        tightness = np.bincount(self.groups, self.silhouettes) / np.bincount(self.groups)
+        cohesion = np.bincount(self.groups, self.silhouettes) / np.bincount(self.groups)
         # Among many clusters, one wrong merge moves the entropy less than it helps the rest.
         evenness = _EVENNESS * np.log(count) + _EVENNESS_OF_MANY * max(count - _MANY, 0)
         return float(
-            shares @ tightness
-            + _WORST_SILHOUETTE * tightness.min()
-            - _MISFITS * self.misfits
+            shares @ cohesion
+            + _WORST_SILHOUETTE * cohesion.min()
+            - _NEGATIVE_SHARE * self.negative_share
             - _SHARED_WORDS * shares @ shared
             - _LEAST_SHARED_WORDS * shared.min()
             - _CUT_TOPICS * shares @ self._gains_by_joining(alike.argmax(axis=1))
-            - evenness * self.lopsidedness
+            - evenness * self.imbalance
             - _LARGEST * shares.max()
         )
 
     @property
     def explained(self) -> float:
-        """The scatter between the clusters' meanings."""
+        """The scatter between the clusters' embeddings."""
         rows, sizes = len(self.groups), np.bincount(self.groups)
         within = self.cosines[self.groups, np.arange(rows)] / sizes[self.groups]
         return max(float(within.mean() - self.cosines.sum() / rows**2), 1e-6)
 
     def _gains_by_joining(self, others: Indices) -> Matrix:
-        """Two halves of one topic have a better name together than the weaker has alone."""
-        together = self._naming_of(
-            self.sayers + self.sayers[others], self.shares + self.shares[others]
+        """Two halves of one topic correlate better with a phrase together than the weaker alone."""
+        together = self._phrase_correlation(
+            self.occurrences + self.occurrences[others], self.shares + self.shares[others]
         )
-        return (together - np.minimum(self.naming, self.naming[others])).clip(0)
+        return (
+            together - np.minimum(self.phrase_correlation, self.phrase_correlation[others])
+        ).clip(0)
 
-    def _naming_of(self, sayers: Matrix, shares: Matrix) -> Matrix:
-        said = self.sayers.sum(axis=0) / len(self.groups)
-        spread = np.outer(shares * (1 - shares), said * (1 - said)).clip(1e-6) ** 0.5
-        excess = sayers / len(self.groups) - np.outer(shares, said)
+    def _phrase_correlation(self, occurrences: Matrix, shares: Matrix) -> Matrix:
+        used = self.occurrences.sum(axis=0) / len(self.groups)
+        spread = np.outer(shares * (1 - shares), used * (1 - used)).clip(1e-6) ** 0.5
+        excess = occurrences / len(self.groups) - np.outer(shares, used)
         return (excess / spread).max(axis=1, initial=0)

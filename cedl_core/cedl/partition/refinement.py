@@ -1,4 +1,4 @@
-"""The landmarks as the search sees them, and moving each to where the others would put it."""
+"""What the search knows of the landmarks, and how the classifier refines a partition of them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,28 +7,26 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices, Matrix, unit_rows
-from cedl_core.assignment.kernel_ridge import KernelRidge, evened
+from cedl_core.assignment.classifier import KernelRidge
+from cedl_core.assignment.placement import without_draining
 from cedl_core.kmeans import k_means
 
-_FEWEST_MEMBERS = 3
 _FINE_ROUNDS = 4
 
 
 def refine(
     ridge: KernelRidge, groups: Indices, rounds: int, fixed: Indices | None = None
 ) -> Indices:
-    """The new groups, none of them lost. `fixed` landmarks stay."""
+    """Move each landmark to where the others would classify it. `fixed` landmarks stay."""
     count = int(groups.max()) + 1
     votes = ridge.votes(groups, count)
     for _ in range(rounds):
-        wanted = fair_scores(ridge, groups, votes).argmax(axis=1)
+        wanted = ridge.held_out_scores(groups, votes).argmax(axis=1)
         if fixed is not None:
             wanted[fixed] = groups[fixed]
-        fewest = np.minimum(np.bincount(groups), _FEWEST_MEMBERS)
-        draining = np.bincount(wanted, minlength=count) < fewest
-        wanted = np.where(draining[groups], groups, wanted)
+        wanted = without_draining(groups, wanted)
         movers = np.flatnonzero(wanted != groups)
-        if not len(movers) or len(np.unique(wanted)) < count:
+        if not len(movers):
             break
         votes += ridge.votes(wanted[movers], count, movers)
         votes -= ridge.votes(groups[movers], count, movers)
@@ -36,24 +34,18 @@ def refine(
     return groups
 
 
-def fair_scores(ridge: KernelRidge, groups: Indices, votes: Matrix | None = None) -> Matrix:
-    """Landmarks × clusters: held out, and comparable between large and small clusters."""
-    shares = np.bincount(groups) / np.float32(len(groups))
-    return evened(ridge.held_out(groups, votes), shares)
-
-
 @dataclass(frozen=True, eq=False)
 class SearchData:
-    places: Matrix
+    coordinates: Matrix
     """Z_d."""
     embeddings: Matrix
     occurrences: csr_array
-    """Landmarks × phrases: 1 where it says the phrase."""
+    """Landmarks × phrases: 1 where the phrase occurs."""
     copies: Indices
     ridge: KernelRidge
 
     def __len__(self) -> int:
-        return len(self.places)
+        return len(self.coordinates)
 
     @cached_property
     def weights(self) -> Matrix:
@@ -62,7 +54,7 @@ class SearchData:
 
     def view(self, count: int) -> Matrix:
         """A spectral partition into `count` parts lives in the first `count` dimensions."""
-        return unit_rows(self.places[:, :count])
+        return unit_rows(self.coordinates[:, :count])
 
     def fine(self, count: int, seed: int, starts: int = 3) -> Indices:
         groups = k_means(self.view(count), count, seed, starts)

@@ -1,56 +1,55 @@
 """Stage 2 of the default preset: k clusters, of whatever sizes the topics have.
 
 k-means alone cuts up a large topic and misses a small one. So it is also asked for more
-clusters than wanted, these are merged under several attitudes to size, and the best result wins.
+clusters than wanted, these are merged with several penalties on size, and the best result wins.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from cedl_core.arrays import Indices, dense, membership, renumbered
-from cedl_core.cedl.partition.merging import EVEN, MIDDLING, UNEVEN, merged_to
+from cedl_core.arrays import Indices, Matrix, dense, dissolved, membership, renumbered
+from cedl_core.assignment.placement import TINY
 from cedl_core.cedl.partition.objective import ClusterStatistics, low_separation
 from cedl_core.cedl.partition.refinement import SearchData, refine
 from cedl_core.kmeans import k_means
 
-TINY = 30
-"""With fewer landmarks, the space says too little and they are merged by meaning alone."""
-_OVERSHOOTS = (1.5, 2.5, 4)
+_OVERCLUSTERING = (1.5, 2.5, 4)
 _ROUNDS = 6
 _FEW, _MANY = 40, 120
 _LANDMARKS_OF_ALL_TRIES, _MOST_TRIES = 1800, 3
-_EXPLAINED_IN_HAZE = 1.6
+_EXPLAINED_IF_DIFFUSE = 1.6
 _WORTH_EXCHANGING = range(12, _FEW + 1)
 """With fewer clusters the proposals miss little, and with more, one exchange gains little."""
-_STRANGERS, _SMALLEST_STRANGER = 2, 5
+_OUTLYING_CLUSTERS, _SMALLEST_OUTLYING = 2, 5
 _SPLITS, _FEWEST_TO_SPLIT = 2, 20
+_WEIGHT_OF_SPACE = 1.25
 
 
-class Overshoots(NamedTuple):
-    """Numbers of fine clusters to merge down to k."""
+class Overclustering(NamedTuple):
+    """Numbers of fine clusters, above k, from which to merge down to it."""
 
     slight: int
     ample: int
     extreme: int
 
 
-def overshoots(k: int) -> Overshoots:
-    return Overshoots(*(int(factor * (k + 1)) + 1 for factor in _OVERSHOOTS))
+def overclustering(k: int) -> Overclustering:
+    return Overclustering(*(int(factor * (k + 1)) + 1 for factor in _OVERCLUSTERING))
 
 
 def fine_counts(k: int) -> list[int]:
     """The more clusters are wanted, the less a much finer cut is worth its time."""
-    return [k, *overshoots(k)[: 3 if k <= _FEW else 2 if k <= _MANY else 1]]
+    return [k, *overclustering(k)[: 3 if k <= _FEW else 2 if k <= _MANY else 1]]
 
 
-def best_partition(data: SearchData, k: int, seed: int, once: bool = False) -> Indices:
-    if k == 1 or len(data) < max(TINY, 3 * k):
-        return by_meaning(data, k)
+def best_partition(data: SearchData, k: int, seed: int, restarts: bool = True) -> Indices:
+    if k == 1 or len(data) < max(TINY, 3 * k):  # The co-embedding of so few says too little.
+        return by_average_linkage(data, k)
     # A small corpus can afford to try again, and its small topics are the easiest to miss.
-    tries = int(np.clip(_LANDMARKS_OF_ALL_TRIES // len(data), 1, 1 if once else _MOST_TRIES))
+    tries = int(np.clip(_LANDMARKS_OF_ALL_TRIES // len(data), 1, _MOST_TRIES if restarts else 1))
     seeds = (seed, *np.random.default_rng(seed).integers(2**31, size=tries - 1).tolist())
     best = best_of(data, chain(*(_proposals(data, k, each) for each in seeds)))
     if k in _WORTH_EXCHANGING:
@@ -64,16 +63,16 @@ def best_of(
     """Each is refined, and the best of those with the most clusters wins."""
     distinct = {groups.tobytes(): groups for groups in proposals}.values()
     refined = (refine(data.ridge, groups, _ROUNDS, fixed) for groups in distinct)
-    judged = [ClusterStatistics.of(data, groups) for groups in refined]
-    # In a haze, tight knots say little, and the cut that explains the most is the safest.
-    weight = _EXPLAINED_IN_HAZE * low_separation(judged[0].silhouettes.mean(), len(data))
+    candidates = [ClusterStatistics.of(data, groups) for groups in refined]
+    # Where topics are poorly separated, the partition that explains the most scatter is safest.
+    weight = _EXPLAINED_IF_DIFFUSE * low_separation(candidates[0].silhouettes.mean(), len(data))
     return max(
-        judged,
+        candidates,
         key=lambda each: (len(each.shares), each.objective + weight * np.log(each.explained)),
     ).groups
 
 
-def by_meaning(data: SearchData, k: int) -> Indices:
+def by_average_linkage(data: SearchData, k: int) -> Indices:
     """Average linkage, stopped at k or where what is left to split is the same."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
@@ -90,17 +89,17 @@ def by_meaning(data: SearchData, k: int) -> Indices:
 def _proposals(data: SearchData, k: int, seed: int) -> Iterator[Indices]:
     for count in fine_counts(k):
         fine = data.fine(min(count, len(data) // 3), seed)
-        is_finest = count == overshoots(k).extreme
+        is_finest = count == overclustering(k).extreme
         rows = data.embeddings, data.view(count)
         for cost in (MIDDLING if is_finest else EVEN, UNEVEN):
             yield merged_to(k, fine, *rows, cost)
         if is_finest:
             broad = merged_to(k - 1, fine, *rows, UNEVEN)
-            for stranger in _strangers(data, fine, broad):
-                yield np.where(fine == stranger, broad.max() + 1, broad)
+            for outlying in _outlying_clusters(data, fine, broad):
+                yield np.where(fine == outlying, broad.max() + 1, broad)
 
 
-def _strangers(data: SearchData, fine: Indices, broad: Indices) -> Indices:
+def _outlying_clusters(data: SearchData, fine: Indices, broad: Indices) -> Indices:
     """The small fine clusters that are least like any broad one: topics that merging swallowed."""
     sums, sizes = membership(fine) @ data.embeddings, np.bincount(fine)[:, None]
     products = (sums @ sums.T).astype(float)
@@ -112,9 +111,9 @@ def _strangers(data: SearchData, fine: Indices, broad: Indices) -> Indices:
     within = (inside * across).sum(axis=0) - inside * (2 * across - own)
     cohesion = _mean_of_pairs(own, sizes) * _mean_of_pairs(within, rest)
     likeness = (across - inside * own) / (sizes * np.maximum(rest, 1) * np.sqrt(cohesion))
-    is_small = (sizes >= _SMALLEST_STRANGER) & (sizes <= len(fine) / (inside.shape[1] + 1) / 2)
+    is_small = (sizes >= _SMALLEST_OUTLYING) & (sizes <= len(fine) / (inside.shape[1] + 1) / 2)
     eligible = np.flatnonzero((is_small & (rest > 0)).all(axis=1))
-    return eligible[np.argsort(likeness[eligible].max(axis=1), kind="stable")[:_STRANGERS]]
+    return eligible[np.argsort(likeness[eligible].max(axis=1), kind="stable")[:_OUTLYING_CLUSTERS]]
 
 
 def _mean_of_pairs(totals: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -123,7 +122,7 @@ def _mean_of_pairs(totals: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 
 def exchanges(data: SearchData, groups: Indices, seed: int) -> Iterator[Indices]:
-    """For each of the clusters best worth splitting: it split, and the smallest dissolved."""
+    """Partitions with one cluster split in two and, to keep k, the smallest dissolved."""
     k = int(groups.max()) + 1
     view, sides = data.view(2 * k), np.zeros_like(groups)
     for group in np.flatnonzero(np.bincount(groups) >= _FEWEST_TO_SPLIT):
@@ -135,6 +134,70 @@ def exchanges(data: SearchData, groups: Indices, seed: int) -> Iterator[Indices]
     seconds = 1 + np.flatnonzero(np.diff(owners) == 0)
     splits = [statistics.merged(np.where(numbers == half, k, owners)) for half in seconds]
     for split in sorted(splits, key=lambda each: -each.objective)[:_SPLITS]:
-        scrap, nearness = split.shares[:k].argmin(), split.cosines / split.shares[:, None]
-        nearness[scrap] = -np.inf
-        yield renumbered(np.where(split.groups == scrap, nearness.argmax(axis=0), split.groups))
+        smallest = split.shares[:k].argmin(keepdims=True)
+        scores = data.ridge.held_out_scores(split.groups)
+        yield renumbered(dissolved(split.groups, smallest, scores))
+
+
+class SizeCost(NamedTuple):
+    """What a merge pays for the logarithms of its two sizes."""
+
+    smaller: float
+    larger: float
+
+
+EVEN = SizeCost(0.8, 0.3)
+"""Tends to clusters of like size."""
+MIDDLING = SizeCost(0.5, 0.05)
+UNEVEN = SizeCost(0.25, -0.15)
+"""Lets a large topic gather its parts while a small, distinct one stays apart."""
+
+
+def merged_to(
+    k: int, fine: Indices, embeddings: Matrix, coordinates: Matrix, cost: SizeCost, apart: int = 0
+) -> Indices:
+    """Each row's group, once at most k are left."""
+    path = list(
+        islice(merges(fine, embeddings, coordinates, cost, apart), max(fine.max() + 1 - k, 0))
+    )
+    return path[-1][fine] if path else fine
+
+
+def merges(
+    fine: Indices, embeddings: Matrix, coordinates: Matrix, cost: SizeCost, apart: int = 0
+) -> Iterator[Indices]:
+    """After each merge, the group of each fine cluster. The first `apart` clusters take no part."""
+    members = membership(fine)
+    sizes = np.bincount(fine).astype(float)
+    products = np.array(
+        [(sums := members @ rows) @ sums.T for rows in (embeddings, coordinates)], float
+    )
+    owners = np.arange(len(sizes))
+    is_free = owners >= apart
+    # Only the upper triangle counts, and a merge changes only one row and column of it.
+    affinity = _affinity(products, sizes, cost, owners)
+    affinity[np.tri(len(sizes), dtype=bool)] = affinity[:apart] = -np.inf
+    for _ in range(len(sizes) - apart - 1):
+        kept, gone = divmod(int(affinity.argmax()), len(sizes))
+        products[:, kept] += products[:, gone]
+        products[:, :, kept] += products[:, :, gone]
+        sizes[kept] += sizes[gone]
+        is_free[gone] = False
+        affinity[gone] = affinity[:, gone] = -np.inf
+        fresh = np.where(is_free, _affinity(products, sizes, cost, np.array([kept]))[0], -np.inf)
+        affinity[:kept, kept], affinity[kept, kept + 1 :] = fresh[:kept], fresh[kept + 1 :]
+        owners[owners == gone] = kept
+        yield renumbered(owners)
+
+
+def _affinity(products: Matrix, sizes: Matrix, cost: SizeCost, rows: Indices) -> Matrix:
+    """How well each of these clusters would merge with each other one."""
+    lengths = np.sqrt(np.maximum(products.diagonal(0, 1, 2), 1e-9))
+    by_embedding, by_coordinates = products[:, rows] / lengths[:, None] / lengths[:, rows, None]
+    logs = np.log(sizes)
+    return (
+        _WEIGHT_OF_SPACE * by_coordinates
+        - np.log(1.001 - by_embedding)
+        - cost.smaller * np.minimum.outer(logs[rows], logs)
+        - cost.larger * np.maximum.outer(logs[rows], logs)
+    )

@@ -6,9 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, centred, dense, membership, renumbered, unit_rows
-from cedl_core.cedl.partition.merging import EVEN, UNEVEN, merged_to
 from cedl_core.cedl.partition.refinement import SearchData
-from cedl_core.cedl.partition.search import best_of, fine_counts, overshoots
+from cedl_core.cedl.partition.search import (
+    EVEN,
+    UNEVEN,
+    best_of,
+    fine_counts,
+    merged_to,
+    overclustering,
+)
 from cedl_core.labelling.data import LabelData
 from cedl_core.labelling.funnel import Funnel
 from cedl_core.runtime.errors import CedlError
@@ -41,7 +47,7 @@ def on_theme(features: Features, phrase: str) -> Indices:
     return nearest if is_meant or has_synonym else nearest[:0]
 
 
-def unfounded(features: Features, seeds: Sequence[Seed]) -> list[Seed]:
+def unmatched_seeds(features: Features, seeds: Sequence[Seed]) -> list[Seed]:
     """Something is always nearest, so these would put their names on unrelated documents."""
     return [seed for seed in seeds if not (seed.examples or len(on_theme(features, seed.phrase)))]
 
@@ -112,7 +118,7 @@ def _proposals(data: SearchData, anchors: Indices, k: int, seed: int) -> Iterato
     for count in fine_counts(k):
         view = data.view(count)
         fine = data.fine(min(count, len(view) // 2 + 1), seed)
-        groups = claimed(data, fine, anchors)
+        groups = claim_for_seeds(data, fine, anchors)
         for cost in (EVEN, UNEVEN):
             yield merged_to(k, groups, data.embeddings, view, cost, apart=seeds)
 
@@ -120,7 +126,7 @@ def _proposals(data: SearchData, anchors: Indices, k: int, seed: int) -> Iterato
 def _nearest_seeds(data: SearchData, anchors: Indices) -> Iterator[Indices]:
     """Each landmark's seed: by the shared space, and by that with a regression on the anchors."""
     fixed, members = np.flatnonzero(anchors >= 0), membership(anchors)
-    counts = overshoots(members.shape[0])
+    counts = overclustering(members.shape[0])
     coarse, fine = data.view(counts.slight), data.view(counts.ample)
     yield (coarse @ unit_rows(members @ coarse).T).argmax(axis=1)
     kernel = data.ridge.kernel[:, fixed]
@@ -135,7 +141,7 @@ def _standard(scores: Matrix) -> Matrix:
     return deviations / (deviations.std() + 1e-9)
 
 
-def claimed(data: SearchData, fine: Indices, anchors: Indices) -> Indices:
+def claim_for_seeds(data: SearchData, fine: Indices, anchors: Indices) -> Indices:
     """Seeds take the first numbers. A broad one gets whole clusters, a narrow one a few rows."""
     embeddings, members = centred(data.embeddings), membership(anchors)
     counts, sums = members.sum(axis=1), members @ embeddings

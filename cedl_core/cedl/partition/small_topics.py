@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from cedl_core.arrays import Indices, renumbered
-from cedl_core.assignment.kernel_ridge import KernelRidge
-from cedl_core.cedl.partition.refinement import SearchData, fair_scores
-from cedl_core.cedl.partition.search import TINY, best_partition
-from cedl_core.cedl.partition.seeding import claimed
+from cedl_core.arrays import Indices, dissolved, renumbered
+from cedl_core.assignment.classifier import KernelRidge
+from cedl_core.assignment.placement import TINY
+from cedl_core.cedl.partition.refinement import SearchData
+from cedl_core.cedl.partition.search import best_partition
+from cedl_core.cedl.partition.seeding import claim_for_seeds
 from cedl_core.corpus.duplicates import originals_of
 from cedl_core.preparation import Prepared
 from cedl_core.text.features import Features
@@ -19,7 +20,7 @@ _FEWEST_USERS, _GATHERED = 8, 0.5
 
 
 def repeated_texts(prepared: Prepared) -> Indices:
-    """The positions of such landmarks."""
+    """The positions of the landmarks that are much repeated and like no other."""
     features = prepared.features
     if prepared.settings.as_published or len(features.landmarks) < TINY:
         return np.zeros(0, np.int64)
@@ -32,24 +33,24 @@ def repeated_texts(prepared: Prepared) -> Indices:
 
 
 def partition_around(
-    repeated: Indices, data: SearchData, k: int, seed: int, once: bool
+    repeated: Indices, data: SearchData, k: int, seed: int, restarts: bool
 ) -> tuple[Indices, Indices]:
     """k clusters, one for each repeated text, and how many rows each landmark counts for."""
     repeated = repeated[: k - 1]
-    groups = best_partition(data, k - len(repeated), seed, once)
+    groups = best_partition(data, k - len(repeated), seed, restarts)
     if len(repeated):
         anchors = np.full(len(data), -1)
         anchors[repeated] = np.arange(len(repeated))
-        groups = claimed(data, groups, anchors)
+        groups = claim_for_seeds(data, groups, anchors)
     rows = data.copies.copy()
     rows[repeated] += len(rows)  # Their near-copies are no landmarks, but keep the cluster alive.
     return groups, rows
 
 
-def groups_of_copies(repeated: Indices, features: Features, groups: Indices) -> Indices | None:
+def groups_of_copies(repeated: Indices, features: Features, groups: Indices) -> Indices:
     """For each document, the group of the repeated text that it nearly copies, or -1."""
     if not len(repeated):
-        return None
+        return np.full(len(features.documents), -1)
     words = features.vectors.words
     originals = originals_of(words, words[features.landmarks[repeated]])
     return np.where(originals >= 0, groups[repeated][originals], -1)
@@ -79,6 +80,4 @@ def with_marked_topics(
             marked[users] = number
     marked = renumbered(marked)
     smallest = np.argsort(np.bincount(marked, rows), kind="stable")[:-count]
-    scores = fair_scores(ridge, marked)
-    scores[:, smallest] = -np.inf
-    return renumbered(np.where(np.isin(marked, smallest), scores.argmax(axis=1), marked))
+    return renumbered(dissolved(marked, smallest, ridge.held_out_scores(marked)))

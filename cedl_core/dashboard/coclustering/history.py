@@ -7,8 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from cedl_core.cocluster.evolution import Curves
-from cedl_core.cocluster.summary import curve_notes
-from cedl_core.cocluster.trace import GeneticTrace
+from cedl_core.cocluster.trace import GeneticTrace, curve_notes
 from cedl_core.dashboard.runtime.state import current_session, use_settings
 from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.figures.coclustering import diversity_chart, fitness_chart

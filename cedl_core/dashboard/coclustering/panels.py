@@ -4,8 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from cedl_core.cocluster.summary import block_summary, word_table
-from cedl_core.cocluster.trace import GeneticTrace
+from cedl_core.cocluster.trace import GeneticTrace, block_summary, word_table
 from cedl_core.dashboard.coclustering.live import run_to_the_end
 from cedl_core.dashboard.explore.documents import document_list
 from cedl_core.dashboard.runtime import view_state

@@ -1,4 +1,4 @@
-"""New documents for a study whose names, edits and old rows hold."""
+"""Adds documents to a study and to each of its runs."""
 
 from collections import Counter
 from dataclasses import replace
@@ -7,15 +7,15 @@ from functools import cache
 import numpy as np
 
 from cedl_core.arrays import Indices
+from cedl_core.assignment.placement import Placer
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.duplicates import Repeats, find_repeats
 from cedl_core.corpus.passages import is_passages, passages_after
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, Step, silent
+from cedl_core.study.additions.assignment import assign_added
 from cedl_core.study.additions.incoming import with_text_like
-from cedl_core.study.additions.neighbours import arrive
-from cedl_core.study.additions.retraining import place
 from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.model import Study
@@ -86,27 +86,26 @@ class _Growth:
 
     def _of_run(self, entry: StudyRun) -> StudyRun:
         fit = entry.run.clustering
-        if fit.model is None:
+        if not isinstance(fit.model, Placer):
             raise CedlError(
                 f"“{entry.title}” was fitted on supplied matrices, so it cannot place new "
                 "documents. Remove that run, or cluster all the documents together."
             )
         features = self._features(entry.run.features)
         self._progress(Step("Placing the new documents"))
-        texts = self.corpus.texts
-        fitted = place(fit.model, features, texts[len(fit.scores) :])
-        arrival = arrive(entry, self._old, features, texts, self._repeats, fitted)
-        paths = zip(self.rows.tolist(), arrival.guides.tolist(), strict=True)
-        subtopics = {row: fit.subtopics[guide] for row, guide in paths if guide in fit.subtopics}
-        placed = vars(fit.followed_by(arrival.unedited))
+        texts, classifier = self.corpus.texts, fit.model.classifier
+        added = assign_added(entry, classifier, self._old, features, texts, self._repeats)
+        paths = zip(self.rows.tolist(), added.proxies.tolist(), strict=True)
+        subtopics = {row: fit.subtopics[proxy] for row, proxy in paths if proxy in fit.subtopics}
+        placed = vars(fit.followed_by(added.unedited))
         fit = replace(fit, **placed, subtopics={**fit.subtopics, **subtopics})
         return replace(
             entry,
             fit=Run(entry.run.settings, features, fit),
             added_rows=entry.added_rows + len(self.rows),
-            doubtful=np.append(entry.doubtful, arrival.doubtful),
-            edits=tuple(map(arrival.joining, entry.edits)),
-            undone=tuple(map(arrival.joining, entry.undone)),
+            doubtful=np.append(entry.doubtful, added.doubtful),
+            edits=tuple(map(added.joining, entry.edits)),
+            undone=tuple(map(added.joining, entry.undone)),
         )
 
     def _grown_features(self, features: Features) -> Features:

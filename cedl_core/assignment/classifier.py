@@ -1,0 +1,214 @@
+"""The classifier that puts documents in clusters: kernel ridge regression on membership.
+
+The kernel adds a Gaussian of the embeddings, which tells close topics apart, to the cosine of the
+words, which catches the names and jargon that the encoder misses. Leave-one-out scores have a
+closed form, so each training document can be scored as if it were new. In a large corpus, naive
+Bayes on the words of all the documents is added to the scores.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cedl_core.arrays import Indices, Matrix, centred, dense, membership, ridged_inverse, unit_rows
+from cedl_core.clustering import UNPLACED, Placement
+from cedl_core.text.vectoriser import Vectors
+from cedl_core.workers import each_result
+
+NO_WORDS = "(no words to cluster on)"
+TIE = 0.5
+"""The score of a document whose runner-up suits it as well as its cluster."""
+
+_RIDGE, _GAMMA = 1.0, 2.0
+_NEIGHBOURS, _USUAL_WORD_OVERLAP = 10, 0.37
+_SMALL_CLUSTER_FAVOUR = 0.25
+"""Regression shrinks a small cluster's scores most. This power of its share undoes that."""
+_BAYES_PRIOR = 2000
+"""Each cluster starts with this many of the corpus's words, so a small one is scored fairly."""
+_BAYES_SMOOTHING, _BAYES_WEIGHT = 0.03, 0.2
+_ALSO_IN_MEMBERSHIP = 0.35
+_SCORE_SLOPE = 4.0
+_ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """`Classifier.fit(vectors, groups).predict(others)` places each of the others on its own."""
+
+    embeddings: Matrix
+    """Of the training documents."""
+    gamma: float
+    dual_weights: Matrix
+    word_topicality: Matrix
+    word_weights: Matrix
+    offsets: Matrix
+    shares: Matrix
+    """Each cluster's share of the training documents."""
+    log_likelihoods: Matrix | None = None
+    """Words × clusters, from `naive_bayes`."""
+
+    @staticmethod
+    def fit(vectors: Vectors, groups: Indices) -> "Classifier":
+        return KernelRidge(vectors).classifier(groups)
+
+    def predict(self, vectors: Vectors) -> Placement:
+        memberships = self.memberships(vectors)
+        scores = balanced(memberships, self.shares)
+        if self.log_likelihoods is not None:
+            scores = scores + vectors.words @ self.log_likelihoods
+        return scored(best_clusters(scores, vectors), scores, memberships)
+
+    def memberships(self, vectors: Vectors) -> Matrix:
+        """Documents × clusters: the regression, about 1 for its own cluster and 0 for others."""
+        starts = range(0, max(len(vectors), 1), _ROWS_AT_ONCE)
+        parts = (vectors.select(slice(start, start + _ROWS_AT_ONCE)) for start in starts)
+        return np.concatenate(list(each_result(self._regression, parts)))
+
+    def of_clusters(self, kept: Indices) -> "Classifier":
+        by_cluster = ("dual_weights", "word_weights", "offsets", "shares", "log_likelihoods")
+        held = {name: getattr(self, name) for name in by_cluster}
+        return replace(self, **{n: each[..., kept] for n, each in held.items() if each is not None})
+
+    def _regression(self, vectors: Vectors) -> Matrix:
+        kernel = _gaussian(vectors.embeddings @ self.embeddings.T, self.gamma)
+        words = unit_rows(vectors.words * self.word_topicality)
+        return kernel @ self.dual_weights + words @ self.word_weights + self.offsets
+
+
+def balanced(memberships: Matrix, shares: Matrix) -> Matrix:
+    """Scores that are comparable between large and small clusters. An empty one never wins."""
+    favour = np.maximum(shares, 1e-9) ** -_SMALL_CLUSTER_FAVOUR
+    return np.where(shares > 0, memberships * favour, -np.inf) / (shares @ favour)
+
+
+def best_clusters(scores: Matrix, vectors: Vectors) -> Indices:
+    has_words = vectors.embeddings.any(axis=1) | (np.diff(vectors.counts.indptr) > 0)
+    return np.where(has_words, scores.argmax(axis=1), UNPLACED)
+
+
+def scored(assignments: Indices, scores: Matrix, memberships: Matrix) -> Placement:
+    """A document's `cluster_score` is the logistic of its cluster's lead over the runner-up."""
+    rows, placed = np.arange(len(scores)), assignments != UNPLACED
+    rivals = scores.copy()
+    rivals[rows, assignments] = -np.inf
+    second = rivals.argmax(axis=1)
+    contested = placed & np.isfinite(rivals[rows, second])
+    own = np.where(contested, scores[rows, assignments], memberships[rows, assignments])
+    leads = own.astype(float) - np.where(contested, rivals[rows, second], 0)
+    shared = np.flatnonzero(contested & (memberships[rows, second] >= _ALSO_IN_MEMBERSHIP))
+    return Placement(
+        assignments,
+        np.where(placed, (1 + np.tanh(_SCORE_SLOPE / 2 * leads)) / 2, 0).round(4),
+        np.where(contested, second, UNPLACED),
+        {row: (int(second[row]),) for row in shared.tolist()},
+        dict.fromkeys(np.flatnonzero(~placed).tolist(), NO_WORDS),
+    )
+
+
+class KernelRidge:
+    """The costly half of a fit, which does not depend on the groups: the kernel and its inverse.
+
+    A training document of group -1 is a member of no cluster.
+    """
+
+    def __init__(self, vectors: Vectors) -> None:
+        self.vectors = vectors
+        cosines = vectors.embeddings @ vectors.embeddings.T
+        self._gamma = _GAMMA / max(1 - float(cosines.mean()), 0.05)
+        self._topicality = _topicality(vectors)
+        self.words = unit_rows(vectors.words * self._topicality)
+        """Documents × words, weighted by how topical each word is."""
+        overlap = dense(self.words @ self.words.T)
+        self._word_weight = _word_weight(overlap)
+        kernel = _gaussian(cosines, self._gamma) + self._word_weight * overlap
+        self._means = kernel.mean(axis=0)
+        kernel -= self._means
+        kernel -= (self._means - self._means.mean())[:, None]
+        self._scale = max(float(kernel.diagonal().mean()), 1e-3)
+        self.kernel: Matrix = kernel / self._scale
+        """Documents × documents, centred, with a mean of 1 on the diagonal."""
+        self._inverse = ridged_inverse(self.kernel, _RIDGE)
+        self._totals = self._inverse.sum(axis=0)
+
+    def classifier(self, groups: Indices, count: int | None = None) -> Classifier:
+        votes = self.votes(groups, count)
+        shares = _shares(groups, len(votes))
+        weights = (votes - np.outer(shares, self._totals)).T / self._scale
+        return Classifier(
+            embeddings=self.vectors.embeddings,
+            gamma=self._gamma,
+            dual_weights=weights,
+            word_topicality=self._topicality,
+            word_weights=self._word_weight * (self.words.T @ weights),
+            offsets=shares - self._means @ weights,
+            shares=shares,
+        )
+
+    def votes(
+        self, groups: Indices, count: int | None = None, among: Indices | slice = slice(None)
+    ) -> Matrix:
+        """Clusters × documents. Votes add up, so a move needs only those of the movers."""
+        return membership(groups, count) @ self._inverse[among]
+
+    def held_out_memberships(self, groups: Indices, votes: Matrix | None = None) -> Matrix:
+        """Documents × clusters: each training document's regression on all the others."""
+        votes = self.votes(groups) if votes is None else votes
+        shares = _shares(groups, len(votes))
+        fitted = (np.outer(shares, self._totals) - votes).T / self._inverse.diagonal()[:, None]
+        fitted[np.arange(len(groups)), groups] += groups >= 0
+        return fitted
+
+    def held_out_scores(self, groups: Indices, votes: Matrix | None = None) -> Matrix:
+        memberships = self.held_out_memberships(groups, votes)
+        return balanced(memberships, _shares(groups, memberships.shape[1]))
+
+
+def naive_bayes(words: csr_array, groups: Indices, count: int) -> tuple[Matrix, Matrix]:
+    """Weighted log-likelihoods: words × clusters, and these documents × clusters, each left out.
+
+    scikit-learn's has no leave-one-out scores, without which a document's rare words would vote
+    for wherever it already is.
+    """
+    uses = dense(membership(groups, count) @ words).T
+    prior = uses.sum(axis=1) + np.float32(_BAYES_SMOOTHING)
+    prior *= _BAYES_PRIOR / prior.sum()
+    uses += prior[:, None]
+    totals, lengths = uses.sum(axis=0), words.sum(axis=1)
+    weights = np.log(uses / totals)
+    scores = words @ weights
+    own = uses[words.indices, np.repeat(groups, np.diff(words.indptr))]
+    lost = words.data * np.log(np.maximum(own - words.data, prior[words.indices]) / own)
+    losses = csr_array((lost, words.indices, words.indptr), shape=words.shape).sum(axis=1)
+    scores[np.arange(len(groups)), groups] += losses - lengths * np.log1p(-lengths / totals[groups])
+    return _BAYES_WEIGHT * weights, _BAYES_WEIGHT * scores
+
+
+def _shares(groups: Indices, count: int) -> Matrix:
+    return (np.bincount(groups[groups >= 0], minlength=count) / len(groups)).astype(np.float32)
+
+
+def _gaussian(cosines: Matrix, gamma: float) -> Matrix:
+    cosines -= 1
+    cosines *= gamma
+    return np.exp(cosines, out=cosines)
+
+
+def _topicality(vectors: Vectors) -> Matrix:
+    """For each word, how alike the embeddings of the documents that use it are."""
+    users = vectors.words.sign().T.tocsr()
+    counts = users.sum(axis=1)
+    shared = np.flatnonzero(counts > 1)
+    sums = users[shared] @ centred(vectors.embeddings)
+    many = counts[shared]
+    alike = np.zeros(len(counts), np.float32)
+    alike[shared] = ((sums * sums).sum(axis=1) - many) / ((many - 1) * (many + 3))
+    return np.maximum(alike, 1e-4) ** 0.25
+
+
+def _word_weight(overlap: Matrix) -> float:
+    """The weight of the words in the kernel. Where neighbours share most, they tell little."""
+    neighbours = min(_NEIGHBOURS, len(overlap) - 1)
+    nearest = np.sort(overlap[:500], axis=1)[:, -1 - neighbours : -1]
+    usual = float(nearest.mean()) if neighbours else 0.0
+    return 0.4 * min(1.5, (_USUAL_WORD_OVERLAP / max(usual, 1e-3)) ** 3)
