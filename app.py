@@ -8,10 +8,9 @@ from starlette.middleware import Middleware
 
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.dashboard.frame.app import recover, run_app
-from cedl_core.dashboard.runtime.background import ignore_stale_ticks
-from cedl_core.dashboard.runtime.launch_link import announce
-from cedl_core.dashboard.runtime.leaving import clearing_up
+from cedl_core.dashboard.runtime.internals import ignore_stale_ticks, releasing_memory
 from cedl_core.dashboard.runtime.security import PrivacyMiddleware
+from cedl_core.dashboard.runtime.server import announce
 
 PAGES = {
     "Work": {"corpus": "Corpus", "explore": "Explore", "trends": "Trends"},
@@ -42,7 +41,7 @@ def main() -> None:
 async def lifespan(app: object) -> AsyncIterator[None]:
     ignore_stale_ticks()
     announce()
-    async with clearing_up():
+    async with releasing_memory():
         yield
 
 

@@ -108,7 +108,7 @@ def _edits(page: Page) -> Waits:
     yield "move documents", _click(page, "confirm")
     yield "undo", _click(page, "undo")
     _enter(page, search, "")
-    yield "open a cluster", _click(page, "shelf-1")
+    yield "open a cluster", _click(page, "show-1")
     press(page, "rename")
     yield "rename", _enter(page, page.locator(".st-key-new-name input"), "Renamed")
     press(page, "merge")

@@ -3,17 +3,17 @@
 import streamlit as st
 
 from cedl_core.cocluster.trace import GeneticTrace
-from cedl_core.dashboard.coclustering import history, live, panels
-from cedl_core.dashboard.runtime.state import change_settings
+from cedl_core.dashboard import coclustering
+from cedl_core.dashboard.runtime.connection import change_settings
 from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.dashboard.widgets.page import begin_page, empty_state, heading
 from cedl_core.figures.coclustering import validity_chart
 
 TITLE = "Co-clustering", "Which words go with which documents?"
 
-if live.is_evolving():
+if coclustering.is_evolving():
     heading(*TITLE)
-    live.show_live()
+    coclustering.show_live()
     st.stop()
 
 study = begin_page(*TITLE)
@@ -30,18 +30,18 @@ if not isinstance(trace, GeneticTrace):
         st.button("Run it as published", on_click=change_settings, kwargs=paper)
     st.stop()
 
-panels.show_headline(study, trace)
+coclustering.show_headline(study, trace)
 
 st.subheader("The table, before and after", anchor=False)
-panels.show_checkerboard(study, trace)
+coclustering.show_checkerboard(study, trace)
 
-if searches := history.searches(study):
+if searches := coclustering.searches(study):
     st.subheader("The search", anchor=False)
-    history.show_curves(searches, trace)
-    history.show_comparison(searches)
+    coclustering.show_curves(searches, trace)
+    coclustering.show_comparison(searches)
 
 st.subheader("Each co-cluster's words and documents", anchor=False)
-panels.show_contents(study, trace)
+coclustering.show_contents(study, trace)
 
 if trace.validity:
     st.subheader("How many co-clusters?", anchor=False)
@@ -49,4 +49,4 @@ if trace.validity:
     show_chart(validity_chart(trace.validity, trace.blocks.count), caption, key="validity")
 
 st.subheader("Against the true topics", anchor=False)
-panels.show_confusion(study)
+coclustering.show_confusion(study)

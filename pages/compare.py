@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from cedl_core.dashboard.compare import side_by_side
-from cedl_core.dashboard.compare.managing import show_controls
+from cedl_core.dashboard import compare
 from cedl_core.dashboard.widgets.page import begin_page, empty_state
 
 study = begin_page("Compare", "Which method or setting is better here?")
 with st.container():
-    show_controls(study)
+    compare.show_controls(study)
 with st.container():
-    side_by_side.show_measures(study)
+    compare.show_measures(study)
 if len(study.runs) == 1:
     empty_state(
         "One run so far",
@@ -19,10 +18,10 @@ if len(study.runs) == 1:
     st.stop()
 
 st.subheader("Settings that differ", anchor=False)
-side_by_side.show_differences(study)
+compare.show_differences(study)
 
 st.subheader("Labels", anchor=False)
-side_by_side.show_labels(study)
+compare.show_labels(study)
 
 st.subheader("Where the documents moved", anchor=False)
-side_by_side.show_moves(study)
+compare.show_moves(study)

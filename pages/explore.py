@@ -2,28 +2,30 @@
 
 import streamlit as st
 
-from cedl_core.dashboard.corpus.preview import show_account
-from cedl_core.dashboard.explore.changes import show_changes
-from cedl_core.dashboard.explore.chosen_list import bring_into_view, rows_in_view, show_list
-from cedl_core.dashboard.explore.cluster_list import cluster_list
-from cedl_core.dashboard.explore.documents import STYLE
-from cedl_core.dashboard.explore.map_panel import is_large
-from cedl_core.dashboard.explore.overview import show_overview
-from cedl_core.dashboard.explore.reader import reader
+from cedl_core.dashboard.corpus.preview import show_corpus_summary
+from cedl_core.dashboard.explore.charts import is_large, show_overview
+from cedl_core.dashboard.explore.dialogs import show_changes
+from cedl_core.dashboard.explore.lists import (
+    bring_into_view,
+    cluster_list,
+    reader,
+    rows_in_view,
+    show_list,
+)
 from cedl_core.dashboard.explore.search_bar import search_bar
 from cedl_core.dashboard.explore.toolbar import show_toolbar
-from cedl_core.dashboard.explore.view import finder_for, view_of
+from cedl_core.dashboard.explore.view import view_of
+from cedl_core.dashboard.widgets.documents import finder_for
 from cedl_core.dashboard.widgets.page import begin_page
 from cedl_core.study.listing import ALL, entries
 
 study = begin_page("Explore", "What is in here?")
-st.html(STYLE)
 with st.container():
     show_changes()
 view = view_of(study)
 with st.container(gap="xsmall"):
     show_toolbar(study)
-    show_account(study)
+    show_corpus_summary(study)
 wide = st.container(gap="xsmall")
 left, right = st.columns([1, 2], gap="medium")
 

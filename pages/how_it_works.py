@@ -5,16 +5,14 @@ from typing import Any
 import streamlit as st
 
 from cedl_core.dashboard.lesson import controls
-from cedl_core.dashboard.lesson.generation import show_generation
-from cedl_core.dashboard.lesson.notes import NOTES
-from cedl_core.dashboard.lesson.stages import STEPS
+from cedl_core.dashboard.lesson.controls import NOTES
+from cedl_core.dashboard.lesson.steps import STEPS, show_generation
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.widgets.charts import ink_cell_numbers
 from cedl_core.dashboard.widgets.page import heading
 from cedl_core.dashboard.widgets.safe_text import md
-from cedl_core.lesson.documents import read_lines
 from cedl_core.lesson.generation import watch_generation
-from cedl_core.lesson.stages import walk
+from cedl_core.lesson.stages import read_lines, walk
 from cedl_core.runtime.errors import CedlError
 
 heading("How it works", "A dozen documents, through every stage, with the real numbers.")

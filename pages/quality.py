@@ -2,9 +2,13 @@
 
 import streamlit as st
 
-from cedl_core.dashboard.quality.experiments import show_separability, show_speed, show_stability
-from cedl_core.dashboard.quality.overview import show_overview
-from cedl_core.dashboard.quality.sweeping import show_sweeps
+from cedl_core.dashboard.quality import (
+    show_overview,
+    show_separability,
+    show_speed,
+    show_stability,
+    show_sweeps,
+)
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.widgets.page import begin_page
 

@@ -11,7 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from cedl_core import cli
-from cedl_core.dashboard.runtime import launch
+from cedl_core.dashboard.runtime import server
 from cedl_core.runtime.progress import silent
 from cedl_core.text.embeddings.download import encoder_folder
 
@@ -49,7 +49,7 @@ def project_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def no_server(monkeypatch):
     """A command that serves stops short of listening. browser/test_nginx.py runs one for real."""
-    monkeypatch.setattr(launch, "streamlit", Mock())
+    monkeypatch.setattr(server, "streamlit", Mock())
     monkeypatch.setattr(os, "environ", os.environ.copy())
 
 

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from cedl_core.dashboard.runtime.launch import launch
+from cedl_core.dashboard.runtime.server import launch
 from cedl_core.runtime.errors import CedlError
 
 _PORTS = range(1, 65_536)

@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.background import computed
 from cedl_core.dashboard.widgets.charts import show_chart
+from cedl_core.dashboard.widgets.progress import computed
 from cedl_core.dashboard.widgets.safe_text import cluster_html
 from cedl_core.figures.similarity import (
     MOST_PIXELS,

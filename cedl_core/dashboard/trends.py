@@ -10,12 +10,12 @@ import streamlit as st
 from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.dates import ORDERS, may_be_dates, read_dates
-from cedl_core.dashboard.explore.documents import document_list
-from cedl_core.dashboard.explore.downloads import file_name
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.state import current_session
+from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.widgets.charts import show_chart
+from cedl_core.dashboard.widgets.documents import document_list
 from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.tables import file_name
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.columns import Grouping, choices_in
 from cedl_core.evaluation.breakdowns.crosstab import Breakdown

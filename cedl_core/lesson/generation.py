@@ -20,8 +20,7 @@ from cedl_core.cocluster.evolution import (
 )
 from cedl_core.cocluster.fitness import Population, block_tables, fitness
 from cedl_core.cocluster.table import Cells, lexical_table
-from cedl_core.lesson.documents import document_name
-from cedl_core.lesson.stages import read
+from cedl_core.lesson.stages import document_name, read
 from cedl_core.settings import Settings
 
 LAST_GENERATION = 100

@@ -37,7 +37,7 @@ def click_at(page, x, y):
 
 def test_a_run_beside_another_is_edited_and_the_edit_undone(page, server):
     page.goto(f"{server.url}/explore?sample=support_tickets&words_only=true&k=4&depth=2")
-    for key in ("steer", "confirm", "undo", "redo", "shelf-all"):
+    for key in ("steer", "confirm", "undo", "redo", "show-all"):
         settle(page)
         page.locator(f".st-key-{key} button:visible").first.click()
     settle(page)
@@ -111,7 +111,7 @@ def test_a_link_gives_the_same_view_and_a_cleared_filter_stays_cleared(page, ser
     unfiltered = page.locator(".st-key-rows-menu button:visible").inner_text()
     filter_on(page, "channel", table["channel"][0])
     page.get_by_text("Hierarchy", exact=True).click()
-    press(page, "shelf-1")
+    press(page, "show-1")
     seen = page.get_by_test_id("stMain").inner_text()
     page.get_by_role("button", name="Link to this view").click()
     settle(page)
@@ -142,7 +142,7 @@ def test_ticks_stay_in_sight_until_an_edit_clears_them(page, server):
     page.set_viewport_size({"width": 1280, "height": 720})
     page.goto(f"{server.url}/explore?sample=support_tickets&words_only=true&k=4&depth=2")
     settle(page)
-    press(page, "shelf-0")
+    press(page, "show-0")
     expect(page.locator(".cedl-text").first).to_be_in_viewport(ratio=1, timeout=5000)
     boxes, ticked = page.get_by_test_id("stCheckbox"), page.get_by_role("checkbox", checked=True)
     boxes = page.locator(".st-key-documents-explore").locator(boxes)

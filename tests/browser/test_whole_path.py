@@ -50,11 +50,11 @@ def test_the_export_holds_every_edit_after_a_kill_and_added_rows(browser, own_se
     first = exported(page)
     assert first["cluster"].tolist() == [0] * 30 + [1] * 24 + [2] * 20 + [3] * 16
 
-    press(page, "shelf-0")
+    press(page, "show-0")
     press(page, "split")
     type_into(page, "parts", "2")
     press(page, "confirm")
-    press(page, "shelf-1")
+    press(page, "show-1")
     press(page, "merge")
     pick(page, "merge-with", 2)
     press(page, "confirm")
@@ -70,7 +70,7 @@ def test_the_export_holds_every_edit_after_a_kill_and_added_rows(browser, own_se
     page = new_page(browser, owner_of=own_server)
     page.goto(own_server.url)
     page.get_by_test_id("stMain").get_by_text("Open", exact=True).click()
-    expect(page.locator(".cedl-shelf").filter(has_text="Sport & <space>")).to_contain_text("45")
+    expect(page.locator(".cedl-list").filter(has_text="Sport & <space>")).to_contain_text("45")
     settle(page)
     expect(page.locator(".st-key-redo button:visible")).to_be_enabled()
 

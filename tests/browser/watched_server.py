@@ -10,8 +10,8 @@ from threading import Thread
 from cedl_core import methods
 from cedl_core.cocluster.evolution import Interim
 from cedl_core.corpus import Corpus
-from cedl_core.dashboard.runtime import leaving
-from cedl_core.dashboard.runtime.launch import launch
+from cedl_core.dashboard.runtime import internals
+from cedl_core.dashboard.runtime.server import launch
 from cedl_core.dashboard.widgets import page
 from cedl_core.runtime.progress import Step
 
@@ -52,6 +52,6 @@ def watch(report):
 
 if __name__ == "__main__":
     watch(Path(os.environ["CEDL_HOME"]) / "alive")
-    leaving.GRACE = 4.0
+    internals.GRACE = 4.0
     page.EXPLORE_PAGE = page.EXPLORE_PAGE.with_name("labels.py")  # Spares five maps.
     launch(int(sys.argv[1]), serve=["cedl.test"], address="127.0.0.1")

@@ -1,7 +1,7 @@
 import pytest
 
 from cedl_core.dashboard.frame import app
-from cedl_core.dashboard.runtime.links import query_of, settings_of
+from cedl_core.dashboard.runtime.address import query_of, settings_of
 from cedl_core.settings import Seed, Settings
 from cedl_core.study import Rename, StudyStore
 from tests.dashboard_driver import button, new_tab, session_of, setting, settle

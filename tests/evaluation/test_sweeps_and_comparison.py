@@ -10,9 +10,7 @@ from cedl_core.evaluation import sweeps
 from cedl_core.evaluation.comparison import aligned_labels, differences, flows, rivals
 from cedl_core.evaluation.measures import mixtures
 from cedl_core.evaluation.sweeps import timings
-from cedl_core.figures.quality import purity_bars
-from cedl_core.figures.sankey import sankey
-from cedl_core.figures.sweeps import sweep_lines
+from cedl_core.figures.evaluation import purity_bars, sankey, sweep_lines
 from cedl_core.settings import METHODS
 from tests.planted import planted
 

@@ -5,11 +5,8 @@ from hypothesis import strategies as st
 
 from cedl_core import CedlError
 from cedl_core.cocluster.fitness import tau_b
-from cedl_core.dashboard.lesson.notes import NOTES
-from cedl_core.lesson.documents import DOCUMENTS, read_lines
 from cedl_core.lesson.generation import GeneticChoices, watch_generation
-from cedl_core.lesson.stages import Choices, walk
-from tests.dashboard_driver import go_to, new_tab, reload, widget
+from cedl_core.lesson.stages import DOCUMENTS, Choices, read_lines, walk
 
 ODD_LINES = [
     *DOCUMENTS[::3],
@@ -90,14 +87,3 @@ def test_any_edit_gives_numbers_or_a_clear_message(lines, choices):
 def test_too_much_text_is_refused(text):
     with pytest.raises(CedlError, match=r"25 documents|401 characters"):
         read_lines(text)
-
-
-@pytest.mark.parametrize("text", ["\n".join(DOCUMENTS), "apple", "\n".join(ODD_LINES)])
-def test_every_step_draws_without_a_corpus(text):
-    tab = go_to(new_tab().run(), "how_it_works")
-    widget(tab, "lesson-texts").set_value(text).run()
-    for step in NOTES:
-        tab = reload(tab, "how_it_works", lesson_step=step)
-        board = next(each for each in tab.tabs if each.label == step)
-        assert not tab.error
-        assert board.get("plotly_chart") or board.dataframe or board.info, step

@@ -1,30 +1,79 @@
-"""From a user's files or choices to an open study. Until that succeeds, the old one stays."""
+"""Reads a user's files and opens them as a study. Until that succeeds, the old study stays open."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
 import streamlit as st
 
-from cedl_core.dashboard.runtime import saving
-from cedl_core.dashboard.runtime.background import MOMENT, find_job, follow, start_job
+from cedl_core.corpus import Corpus, corpus_from_lines, read_uploads
+from cedl_core.dashboard.runtime.connection import (
+    current_session,
+    delete_study,
+    keep_saved,
+    open_corpus,
+    open_study,
+    require_built_in_encoder,
+)
 from cedl_core.dashboard.runtime.sessions import Session
-from cedl_core.dashboard.runtime.state import current_session, open_corpus, open_study
-from cedl_core.dashboard.widgets.page import EXPLORE_PAGE
+from cedl_core.dashboard.widgets.page import CORPUS_PAGE, EXPLORE_PAGE, Files
+from cedl_core.dashboard.widgets.progress import MOMENT, find_job, follow, start_job
 from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, Step
-
-if TYPE_CHECKING:
-    from cedl_core.dashboard.corpus.origin import Files, Origin
-    from cedl_core.study import Study
+from cedl_core.study import Study, has_long_documents, into_passages, is_passages
+from cedl_core.study.storage.file import SUFFIX, study_from_bytes
 
 _JOB = "reading"
 _LIGHT_BYTES = 5_000_000
+_FEW = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    read: Corpus
+    files: Files = ()
+    """Empty where they are no longer at hand."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """What the user said of the files' layout."""
+    by_passage: bool = False
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """What is clustered."""
+        return into_passages(self.read) if self.by_passage else self.read
+
+
+def read_files(files: Files, options: Mapping[str, Any]) -> Source:
+    return Source(read_uploads(files, **options), files, options)
+
+
+def read_again(old: Source, files: Files, options: Mapping[str, Any]) -> Source:
+    """The files with another layout. What the user chose stays, where it still can."""
+    try:
+        read = read_uploads(files, **options)
+    except CedlError as error:
+        try:  # The chosen text may be one that is never guessed.
+            read = read_uploads(files, **{**options, "text": old.read.text_columns})
+        except CedlError:
+            raise error from None
+    if not options.get("text"):
+        read = read.with_columns_of(old.read)
+    return replace(old, read=read, files=files, options=options)
+
+
+def read_like(corpus: Corpus, files: Files) -> Corpus:
+    """More rows for a corpus: from its own text columns, if the files have them."""
+    try:
+        return read_uploads(files, text=corpus.text_columns)
+    except CedlError:
+        return read_uploads(files)
 
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    files: "Files" = ()
+    files: Files = ()
     corrects: bool = False
     """It is the open corpus again, read in another way."""
     ends_on_explore: bool = False
@@ -37,32 +86,26 @@ class Request:
         return self.corrects and bool(self.files)
 
 
-def load_files(files: "Files", options: Mapping[str, Any], corrects: bool = False) -> None:
-    from cedl_core.dashboard.corpus.origin import read_again, read_files
-    from cedl_core.study.storage.file import SUFFIX, study_from_bytes
-
+def load_files(files: Files, options: Mapping[str, Any], corrects: bool = False) -> None:
     name, data = files[0]
     if len(files) == 1 and name.lower().endswith(SUFFIX):
         load(lambda: study_from_bytes(data, name), Request())
     elif corrects:
-        old = origin_of(current_session())
+        old = source_of(current_session())
         load(lambda: _ready(read_again(old, files, options)), Request(files, True, options=options))
     else:
         load(lambda: _ready(read_files(files, options)), Request(files, options=options))
 
 
 def load_lines(text: str) -> None:
-    from cedl_core.corpus import corpus_from_lines
-    from cedl_core.dashboard.corpus.origin import Origin
-
-    load(lambda: _ready(Origin(corpus_from_lines(text))), Request())
+    load(lambda: _ready(Source(corpus_from_lines(text))), Request())
 
 
 def correct(text: Sequence[str] = (), **choices: Any) -> None:
-    """Make the open corpus again, from other text columns or with other `Origin` choices."""
-    old = origin_of(current_session())
+    """Make the open corpus again, from other text columns or with other `Source` choices."""
+    old = source_of(current_session())
 
-    def corrected() -> "Origin":
+    def corrected() -> Source:
         read = old.read.with_columns(text=text) if text else old.read
         return _ready(replace(old, read=read, **choices))
 
@@ -70,7 +113,7 @@ def correct(text: Sequence[str] = (), **choices: Any) -> None:
 
 
 def load_passages() -> None:
-    old = origin_of(current_session())
+    old = source_of(current_session())
     request = Request(corrects=True, ends_on_explore=True)
     load(lambda: _ready(replace(old, by_passage=True)), request)
 
@@ -80,8 +123,8 @@ def is_loading() -> bool:
     return bool(job and (job.running or job.result))
 
 
-def load(read: Callable[[], "Origin | Study"], request: Request) -> None:
-    def work(progress: Progress) -> "Origin | Study":
+def load(read: Callable[[], Source | Study], request: Request) -> None:
+    def work(progress: Progress) -> Source | Study:
         progress(Step("Reading your documents"))
         return read()
 
@@ -89,15 +132,13 @@ def load(read: Callable[[], "Origin | Study"], request: Request) -> None:
     start_job(_JOB, work, request, heavy).wait(MOMENT)
 
 
-def origin_of(session: Session) -> "Origin":
+def source_of(session: Session) -> Source:
     """The files are at hand only until the study is closed, or grows."""
-    from cedl_core.dashboard.corpus.origin import Origin
-
-    known, corpus = session.memo.get("origin"), session.corpus
+    known, corpus = session.memo.get("source"), session.corpus
     assert corpus is not None
     read = corpus.whole or corpus
-    origin = known if known and known.read.table is read.table else Origin(read)
-    return replace(origin, read=read, by_passage=corpus.whole is not None)
+    source = known if known and known.read.table is read.table else Source(read)
+    return replace(source, read=read, by_passage=corpus.whole is not None)
 
 
 def finish_loading(session: Session) -> Request | None:
@@ -134,30 +175,40 @@ def forget_failure() -> None:
     current_session().jobs.pop(_JOB, None)
 
 
-def _ready(origin: "Origin") -> "Origin":
+def _ready(source: Source) -> Source:
     """With the slow counts of the preview done here, on the worker."""
-    origin.read.summary()
-    origin.corpus.summary()
-    return origin
+    source.read.summary()
+    source.corpus.summary()
+    return source
 
 
-def _open(loaded: "Origin | Study") -> None:
-    from cedl_core.study import Study
-
+def _open(loaded: Source | Study) -> None:
     if isinstance(loaded, Study):
-        saving.require_built_in_encoder(loaded)
+        require_built_in_encoder(loaded)
         open_study(loaded)
     else:
-        open_corpus(loaded.corpus).memo["origin"] = loaded
+        open_corpus(loaded.corpus).memo["source"] = loaded
 
 
-def _replace(old: Session, origin: "Origin") -> None:
+def _replace(old: Session, source: Source) -> None:
     """The study so far is kept beside the new one, unless nothing would be lost with it."""
-    study, had_files = old.opened, bool(origin_of(old).files)
-    new = open_corpus(origin.corpus, old.settings)
-    new.memo["origin"] = origin
+    study, had_files = old.opened, bool(source_of(old).files)
+    new = open_corpus(source.corpus, old.settings)
+    new.memo["source"] = source
     if study and study.storage and had_files and not study.holds_work:
-        saving.keep_saved(new)
-        saving.delete(old.id)
+        keep_saved(new)
+        delete_study(old.id)
     elif study and study.storage:
         st.toast(f"“{md(study.name)}” stays as it was, under **Your studies**.", duration="long")
+
+
+def offer_passages(study: Study) -> None:
+    corpus = study.corpus
+    if len(corpus) > _FEW or is_passages(corpus) or not has_long_documents(corpus) or is_loading():
+        return
+    count = "One long document is" if len(corpus) == 1 else f"{len(corpus)} documents are"
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{count} too little to group. Look for the topics within?", width="stretch")
+        if st.button("Cluster by passage", type="primary", key="offer-passages"):
+            load_passages()
+            st.switch_page(CORPUS_PAGE)

@@ -1,22 +1,46 @@
-"""What was read: the counts, the notes, the first rows, and the short account for Explore."""
+"""Shows what was read, and lets the user correct the columns, the rows and the files' layout."""
+
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from cedl_core.corpus import Corpus
+from cedl_core.corpus import Corpus, Layout
 from cedl_core.corpus.model import text_account
 from cedl_core.corpus.tables.cells import fresh_names
+from cedl_core.dashboard.corpus.loading import correct, follow_reading_again, load_files, source_of
+from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.runtime.sessions import Session
-from cedl_core.dashboard.widgets.page import CORPUS_PAGE
+from cedl_core.dashboard.widgets.page import CORPUS_PAGE, Files
 from cedl_core.dashboard.widgets.safe_text import md
-from cedl_core.study import DUPLICATE, Study
+from cedl_core.study import DUPLICATE, Study, has_long_documents, is_passages
 from cedl_core.text.languages import LANGUAGES
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 200, 60, 2000
 _NOTES_SHOWN = 3
+_ROLES = {
+    "id": ("Id", "Names each document."),
+    "truth": ("True topic", "Known topics to measure the clusters against. Never used to cluster."),
+    "date": ("Date", "For trends over time."),
+}
+_SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
+_LINES = {True: "On: one document a line", False: "Off: one document a file"}
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western (Windows-1252)",
+    "mac-roman": "Western (Mac)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "gb18030": "Chinese (GB18030)",
+    "big5": "Chinese (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (EUC-KR)",
+}
 
 
-def show_account(study: Study) -> None:
+def show_corpus_summary(study: Study) -> None:
     """Files that were left out are the first of the notes, so they are the first shown."""
     corpus = study.corpus
     lines = [f":material/info: {md(note)}" for note in corpus.notes[:_NOTES_SHOWN]]
@@ -82,3 +106,147 @@ def show_rows(corpus: Corpus) -> None:
     st.caption(
         f"{part} {'duplicates' if only else 'rows'}{narrowed}. Double-click a cell to read it."
     )
+
+
+def choose_columns(session: Session, corpus: Corpus) -> None:
+    read = source_of(session).read
+    text, *others = st.columns([2, 1, 1, 1])
+    key = f"text-{session.id}"
+    chosen = text.multiselect(
+        "Text",
+        list(read.table),
+        default=read.text_columns,
+        format_func=lambda name: _described(read, name),
+        help="The columns that are clustered, joined in this order.",
+        key=key,
+        on_change=_choose_text,
+        args=(key,),
+    )
+    if not chosen:
+        text.caption("Choose at least one. Until then, the last choice holds.")
+    for column, (role, (label, help)) in zip(others, _ROLES.items(), strict=True):
+        names, now = ["", *corpus.table], getattr(corpus, f"{role}_column") or ""
+        key = f"{role}-{session.id}-{names.index(now)}"
+        column.selectbox(
+            label,
+            names,
+            names.index(now),
+            format_func=lambda name: name or "(no column)",
+            help=help,
+            key=key,
+            on_change=_choose_role,
+            args=(role, key, now),
+        )
+
+
+def choose_rows(session: Session) -> None:
+    source = source_of(session)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        if session.study:
+            _choose_duplicates(session.study)
+        if source.by_passage or (not is_passages(source.read) and has_long_documents(source.read)):
+            st.toggle(
+                "Cluster long documents by passage",
+                source.by_passage,
+                key := f"by_passage-{session.id}",
+                "Each is cut into passages of about 150 words, and so gets a mix of clusters.",
+                on_change=lambda: correct(by_passage=st.session_state[key]),
+            )
+
+
+def choose_layout(session: Session) -> None:
+    source = source_of(session)
+    if session.sample:
+        return
+    with st.expander("Header row, separator, sheet, lines and encoding", icon=":material/tune:"):
+        if source.files:
+            layout_form(
+                f"layout-{session.id}", source.files, source.options, source.read.layout, True
+            )
+        else:
+            st.caption("A study keeps the rows and not the file. Upload it to read it another way.")
+
+
+def _choose_duplicates(study: Study) -> None:
+    left_out = len(study.clustering.rows_marked(DUPLICATE))
+    if (waiting := int((study.corpus.duplicates >= 0).sum()) - left_out) > 0:
+        hint = "The fullest copy of each stays. The others are kept in the table, in no cluster."
+        label = f"Leave out the duplicates ({waiting:,})"
+        if st.button(label, "leave-out", hint, icon=":material/difference:"):
+            study.leave_out_duplicates()
+            st.rerun()
+    label = f"Bring back the duplicates ({left_out:,})"
+    if left_out and st.button(label, "bring-back", icon=":material/restore:"):
+        study.bring_back_duplicates()
+        st.rerun()
+
+
+def _described(corpus: Corpus, name: str) -> str:
+    return f"{name}: {corpus.questions[name]}" if name in corpus.questions else name
+
+
+def _choose_text(key: str) -> None:
+    read = source_of(current_session()).read
+    if (chosen := tuple(st.session_state[key])) and chosen != read.text_columns:
+        correct(text=chosen)
+
+
+def _choose_role(role: str, key: str, before: str) -> None:
+    session, name = current_session(), st.session_state.get(key) or None
+    # The browser may still send the value of a box that has been replaced.
+    in_force = getattr(session.corpus, f"{role}_column", None) or ""
+    if session.opened and key.startswith(f"{role}-{session.id}-") and in_force == before:
+        choice: dict[str, Any] = {role: name}
+        session.opened.choose_columns(**choice)
+
+
+def layout_form(
+    key: str, files: Files, given: Mapping[str, Any], found: Layout | None, corrects: bool
+) -> None:
+    """A field left empty is found from the files. `found` is None if they could not be read."""
+    if corrects:
+        # Above the fields: the form may stand at the very foot of the window.
+        with st.container():
+            follow_reading_again()
+    with st.form(key, border=False):
+        options: dict[str, Any] = {}
+        with st.container(horizontal=True):
+            options["header_row"] = st.number_input(
+                "Header row",
+                min_value=0,
+                value=given.get("header_row"),
+                placeholder=_found(found and found.header_row),
+                help="The row that has the column names, counted from 1; 0 if there is none.",
+            )
+            options["separator"] = _choice("Separator", _SEPARATORS, given, found, free=True)
+            sheets = {sheet: sheet for sheet in found.sheets} if found else {}
+            if sheets or not found:
+                options["sheet"] = _choice("Sheet", sheets, given, found, free=not found)
+            options["lines"] = _choice("Lines", _LINES, given, found, free=False)
+            if not found or found.encoding:
+                options["encoding"] = _choice("Encoding", _ENCODINGS, given, found, free=True)
+            if not found:
+                text = st.text_input("Text column", given.get("text"), placeholder=_found(None))
+                options["text"] = text or None
+        if st.form_submit_button("Read again"):
+            load_files(files, options, corrects)
+            st.rerun()
+
+
+def _choice(
+    label: str, names: dict[Any, str], given: Mapping[str, Any], found: Layout | None, free: bool
+) -> Any:
+    chosen, used = given.get(label.lower()), getattr(found, label.lower(), None)
+    values = list(dict.fromkeys([*names, *([] if chosen is None else [chosen])]))
+    return st.selectbox(
+        label,
+        values,
+        index=None if chosen is None else values.index(chosen),
+        format_func=lambda value: names.get(value, value),
+        placeholder=_found(names.get(used, used)),
+        accept_new_options=free,
+    )
+
+
+def _found(value: object) -> str:
+    return "Automatic" if value is None else f"Found: {value}"

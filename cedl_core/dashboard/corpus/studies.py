@@ -1,24 +1,38 @@
-"""The open study's name and growth, and the list of saved ones."""
+"""The open study, adding a file to it, and the list of saved studies."""
 
 import re
+from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
+from cedl_core.arrays import Indices
+from cedl_core.corpus import Corpus
 from cedl_core.corpus.model import quoted
-from cedl_core.dashboard.corpus.adding import ADDING, add_files, show_addition
-from cedl_core.dashboard.runtime import saving, view_state
+from cedl_core.dashboard.corpus.loading import read_like
+from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.address import forget_address
-from cedl_core.dashboard.runtime.hosting import serves_others
+from cedl_core.dashboard.runtime.connection import (
+    current_session,
+    delete_study,
+    is_owner,
+    reopen_study,
+    study_store,
+)
+from cedl_core.dashboard.runtime.security import serves_others
 from cedl_core.dashboard.runtime.sessions import Session
-from cedl_core.dashboard.runtime.state import current_session, is_owner
-from cedl_core.dashboard.widgets.page import EXPLORE_PAGE
+from cedl_core.dashboard.widgets.page import EXPLORE_PAGE, Files, file_drop, undo_buttons
+from cedl_core.dashboard.widgets.progress import MOMENT, find_job, follow, start_job
 from cedl_core.dashboard.widgets.safe_text import md
-from cedl_core.dashboard.widgets.undo import undo_buttons
-from cedl_core.dashboard.widgets.uploads import file_drop
-from cedl_core.study import SUFFIX, Study, StudyInfo, study_bytes
+from cedl_core.runtime.errors import TextColumnError
+from cedl_core.runtime.progress import Progress, Step
+from cedl_core.study import SUFFIX, Study, StudyInfo, add_documents, study_bytes
+from cedl_core.study.additions.growth import addition_report
+from cedl_core.study.additions.incoming import known_note, known_rows, with_text_like
 
 _A_PAGE = 8
+ADDING = "adding"
 
 
 def show_open_study(session: Session, study: Study) -> None:
@@ -53,7 +67,7 @@ def show_studies(session: Session) -> None:
             "link that it printed in the terminal to see yours.",
             icon=":material/key:",
         )
-    store = saving.store()
+    store = study_store()
     listed = store.list()
     if not listed:
         return
@@ -68,7 +82,7 @@ def show_studies(session: Session) -> None:
         ):
             _describe(info, info.id == session.id)
             if st.button("Open", key=f"open-{info.id}", disabled=bool(info.problem)):
-                saving.reopen(info.id)
+                reopen_study(info.id)
                 st.switch_page(EXPLORE_PAGE)
             st.download_button(
                 "Download",
@@ -101,4 +115,91 @@ def _file_name(name: str) -> str:
 def _delete(id: str) -> None:
     if id == current_session().id:
         forget_address()
-    saving.delete(id)
+    delete_study(id)
+
+
+@dataclass(frozen=True)
+class _WhichColumn:
+    more: Corpus
+    problem: str
+
+
+@dataclass(frozen=True)
+class _WhichRows:
+    more: Corpus
+    known: Indices
+
+
+@dataclass(frozen=True)
+class _Added:
+    report: str
+    corpus: Corpus
+
+
+def add_files(study: Study, files: Files) -> None:
+    def work(progress: Progress) -> _WhichColumn | _WhichRows | _Added:
+        progress(Step("Reading your documents"))
+        return _checked(study, read_like(study.corpus, files), progress)
+
+    start_job(ADDING, work).wait(MOMENT)
+
+
+def show_addition(study: Study) -> None:
+    match (job := find_job(ADDING)) and follow(ADDING, job):
+        case _WhichColumn(more, problem):
+            _ask_column(study, more, problem)
+        case _WhichRows(more, known):
+            _ask_rows(study, more, known)
+        case _Added(report, corpus) if corpus is study.corpus:
+            st.success(report, icon=":material/check:")
+
+
+def _checked(study: Study, more: Corpus, progress: Progress) -> _WhichColumn | _WhichRows | _Added:
+    try:
+        more = with_text_like(study.corpus, more)
+    except TextColumnError as error:
+        return _WhichColumn(more, str(error))
+    known = known_rows(study.corpus, more)
+    return _WhichRows(more, known) if len(known) else _added(study, more, progress)
+
+
+def _added(study: Study, more: Corpus, progress: Progress) -> _Added:
+    rows = add_documents(study, more, progress)
+    return _Added(addition_report(study, rows), study.corpus)
+
+
+def _ask_column(study: Study, more: Corpus, problem: str) -> None:
+    def go_on() -> None:
+        start_job(ADDING, lambda p: _checked(study, more.with_columns(text=str(column)), p)).wait(
+            MOMENT
+        )
+
+    with st.container(border=True):
+        st.markdown(f"**Nothing has been added yet.** {md(problem)}")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            column = st.selectbox(
+                "Column to add", list(more.table), None, placeholder="Choose a column",
+                key="added-column",
+            )  # fmt: skip
+            st.button("Add it", "add-column", on_click=go_on, type="primary", disabled=not column)
+            st.button("Cancel", "add-nothing", on_click=_cancel)
+
+
+def _ask_rows(study: Study, more: Corpus, known: Indices) -> None:
+    def add(rows: Indices) -> None:
+        start_job(ADDING, partial(_added, study, more.select(rows))).wait(MOMENT)
+
+    every = np.arange(len(more))
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"**Nothing has been added yet.** {md(known_note(known, more))}", width="stretch"
+        )
+        if len(new := np.setdiff1d(every, known)):
+            label = f"Add the other {len(new):,}"
+            st.button(label, "add-new", on_click=add, args=(new,), type="primary")
+        st.button(f"Add all {len(more):,}", "add-all", on_click=add, args=(every,))
+        st.button("Cancel", "add-nothing", on_click=_cancel)
+
+
+def _cancel() -> None:
+    current_session().jobs.pop(ADDING, None)

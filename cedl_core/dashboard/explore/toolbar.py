@@ -1,14 +1,27 @@
-"""The result in a line, and what applies to all of it: broader, finer, undo, steer, download."""
+"""The toolbar: broader, finer, the run, undo, steer, and the download menu with its quotes."""
 
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+
+import numpy as np
 import streamlit as st
 
-from cedl_core.dashboard.explore.downloads import download_menu
-from cedl_core.dashboard.explore.steering import steer
+from cedl_core.dashboard.explore.edits import steer
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.state import change_settings
-from cedl_core.dashboard.widgets.safe_text import md
-from cedl_core.dashboard.widgets.undo import undo_buttons
-from cedl_core.study import Study
+from cedl_core.dashboard.runtime.connection import change_settings
+from cedl_core.dashboard.widgets.page import undo_buttons
+from cedl_core.dashboard.widgets.safe_text import cluster_html, md
+from cedl_core.dashboard.widgets.tables import chosen_crosstabs, crosstab_list, file_name
+from cedl_core.export.findings import Findings
+from cedl_core.export.formats import FORMATS
+from cedl_core.export.table import renaming_notes
+from cedl_core.runtime.errors import CedlError
+from cedl_core.study import ChangeQuotes, Study
+from cedl_core.study.edits.quotes import DROP, RESTORE, SWAP, Quote, Quotes
+
+_CLUSTERS_A_PAGE = 20
+_HEIGHT = 430
 
 
 def show_toolbar(study: Study) -> None:
@@ -54,3 +67,77 @@ def _run_choice(study: Study) -> None:
         width=160,
         **view_state.bound("run", current, lambda id: study.make_current(runs[id]), titles),
     )
+
+
+def review_quotes(study: Study, quotes: Quotes) -> None:
+    clustering = study.clustering
+    numbers = sorted(clustering.labels, key=lambda number: -clustering.sizes[number])
+    with st.container(gap="xxsmall"):
+        st.markdown("**Quotes in the report and the codebook**")
+        st.caption(
+            "E-mail addresses and phone numbers are masked. Names and places are not, so swap or "
+            "drop a quote that could identify someone."
+        )
+    box, pages = st.container(height=_HEIGHT, gap="xxsmall"), -(-len(numbers) // _CLUSTERS_A_PAGE)
+    page = st.pagination(pages, key=f"quote-page-{pages}") if pages > 1 else 1
+    with box:
+        for number in numbers[(page - 1) * _CLUSTERS_A_PAGE :][:_CLUSTERS_A_PAGE]:
+            _cluster(study, number, quotes.of_cluster(number), quotes.withheld_in(number))
+
+
+def _cluster(study: Study, number: int, shown: Sequence[Quote], withheld: Sequence[int]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key=f"quoted-{number}"):
+        st.html(f"<b>{cluster_html(number, study.clustering.labels[number])}</b>")
+        if withheld:
+            _button(study, f"Restore {len(withheld)}", RESTORE, withheld)
+    for quote in shown:
+        with st.container(horizontal=True, wrap=False, gap="small"):
+            st.html(f'<div class="cedl-quote" dir="auto">{escape(quote.text)}</div>')
+            _button(study, "Swap", SWAP, [quote.row])
+            _button(study, "Drop", DROP, [quote.row])
+    if not shown:
+        st.caption("No quotes.")
+
+
+def _button(study: Study, label: str, action: str, rows: Sequence[int]) -> None:
+    edit = ChangeQuotes(np.array(rows), action)
+    key = f"quote-{action}-{rows[0]}"
+    st.button(label, key, on_click=_apply, args=(study, edit), type="tertiary", size="small")
+
+
+def _apply(study: Study, edit: ChangeQuotes) -> None:
+    try:
+        study.apply(edit)
+    except CedlError as error:
+        st.toast(md(error), icon=":material/error:")
+
+
+def download_menu(study: Study) -> None:
+    """What the files will say about people is in view beside their buttons."""
+    findings = Findings.of(study, chosen_crosstabs(study.corpus))
+    menu = st.popover("Download", icon=":material/download:", key="download", on_change="rerun")
+    with menu, st.container(key="download-menu"):
+        files, quotes = st.columns([1, 2], gap="medium")
+        with files, st.container(gap="xsmall"):
+            _buttons(study, findings)
+            crosstab_list(study.corpus)
+        if menu.open and findings.quotes:
+            with quotes:
+                review_quotes(study, findings.quotes)
+
+
+def _buttons(study: Study, findings: Findings) -> None:
+    for each in FORMATS.values():
+        with st.container(gap="xxsmall"):
+            st.download_button(
+                each.title,
+                partial(each.content, findings),
+                file_name=file_name(study, "clusters", each.suffix),
+                mime=each.media_type,
+                on_click="ignore",
+                key=f"download_{each.suffix.lstrip('.')}",
+                width="stretch",
+            )
+            st.caption(each.help)
+    for note in renaming_notes(findings)[:1]:
+        st.caption(md(note))

@@ -11,9 +11,8 @@ import streamlit as st
 
 from cedl_core.arrays import Indices
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.state import current_session
+from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.study import Study
-from cedl_core.study.finder import Finder
 from cedl_core.study.hierarchy import Branch, branches
 from cedl_core.study.listing import ALL, ListId
 
@@ -132,12 +131,3 @@ def view_of(study: Study) -> View:
     if view.subtopic is None:
         view_state.forget("subtopic")
     return view
-
-
-def finder_for(study: Study) -> Finder:
-    memo, run = current_session().memo, study.current.run
-    wanted = study.corpus, run.features, run.settings.synonyms
-    known = memo.get("finder")
-    if known is None or (known.corpus, known.features, known.synonyms) != wanted:
-        known = memo["finder"] = Finder(*wanted)
-    return known

@@ -1,23 +1,28 @@
-"""What surrounds every page: the bar of pages, the sidebar and the state of the run."""
+"""Draws what surrounds every page: the navigation bar, the sidebar and the status of the run."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from cedl_core.dashboard.frame.sidebar import show_sidebar
-from cedl_core.dashboard.frame.status import show_status
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.address import arriving_address, follow_address, update_address
-from cedl_core.dashboard.runtime.background import MOMENT, whole_page
+from cedl_core.dashboard.runtime.connection import current_session, hold_connection, keep_saved
+from cedl_core.dashboard.runtime.internals import whole_page
 from cedl_core.dashboard.runtime.jobs import for_the_user
-from cedl_core.dashboard.runtime.saving import keep_saved
-from cedl_core.dashboard.runtime.state import current_session, hold_connection
+from cedl_core.dashboard.runtime.sessions import Session
+from cedl_core.dashboard.widgets.progress import MOMENT, show_progress
 from cedl_core.dashboard.widgets.safe_text import md
-from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.errors import CedlError, EncoderUnavailableError
+
+if TYPE_CHECKING:
+    from cedl_core.study import Study
 
 _HERE = Path(__file__).parent
+_LAST, _DISMISSED = "last-edited-run", "dismissed-edited-run"
 
 
 @whole_page()
@@ -75,3 +80,52 @@ def _show_pages(groups: Mapping[str, Sequence[st.Page]]) -> None:
             for page in pages:
                 st.page_link(page)
         st.html(_HERE / "history.html", width="content", unsafe_allow_javascript=True)
+
+
+def offer_edited_run(study: "Study") -> None:
+    memo = current_session().memo
+    edited = {each.id: each for each in study.runs if each.edits and not each.is_draft}
+    if study.current.id in edited:
+        memo |= {_LAST: study.current.id, _DISMISSED: False}
+    if not edited or not study.current.is_draft or memo.get(_DISMISSED):
+        return
+    left = edited.get(memo.get(_LAST, ""), [*edited.values()][-1])
+    title = md(left.title)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="left-run"):
+        st.markdown(f"**This run is unedited.** Your edits are kept in {title}.", width="stretch")
+        st.button(
+            f"Back to {title}", "back-to-edits", on_click=study.make_current, args=(left,),
+            icon=":material/undo:", size="small",
+        )  # fmt: skip
+        st.button(
+            "Dismiss", "dismiss-edits", on_click=memo.update, args=({_DISMISSED: True},),
+            type="tertiary", size="small",
+        )  # fmt: skip
+
+
+def show_status(session: Session) -> None:
+    if session.job:
+        show_progress("run", session.job, session.cancel)
+    elif session.error:
+        _show_failure(session, session.error)
+    elif session.stopped:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown("The run was cancelled.", width="stretch")
+            st.button("Cluster now", on_click=session.change, type="primary")
+    elif session.study:
+        from cedl_core.dashboard.corpus.loading import offer_passages
+
+        offer_passages(session.study)
+        offer_edited_run(session.study)
+
+
+def _show_failure(session: Session, error: CedlError) -> None:
+    kept = " **The last result is still shown.**" if session.study else ""
+    st.error(md(error) + kept, icon=":material/error:")
+    with st.container(horizontal=True):
+        if isinstance(error, EncoderUnavailableError):
+            words_only = {"words_only": True}
+            st.button("Use words only", on_click=session.change, kwargs=words_only, type="primary")
+        st.button("Try again", on_click=session.change)
+        if session.study:
+            st.button("Back to the last settings", on_click=session.cancel)

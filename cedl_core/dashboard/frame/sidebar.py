@@ -1,19 +1,39 @@
-"""The settings, at hand on every page."""
+"""The sidebar: a widget for each declared setting.
 
+The session holds the settings, and the widgets only show them.
+"""
+
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
 
-from cedl_core.dashboard.frame.setting_widgets import TYPED, offer_typed_entries, setting_widget
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.address import link_to
+from cedl_core.dashboard.runtime.connection import (
+    change_settings,
+    current_session,
+    is_owner,
+    use_settings,
+)
 from cedl_core.dashboard.runtime.sessions import Session
-from cedl_core.dashboard.runtime.state import change_settings, is_owner, use_settings
-from cedl_core.dashboard.widgets.page import CORPUS_PAGE
+from cedl_core.dashboard.widgets.page import CORPUS_PAGE, file_drop
 from cedl_core.dashboard.widgets.safe_text import md
-from cedl_core.settings import DECLARATIONS, Settings
+from cedl_core.runtime.errors import CedlError
+from cedl_core.settings import DECLARATIONS, Settings, method_name
 
 _SIDE_BY_SIDE = ("method", "preset")
+_MOST_SLIDER_STEPS = 200
+_NEIGHBOUR_SHARES = (
+    *(each / 1000 for each in range(5, 50, 5)),
+    *(each / 100 for each in (*range(5, 20), *range(20, 50, 5), *range(50, 101, 10))),
+)
+_BEFORE_A_RUN = 0.05
+_NEIGHBOURS = ("h1", "h2")
+TYPED = {name: each.title for name, each in DECLARATIONS.items() if each.kind is tuple} | {
+    "seeds": "Seeds"
+}
+_MEMO = "typed-entries"
 
 
 def show_sidebar(session: Session) -> None:
@@ -90,3 +110,149 @@ def _resets(settings: Settings, names: list[str]) -> None:
         if settings.seeds:
             label = f"Drop the seeds ({len(settings.seeds)})"
             st.button(label, on_click=change_settings, kwargs={"seeds": ()})
+
+
+def setting_widget(name: str, resolved: dict[str, Any]) -> None:
+    """`resolved` has the values that automatic settings took in the result on show."""
+    declared = DECLARATIONS[name]
+    given = getattr(current_session().settings, name)
+    value = resolved.get(name) if given is None else given
+    label = declared.title + (" · auto" if given is None else "")
+    if declared.kind is tuple:
+        _list(name, label, given)
+    elif name == "language":
+        _language(label, given, value)
+    elif name == "encoder":
+        _encoder(declared.title, given)
+    elif name in _NEIGHBOURS:
+        _neighbours(name, label, value, resolved)
+    elif declared.choices:
+        _choice(name, label, value)
+    elif declared.kind is bool:
+        st.toggle(label, bool(value), **_bound(name, value))
+    else:
+        _number(name, label, value)
+
+
+def _bound(
+    name: str, value: Any, parse: Callable[[Any], Any] = lambda v: v, options: object = None
+) -> dict[str, Any]:
+    def moved(shown: Any) -> None:
+        _set(name, lambda: parse(shown))
+
+    return {"help": DECLARATIONS[name].help} | view_state.bound(
+        f"setting-{name}", value, moved, options
+    )
+
+
+def _set(name: str, value: Callable[[], Any]) -> None:
+    try:
+        change_settings(**{name: value()})
+        accept_entries(current_session(), name)
+    except CedlError as error:
+        st.toast(md(error), icon=":material/error:", duration="long")
+
+
+def _choice(name: str, label: str, value: str | None) -> None:
+    declared = DECLARATIONS[name]
+    st.selectbox(
+        label,
+        declared.choices,
+        index=declared.choices.index(value) if value in declared.choices else None,
+        format_func=method_name if name == "method" else str.capitalize,
+        placeholder="Automatic",
+        **_bound(name, value),
+    )
+
+
+def _number(name: str, label: str, value: float | None) -> None:
+    declared = DECLARATIONS[name]
+    number = declared.kind
+    low, high, step = (number(each) for each in (declared.low, declared.high, declared.step or 1))
+    shown = None if value is None else min(max(number(value), low), high)
+    style = "%g" if number is float else None
+    if declared.default is not None and (high - low) / step <= _MOST_SLIDER_STEPS:
+        st.slider(label, low, high, shown, step, style, **_bound(name, shown))
+    else:
+        bound = _bound(name, shown, lambda typed: declared.default if typed is None else typed)
+        st.number_input(label, low, high, shown, step, style, placeholder="Automatic", **bound)
+
+
+def _neighbours(name: str, label: str, share: float | None, resolved: dict[str, Any]) -> None:
+    """Small shares matter most, so the steps widen as they rise."""
+    objects = resolved.get("landmarks", 0) + resolved.get("m", 0)
+    shown = share or _BEFORE_A_RUN
+    names = {each: f"{each * 100:.3g}%" for each in sorted({*_NEIGHBOUR_SHARES, shown})}
+    if share and objects:
+        from cedl_core.cedl.similarity import neighbour_count
+
+        automatic = getattr(current_session().settings, name) is None
+        for each in names:
+            count = neighbour_count(each, objects, automatic=automatic and each == share)
+            names[each] += f" · {count:,} of {objects:,}"
+    st.select_slider(
+        label, list(names), shown, format_func=names.get, **_bound(name, shown, options=names)
+    )
+
+
+def _encoder(label: str, given: str | None) -> None:
+    from cedl_core.text.embeddings.encoder import MULTILINGUAL_MODEL
+
+    names = {"": "English (built in)", MULTILINGUAL_MODEL: "Multilingual MiniLM"}
+    models = list(dict.fromkeys([*names, given or ""]))
+    st.selectbox(
+        label,
+        models,
+        models.index(given or ""),
+        format_func=lambda model: names.get(model, model),
+        accept_new_options=True,
+        **_bound("encoder", given or "", lambda typed: (typed or "").strip() or None),
+    )
+
+
+def _language(label: str, given: str | None, found: str | None) -> None:
+    from cedl_core.text.languages import LANGUAGES
+
+    def name(code: str) -> str:
+        return LANGUAGES.get(code, code)
+
+    codes = given.split("+") if given else []
+    hint = " + ".join(map(name, found.split("+"))) if found else "Found from the text"
+    bound = _bound("language", codes, lambda chosen: "+".join(chosen) or None)
+    bound["help"] = "Found from the text unless given. Choose several for a mixed corpus."
+    choices = list(dict.fromkeys([*LANGUAGES, *codes]))
+    st.multiselect(label, choices, codes, format_func=name, placeholder=hint, **bound)
+
+
+def _list(name: str, label: str, entries: tuple[str, ...]) -> None:
+    from cedl_core.corpus import read_list
+
+    def add_files(files: Sequence[tuple[str, bytes]]) -> None:
+        added = (entry for _, data in files for entry in read_list(data))
+        _set(name, lambda: tuple(dict.fromkeys([*entries, *added])))
+
+    bound = _bound(name, "\n".join(entries), lambda text: read_list(text.encode()))
+    st.text_area(
+        label, "\n".join(entries), placeholder="One a line, or add a text file", height=80, **bound
+    )
+    file_drop(f"Add a file to {label.lower()}", f"file-{name}", add_files, max_upload_size=5)
+
+
+def offer_typed_entries(session: Session) -> None:
+    known = session.memo.setdefault(_MEMO, {})
+    for name, title in TYPED.items():
+        entries = getattr(session.settings, name)
+        known[name] = tuple(dict.fromkeys([*known.get(name, ()), *entries]))
+        if lost := len(known[name]) - len(set(entries)):
+            st.button(
+                f"Restore {title.lower()} ({lost:,})",
+                icon=":material/history:",
+                help="Add again what you typed and this run does not have.",
+                on_click=session.change,
+                kwargs={name: known[name]},
+            )
+
+
+def accept_entries(session: Session, name: str) -> None:
+    """What the user has deleted from the box itself is not offered again."""
+    session.memo.get(_MEMO, {}).pop(name, None)

@@ -1,18 +1,16 @@
-"""The lesson's editor and sliders. Each slider's value rides in the page's address."""
+"""The lesson's text, equations, editor and sliders. The sliders' values are kept in the address."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
 import streamlit as st
 
 from cedl_core.dashboard.frame.sidebar import show_link
-from cedl_core.dashboard.lesson.notes import Note
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.address import link_to_page
-from cedl_core.lesson.documents import DOCUMENTS, document_name
 from cedl_core.lesson.generation import LAST_GENERATION, GeneticChoices
-from cedl_core.lesson.stages import Choices
+from cedl_core.lesson.stages import DOCUMENTS, Choices, document_name
 from cedl_core.settings import DECLARATIONS, Declaration
 
 _TEXTS, _EXAMPLES = "lesson-texts", "\n".join(DOCUMENTS)
@@ -40,6 +38,92 @@ _SLIDERS = {
     ),
     **{name: replace(each, **_SMALLER.get(name, {})) for name, each in DECLARATIONS.items()},
 }
+
+
+@dataclass(frozen=True)
+class Note:
+    """`parts` are Markdown, or LaTeX where they begin with $$."""
+
+    parts: tuple[str, ...]
+    sliders: tuple[str, ...] = ()
+    try_this: str = ""
+
+
+# fmt: off
+NOTES = {
+    "Documents": Note((
+        "CEDL groups documents and names each group with a phrase. These tabs take the "
+        "documents here through the method as published, then through one generation of the "
+        "genetic search.",
+        "Each document first becomes a row of word weights, $X_{dw}$. Stop words go, and a word "
+        "weighs more if the document repeats it (tf), and if few of the *n* documents use it (df).",
+        r"$$(1 + \ln \mathrm{tf}) \left(1 + \ln \frac{1 + n}{1 + \mathrm{df}}\right)",
+        "The examples are model-written. **Link to this view**, in the sidebar, carries the tab "
+        "and sliders, but not your edits.",
+    ), try_this="Add a fourth topic, or a document that belongs to two."),
+    "Phrases": Note((
+        "**Candidate labels** are noun phrases, ranked by C-value (Eq. 1): long and frequent is "
+        "good, but uses inside the longer phrases $T$ count against a phrase.",
+        r"$$C = \log_2 |p| \Big(f(p) - \frac{1}{|T|} \sum_{q \in T} f(q)\Big)",
+        "The *m* that are kept give three more matrices: $X_{dp}$, $F_{pd}$ and $X_{pw}$.",
+    ), ("m",), "Lower *m* until one topic has no phrase left, then look at its label."),
+    "Similarity": Note((
+        "**Stage 1** treats documents and phrases as objects of one kind. Three similarities "
+        "(Eq. 2–4) make one matrix (Eq. 5).",
+        r"$$\begin{aligned} S_{dp} &= \tfrac{X_{dp}}{\max X_{dp}} + \cos(X_{dw}, X_{pw}) \\"
+        r"S_{dd} &= \cos([X_{dw}, X_{dp}], [X_{dw}, X_{dp}]) \\"
+        r"S_{pp} &= \cos(X_{pw}, X_{pw}) + \cos(F_{pd}, F_{pd}) \end{aligned}",
+        r"$$S_0 = \begin{bmatrix} w_1 S_{dd} & w_3 S_{dp} \\ w_3 S_{dp}^T & w_2 S_{pp}"
+        r"\end{bmatrix}",
+    ), ("w1", "w2", "w3"), "Turn *w3* right down: phrases lose touch with their documents."),
+    "Neighbours": Note((
+        "Weak links are noise. $N$ keeps a link if either end has the other among its $h$ "
+        "nearest (Eq. 6). Two objects are then alike if they have like neighbours (Eq. 7), and "
+        "that is pruned again (Eq. 8).",
+        r"$$\begin{aligned} A &= S_0 \circ N(S_0, h_1) \\ S_1 &= \cos(A, A) \\"
+        r"S &= S_1 \circ N(S_1, h_2) \end{aligned}",
+    ), ("h1", "h2"), "At *h1* = 2 topics break up; at 20 they bleed into each other."),
+    "Embedding": Note((
+        "The $l$ leading eigenvectors of $S$ give every document and phrase a point, such that "
+        "products of points are as near $S$ as they can be (Eq. 9–10).",
+        r"$$\min_Z \lVert S - ZZ^T \rVert_F^2 \;\Rightarrow\; Z = P_l \Sigma_l^{1/2}",
+    ), ("l",), "Find where the eigenvalues drop, lower *l* to there, and look at the labels."),
+    "Clusters": Note((
+        "**Stage 2** runs k-means on the documents' points. Phrases take no part, but they lie "
+        "in the same space, near the documents that they describe.",
+        r"$$\min \sum_{i=1}^{k} \sum_{z \in U_i} \lVert z - \mu_i \rVert^2",
+    ), ("k",), "Ask for 2 clusters, then 5, and see what stage 5 makes of them."),
+    "Topic phrases": Note((
+        "**Stage 3** learns a boundary between each cluster's documents and the rest, by "
+        "Fisher's discriminant (Eq. 13). Phrases on the cluster's side are its topic phrases "
+        "(Eq. 14).",
+        r"$$Y_p = \operatorname{sgn}(Z_p W + \mathbf{1} b^T)",
+        "It has no setting of its own: it follows from the space and the clusters.",
+    )),
+    "Labels": Note((
+        "**Stage 4** scores each topic phrase by its closeness to the cluster's documents "
+        "(Eq. 15) and by the discriminant's confidence (Eq. 16). Each is divided by its highest, "
+        "after a shift if any is below 0.",
+        r"$$\begin{aligned} \mathrm{score}_1 &= \cos(Z_p, Z_d)\,\mathbf{1} \\"
+        r"\mathrm{score} &= \mathrm{score}_1 \circ \mathrm{score}_2^{\,a} \end{aligned}",
+        "The score only picks the top *m\\** phrases. Of those that hold enough of the words "
+        "they share, the closest is the label, so it need not have the highest score.",
+    ), ("a", "m_star"), "Set *m\\** to 1, and move *a* from 0 to 5."),
+    "Verification": Note((
+        "**Stage 5** merges clusters with like labels and dissolves tiny ones. A document also "
+        "joins another cluster if it is as near that label as the nearest member is (Eq. 17).",
+        r"$$c^{(i)} = \max \cos\big(Z_d^{(i)}, z_p^{(i)}\big)",
+        "Last, each cluster's least relevant tenth goes to whichever label is nearest.",
+    )),
+    "Genetic search": Note((
+        "A second method groups documents and words together. A candidate is a string of bits: "
+        "1 puts a document or word inside the co-cluster. Its fitness is $\\tau_b$ of its block "
+        "table (Eq. 5 of that paper): how much a word's side tells about its document's.",
+        r"$$\tau_b = \frac{\sum_{ij} f_{ij}^2 / f_{.j} - \sum_i f_{i.}^2}{1 - \sum_i f_{i.}^2}",
+    ), ("generation", "population", "tournament", "crossover", "mutation", "seed"),
+        "Go to generation 100 with no mutation, then with 0.04, then with 0.3."),
+}
+# fmt: on
 
 
 def show_note(note: Note) -> dict[str, Any]:

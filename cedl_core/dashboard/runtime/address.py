@@ -1,26 +1,34 @@
-"""Keeps the browser's address true, so that a refresh or a link brings back the same view."""
+"""The browser's address names the study or sample and its settings, so links and reloads work."""
 
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.hosting import offered_samples
-from cedl_core.dashboard.runtime.links import NAMES, SAMPLE, STUDY, Query, query_of, settings_of
-from cedl_core.dashboard.runtime.runs import sample_corpus
-from cedl_core.dashboard.runtime.saving import reopen
-from cedl_core.dashboard.runtime.sessions import SESSIONS, Session
-from cedl_core.dashboard.runtime.state import (
+from cedl_core.dashboard.runtime.connection import (
     current_session,
     enter_session,
     has_session,
     open_corpus,
+    reopen_study,
     visitor,
 )
+from cedl_core.dashboard.runtime.runs import sample_corpus
+from cedl_core.dashboard.runtime.server import offered_samples
+from cedl_core.dashboard.runtime.sessions import SESSIONS, Session
+from cedl_core.dashboard.runtime.view_state import NAMES, SAMPLE, SEEDS, STUDY, Query
 from cedl_core.runtime.errors import CedlError
+from cedl_core.settings import DECLARATIONS, Seed, Settings
 
 _LONGEST_QUERY = 6000  # Servers and proxies refuse an address of more than about 8,000.
 _LAST = "last-address"
+# A link comes from someone else, so it may not name a folder to read or a model to fetch.
+_CARRIED = {name: each for name, each in DECLARATIONS.items() if name != "encoder"}
+_TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
 
 def arriving_address() -> Query:
@@ -42,7 +50,7 @@ def follow_address() -> None:
     last = SESSIONS.last_of(visitor())
     if study:
         try:
-            reopen(study)
+            reopen_study(study)
             return
         except CedlError:
             if not sample:  # In a link from someone else, the sample is what was meant.
@@ -97,3 +105,41 @@ def _sample_query(session: Session) -> Query:
     query = query_of(session.sample, session.settings) if session.sample else {}
     fits = len(urlencode(query, doseq=True)) <= _LONGEST_QUERY
     return query if fits and not session.settings.encoder else {}
+
+
+def query_of(sample: str, settings: Settings) -> Query:
+    """Settings at their default are left out."""
+    query = {SAMPLE: [sample]}
+    for name, declared in _CARRIED.items():
+        value = getattr(settings, name)
+        if value != declared.default:
+            text = str(value).lower() if declared.kind is bool else str(value)
+            query[name] = list(value) if declared.kind is tuple else [text]
+    if settings.seeds:
+        query[SEEDS] = [json.dumps(asdict(seed)) for seed in settings.seeds]
+    return query
+
+
+def settings_of(query: Mapping[str, Sequence[str]]) -> Settings:
+    values = {name: _value(name, query[name]) for name in (*_CARRIED, SEEDS) if query.get(name)}
+    try:
+        return Settings(**values)
+    except CedlError as error:
+        raise CedlError(f"The link has a bad setting: {error}") from None
+
+
+def _value(name: str, texts: Sequence[str]) -> Any:
+    try:
+        if name == SEEDS:
+            return tuple(map(_seed, texts))
+        kind = _CARRIED[name].kind
+        if kind is tuple:
+            return tuple(texts)
+        return _TRUTH[texts[-1].lower()] if kind is bool else kind(texts[-1])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise CedlError(f"The link has a bad setting: {name} cannot be {texts[-1]!r}.") from None
+
+
+def _seed(text: str) -> Seed:
+    seed = json.loads(text)
+    return Seed(str(seed["phrase"]), tuple(map(str, seed["examples"])))

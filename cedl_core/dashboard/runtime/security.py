@@ -1,6 +1,7 @@
 """Headers that keep documents in the app, and the secrets that tell visitors apart."""
 
 import logging
+import os
 import re
 from contextlib import suppress
 from functools import cache
@@ -9,6 +10,7 @@ from pathlib import Path
 from secrets import compare_digest, token_hex
 from urllib.parse import urlsplit
 
+import streamlit as st
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import RedirectResponse, Response
@@ -16,11 +18,13 @@ from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from cedl_core.app_folder import home_folder
-from cedl_core.dashboard.runtime.hosting import serves_others
 from cedl_core.runtime.atomic import written
 from cedl_core.runtime.errors import CedlError
 
 _log = logging.getLogger(__name__)
+SERVE = "CEDL_SERVE"
+"""The environment variable that says that the server is for other people."""
+LOOPBACK = ("localhost", "127.0.0.1")
 COOKIE = "cedl_visitor"
 TOKEN = "token"
 """The name of the owner's secret in the launch link."""
@@ -37,6 +41,14 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-DNS-Prefetch-Control": "off",
 }
+
+
+def serves_others() -> bool:
+    """Also true, unasked, of a server that other machines could reach."""
+    own = {*LOOPBACK, "::1"}
+    hosts = st.get_option("server.allowedHosts")
+    private = st.get_option("server.address") in own and hosts and own.issuperset(hosts)
+    return bool(os.environ.get(SERVE)) or (st.runtime.exists() and not private)
 
 
 def new_token() -> str:

@@ -32,12 +32,16 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from cedl_core.dashboard.runtime.links import NAMES, Query
-from cedl_core.dashboard.runtime.state import current_session
+from cedl_core.dashboard.runtime.connection import current_session
+from cedl_core.settings import DECLARATIONS
 
 Value = TypeVar("Value")
 Widget = Callable[..., Any]
+Query = dict[str, list[str]]
 
+SAMPLE, STUDY, SEEDS = "sample", "study", "seeds"
+NAMES = (SAMPLE, STUDY, SEEDS, *DECLARATIONS)
+"""The names in an address that say which study is open. All others belong to the page."""
 _HELD = "held"
 """In an address, the token under which the server holds the rest of the state."""
 _LONGEST_QUERY = 1500  # With the settings' 6,000, this stays under what proxies accept.

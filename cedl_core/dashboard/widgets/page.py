@@ -1,17 +1,25 @@
-"""How every page begins."""
+"""What most pages use: the heading, notices, Undo and Redo, and the file uploader."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, cast
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cedl_core.app_folder import APP_FOLDER
-from cedl_core.dashboard.runtime.state import current_session
+from cedl_core.dashboard.runtime.connection import change_settings, current_session
+from cedl_core.dashboard.widgets.safe_text import md
 
 if TYPE_CHECKING:
+    from cedl_core.cedl.trace import CedlTrace
     from cedl_core.study import Study
+    from cedl_core.study.history import Action
 
 CORPUS_PAGE = APP_FOLDER / "pages" / "corpus.py"
 EXPLORE_PAGE = APP_FOLDER / "pages" / "explore.py"
+Files = tuple[tuple[str, bytes], ...]
+"""Each uploaded file's name and content."""
 
 
 def heading(title: str, answers: str = "") -> None:
@@ -39,3 +47,61 @@ def begin_page(title: str, answers: str = "") -> "Study":
 def empty_state(title: str, advice: str) -> None:
     """For a page or panel with nothing to show. Both are Markdown."""
     st.info(f"**{title}.** {advice}", icon=":material/info:")
+
+
+def cedl_trace(study: "Study", missing: str) -> "CedlTrace":
+    """For another method, say what is `missing`, offer CEDL and end the page."""
+    from cedl_core.cedl.trace import CedlTrace
+
+    trace = study.clustering.trace
+    if not isinstance(trace, CedlTrace):
+        empty_state("This run was made by another method", missing)
+        st.button("Cluster with CEDL", on_click=change_settings, kwargs={"method": "cedl"})
+        st.stop()
+    return trace
+
+
+def undo_buttons(study: "Study") -> None:
+    for name, step, action, said in (
+        ("Undo", study.undo, study.next_undo, "Undone"),
+        ("Redo", study.redo, study.next_redo, "Done again"),
+    ):
+        st.button(
+            name,
+            name.lower(),
+            help=md(action.description) if action else None,
+            on_click=_take,
+            args=(step, said),
+            icon=f":material/{name.lower()}:",
+            disabled=not action,
+        )
+
+
+def _take(step: Callable[[], "Action | None"], said: str) -> None:
+    if action := step():
+        st.toast(md(f"{said}: {action.description}"), icon=":material/check:")
+
+
+def file_drop(label: str, key: str, take: Callable[[Files], None], **options: Any) -> None:
+    """An uploader that passes its files to `take` and is empty again. It accepts any type."""
+    turn = st.session_state.get(f"{key}-turn", 0)
+
+    def hand_over() -> None:
+        files = st.session_state[f"{key}-{turn}"]
+        if not files:
+            return
+        st.session_state[f"{key}-turn"] = turn + 1
+        if context := get_script_run_ctx():  # Streamlit would keep them until the session ends.
+            kept = cast(MemoryUploadedFileManager, context.uploaded_file_mgr)
+            for file in files:
+                kept.remove_file(context.session_id, file.file_id)
+        take(tuple((file.name, file.getvalue()) for file in files))
+
+    st.file_uploader(
+        label,
+        accept_multiple_files=True,
+        key=f"{key}-{turn}",
+        on_change=hand_over,
+        label_visibility="collapsed",
+        **options,
+    )

@@ -1,18 +1,23 @@
-"""Tables: their widths, and how runs' measures are shown, sorted and downloaded."""
+"""Tables and their downloads, and the choice of the crosstabs that are exported."""
 
+import re
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from cedl_core.dashboard.explore.downloads import file_name
+from cedl_core.corpus import FILE_TYPES, Corpus
 from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.connection import current_session
+from cedl_core.evaluation.breakdowns.columns import Grouping
 from cedl_core.evaluation.scorecard import MEASURES
 from cedl_core.export.table import table_bytes
 from cedl_core.study import Study
 
 _LETTER, _PADDING, _WIDEST = 6.3, 24, 420
+_LONGEST_STEM = 60
 
 
 def widths_to_fit(table: pd.DataFrame) -> dict[str, Any]:
@@ -68,3 +73,60 @@ def _highest_first(column: str) -> bool:
 
 def _order(column: str) -> str:
     return f"{_title(column)}, {'highest' if _highest_first(column) else 'lowest'} first"
+
+
+@dataclass
+class _Choice:
+    columns: list[str] = field(default_factory=list)
+    groupings: dict[str, Grouping] = field(default_factory=dict)
+    """As each column was last left on Trends."""
+
+
+def file_name(study: Study, content: str, suffix: str) -> str:
+    """After the study, in characters that every system allows."""
+    stem = re.sub(rf"(\.({'|'.join(FILE_TYPES)}))+$", "", study.name, flags=re.IGNORECASE)
+    words = re.split(r"[\s\x00-\x1f<>:\"/\\|?*.;%]+", f"{stem[:_LONGEST_STEM]} {content}")
+    return "-".join(filter(None, words))[: 2 * _LONGEST_STEM] + suffix
+
+
+def chosen_crosstabs(corpus: Corpus) -> list[Grouping]:
+    choice = _choice()
+    present = (name for name in choice.columns if name in corpus.table)
+    return [choice.groupings.get(name, Grouping(name)) for name in present]
+
+
+def crosstab_checkbox(grouping: Grouping) -> None:
+    choice, name = _choice(), grouping.column
+    choice.groupings[name] = grouping
+
+    def changed(wanted: bool) -> None:
+        choice.columns = [each for each in choice.columns if each != name] + [name] * wanted
+
+    chosen = name in choice.columns
+    st.checkbox(
+        "Add to the report",
+        chosen,
+        help="The report and the workbook get this crosstab. It names the column’s values.",
+        **view_state.bound("in-report", chosen, changed, name),
+    )
+
+
+def crosstab_list(corpus: Corpus) -> None:
+    choice, chosen = _choice(), [each.column for each in chosen_crosstabs(corpus)]
+    columns = [name for name in corpus.table if name not in corpus.text_columns]
+
+    def changed(names: list[str]) -> None:
+        choice.columns = names
+
+    if columns:
+        st.multiselect(
+            "Crosstabs in the report and workbook",
+            columns,
+            chosen,
+            placeholder="None",
+            **view_state.bound("crosstabs", chosen, changed, columns),
+        )
+
+
+def _choice() -> _Choice:
+    return current_session().memo.setdefault("crosstabs", _Choice())

@@ -1,0 +1,186 @@
+"""The chart of the whole corpus: the map, the hierarchy, or each long document's mix."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cedl_core.arrays import Indices
+from cedl_core.corpus.passages import DOCUMENT_NUMBER, document_mix, document_names
+from cedl_core.dashboard.explore.view import View
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.connection import change_settings
+from cedl_core.dashboard.widgets.charts import show_chart
+from cedl_core.dashboard.widgets.documents import finder_for
+from cedl_core.dashboard.widgets.progress import computed
+from cedl_core.figures.composition import mix_bars, treemap
+from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
+from cedl_core.runtime.progress import Progress
+from cedl_core.settings import DECLARATIONS
+from cedl_core.study import Study, is_passages
+from cedl_core.study.hierarchy import Branch, branches
+from cedl_core.study.layout import Points, inside, layout_key, map_points
+from cedl_core.study.listing import ALL
+
+_LARGE = (960, 720)
+_TOOLS = {"Click": "pan", "Lasso": "lasso"}
+_CONFIG = {"modeBarButtonsToRemove": ["select2d", "lasso2d", "pan2d", "autoScale2d"]}
+_PER_PAGE = 10
+
+
+def show_overview(study: Study, view: View, focus: Indices | None) -> None:
+    tools = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    kinds = ["Map", "Hierarchy"] + ["Mix"] * is_passages(study.corpus) + ["Hide"]
+    kind = view_state.choice(
+        tools.segmented_control, "chart", "Picture", kinds, label_visibility="collapsed",
+        clears=["large"],
+    )  # fmt: skip
+    tools.space("stretch")
+    if kind == "Hierarchy":
+        _hierarchy(study, view, tools)
+    elif kind == "Mix":
+        mix_panel(study, view, tools)
+    elif kind == "Map":
+        map_panel(study, view, focus, tools)
+
+
+def _hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
+    settings, tree = study.current.run.settings, branches(study.clustering)
+    noun = study.corpus.noun
+    levels = DECLARATIONS["depth"]
+    if settings.method in levels.methods:
+        for label, depth in (
+            ("Fewer levels", settings.depth - 1),
+            ("Find subtopics", settings.depth + 1),
+        ):
+            if 1 <= depth <= (levels.high or depth):
+                tools.button(
+                    label, on_click=change_settings, kwargs={"depth": depth}, size="medium"
+                )
+    key, wanted = (
+        f"hierarchy-{view.picks}",
+        (view.list_id, view.subtopic.path if view.subtopic else ()),
+    )
+    chosen = next((at for at, each in enumerate(tree) if (each.cluster, each.path) == wanted), None)
+    show_chart(
+        treemap(tree, study.clustering.labels, chosen, noun),
+        f"A tile's area is its number of {noun}s. Click one to list them, and again to go back.",
+        key,
+        on_select=partial(_tile_selected, view, tree, chosen, key),
+        selection_mode="points",
+        alt="The clusters and their subtopics, by size",
+    )
+
+
+def _tile_selected(view: View, tree: list[Branch], chosen: int | None, key: str) -> None:
+    """A second click on a tile goes back up."""
+    points = st.session_state[key]["selection"]["points"]
+    tile = str(points[0].get("id")) if points else ""
+    place = int(tile) if tile.isdigit() else None
+    if place is not None and place == chosen:
+        place = tree[place].parent
+    view.picks += 1
+    if place is None:
+        view.show(ALL)
+    else:
+        view.show(tree[place].cluster, tree[place] if tree[place].path else None)
+
+
+def is_large() -> bool:
+    return view_state.get_all("large") == ["true"]
+
+
+def map_panel(study: Study, view: View, focus: Indices | None, tools: DeltaGenerator) -> None:
+    points = _points(study)
+    if points is None:
+        st.skeleton(height=MapView.frame[1] - 60)
+        return
+    with tools:
+        columns = [name for name in study.corpus.table if name not in study.corpus.text_columns]
+        column = view_state.choice(
+            st.selectbox, "colour", "Colour by", columns, optional=True, width=200,
+            format_func="Colour by {}".format, placeholder="Colour by cluster",
+            label_visibility="collapsed",
+        )  # fmt: skip
+        tool = view_state.choice(
+            st.segmented_control, "tool", "Tool", _TOOLS, label_visibility="collapsed"
+        )
+        view_state.flag(st.toggle, "large", "Large")
+    shown = MapView(
+        None if column is None else finder_for(study).facet(column),
+        focus,
+        None if view.from_map else view.reading,
+        view.list_id if isinstance(view.list_id, int) else None,
+        _LARGE if is_large() else MapView.frame,
+    )
+    figure = document_map(points, study.clustering, shown)
+    key = f"map-{view.picks}"
+    show_chart(
+        figure.update_layout(dragmode=_TOOLS[tool]),
+        _caption(points, tool, study.corpus.noun),
+        key,
+        on_select=partial(_map_selected, view, points, key),
+        selection_mode=("lasso",) if tool == "Lasso" else ("points",),
+        config=_CONFIG,
+        alt=f"A map of the {study.corpus.noun}s, with similar ones close together",
+    )
+
+
+def _points(study: Study) -> Points | None:
+    run, rows = study.current.run, len(study.corpus)
+    key = layout_key(run)
+    known = study.maps.get(key)
+    if known is not None and len(known) == rows:
+        return known
+
+    def work(progress: Progress) -> Points:
+        points = map_points(run, known, progress)
+        study.keep_map(key, points)
+        return points
+
+    return computed("map", (key, rows), work, heavy=False, patience=0)
+
+
+def _map_selected(view: View, points: Points, key: str) -> None:
+    selection = st.session_state[key]["selection"]
+    if selection["lasso"]:
+        # From the outline, not from the dots: a large corpus has rows that are not drawn.
+        outline = selection["lasso"][-1]
+        view.pick(inside(points, np.column_stack([outline["x"], outline["y"]])))
+    elif selection["points"]:
+        view.read(int(np.ravel(selection["points"][-1]["customdata"])[0]), from_map=True)
+
+
+def _caption(points: Points, tool: str, noun: str) -> str:
+    count = int(np.isfinite(points[:, 0]).sum())
+    use = "Draw around some to list them." if tool == "Lasso" else "Click one to read it below."
+    said = f"Each dot is a {noun}, and similar ones lie close together. {use}"
+    if count > MOST_POINTS:
+        said += f" A sample of {MOST_POINTS:,} is drawn; a lasso selects among all {count:,}."
+    if count < len(points):
+        said += f" Not drawn: {len(points) - count:,} with no known word."
+    return said
+
+
+def mix_panel(study: Study, view: View, tools: DeltaGenerator) -> None:
+    mix = document_mix(study.corpus, study.clustering)
+    pages = -(-len(mix) // _PER_PAGE)
+    page = tools.pagination(pages, max_visible_pages=5, width=260, key=f"mix-page-{study.id}")
+    shown, key = mix.iloc[(page - 1) * _PER_PAGE : page * _PER_PAGE], f"mix-{view.picks}"
+    show_chart(
+        mix_bars(shown, document_names(study.corpus), study.clustering.labels),
+        "Each bar is a document, split by how much of its text is in each cluster. Click a part "
+        "to read those passages.",
+        key,
+        on_select=partial(_mix_selected, study, view, shown.index, key),
+        selection_mode="points",
+        alt="Each document's mix of clusters",
+    )
+
+
+def _mix_selected(study: Study, view: View, documents: pd.Index, key: str) -> None:
+    for bar in st.session_state[key]["selection"]["points"][-1:]:
+        view.pick(np.flatnonzero(study.corpus.table[DOCUMENT_NUMBER] == documents[int(bar["y"])]))
+        view.show(int(np.ravel(bar["customdata"])[0]))

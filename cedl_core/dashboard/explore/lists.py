@@ -1,0 +1,198 @@
+"""The list of clusters, the documents of the chosen one, and one document in full."""
+
+from html import escape
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+import streamlit as st
+
+from cedl_core.arrays import Indices
+from cedl_core.dashboard.explore.edits import cluster_buttons, cluster_only, rows_menu
+from cedl_core.dashboard.explore.view import View
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.widgets.documents import (
+    as_html,
+    document_list,
+    facts,
+    finder_for,
+    highlighted,
+)
+from cedl_core.dashboard.widgets.page import empty_state
+from cedl_core.dashboard.widgets.safe_text import cluster_html, md, swatch
+from cedl_core.figures.palette import MUTED, cluster_colour
+from cedl_core.study import NEW, Study
+from cedl_core.study.edits.of_rows import counted
+from cedl_core.study.explanation import Explanation, Tie, explain
+from cedl_core.study.listing import ALL, DOUBTFUL, UNCERTAIN, Entry, ListId, also_members, listed
+from cedl_core.study.search import Hits
+
+_MOST_UNSCROLLED = 18
+_HEIGHT = 720
+_IN_VIEW = Path(__file__).with_name("in_view.html")
+_ORDERS: dict[ListId, str] = {
+    ALL: "the most typical of each cluster first",
+    UNCERTAIN: "the least certain first",
+}
+_HEADING = '<h3 class="cedl-title">Why here?</h3>'
+
+
+def cluster_list(entries: list[Entry], view: View) -> None:
+    total = entries[0].size
+    largest = max(_count(each) for each in entries[1:]) or 1
+    # Below a long list, the uncertain and the unplaced would go unseen.
+    scrolls = len(entries) > _MOST_UNSCROLLED
+    ordered = sorted(entries, key=lambda each: scrolls and isinstance(each.list_id, int))
+    with st.container(
+        key="lists", gap=None, border=False, height=_HEIGHT if scrolls else "content"
+    ):
+        for entry in ordered:
+            with st.container(gap=None):
+                st.html(_card(entry, total, largest, entry.list_id == view.list_id))
+                # The style sheet lays this over the card, unseen, for the mouse and the keyboard.
+                st.button(
+                    md(entry.title),
+                    f"show-{entry.list_id}",
+                    on_click=view.show,
+                    args=(entry.list_id,),
+                )
+
+
+def _count(entry: Entry) -> int:
+    return entry.size if entry.hits is None else entry.hits
+
+
+def _card(entry: Entry, total: int, largest: int, chosen: bool) -> str:
+    number, bar, colour = "", "", MUTED
+    if isinstance(entry.list_id, int):
+        colour = cluster_colour(entry.list_id)
+        number = f'<span class="cedl-number">{entry.list_id}</span>'
+        bar = f'<div class="cedl-bar" style="width:{_count(entry) / largest:.1%}"></div>'
+    share = f"{entry.size / total:.0%}" if entry.size >= total / 200 else "&lt;1%"
+    aside = share if entry.hits is None else f"of {entry.size:,}"
+    classes = "cedl-list" + " chosen" * chosen + " empty" * (entry.hits == 0)
+    return (
+        f'<div class="{classes}" style="--colour:{colour}"><div class="cedl-line">{number}'
+        f'<b dir="auto">{escape(entry.title)}</b><span class="cedl-size">{_count(entry):,}'
+        f'<small> {aside}</small></span></div><div class="cedl-aside" dir="auto">'
+        f"{escape(entry.detail)}</div>{bar}</div>"
+    )
+
+
+def rows_in_view(study: Study, view: View, hits: Hits | None) -> Indices:
+    rows = listed(study.clustering, view.list_id, hits)
+    return rows if view.subtopic is None else rows[np.isin(rows, view.subtopic.rows)]
+
+
+def show_list(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits | None) -> None:
+    _heading(study, view, entry, rows, hits)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        order = _ORDERS.get(
+            view.list_id, "the most typical first" if isinstance(view.list_id, int) else ""
+        )
+        order = "the closest first" if hits and hits.ranked else order
+        st.caption(
+            ", ".join(filter(None, [counted(rows, study.corpus.noun), order])), width="stretch"
+        )
+        if isinstance(view.list_id, int) and not view.subtopic:
+            rows = _with_further(study, view.list_id, rows, hits)
+        menu = st.container(width="content")
+    if not len(rows):
+        empty_state(
+            "Nothing found here", "Try fewer words, search by meaning, or clear the search."
+        )
+        return
+    scope = view.subtopic or hits
+    within = crc32(scope.rows.tobytes()) if scope else ALL
+    words, patterns = (hits.phrases, hits.patterns) if hits else ((), ())
+    ticked = document_list(
+        study, rows, "explore", words, view.read, f"{view.list_id}-{within}", patterns
+    )
+    with menu:
+        label = f"Edit the {len(ticked):,} ticked" if len(ticked) else f"Edit all {len(rows):,}"
+        rows_menu(study, ticked if len(ticked) else rows, label)
+
+
+def bring_into_view(view: View) -> None:
+    """Scrolls, no further than needed, to a list or a text that has just been opened."""
+    opened = view.list_id, view.subtopic and view.subtopic.path, view.reading
+    script = "" if opened == (ALL, None, None) else _IN_VIEW.read_text(encoding="utf-8")
+    # The browser runs a script again only if the element has changed.
+    st.html(f'<i id="{crc32(repr(opened).encode())}"></i>{script}', unsafe_allow_javascript=True)
+
+
+def _heading(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits | None) -> None:
+    title = " › ".join([entry.title, *(view.subtopic.path if view.subtopic else ())])
+    title = f"Found {study.corpus.noun}s" if hits and view.list_id == ALL else title
+    mark = swatch(view.list_id) if isinstance(view.list_id, int) else ""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html(f'<h3 class="cedl-title">{mark}{escape(title)}</h3>')
+        if isinstance(view.list_id, int) and not view.subtopic:
+            cluster_buttons(study, view.list_id)
+        elif len(rows) > 1 and (view.list_id in (NEW, DOUBTFUL) or hits or view.subtopic):
+            st.button(
+                "Cluster only these",
+                "only",
+                on_click=cluster_only,
+                args=(study, rows),
+                size="small",
+            )
+    if isinstance(view.list_id, int) and view.list_id in study.definitions:
+        st.text(study.definitions[view.list_id])
+
+
+def _with_further(study: Study, number: int, rows: Indices, hits: Hits | None) -> Indices:
+    further = also_members(study.clustering, number)
+    further = further if hits is None else further[np.isin(further, hits.rows)]
+    label = f"With {len(further):,} that have it as a further cluster"
+    wanted = len(further) and view_state.flag(st.toggle, "further", label)
+    return np.concatenate([rows, further]) if wanted else rows
+
+
+def reader(study: Study, view: View, row: int, hits: Hits | None) -> None:
+    why = explain(row, study.clustering, finder_for(study))
+    repeats = study.repeats.including(np.array([row]))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.button(
+            "Back to the list",
+            "back",
+            on_click=view.read,
+            args=(None,),
+            icon=":material/arrow_back:",
+            size="small",
+        )
+        st.space("stretch")
+        st.button("More like this", "like", on_click=view.find_like, args=(row,), size="small")
+        rows_menu(study, np.array([row]), f"Edit this {study.corpus.noun}")
+    ties = (*why.home.phrases, *why.home.words) if why.home else ()
+    words, patterns = (hits.phrases, hits.patterns) if hits else ((), ())
+    text = as_html(highlighted(study, row, (*words, *ties), patterns))
+    about = f'<div class="cedl-aside">{facts(study, row, len(repeats))}</div>'
+    st.html(f'<div class="cedl-reader">{text}{about}</div>')
+    st.html(_why_here(why, bool(study.clustering.by_hand[row])))
+    cells = study.corpus.table.iloc[row].drop(list(study.corpus.text_columns))
+    if filled := {escape(str(name)): escape(cell) for name, cell in cells.items() if cell}:
+        with st.expander("Its other columns"):
+            st.html(_table(filled))
+
+
+def _why_here(why: Explanation, by_hand: bool) -> str:
+    if why.home is None:
+        return _HEADING + ("You set it aside." if by_hand else "It is in no cluster.")
+    score = f"<b>{why.score:.2f}</b>, {why.verdict} (0.5 is a tie with the runner-up)"
+    lines = {"Score": "You placed it here." if by_hand else score, "Its cluster": _tie(why.home)}
+    lines["Runner-up"] = _tie(why.runner_up) if why.runner_up else "None"
+    lines["Also in"] = "<br>".join(map(_tie, why.further)) or "No further cluster"
+    return _HEADING + _table(lines)
+
+
+def _tie(tie: Tie) -> str:
+    shared = [f"<mark>{escape(each)}</mark>" for each in tie.phrases]
+    shared += map(escape, tie.words)
+    through = f"through {', '.join(shared)}" if shared else "by its overall sense, not single words"
+    return f"<b>{cluster_html(tie.cluster.number, tie.cluster.label)}</b> {through}"
+
+
+def _table(lines: dict[str, str]) -> str:
+    rows = "".join(f"<tr><th>{name}</th><td>{value}</td></tr>" for name, value in lines.items())
+    return f'<table class="cedl-facts">{rows}</table>'

@@ -1,0 +1,130 @@
+"""A paged list of documents, with their clusters' phrases highlighted."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from html import escape
+from zlib import crc32
+
+import numpy as np
+import streamlit as st
+
+from cedl_core.arrays import Indices
+from cedl_core.clustering import UNPLACED
+from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.connection import current_session
+from cedl_core.dashboard.widgets.safe_text import cluster_html
+from cedl_core.study import Study
+from cedl_core.study.explanation import UNCERTAIN_BELOW, wording_of
+from cedl_core.study.finder import Finder
+from cedl_core.study.listing import Pieces, excerpt, marked
+
+_PER_PAGE = 10
+
+
+def document_list(
+    study: Study,
+    rows: Indices,
+    key: str,
+    words: Sequence[str] = (),
+    on_open: Callable[[int], None] | None = None,
+    identity: str | None = None,
+    patterns: Sequence[str] = (),
+) -> Indices:
+    """Draws `rows` in order, each repeated text once, and gives those that are ticked.
+
+    `words` are highlighted in place of the phrases. Without `on_open` the list is only to read.
+    The list keeps its page while its `identity`, by default its rows, stays the same.
+    """
+    firsts, counts = study.repeats.once(rows)
+    digest = crc32(rows.tobytes())
+    cards = st.container(gap=None, key=f"documents-{key}")
+    page = _turn_pages(-(-len(firsts) // _PER_PAGE), identity or str(digest))
+    ticked = _ticks((study.id, study.revision, digest)) if on_open else set()
+    on_page = np.arange(len(firsts)) // _PER_PAGE == page - 1
+    # An edit acts on every tick, so those from other pages stay in sight.
+    carried = np.flatnonzero(np.isin(firsts, list(ticked)) & ~on_page)
+    for place in (*carried, *np.flatnonzero(on_page)):
+        row = int(firsts[place])
+        with cards, st.container(horizontal=True, wrap=False, gap="xsmall"):
+            if on_open:
+                _tick_box(row, ticked)
+            text = as_html(excerpt(highlighted(study, row, words, patterns)))
+            aside = facts(study, row, int(counts[place]))
+            aside += "" if on_page[place] else f" · ticked on page {place // _PER_PAGE + 1:,}"
+            st.html(f'{text}<div class="cedl-aside">{aside}</div>')
+            if on_open:
+                st.button(
+                    "Why here?", f"open-{row}", on_click=on_open, args=(row,), type="tertiary"
+                )
+    return rows[np.isin(rows, study.repeats.including(np.array(sorted(ticked), int)))]
+
+
+def _turn_pages(pages: int, identity: str) -> int:
+    name = f"page.{crc32(identity.encode()):x}"
+    page = view_state.get(name, lambda text: min(max(int(text), 1), pages), 1)
+    if page == 1:
+        view_state.forget("page.")
+    if pages > 1:
+        turned = view_state.bound("list-page", page, partial(view_state.put, name), (name, pages))
+        st.pagination(pages, default=page, **turned)
+    return page
+
+
+def _ticks(scope: Hashable) -> set[int]:
+    """Ticks hold for one list, and until the study next changes."""
+    if st.session_state.get("ticked", (None,))[0] != scope:
+        st.session_state["ticked"] = scope, set()
+    return st.session_state["ticked"][1]
+
+
+def _tick_box(row: int, ticked: set[int]) -> None:
+    def toggled(on: bool) -> None:
+        (ticked.add if on else ticked.discard)(row)
+
+    box = view_state.bound(f"tick-{row}", row in ticked, toggled)
+    st.checkbox(f"Tick row {row + 1}", row in ticked, label_visibility="collapsed", **box)
+
+
+def highlighted(
+    study: Study, row: int, words: Sequence[str] = (), patterns: Sequence[str] = ()
+) -> Pieces:
+    number = int(study.clustering.assignments[row])
+    if not words and not patterns and number != UNPLACED:
+        words = wording_of(study.clustering.cluster(number))
+    return marked(study.corpus.texts[row], words, finder_for(study).variants, patterns)
+
+
+def as_html(pieces: Pieces) -> str:
+    text = "".join(f"<mark>{escape(each)}</mark>" if lit else escape(each) for each, lit in pieces)
+    return f'<div class="cedl-text" dir="auto">{text or "<i>No text</i>"}</div>'
+
+
+def facts(study: Study, row: int, count: int = 1) -> str:
+    """The line under a text, as HTML."""
+    clustering, corpus = study.clustering, study.corpus
+    number, labels = int(clustering.assignments[row]), clustering.labels
+    said = [f'<b class="cedl-repeats">× {count:,}</b>'] if count > 1 else []
+    if number == UNPLACED:
+        said.append(cluster_html(number, clustering.reasons[row]))
+    else:
+        path = " › ".join([labels[number], *clustering.subtopics.get(row, ())])
+        score = (
+            "placed by you" if clustering.by_hand[row] else f"score {clustering.scores[row]:.2f}"
+        )
+        said += [cluster_html(number, path), score]
+        second = int(clustering.runners_up[row])
+        is_news = second in labels and second not in (number, *clustering.also_in.get(row, ()))
+        if is_news and clustering.scores[row] < UNCERTAIN_BELOW:
+            said.append(f"runner-up {cluster_html(second, labels[second])}")
+    said += [f"also in {cluster_html(n, labels[n])}" for n in clustering.also_in.get(row, ())]
+    name = corpus.id_column and corpus.table[corpus.id_column].iat[row]
+    return " · ".join([*said, escape(name[:60]) if name else f"row {row + 1:,}"])
+
+
+def finder_for(study: Study) -> Finder:
+    memo, run = current_session().memo, study.current.run
+    wanted = study.corpus, run.features, run.settings.synonyms
+    known = memo.get("finder")
+    if known is None or (known.corpus, known.features, known.synonyms) != wanted:
+        known = memo["finder"] = Finder(*wanted)
+    return known

@@ -1,0 +1,96 @@
+"""What a corpus is made of: its hierarchy as tiles, and each long document's mix of clusters."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from cedl_core.figures.layout import height_for, plain, styled, wrapped
+from cedl_core.figures.palette import channels, cluster_colour
+from cedl_core.study.hierarchy import Branch
+
+_ROOT = "all"
+_INK = "#1B2330"
+_WHITENESS = (0.35, 0.62, 0.82)
+
+
+def treemap(
+    branches: Sequence[Branch],
+    labels: Mapping[int, str],
+    chosen: int | None = None,
+    noun: str = "document",
+) -> go.Figure:
+    """A tile's id is its position in `branches`. The `chosen` is outlined, or else opened."""
+    ids = [str(place) for place in range(len(branches))]
+    parents = [_ROOT if each.parent is None else str(each.parent) for each in branches]
+    headers, sizes = set(parents), [len(each.rows) for each in branches]
+    names = [(labels[each.cluster], *each.path)[-1] for each in branches]
+    texts = [
+        wrapped(name, 80 if id in headers else _line_length(name))
+        for name, id in zip(names, ids, strict=True)
+    ]
+    level = _ROOT if chosen is None else str(chosen) if str(chosen) in headers else parents[chosen]
+    outline = {"color": _INK, "width": [0, *(3 * (id == str(chosen)) for id in ids)]}
+    tiles = go.Treemap(
+        ids=[_ROOT, *ids],
+        parents=["", *parents],
+        labels=[f"All {noun}s", *texts],
+        values=[sum(len(each.rows) for each in branches if each.parent is None), *sizes],
+        branchvalues="total",
+        level=level,
+        marker={"colors": ["#E4E8EE", *map(_tint, branches)], "cornerradius": 4, "line": outline},
+        textfont={"color": _INK, "size": 13},
+        texttemplate="%{label}<br>%{value:,}",
+        hovertemplate=f"%{{label}}<br>%{{value:,}} {noun}s, %{{percentRoot:.1%}}<extra></extra>",
+        pathbar={"visible": False},
+    )
+    return styled(go.Figure(tiles), 360, margin={"l": 0, "r": 0, "t": 0, "b": 0})
+
+
+def _line_length(name: str) -> int:
+    """Short, but long enough for a word such as "cytomegalovirus" to stay whole."""
+    return min(max([14, *map(len, name.split())]), 24)
+
+
+def _tint(branch: Branch) -> str:
+    """Opaque, so that dark text reads in either theme."""
+    white = _WHITENESS[min(len(branch.path), len(_WHITENESS) - 1)]
+    mixed = (round(c + (255 - c) * white) for c in channels(cluster_colour(branch.cluster)))
+    return f"rgb{tuple(mixed)}"
+
+
+def mix_bars(mix: pd.DataFrame, names: pd.Series, labels: Mapping[int, str]) -> go.Figure:
+    """`mix` is some rows of `document_mix`. A bar's `y` is its position among them."""
+    places = list(range(len(mix)))
+    bars = [
+        go.Bar(
+            x=shares.tolist(),
+            y=places,
+            orientation="h",
+            marker_color=cluster_colour(number),
+            customdata=[number] * len(mix),
+            text=[_caption(number, labels[number], share) for share in shares],
+            textposition="inside",
+            insidetextanchor="middle",
+            meta=plain(f"{number} {labels[number]}"),
+            hovertemplate="%{meta}: %{x:.0%}<extra></extra>",
+        )
+        for number, shares in mix.items()
+        if shares.any()
+    ]
+    titles = [wrapped(name, 30, 2) for name in names[mix.index]]
+    return styled(
+        go.Figure(bars),
+        height_for(len(mix), 28),
+        barmode="stack",
+        showlegend=False,
+        uniformtext={"minsize": 10, "mode": "hide"},
+        margin={"t": 4},
+        xaxis={"range": [0, 1], "tickformat": ".0%", "fixedrange": True},
+        yaxis={"tickvals": places, "ticktext": titles, "autorange": "reversed", "fixedrange": True},
+    )
+
+
+def _caption(number: int, label: str, share: float) -> str:
+    """The label where the bar has room for it."""
+    return plain(f"{number} {label}") if len(label) + 4 < 75 * share else str(number)
