@@ -20,7 +20,7 @@ from cedl_core.settings import Settings
 from cedl_core.text.embeddings.encoder import (
     INSTALL_COMMAND,
     MULTILINGUAL_MODEL,
-    is_installed,
+    has_multilingual_extra,
     load_encoder,
 )
 
@@ -70,7 +70,7 @@ def main() -> None:
     print("Out of the box\n")
     report("tf-idf, LSA, k-means", out_of_the_box)
     print(f"\nWith {MULTILINGUAL_MODEL}\n")
-    if is_installed():
+    if has_multilingual_extra():
         report("BERTopic", multilingual)
     else:
         print(f"Not measured: it needs the multilingual extra ({INSTALL_COMMAND}).")

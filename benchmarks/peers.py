@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.runtime.progress import silent
-from cedl_core.text.embeddings.download import encoder_folder
-from cedl_core.text.embeddings.encoder import EnglishEncoder
+from cedl_core.text.embeddings.encoder import EnglishEncoder, encoder_folder
 
 _TOKENS = 256
 

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, issparse
 
 Matrix = NDArray[np.floating[Any]]
 Indices = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 Rows = TypeVar("Rows", Matrix, csr_array)
 
 _INVERTED_WHOLE = 64

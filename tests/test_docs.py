@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from cedl_core import cli
 from cedl_core.dashboard.runtime import server
 from cedl_core.runtime.progress import silent
-from cedl_core.text.embeddings.download import encoder_folder
+from cedl_core.text.embeddings.encoder import encoder_folder
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from cedl_core.runtime.progress import silent
-from cedl_core.text.embeddings.download import encoder_folder
+from cedl_core.text.embeddings.encoder import encoder_folder
 
 SEALED = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "-"]
 

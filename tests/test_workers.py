@@ -11,7 +11,7 @@ import pytest
 
 from cedl_core import Settings, cli, workers
 from cedl_core.evaluation.sweeps import k_grid, sweep
-from cedl_core.text import sample, vectoriser
+from cedl_core.text import landmarks, vectoriser
 from cedl_core.workers import on_cluster
 from tests.planted import planted
 
@@ -36,7 +36,7 @@ def cluster():
 @pytest.fixture
 def table(tmp_path, monkeypatch):
     """Clusters six files as if they were large: most rows lie beyond the survey, in batches."""
-    monkeypatch.setattr(sample, "_MOST_DOCUMENTS", 100)
+    monkeypatch.setattr(landmarks, "_MOST_DOCUMENTS", 100)
     monkeypatch.setattr(vectoriser, "_CHARACTERS_PER_BATCH", 1500)
     monkeypatch.setattr(vectoriser, "_TEXTS_PER_ENCODING", 10)
     parts = tmp_path / "parts"

@@ -19,8 +19,8 @@ from cedl_core.study.edits.quotes import masked
 from cedl_core.study.edits.split import Refit
 from cedl_core.text.embeddings.budget import estimates_half
 from cedl_core.text.embeddings.encoder import MOST_TOKENS, is_english_encoder
-from cedl_core.text.embeddings.encoder_input import OPENING, READ_WHOLE, TELLING_WORDS, are_cut
-from cedl_core.text.sample import landmark_limit
+from cedl_core.text.embeddings.encoder_input import KEYWORDS, OPENING, READ_WHOLE, are_cut
+from cedl_core.text.landmarks import landmark_limit
 
 _EDITS = {
     "Rename": "renaming", "Define": "defining", "Merge": "merging", "Split": "splitting",
@@ -317,7 +317,7 @@ def _encoder_input(entry: StudyRun) -> Iterator[str]:
     limit = f", and read at most {MOST_TOKENS} word pieces" if is_built_in else ""
     yield (
         f"Of a text with over {READ_WHOLE} tokens, the encoder was given only the "
-        f"{TELLING_WORDS} words that weigh most by frequency, rarity and position{limit}."
+        f"{KEYWORDS} words that weigh most by frequency, rarity and position{limit}."
     )
 
 

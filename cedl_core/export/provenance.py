@@ -11,7 +11,7 @@ from cedl_core.app_folder import APP_FOLDER
 from cedl_core.export.findings import Findings
 from cedl_core.settings import DECLARATIONS, method_name
 from cedl_core.study.edits.quotes import masked
-from cedl_core.text.embeddings.download import REPOSITORY, REVISION
+from cedl_core.text.embeddings.encoder import REPOSITORY, REVISION
 
 _NAMED = re.compile(r"“(.*?)”", re.DOTALL)
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "simplemma", "textblob", "stopwordsiso")

@@ -15,8 +15,7 @@ from scipy.sparse import csr_array
 from cedl_core.arrays import Indices
 from cedl_core.text import tags
 from cedl_core.text.features import Features
-from cedl_core.text.languages.negators import negators_of
-from cedl_core.text.negation import Negations, are_negated, find_negations
+from cedl_core.text.negation import Negations, are_negated, find_negations, negators_of
 from cedl_core.text.phrases.candidates import Candidates
 from cedl_core.text.phrases.matching import LONGEST_PHRASE
 from cedl_core.text.tokens import Tokens

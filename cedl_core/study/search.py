@@ -9,9 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import regex
-from numpy.typing import NDArray
 
-from cedl_core.arrays import Indices, Matrix
+from cedl_core.arrays import Flags, Indices, Matrix
 from cedl_core.text.cleaning import normalise
 from cedl_core.text.languages import Language
 from cedl_core.text.word_forms import WordForms
@@ -147,5 +146,5 @@ def _may_inflect(word: str) -> bool:
     return word.isalpha() if word.isascii() else not _UNINFLECTED.search(word)
 
 
-def _matches(texts: pa.Array, pattern: str) -> NDArray[np.bool_]:
+def _matches(texts: pa.Array, pattern: str) -> Flags:
     return pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False)

@@ -1,1 +1,1 @@
-"""Texts to numbers: words, candidate phrases, tf-idf and sentence encodings."""
+"""Texts to numbers: words, candidate phrases, tf-idf and embeddings."""

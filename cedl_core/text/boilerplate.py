@@ -1,4 +1,4 @@
-"""Runs of words to ignore: shared footers and headers, and the user's stop list."""
+"""Word sequences to ignore: shared footers and headers, and the user's stop list."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cedl_core.text.cleaning import clean
+from cedl_core.arrays import Flags, Indices
 from cedl_core.text.negation import find_negations
-from cedl_core.text.tokens import Tokens, lemma_hashes, tokenise
+from cedl_core.text.tokens import Tokens, lemma_hashes, read
 
-_RUN_WORDS = 8
+_NGRAM_WORDS = 8
 _SHARE_OF_DOCUMENTS = 0.05
 _FEWEST_DOCUMENTS = 5
 _OWN_WORDS = 5
@@ -19,32 +19,34 @@ _OWN_WORDS = 5
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-class _Runs(NamedTuple):
+class _NGrams(NamedTuple):
     hashes: NDArray[np.uint64]
-    firsts: NDArray[np.int64]
-    """Each run's first word, as an index into the words less punctuation."""
+    firsts: Indices
+    """Each n-gram's first word, as an index into the words without punctuation."""
 
 
 def find_boilerplate(tokens: Tokens) -> tuple[str, ...]:
-    """The long runs that many documents share beside text of their own.
+    """The long n-grams that many documents share beside text of their own.
 
     A template is left alone: it is all that its copies say, and it keeps them together.
     """
     positions, lemmas = lemma_hashes(tokens)
     documents = tokens.documents[positions]
-    runs = _runs(lemmas, documents, _RUN_WORDS)
-    found = pd.DataFrame({"run": runs.hashes, "first": runs.firsts})
-    found["document"] = documents[runs.firsts]
+    ngrams = _ngrams(lemmas, documents, _NGRAM_WORDS)
+    found = pd.DataFrame({"ngram": ngrams.hashes, "first": ngrams.firsts})
+    found["document"] = documents[ngrams.firsts]
     fewest = max(_FEWEST_DOCUMENTS, _SHARE_OF_DOCUMENTS * len(np.unique(documents)))
-    found = found[found["run"].map(found["run"].value_counts()) >= fewest]
-    found = found[found.groupby("run")["document"].transform("nunique") >= fewest]
+    found = found[found["ngram"].map(found["ngram"].value_counts()) >= fewest]
+    found = found[found.groupby("ngram")["document"].transform("nunique") >= fewest]
     if found.empty:
         return ()
-    shared = _covered(found["first"].to_numpy(), _RUN_WORDS, len(positions))
+    shared = _covered(found["first"].to_numpy(), _NGRAM_WORDS, len(positions))
     found["own"] = _longest_stretch(~shared, documents, len(tokens))[found["document"]]
-    by_run = found.groupby("run").agg(first=("first", "min"), own=("own", "median"))
-    firsts = np.sort(by_run.loc[by_run["own"] >= _OWN_WORDS, "first"])
-    return tuple(" ".join(tokens.spell(positions[first : first + _RUN_WORDS])) for first in firsts)
+    by_ngram = found.groupby("ngram").agg(first=("first", "min"), own=("own", "median"))
+    firsts = np.sort(by_ngram.loc[by_ngram["own"] >= _OWN_WORDS, "first"])
+    return tuple(
+        " ".join(tokens.spell(positions[first : first + _NGRAM_WORDS])) for first in firsts
+    )
 
 
 def ignore(tokens: Tokens, entries: Sequence[str]) -> Tokens:
@@ -54,21 +56,21 @@ def ignore(tokens: Tokens, entries: Sequence[str]) -> Tokens:
     """
     if not entries:
         return tokens
-    listed = tokenise([clean(entry) for entry in entries], tokens.language)
+    listed = read(entries, tokens.language)
     listed_positions, listed_lemmas = lemma_hashes(listed)
     entry_of = listed.documents[listed_positions]
     lengths = np.bincount(entry_of)[entry_of]
     positions, lemmas = lemma_hashes(tokens)
     ignored = np.zeros(len(tokens.ids), bool)
     for length in np.unique(lengths).tolist():
-        wanted = _runs(listed_lemmas[lengths == length], entry_of[lengths == length], length)
-        runs = _runs(lemmas, tokens.documents[positions], length)
-        firsts = runs.firsts[pd.Series(runs.hashes).isin(wanted.hashes)]
+        wanted = _ngrams(listed_lemmas[lengths == length], entry_of[lengths == length], length)
+        ngrams = _ngrams(lemmas, tokens.documents[positions], length)
+        firsts = ngrams.firsts[pd.Series(ngrams.hashes).isin(wanted.hashes)]
         ignored[positions[_covered(firsts, length, len(positions))]] = True
     return tokens.without(ignored & ~_negating(tokens, ignored))
 
 
-def _negating(tokens: Tokens, ignored: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _negating(tokens: Tokens, ignored: Flags) -> Flags:
     """The function words that negate a word that stays: "not very" in "not very helpful"."""
     uncounted = ~np.array([bool(word.counted) for word in tokens.words])[tokens.ids]
     words, starts, ends = find_negations(tokens)
@@ -78,24 +80,22 @@ def _negating(tokens: Tokens, ignored: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return uncounted & (np.cumsum(depth[:-1]) > 0)
 
 
-def _runs(lemmas: NDArray[np.uint64], documents: NDArray[np.int32], length: int) -> _Runs:
+def _ngrams(lemmas: NDArray[np.uint64], documents: NDArray[np.int32], length: int) -> _NGrams:
     count = max(len(lemmas) - length + 1, 0)
     hashes = np.zeros(count, np.uint64)
     for offset in range(length):
         hashes = hashes * _MULTIPLIER + lemmas[offset : offset + count]
     firsts = np.flatnonzero(documents[:count] == documents[length - 1 :])
-    return _Runs(hashes[firsts], firsts)
+    return _NGrams(hashes[firsts], firsts)
 
 
-def _covered(firsts: NDArray[np.int64], length: int, total: int) -> NDArray[np.bool_]:
+def _covered(firsts: Indices, length: int, total: int) -> Flags:
     covered = np.zeros(total, bool)
     covered[np.add.outer(firsts, np.arange(length))] = True
     return covered
 
 
-def _longest_stretch(
-    own: NDArray[np.bool_], documents: NDArray[np.int32], count: int
-) -> NDArray[np.int64]:
+def _longest_stretch(own: Flags, documents: NDArray[np.int32], count: int) -> Indices:
     stretch = np.cumsum(~own | (documents != np.roll(documents, 1)))[own]
     longest = np.zeros(count, np.int64)
     np.maximum.at(longest, documents[own], np.bincount(stretch)[stretch])

@@ -1,4 +1,4 @@
-"""Takes out of a text what is not its prose: markup, addresses, notices and shouting."""
+"""Takes out of a text what is not its prose: markup, addresses, notices and lines in capitals."""
 
 import html
 import re
@@ -14,8 +14,8 @@ _NOTICE = re.compile(
 )
 _NOTICE_SIGNS = ("©", "(c)", "(C)", "Copyright", "rights reserved")
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
-_FALSE_START = re.compile(r"(?<=[\d'])\w")
-_SHOUTED_WORDS = 3
+_AFTER_DIGIT_OR_APOSTROPHE = re.compile(r"(?<=[\d'])\w")
+_FEWEST_WORDS_IN_CAPITALS = 3
 _INVISIBLE = re.compile(r"[\u00ad\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 # NFKC takes these Thai and Lao letters apart, and no dictionary or reader spells them so.
 _KEPT_WHOLE = {each: unicodedata.normalize("NFKC", each) for each in "\u0e33\u0eb3\u0edc\u0edd"}
@@ -33,11 +33,11 @@ def clean(text: str) -> str:
         text = _ADDRESS.sub(" . ", text)
     if any(sign in text for sign in _NOTICE_SIGNS):
         text = _NOTICE.sub("", text)
-    return " . ".join(map(_calm, _PARAGRAPH_END.split(text))).replace("’", "'")
+    return " . ".join(map(_without_all_caps, _PARAGRAPH_END.split(text))).replace("’", "'")
 
 
 def normalise(text: str) -> str:
-    """One spelling for letters that look the same (NFKC), less the marks that cannot be seen."""
+    """One spelling for letters that look the same (NFKC), without invisible marks."""
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text.replace("´", "'")))
@@ -46,13 +46,13 @@ def normalise(text: str) -> str:
     return text
 
 
-def _calm(paragraph: str) -> str:
+def _without_all_caps(paragraph: str) -> str:
     """Lines in capitals become Title Case, which is how labels already expect titles."""
     lines = paragraph.split("\n")
     return "\n".join(_titled(line) if line.isupper() else line for line in lines)
 
 
 def _titled(line: str) -> str:
-    if len(line.split()) < _SHOUTED_WORDS:
+    if len(line.split()) < _FEWEST_WORDS_IN_CAPITALS:
         return line
-    return _FALSE_START.sub(lambda found: found[0].lower(), line.title())
+    return _AFTER_DIGIT_OR_APOSTROPHE.sub(lambda found: found[0].lower(), line.title())

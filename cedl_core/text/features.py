@@ -13,9 +13,9 @@ from cedl_core.text.documents import Documents, distinct_documents
 from cedl_core.text.embeddings.budget import encode_sample, is_affordable, word_embeddings
 from cedl_core.text.embeddings.encoder import is_english_encoder, load_encoder, loading_meanwhile
 from cedl_core.text.embeddings.projection import latent_axes, ridge_projection
-from cedl_core.text.sample import TextSample, take_sample
+from cedl_core.text.landmarks import TextSample, take_sample
 from cedl_core.text.tokens import Tokens
-from cedl_core.text.vectoriser import Vectoriser, Vectors, batches
+from cedl_core.text.vectoriser import Vectoriser, Vectors, batches, stack
 from cedl_core.workers import spread
 
 _NOT_ENGLISH = (
@@ -29,11 +29,11 @@ class Features:
     documents: Documents
     vectoriser: Vectoriser
     vectors: Vectors
-    """One row a distinct document. See `of_rows`."""
+    """One row for each distinct document. See `of_rows`."""
     landmarks: Indices
-    """The documents that methods are fitted on, rising."""
+    """The documents that methods are fitted on, in ascending order."""
     landmark_vectors: Vectors
-    """With their real encodings, even where `vectors` has estimates."""
+    """Their embeddings are the encoder's, even where those in `vectors` are projected."""
     landmark_tokens: Tokens
     notes: tuple[str, ...] = ()
 
@@ -45,12 +45,8 @@ class Features:
         documents = distinct_documents(texts)
         kept = documents.of_row[self.documents.rows]
         fresh = np.setdiff1d(np.arange(len(documents)), kept)
-        read = self.vectoriser.transform([texts[row] for row in documents.rows[fresh]])
-        vectors = Vectors(
-            vstack([self.vectors.counts, read.counts], format="csr"),
-            vstack([self.vectors.words, read.words], format="csr"),
-            np.concatenate([self.vectors.embeddings, read.embeddings]),
-        ).select(np.argsort(np.append(kept, fresh)))
+        added = self.vectoriser.transform([texts[row] for row in documents.rows[fresh]])
+        vectors = stack([self.vectors, added]).select(np.argsort(np.append(kept, fresh)))
         return replace(self, documents=documents, vectors=vectors, landmarks=kept[self.landmarks])
 
     @property
@@ -78,22 +74,22 @@ def build_features(
     embeddings: Matrix | None = None,
     all_landmarks: bool = False,
 ) -> Features:
-    """Learn from a survey of the documents, then read the rest in the same way.
+    """Learn from a sample of the documents, then read the rest in the same way.
 
-    `embeddings` has one row an input row, and stands in for the encoder.
+    `embeddings` has a row for each input row, and stands in for the encoder.
     """
     distinct = [texts[row] for row in documents.rows.tolist()]
     wanted = settings.uses_encoder and embeddings is None
     with loading_meanwhile(wanted and not settings.encoder):
-        survey = take_sample(distinct, documents, settings, all_landmarks)
-    language, tokens = survey.tokens.language, survey.tokens.select(survey.landmarks).compacted()
+        sample = take_sample(distinct, documents, settings, all_landmarks)
+    language, tokens = sample.tokens.language, sample.tokens.select(sample.landmarks).compacted()
     encoded = wanted and (language.is_english or not is_english_encoder(settings.encoder))
-    vectoriser = Vectoriser(language, survey.ignored, survey.vocabulary, encoded, settings.encoder)
-    landmarks = survey.documents[survey.landmarks]
+    vectoriser = Vectoriser(language, sample.ignored, sample.vocabulary, encoded, settings.encoder)
+    landmarks = sample.documents[sample.landmarks]
     if encoded:
         load_encoder(settings.encoder, progress)
-    if encoded and len(survey.documents) == len(distinct) and is_affordable(survey):
-        vectors = encode_sample(survey, vectoriser, progress)
+    if encoded and len(sample.documents) == len(distinct) and is_affordable(sample):
+        vectors = encode_sample(sample, vectoriser, progress)
         return Features(
             documents, vectoriser, vectors, landmarks, vectors.select(landmarks), tokens
         )
@@ -102,15 +98,15 @@ def build_features(
     known = None if given is None else given[landmarks]
     if encoded:
         known = vectoriser.encode(tokens, progress)
-    words = survey.vocabulary.weigh(survey.counts)
+    words = sample.vocabulary.weigh(sample.counts)
     if known is None:
-        projection = latent_axes(words[survey.tokens.has_words])
+        projection = latent_axes(words[sample.tokens.has_words])
     else:
         projection = ridge_projection(
-            words[survey.landmarks], known, word_embeddings(vectoriser, known)
+            words[sample.landmarks], known, word_embeddings(vectoriser, known)
         )
     vectoriser = replace(vectoriser, projection=projection)
-    vectors = vectoriser.of_counts(_count_all(distinct, survey, vectoriser, progress))
+    vectors = vectoriser.of_counts(_count_all(distinct, sample, vectoriser, progress))
     if given is not None:
         vectors = replace(vectors, embeddings=given * (np.diff(vectors.counts.indptr)[:, None] > 0))
     own = vectors.select(landmarks)
@@ -120,11 +116,11 @@ def build_features(
 
 
 def _count_all(
-    texts: Sequence[str], survey: TextSample, vectoriser: Vectoriser, progress: Progress
+    texts: Sequence[str], sample: TextSample, vectoriser: Vectoriser, progress: Progress
 ) -> csr_array:
-    rest = np.setdiff1d(np.arange(len(texts)), survey.documents)
+    rest = np.setdiff1d(np.arange(len(texts)), sample.documents)
     parts = batches([texts[each] for each in rest]) if len(rest) else []
     counter = replace(vectoriser, projection=None)  # Workers need not be sent it.
     counted = spread(counter.count, parts, progress, "Reading the other documents")
-    order = np.argsort(np.concatenate([survey.documents, rest]))
-    return vstack([survey.counts, *counted], format="csr")[order]
+    order = np.argsort(np.concatenate([sample.documents, rest]))
+    return vstack([sample.counts, *counted], format="csr")[order]

@@ -1,27 +1,101 @@
-"""Picks the documents that a method is fitted on."""
+"""Chooses the landmarks: the documents that a method is fitted on.
+
+They come from a sample, which also decides the language, the boilerplate and the vocabulary.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, Matrix, dense
+from cedl_core.arrays import Flags, Indices, Matrix, dense
 from cedl_core.corpus.duplicates import near_copies, originals_of
+from cedl_core.runtime.errors import CedlError
+from cedl_core.settings import Settings
+from cedl_core.text.boilerplate import find_boilerplate, ignore
+from cedl_core.text.cleaning import clean
+from cedl_core.text.documents import Documents
+from cedl_core.text.languages import Language, detect_language
+from cedl_core.text.tokens import Tokens, tokenise
+from cedl_core.text.vocabulary import Vocabulary, learn_vocabulary
 
+_MOST_DOCUMENTS = 40_000
+_MOST_CHARACTERS = 25_000_000
+_LANDMARKS = {"default": 3000, "paper": 1500}
 _COMPARED = 2000
 _SHARE_OF_A_TOPIC = 0.1
 _NEIGHBOURS = 5
-_SHARE_OF_A_CROWD = 0.03
-_RAREST_MARK, _COMMONEST_MARK = 0.001, 0.012
-_LANDMARKS_A_MARK, _USERS_A_MARK = 200, 15
+_SHARE_OF_NEIGHBOURS = 0.03
+_RAREST_MARKER, _COMMONEST_MARKER = 0.001, 0.012
+_LANDMARKS_PER_MARKER, _DOCUMENTS_PER_MARKER = 200, 15
 _SPARE_FOR_COPIES, _MOST_DRAWS = 1.25, 6
+
+
+@dataclass(frozen=True, eq=False)
+class TextSample:
+    """The first of the documents, as many as can be tokenised at once."""
+
+    documents: Indices
+    tokens: Tokens
+    ignored: tuple[str, ...]
+    vocabulary: Vocabulary
+    counts: csr_array
+    landmarks: Indices
+    """Positions in `documents`."""
+    most_landmarks: int
+
+
+def landmark_limit(settings: Settings) -> int:
+    return settings.landmarks or _LANDMARKS[settings.preset]
+
+
+def take_sample(
+    texts: Sequence[str], documents: Documents, settings: Settings, all_landmarks: bool
+) -> TextSample:
+    """`texts` are the distinct documents. The examples of seeds are always landmarks."""
+    most = len(texts) if all_landmarks else landmark_limit(settings)
+    examples = documents.find([text for seed in settings.seeds for text in seed.examples])
+    sampled = np.union1d(_first_part(texts, most), examples[examples >= 0])
+    tokens, ignored = _read([texts[each] for each in sampled], settings)
+    with_words = np.flatnonzero(tokens.has_words)
+    vocabulary = learn_vocabulary(tokens.select(with_words))
+    counts = vocabulary.count(tokens)
+    chosen = with_words
+    if not all_landmarks:
+        chosen = with_words[choose_landmarks(vocabulary.weigh(counts[with_words]), most)]
+        chosen = np.union1d(chosen, with_words[np.isin(sampled[with_words], examples)])
+    return TextSample(sampled, tokens, ignored, vocabulary, counts, chosen, most)
+
+
+def _first_part(texts: Sequence[str], fewest: int) -> Indices:
+    characters = np.cumsum([len(text) for text in texts[:_MOST_DOCUMENTS]])
+    count = max(int(np.searchsorted(characters, _MOST_CHARACTERS)), fewest)
+    return np.arange(min(count, len(texts)))
+
+
+def _read(texts: Sequence[str], settings: Settings) -> tuple[Tokens, tuple[str, ...]]:
+    cleaned = [clean(text) for text in texts]
+    language = Language(settings.language) if settings.language else detect_language(cleaned)
+    tokens = tokenise(cleaned, language)
+    if not tokens.has_words.any():
+        raise CedlError("No text has a word to cluster on, only blanks, numbers or stop words.")
+    boilerplate = find_boilerplate(tokens.select(np.flatnonzero(tokens.has_words)))
+    ignored = settings.stop_words + boilerplate
+    tokens = ignore(tokens, ignored)
+    if not tokens.has_words.any():
+        raise CedlError("The stop list (stop_words) leaves no word to cluster on. Shorten it.")
+    return tokens, ignored
 
 
 def choose_landmarks(words: csr_array, most: int) -> Indices:
     """Rows of `words` (tf-idf, in random order), without near-copies and with no topic missed."""
     waiting = np.arange(words.shape[0])
     if len(waiting) > most:
-        users = words.tocsc()
-        leading = [users[:, [word]].indices[-_USERS_A_MARK:] for word in marker_words(words, most)]
+        columns = words[:, marker_words(words, most)].tocsc()
+        marked = np.split(columns.indices, columns.indptr[1:-1])
+        leading = [rows[-_DOCUMENTS_PER_MARKER:] for rows in marked]
         waiting = pd.unique(np.concatenate([*leading, waiting]))
     chosen = waiting[:0]
     for _ in range(_MOST_DRAWS):
@@ -38,21 +112,23 @@ def marker_words(words: csr_array, landmarks: int) -> Indices:
 
     Such a word is neither rare nor common, and few other documents resemble those that use it.
     """
-    rows, users = words.shape[0], words.sign().tocsc()
-    counts = np.diff(users.indptr)
-    loneliness = 0.5 - np.argsort(np.argsort(_crowding(words), kind="stable")) / rows
-    marks = np.flatnonzero((counts >= _RAREST_MARK * rows) & (counts <= _COMMONEST_MARK * rows))
-    strengths = (users.T @ loneliness)[marks] / np.sqrt(counts[marks])
-    return marks[np.argsort(-strengths, kind="stable")[: landmarks // _LANDMARKS_A_MARK]]
+    rows, presence = words.shape[0], words.sign().tocsc()
+    counts = np.diff(presence.indptr)
+    sparsity = 0.5 - np.argsort(np.argsort(_local_density(words), kind="stable")) / rows
+    markers = np.flatnonzero(
+        (counts >= _RAREST_MARKER * rows) & (counts <= _COMMONEST_MARKER * rows)
+    )
+    strengths = (presence.T @ sparsity)[markers] / np.sqrt(counts[markers])
+    return markers[np.argsort(-strengths, kind="stable")[: landmarks // _LANDMARKS_PER_MARKER]]
 
 
-def _crowding(words: csr_array) -> Matrix:
-    """How like each row its neighbours are, less the nearest, which a small topic supplies."""
+def _local_density(words: csr_array) -> Matrix:
+    """Mean similarity to a row's neighbours, without the nearest, which a small topic supplies."""
     sample = csr_array(words[:_COMPARED].T)
-    crowd = max(int(_SHARE_OF_A_CROWD * sample.shape[1]), 1)
+    count = max(int(_SHARE_OF_NEIGHBOURS * sample.shape[1]), 1)
     parts = (words[start : start + _COMPARED] for start in range(0, words.shape[0], _COMPARED))
-    nearest = (np.sort(dense(part @ sample))[:, -crowd:] for part in parts)
-    return np.concatenate([each[:, : crowd - crowd // 3].mean(axis=1) for each in nearest])
+    nearest = (np.sort(dense(part @ sample))[:, -count:] for part in parts)
+    return np.concatenate([each[:, : count - count // 3].mean(axis=1) for each in nearest])
 
 
 def much_repeated(words: csr_array, copies: Indices, landmarks: Indices) -> Indices:
@@ -65,7 +141,7 @@ def much_repeated(words: csr_array, copies: Indices, landmarks: Indices) -> Indi
     return np.flatnonzero(rows >= _SHARE_OF_A_TOPIC * copies[np.diff(words.indptr) > 0].sum())
 
 
-def isolated(similarity: Matrix) -> np.ndarray:
+def isolated(similarity: Matrix) -> Flags:
     """The tenth of the landmarks whose nearest neighbours are least like them."""
     nearest = np.sort(similarity, axis=1)[:, -1 - _NEIGHBOURS : -1].mean(axis=1)
     return nearest <= np.quantile(nearest, 0.1)

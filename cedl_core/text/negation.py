@@ -1,24 +1,58 @@
 """Finds the words that a text negates: the scope of each negator."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import regex
-from numpy.typing import NDArray
 
-from cedl_core.arrays import Indices
+from cedl_core.arrays import Flags, Indices
 from cedl_core.text import tags
-from cedl_core.text.cleaning import clean
 from cedl_core.text.languages import Language
-from cedl_core.text.languages.negators import Negators, Words, negators_of
-from cedl_core.text.tokens import Tokens, tokenise
+from cedl_core.text.languages.lexicons import word_list
+from cedl_core.text.tokens import Tokens, read
 
-Flags = NDArray[np.bool_]
+Words = frozenset[str]
 
 _REACH, _REACH_BACK = 10, 4
 """In tokens. "Can't think of anything that could have been done better" needs nine."""
+
+
+@dataclass(frozen=True)
+class Negators:
+    """A language's lists in word_lists.toml. Only English has those after `boundaries`."""
+
+    before: Words
+    """These negate the next word that carries meaning: "not very helpful"."""
+    after: Words
+    """These negate the word before them. One in both sets does so at the end of a clause, or
+    after a verb: "funktioniert nicht"."""
+    affixes: Words
+    """Negations inside a word, which its lemma may lose: "nefunguje". ^ and $ mark its ends."""
+    boundaries: Words
+    """No negation reaches past these conjunctions and prepositions: "not cheap but good"."""
+    open_pairs: Words
+    """Pairs of words in which a boundary does not count: "no need for change"."""
+    bridges: Words
+    """A negation goes on past these: "didn't feel safe"."""
+    openers: Words
+    """Part of a negation that they stand before: "could not"."""
+    false_pairs: Words
+    """Pairs of words of which neither negates: "not only"."""
+    pronouns: Words
+    """These take no noun, so before one they are an answer: "Nothing great service"."""
+    praises: Words
+    """A negator, and a later word of its clause that makes it praise: "can't thank you enough"."""
+
+
+@cache
+def negators_of(codes: tuple[str, ...]) -> Negators:
+    """Of a language, or a mix. One that is not listed has none."""
+    lists = ([word_list(code, each.name) for code in codes] for each in fields(Negators))
+    return Negators(*(frozenset().union(*each) for each in lists))
 
 
 class Negations(NamedTuple):
@@ -48,14 +82,14 @@ def find_negations(tokens: Tokens) -> Negations:
 
 def are_negated(phrases: Sequence[str], language: Language) -> Flags:
     """Whether each phrase negates one of its words."""
-    tokens = tokenise([clean(phrase) for phrase in phrases], language)
+    tokens = read(phrases, language)
     documents = tokens.documents[find_negations(tokens).words]
     return np.bincount(documents, minlength=len(phrases)) > 0
 
 
 def first_negated(phrase: str, language: Language) -> list[str]:
     """The word that the phrase's negation bears on, if it has one."""
-    tokens = tokenise([clean(phrase)], language)
+    tokens = read([phrase], language)
     return tokens.spell(find_negations(tokens).words[:1])
 
 

@@ -12,9 +12,11 @@ import pyarrow.compute as pc
 import regex
 from numpy.typing import NDArray
 
+from cedl_core.arrays import Flags, Indices
 from cedl_core.text import tags
+from cedl_core.text.cleaning import clean
 from cedl_core.text.languages import Language
-from cedl_core.text.tags import Word
+from cedl_core.text.tags import RunningTags, Word
 
 _RUN = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*"
 _ELIDED = r"(?i:[ldjmnstc]|qu|jusqu|lorsqu|puisqu|un|quest|(?:a|da|de|ne|su)ll)['’](?=\p{L}{2})"
@@ -34,7 +36,7 @@ class Tokens:
     """The analysis of each spelling."""
     ids: NDArray[np.int32]
     """The running text, as positions in `spellings`."""
-    starts: NDArray[np.int64]
+    starts: Indices
     """Where each document begins in `ids`, and where the last ends."""
 
     def __len__(self) -> int:
@@ -46,31 +48,31 @@ class Tokens:
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
 
     @cached_property
-    def tags(self) -> NDArray[np.uint8]:
+    def tags(self) -> RunningTags:
         letters = np.frombuffer("".join(word.tag for word in self.words).encode(), np.uint8)
         return self.language.in_context(letters[self.ids])
 
     @cached_property
-    def has_words(self) -> NDArray[np.bool_]:
+    def has_words(self) -> Flags:
         """Whether each document has a word that is counted."""
         counted = np.array([bool(word.counted) for word in self.words])[self.ids]
         return np.diff(np.concatenate([[0], np.cumsum(counted)])[self.starts]) > 0
 
-    def tagged(self, letters: str) -> NDArray[np.bool_]:
+    def tagged(self, letters: str) -> Flags:
         return np.isin(self.tags, list(letters.encode()), kind="table")
 
-    def among(self, words: Container[str]) -> NDArray[np.bool_]:
+    def among(self, words: Container[str]) -> Flags:
         """Which running tokens are one of these lower-case words."""
         return self.where(lambda spelling: spelling.lower() in words)
 
-    def where(self, test: Callable[[str], bool]) -> NDArray[np.bool_]:
+    def where(self, test: Callable[[str], bool]) -> Flags:
         """Which running tokens have a spelling that passes the test."""
         return np.array([test(spelling) for spelling in self.spellings])[self.ids]
 
-    def spell(self, positions: slice | NDArray[np.int64]) -> list[str]:
+    def spell(self, positions: slice | Indices) -> list[str]:
         return [self.spellings[each] for each in self.ids[positions].tolist()]
 
-    def select(self, documents: NDArray[np.int64]) -> "Tokens":
+    def select(self, documents: Indices) -> "Tokens":
         running = pa.LargeListArray.from_arrays(self.starts, self.ids).take(documents)
         return replace(self, ids=running.flatten().to_numpy(), starts=running.offsets.to_numpy())
 
@@ -82,12 +84,17 @@ class Tokens:
         ids = (np.cumsum(used, dtype=np.int32) - 1)[self.ids]
         return Tokens(self.language, spellings, words, ids, self.starts)
 
-    def without(self, ignored: NDArray[np.bool_]) -> "Tokens":
+    def without(self, ignored: Flags) -> "Tokens":
         return replace(self, ids=np.where(ignored, FULL_STOP, self.ids).astype(np.int32))
 
 
+def read(texts: Sequence[str], language: Language) -> Tokens:
+    """Clean the texts, and tokenise them."""
+    return tokenise([clean(text) for text in texts], language)
+
+
 def tokenise(texts: Sequence[str], language: Language) -> Tokens:
-    """Arrow splits on white space; only the distinct pieces meet the slower regex."""
+    """Arrow splits on white space. The slower regex then splits each distinct piece once."""
     spaced = pa.array([language.segment(text) + " ." for text in texts], pa.large_string())
     split = pc.utf8_split_whitespace(spaced)
     pieces = split.flatten().dictionary_encode()
@@ -105,8 +112,8 @@ def tokenise(texts: Sequence[str], language: Language) -> Tokens:
     return Tokens(language, list(numbers), words, running.flatten().to_numpy(), starts)
 
 
-def lemma_hashes(tokens: Tokens) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
-    """The positions of the running words, less punctuation, and a hash of each one's lemma."""
+def lemma_hashes(tokens: Tokens) -> tuple[Indices, NDArray[np.uint64]]:
+    """The positions of the running words, without punctuation, and a hash of each one's lemma."""
     is_word = np.array([word.tag != tags.BREAK for word in tokens.words])
     positions = np.flatnonzero(is_word[tokens.ids])
     hashes = hash_strings(["-".join(word.parts) for word in tokens.words])

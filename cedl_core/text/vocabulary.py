@@ -50,8 +50,8 @@ def learn_vocabulary(tokens: Tokens) -> Vocabulary:
 
 
 def inverse_document_frequency(counts: csr_array) -> NDArray[np.float32]:
-    holders = np.bincount(counts.indices, minlength=counts.shape[1])
-    return (1 + np.log((1 + counts.shape[0]) / (1 + holders))).astype(np.float32)
+    document_frequency = np.bincount(counts.indices, minlength=counts.shape[1])
+    return (1 + np.log((1 + counts.shape[0]) / (1 + document_frequency))).astype(np.float32)
 
 
 def tf_idf(counts: csr_array, idf: NDArray[np.float32]) -> csr_array:

@@ -10,24 +10,14 @@ from collections.abc import Iterable
 
 from cedl_core.text import tags
 from cedl_core.text.languages import Language, english
-from cedl_core.text.languages.lexicons import knows, lemma_of, stem_of
+from cedl_core.text.languages.lexicons import knows, lemma_of, stem_of, word_list
 
 _SHORTEST = 3
 """Shorter words are often abbreviations: "US" is no form of "we"."""
 _SAME_START = 2
 """Stemming is slow, so only words that begin with the same letters are compared by stem."""
 _ENGLISH_ENDING = re.compile(r"(?:[es]|ed|ing|(.)\1)$")
-_PAST_TENSES = {
-    "broke": "break",
-    "felt": "feel",
-    "left": "leave",
-    "shot": "shoot",
-    "thought": "think",
-    "won": "win",
-}
-"""Common ones that the dictionary has only as a noun or an adjective."""
-_VERB_ENDINGS = {"fr": "[éiu]|[ei]r|re", "es": "[ai]do|[aei]r", "pt": "[ai]do|[aei]r"}
-"""Of participles and infinitives, where the dictionary has each as a lemma."""
+_PAST_TENSES = dict(pair.split("+") for pair in word_list("en", "past_tenses"))
 
 
 def base_form(lemma: str, language: Language) -> str:
@@ -36,13 +26,14 @@ def base_form(lemma: str, language: Language) -> str:
     This is stricter than a search, because "building site" and "build site" are two phrases.
     """
     code = language.source_of(lemma)
-    if code == "en":
-        may_be_inflected = not english.knows(lemma) and _ENGLISH_ENDING.search(lemma)
-    else:
-        may_be_inflected = not knows(lemma, code)
-    if not may_be_inflected or len(stem := stem_of(lemma, code)) <= _SHORTEST:
+    if code != "en":
+        stem = lemma if knows(lemma, code) else stem_of(lemma, code)
+        return stem if len(stem) > _SHORTEST else lemma
+    if not _ENGLISH_ENDING.search(lemma) or english.knows(lemma):
         return lemma
-    return stem if code != "en" or _is_inflection(lemma.removesuffix("e"), stem) else lemma
+    stem = stem_of(lemma, code)
+    is_inflected = len(stem) > _SHORTEST and _is_inflection(lemma.removesuffix("e"), stem)
+    return stem if is_inflected else lemma
 
 
 class WordForms:
@@ -92,10 +83,9 @@ def _are_one_word(pair: tuple[str, str], stem: str, code: str) -> bool:
     shorter, longer = sorted((lemma_of(each, code).lower() for each in pair), key=len)
     if code == "en":
         return _is_inflection(longer, stem)
-    if endings := _VERB_ENDINGS.get(code):
-        verb = re.compile(f"{re.escape(stem)}(?:{endings})")
-        if verb.fullmatch(shorter) and verb.fullmatch(longer):
-            return True
+    endings = {shorter.removeprefix(stem), longer.removeprefix(stem)}
+    if endings <= word_list(code, "verb_endings"):
+        return True
     return not knows(longer, code)
 
 

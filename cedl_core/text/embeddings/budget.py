@@ -8,7 +8,7 @@ from cedl_core.runtime.progress import Progress
 from cedl_core.text.embeddings.encoder import load_encoder
 from cedl_core.text.embeddings.encoder_input import input_lengths
 from cedl_core.text.embeddings.projection import ridge_projection
-from cedl_core.text.sample import TextSample
+from cedl_core.text.landmarks import TextSample
 from cedl_core.text.vectoriser import Vectoriser, Vectors
 
 _MOST_TOKENS = 200_000

@@ -1,12 +1,16 @@
-"""The sentence encoders: the built-in English one, and any sentence-transformers model."""
+"""The sentence encoders: the built-in English one, and any sentence-transformers model.
 
+The English one is downloaded once, and checked against its published hash.
+"""
+
+import hashlib
 import math
 import os
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
@@ -18,25 +22,30 @@ from numpy.typing import ArrayLike
 
 from cedl_core.arrays import Matrix, unit_rows
 from cedl_core.runtime.errors import EncoderUnavailableError
-from cedl_core.runtime.progress import Progress, Step, silent
-from cedl_core.text.embeddings.download import (
-    MODEL_FILE,
-    REPOSITORY,
-    TOKENIZER_FILE,
-    downloaded_folder,
-    encoder_folder,
-)
+from cedl_core.runtime.progress import Cancelled, Progress, Step, silent
 
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+MODEL_FILE = "onnx/model_quantized.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+_SHA256 = {
+    MODEL_FILE: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    TOKENIZER_FILE: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+_STAGE = "Downloading the sentence encoder (23 MB, once)"
+_REMEDIES = (
+    f"Connect and try again, point the encoder setting at a copy of {REPOSITORY}, or cluster on "
+    "words only."
+)
 MOST_TOKENS = 38
 _TOKENS_PER_CALL = 280
 """More would not fit the processor's cache."""
-_MODEL_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
-_TRANSFORMER_FILES = ("modules.json", "*.safetensors", "pytorch_model.bin")
+
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 """The value of the `encoder` setting to offer for other languages than English."""
 INSTALL_COMMAND = 'pip install ".[multilingual]"'
-
-_TEXTS_PER_CALL = 64
+_MODEL_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
+_TRANSFORMER_FILES = ("modules.json", "*.safetensors", "pytorch_model.bin")
 
 
 class Encoder(Protocol):
@@ -68,10 +77,10 @@ def load_encoder(source: str | None, progress: Progress = silent) -> Encoder:
 
 @contextmanager
 def loading_meanwhile(wanted: bool) -> Iterator[None]:
-    """Another core loads the English encoder, if it is here. `load_encoder` reports a failure."""
+    """A thread loads the English encoder if it is downloaded. `load_encoder` reports failures."""
     with ThreadPoolExecutor(1) as pool:
         if wanted:
-            pool.submit(lambda: (folder := downloaded_folder()) and _english_encoder(folder))
+            pool.submit(lambda: all(map(_is_intact, _SHA256)) and _english_encoder(_cache_folder()))
         yield
 
 
@@ -109,18 +118,18 @@ class EnglishEncoder:
 
     def separately(self, texts: Sequence[str]) -> Matrix:
         # One text a call: a quantised vector depends on the rest of its batch.
-        return self._run_all([[pieces] for pieces in self._pieces(texts)])
+        return self._run_all([[ids] for ids in self._token_ids(texts)])
 
     def together(self, texts: Sequence[str]) -> Matrix:
-        pieces = self._pieces(texts)
-        order = sorted(range(len(pieces)), key=lambda each: (-len(pieces[each]), pieces[each]))
+        ids = self._token_ids(texts)
+        order = sorted(range(len(ids)), key=lambda each: (-len(ids[each]), ids[each]))
         batches = []
-        for _, alike in groupby((pieces[each] for each in order), len):
+        for _, alike in groupby((ids[each] for each in order), len):
             rows = np.array(list(alike))
             batches += np.array_split(rows, min(math.ceil(rows.size / _TOKENS_PER_CALL), len(rows)))
         return self._run_all(batches)[np.argsort(order)]
 
-    def _pieces(self, texts: Sequence[str]) -> list[list[int]]:
+    def _token_ids(self, texts: Sequence[str]) -> list[list[int]]:
         encoded = (self._tokenizer.encode(text).ids for text in texts)
         return [ids[:-1][: self._most_tokens - 1] + ids[-1:] for ids in encoded]
 
@@ -154,7 +163,72 @@ def _english_encoder(folder: Path) -> EnglishEncoder:
         ) from error
 
 
-def is_installed() -> bool:
+def encoder_folder(progress: Progress) -> Path:
+    """The folder that holds both files. While they are intact, the network is not touched."""
+    for name in _SHA256:
+        if not _is_intact(name):
+            _download(name, progress)
+        if not _is_intact(name):
+            raise EncoderUnavailableError(
+                f"The download of {_cache_folder() / name} is not the published file. A proxy may "
+                f"have changed it. {_REMEDIES}"
+            )
+    return _cache_folder()
+
+
+def _cache_folder() -> Path:
+    # This is the hub's documented layout. Its own look-up would import a whole HTTP client.
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    return Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}", "snapshots", REVISION)
+
+
+def _is_intact(name: str) -> bool:
+    """A model with damaged weights still loads, and gives wrong vectors."""
+    path = _cache_folder() / name
+    try:
+        return _digest(path, path.stat().st_mtime_ns) == _SHA256[name]
+    except OSError:
+        return False
+
+
+@lru_cache(maxsize=len(_SHA256))
+def _digest(path: Path, changed: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _download(name: str, progress: Progress) -> None:
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    class Reporter(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(total=options.get("total"), disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            progress(Step(_STAGE, self.n / (self.total or self.n or 1)))
+
+    progress(Step(_STAGE))
+    path = _cache_folder() / name
+    is_damaged = path.exists()
+    try:
+        hf_hub_download(
+            REPOSITORY, name, revision=REVISION, force_download=is_damaged, tqdm_class=Reporter
+        )
+    except Cancelled:
+        raise
+    except Exception as error:  # The hub's client raises many unrelated kinds.
+        cause = str(error.__cause__ or error).partition("\n")[0]
+        raise EncoderUnavailableError(
+            f"{path} is damaged. " * is_damaged
+            + f"The sentence encoder could not be downloaded from huggingface.co ({cause}). "
+            + _REMEDIES
+        ) from error
+
+
+def has_multilingual_extra() -> bool:
     return find_spec("sentence_transformers") is not None
 
 
@@ -165,29 +239,20 @@ class TransformerEncoder:
         self._lock = Lock()
 
     def separately(self, texts: Sequence[str]) -> Matrix:
-        if not len(texts):
-            return self._encode([""])[:0]
-        # Padding is masked, so it changes no vector. Texts of like length just need less of it.
-        order = np.argsort([len(text) for text in texts], kind="stable")
-        vectors = []
-        for start in range(0, len(texts), _TEXTS_PER_CALL):
-            batch = order[start : start + _TEXTS_PER_CALL]
-            vectors.append(self._encode([texts[each] for each in batch]))
-        return np.concatenate(vectors)[np.argsort(order)]
+        """Padding is masked, so a text's vector does not depend on its batch."""
+        with self._lock:
+            # With no texts, an empty one gives the vectors' width.
+            vectors = self._model.encode([*texts] or [""], batch_size=64, show_progress_bar=False)
+        return unit_rows(np.asarray(vectors, np.float32))[: len(texts)]
 
     def together(self, texts: Sequence[str]) -> Matrix:
         return self.separately(texts)
-
-    def _encode(self, texts: list[str]) -> Matrix:
-        with self._lock:
-            vectors = self._model.encode(texts, batch_size=len(texts), show_progress_bar=False)
-        return unit_rows(np.asarray(vectors, np.float32))
 
 
 @lru_cache(maxsize=1)
 def transformer_encoder(source: str) -> TransformerEncoder:
     """`source` is a folder, or a name on Hugging Face, which is asked only if no copy is cached."""
-    if not is_installed():
+    if not has_multilingual_extra():
         absent = "" if Path(source).is_dir() else f"There is no folder {source} here. "
         raise EncoderUnavailableError(
             f"{absent}As a sentence-transformers model, {source} needs the multilingual extra. Run "
@@ -207,12 +272,10 @@ def transformer_encoder(source: str) -> TransformerEncoder:
 def _load(source: str) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    def load(local: bool) -> Any:
-        return SentenceTransformer(source, trust_remote_code=False, local_files_only=local)
-
+    load = partial(SentenceTransformer, source, trust_remote_code=False)
     try:
-        return load(local=True)
+        return load(local_files_only=True)
     except OSError:
         if Path(source).is_dir():
             raise
-        return load(local=False)
+        return load(local_files_only=False)

@@ -32,10 +32,6 @@ _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+|\p{Lo}")
 _CODE = regex.compile(r"(?<![!-~])[!-~]*?(?:[_/\\=@]|\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z])[!-~]*")
 _NOT_LATIN = regex.compile(r"\P{Latin}")
 _UNSPACED_WORD = regex.compile(f"{segmentation.LETTER}{{1,3}}")
-# English prose borrows these often enough for its lexicon to list them.
-_BORROWED = """al da das de dei del della den der des di die du el en er es est et het il la las le
-    les los mit ne op par pas per pour que qui se si su sur te un una und une van von zu"""
-_NOT_ENGLISH = frozenset(_BORROWED.split())
 
 
 def detect_language(texts: Sequence[str]) -> Language:
@@ -84,7 +80,7 @@ def _looks_foreign(word: str) -> bool:
 
 
 def _is_english(word: str) -> bool:
-    return english.knows(word) and word.lower() not in _NOT_ENGLISH
+    return english.knows(word) and word.lower() not in lexicons.word_list("en", "borrowed")
 
 
 def _is_many(count: int, total: int) -> bool:

@@ -2,9 +2,8 @@
 
 import re
 
-import simplemma
-
 from cedl_core.text import tags
+from cedl_core.text.languages.lexicons import lemma_of, word_list
 from cedl_core.text.languages.nltk_import import load_nltk
 from cedl_core.text.tags import RunningTags, Word
 
@@ -14,26 +13,16 @@ _OBJECT = "(?:[AN]{0,2}[NS]|[AN]?[AV]U)"
 OTHER_PHRASE = f"{_OBJECT}X?(?:nX?[VGPA]|[GP])U?|n?[VGP]U?D?{_OBJECT}|{_OBJECT}|nX?[VGPA]"
 """What the default preset adds: single nouns, "top-up failed", "change my PIN"."""
 
-# Published stop lists drop words such as "interest", "computer" and "research".
 _CLOSED_CLASSES = {
-    tags.DETERMINER: "a an the my your his her its our their this these those some any each every",
-    tags.AUXILIARY: "am is are was were be been being has have had having do does did get gets got",
-    tags.OF: "of",
-    tags.NEGATION: "not never cannot cant dont doesnt didnt isnt wasnt hasnt havent wont",
-    tags.PARTICLE: "up out off down back",
-    tags.BEFORE_VERB: "to i we you they can could may might must shall should will would please",
-    tags.FUNCTION_WORD: """
-        no all both either neither other others another such same own many much more most few less
-        least several various lot lots he she it me him them us who whom whose what which that
-        something anything nothing everything someone anyone everyone somebody anybody everybody
-        nobody one ones thing things way ways say says said saying go goes going gone went getting
-        gotten doing done make makes made making want wants wanted know knows knew think thinks
-        thought tell tells told let lets seem seems seemed able using used including include
-        includes included according etc et al e.g i.e e.g. i.e. vs mr mrs ms dr thanks thank hi
-        hello dear regards im ive yes and or but in on at by for from with as if
-        inc corp co ltd plc llc vol pg pp""",
+    "determiners": tags.DETERMINER,
+    "auxiliaries": tags.AUXILIARY,
+    "of": tags.OF,
+    "negations": tags.NEGATION,
+    "particles": tags.PARTICLE,
+    "before_verbs": tags.BEFORE_VERB,
+    "stop_words": tags.FUNCTION_WORD,
 }
-_TAG_OF_CLOSED = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.split()}
+_TAG_OF_CLOSED = {w: tag for name, tag in _CLOSED_CLASSES.items() for w in word_list("en", name)}
 _ACRONYMS_LIKE_PRONOUNS = {"US", "IT", "WHO", "MS"}
 _OPEN_CLASSES = {
     **dict.fromkeys(["NN", "NNP", "FW", "SYM", "UH", "LS"], tags.NOUN),
@@ -81,7 +70,7 @@ def analyse(spelling: str) -> Word:
     # "AIDS" is not the plural of "aid", nor "LLMs" a word that a dictionary has.
     acronym = spelling.removesuffix("s")
     is_acronym = acronym.isupper() and len(acronym) <= 4
-    lemma = (acronym if is_acronym else simplemma.lemmatize(lower, "en")).lower()
+    lemma = (acronym if is_acronym else lemma_of(lower, "en")).lower()
     return tags.content_word(tag, lemma)
 
 

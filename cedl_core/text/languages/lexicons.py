@@ -14,23 +14,8 @@ from cedl_core.text.languages.nltk_import import load_nltk
 UNKNOWN = "und"
 """ISO 639-2's "undetermined": a language that is none of the others."""
 
-_NAMES = """
-    af Afrikaans, sq Albanian, am Amharic, ar Arabic, hy Armenian, az Azerbaijani, eu Basque,
-    be Belarusian, bn Bengali, br Breton, bg Bulgarian, my Burmese, ca Catalan, zh Chinese,
-    hr Croatian, cs Czech, da Danish, nl Dutch, en English, eo Esperanto, et Estonian, fi Finnish,
-    fr French, gl Galician, ka Georgian, de German, el Greek, gu Gujarati, ha Hausa, he Hebrew,
-    hi Hindi, hu Hungarian, is Icelandic, id Indonesian, ga Irish, it Italian, ja Japanese,
-    kn Kannada, kk Kazakh, km Khmer, ko Korean, ku Kurdish, lo Lao, la Latin, lv Latvian,
-    lt Lithuanian, mk Macedonian, ms Malay, ml Malayalam, mt Maltese, mr Marathi, mn Mongolian,
-    ne Nepali, no Norwegian, or Odia, fa Persian, pl Polish, pt Portuguese, pa Punjabi,
-    ro Romanian, ru Russian, sr Serbian, si Sinhala, sk Slovak, sl Slovenian, so Somali,
-    st Sotho, es Spanish, sw Swahili, sv Swedish, tl Tagalog, ta Tamil, te Telugu, th Thai,
-    tr Turkish, uk Ukrainian, ur Urdu, uz Uzbek, vi Vietnamese, cy Welsh, yo Yoruba, zu Zulu"""
-
-LANGUAGES: dict[str, str] = {
-    **dict(entry.split() for entry in _NAMES.split(",")),
-    UNKNOWN: "Another language",
-}
+_TABLES = tomllib.loads((files(__package__) / "word_lists.toml").read_text(encoding="utf-8"))
+LANGUAGES: dict[str, str] = {code: table["name"] for code, table in _TABLES.items()}
 """Each code's name, in the order to offer them."""
 
 _DICTIONARY_OF = {"no": "nb", "hr": "hbs", "sr": "hbs"}
@@ -67,9 +52,4 @@ def published_stop_words(code: str) -> frozenset[str]:
 @cache
 def word_list(code: str, name: str) -> frozenset[str]:
     """One of the lists in word_lists.toml. It is empty if the language has none."""
-    return frozenset(_word_lists().get(code, {}).get(name, "").split())
-
-
-@cache
-def _word_lists() -> dict[str, dict[str, str]]:
-    return tomllib.loads((files(__package__) / "word_lists.toml").read_text(encoding="utf-8"))
+    return frozenset(_TABLES[code].get(name, "").split())

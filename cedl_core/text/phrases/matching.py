@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import regex
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices
+from cedl_core.arrays import Flags, Indices
 from cedl_core.text import tags
 from cedl_core.text.phrases.variants import Keys, Variants
-from cedl_core.text.tokens import FULL_STOP, TOKEN, Tokens
+from cedl_core.text.tokens import Tokens, tokenise
 
 LONGEST_PHRASE = 5
 
@@ -24,7 +23,7 @@ class Spans(NamedTuple):
     ends: Indices
     keys: Keys
 
-    def where(self, chosen: NDArray[np.bool_] | Indices) -> "Spans":
+    def where(self, chosen: Flags | Indices) -> "Spans":
         return Spans(self.starts[chosen], self.ends[chosen], self.keys[chosen])
 
 
@@ -74,6 +73,8 @@ def _running_totals(word_keys: Keys) -> Keys:
 
 @dataclass(frozen=True, eq=False)
 class PhrasePool:
+    """Phrases, each of which stands for all its variants."""
+
     texts: tuple[str, ...]
     """Each phrase as the corpus most often writes it."""
     keys: Keys
@@ -108,14 +109,10 @@ def empty_pool(variants: Variants) -> PhrasePool:
 
 def highlight(text: str, phrases: Sequence[str], variants: Variants) -> list[tuple[str, bool]]:
     """The whole text in pieces, each with whether it is one of the phrases."""
-    language = variants.language
-    spellings = TOKEN.findall(language.segment(text.replace("’", "'")))
-    numbers = {".": FULL_STOP}
-    ids = np.array([numbers.setdefault(each, len(numbers)) for each in [*spellings, "."]], np.int32)
-    words = [language.analyse(spelling) for spelling in numbers]
-    tokens = Tokens(language, list(numbers), words, ids, np.array([0, len(ids)]))
+    plain = text.replace("’", "'")
+    tokens = tokenise([plain], variants.language)
     spans, _ = empty_pool(variants).including(phrases).find(tokens)
-    begins, ends = _offsets(text.replace("’", "'"), spellings)
+    begins, ends = _offsets(plain, tokens.spell(slice(-1)))  # The last is the added full stop.
     marked = np.zeros(len(text) + 1, bool)
     for first, after in zip(spans.starts.tolist(), spans.ends.tolist(), strict=True):
         marked[begins[first] : ends[after - 1]] = True

@@ -12,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cedl_core.text import tags
-from cedl_core.text.cleaning import clean
 from cedl_core.text.languages import Language
-from cedl_core.text.tokens import Tokens, hash_strings, tokenise
+from cedl_core.text.tokens import Tokens, hash_strings, read
 from cedl_core.text.word_forms import base_form
 
 Keys = NDArray[np.uint64]
@@ -55,7 +54,7 @@ class Variants:
         return keys
 
     def _plain_keys(self, phrases: Sequence[str]) -> Keys:
-        tokens = tokenise([clean(phrase) for phrase in phrases], self.language)
+        tokens = read(phrases, self.language)
         keys = np.zeros(len(phrases), np.uint64)
         is_word = ~tokens.tagged(tags.BREAK)
         np.add.at(keys, tokens.documents[is_word], self.word_keys(tokens)[is_word])

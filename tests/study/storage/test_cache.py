@@ -15,7 +15,7 @@ from cedl_core.runtime.progress import silent
 from cedl_core.study import Study, add_documents, assign, open_study, save_study
 from cedl_core.study.storage import cache
 from cedl_core.study.storage.rebuilding import _run_again
-from cedl_core.text.embeddings.download import REVISION, encoder_folder
+from cedl_core.text.embeddings.encoder import REVISION, encoder_folder
 from cedl_core.text.embeddings.encoder_input import encoder_inputs
 from tests.planted import planted
 from tests.study.studies import corpus_of, new_study, rows_about, screen, words_only

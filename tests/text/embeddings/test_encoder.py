@@ -11,8 +11,12 @@ from cedl_core.methods import run
 from cedl_core.runtime.errors import EncoderUnavailableError
 from cedl_core.runtime.progress import silent
 from cedl_core.text import vectoriser
-from cedl_core.text.embeddings.download import MODEL_FILE, TOKENIZER_FILE, encoder_folder
-from cedl_core.text.embeddings.encoder import load_encoder
+from cedl_core.text.embeddings.encoder import (
+    MODEL_FILE,
+    TOKENIZER_FILE,
+    encoder_folder,
+    load_encoder,
+)
 from tests.planted import planted
 
 TEXTS = ["The bank raised its rates.", "Borrowing costs went up.", "A comet passed. " * 200]
@@ -101,10 +105,10 @@ def test_texts_encoded_together_are_nearly_as_alone_whatever_their_order():
 
 def test_of_many_short_texts_half_of_the_others_are_encoded_and_all_are_placed(monkeypatch):
     texts, topics = planted((120, 120, 120))
-    encoded, real = [], vectoriser._encode
+    encoded, real = [], vectoriser._encode_part
     monkeypatch.setattr("cedl_core.text.embeddings.budget._WORTH_PREDICTING", 100)
     monkeypatch.setattr(
-        vectoriser, "_encode", lambda name, some: encoded.extend(some) or real(name, some)
+        vectoriser, "_encode_part", lambda *given: encoded.extend(given[-1]) or real(*given)
     )
     found = run(texts, Settings(k=3, landmarks=120)).clustering
     assert len(encoded) == 120 + 240 // 2

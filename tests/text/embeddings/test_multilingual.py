@@ -8,15 +8,21 @@ from cedl_core.methods import run
 from cedl_core.runtime.errors import EncoderUnavailableError
 from cedl_core.settings import Settings
 from cedl_core.text.embeddings import encoder
-from cedl_core.text.embeddings.download import encoder_folder
-from cedl_core.text.embeddings.encoder import MULTILINGUAL_MODEL, is_english_encoder, load_encoder
+from cedl_core.text.embeddings.encoder import (
+    MULTILINGUAL_MODEL,
+    encoder_folder,
+    is_english_encoder,
+    load_encoder,
+)
 from tests.text.languages.corpora import SKETCHES
 
-needs_extra = pytest.mark.skipif(not encoder.is_installed(), reason="needs the multilingual extra")
+needs_extra = pytest.mark.skipif(
+    not encoder.has_multilingual_extra(), reason="needs the multilingual extra"
+)
 
 
 def test_without_the_extra_the_message_names_it(monkeypatch):
-    monkeypatch.setattr(encoder, "is_installed", lambda: False)
+    monkeypatch.setattr(encoder, "has_multilingual_extra", lambda: False)
     with pytest.raises(EncoderUnavailableError, match=r"pip install .*\[multilingual\]"):
         run(SKETCHES["de"].texts(), Settings(encoder="sentence-transformers/all-MiniLM-L12-v2"))
 
