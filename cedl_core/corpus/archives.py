@@ -31,12 +31,12 @@ _SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini
 
 @dataclass
 class Unpacker:
-    """Keeps count, over one reading, of what came out and of what would not."""
+    """Unpacks the files of one corpus, counting them against the limits and noting faults."""
 
     size: int = 0
     count: int = 0
     faults: list[tuple[str, str]] = field(default_factory=list)
-    current: str = ""  # the file in hand, for a refusal to name
+    current: str = ""  # the file being unpacked, for an error to name
     zipped: set[str] = field(default_factory=set)  # the names of the zips that were opened
 
     def path(self, path: Path) -> Iterator[File]:
@@ -80,7 +80,7 @@ class Unpacker:
             self.faults.append((name, "it is locked or packed in a rare way. Unpack it first."))
 
     def _drain(self, stream: Any) -> bytes:
-        """Stated sizes can be wrong, so what really comes out is counted."""
+        """An archive's stated sizes can be wrong, so the bytes are counted as they come."""
         kept, size = io.BytesIO(), 0
         while chunk := stream.read(limits.MB):
             size += len(chunk)

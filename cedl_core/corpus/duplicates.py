@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices, cosine
-from cedl_core.corpus.readers.bibliography import DOI
+from cedl_core.corpus.readers.references import DOI
 from cedl_core.corpus.tables.cells import plainly_spaced
 from cedl_core.corpus.tables.column_names import SURELY_BODY, TITLE, common_name, head_word
 from cedl_core.corpus.tables.columns import PASSAGE_NUMBER

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -16,6 +17,70 @@ from cedl_core.runtime.errors import CedlError
 
 # Data copied from a chat or a README comes with its fence.
 _CODE_FENCE = re.compile(r"```\w*\n(.*\n)```\s*", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class File:
+    """One file. Its name is only a label, with `/` between folders: nothing opens it."""
+
+    name: str
+    data: bytes
+    encoding: str | None = None  # None to detect it
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower().lstrip(".")
+
+    @cached_property
+    def decoded(self) -> "Decoded":
+        return decode(self.data, self.encoding)
+
+    @cached_property
+    def text(self) -> str:
+        fenced = _CODE_FENCE.fullmatch(text := self.decoded.text)
+        return fenced[1] if fenced and "\n```" not in fenced[1] else text
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file is laid out, as the user gives it (None is to be detected) or as it was read."""
+
+    sheet: str | None = None
+    header_row: int | None = None  # counted from 1; 0 for a table without a header
+    separator: str | None = None
+    lines: bool | None = None  # whether each line of a text file is a document
+    sheets: tuple[str, ...] = ()
+    encoding: str | None = None  # once read, a list with commas if the files differ
+
+
+@dataclass(frozen=True, eq=False)
+class ParsedFile:
+    """The records of one file. Without `text_columns`, they are guessed."""
+
+    table: pd.DataFrame
+    text_columns: tuple[str, ...] = ()
+    is_table: bool = True
+    notes: tuple[str, ...] = ()
+    layout: Layout = field(default_factory=Layout)
+    field_names: dict[str, str] = field(default_factory=dict)
+    questions: dict[str, str] = field(default_factory=dict)
+    closed_questions: tuple[str, ...] = ()  # columns of ticked options, which are never the text
+    name: str = ""  # this and the format are filled in by `read_file`
+    format: str = "txt"
+
+
+def documents(
+    texts: Sequence[str], notes: Sequence[str] = (), layout: Layout | None = None
+) -> ParsedFile:
+    """Texts that did not come in a table."""
+    return ParsedFile(
+        table_from_columns({DOCUMENT_TEXT: texts}),
+        text_columns=(DOCUMENT_TEXT,),
+        is_table=False,
+        notes=tuple(notes),
+        layout=layout or Layout(),
+        field_names={DOCUMENT_TEXT: "text"},
+    )
 
 
 @dataclass(frozen=True)
@@ -61,78 +126,21 @@ def _detected(data: bytes) -> str:
 
 
 def _without_stray_bytes(data: bytes) -> bytes:
-    """chardet has no setting for this: one bad byte rules UTF-8 out, however much else fits it."""
+    """For chardet, one bad byte rules out UTF-8, however well the rest of the file fits."""
+    with suppress(UnicodeDecodeError):
+        data.decode()
+        return data
     text = data.decode(errors="ignore")
-    sound, beyond_ascii = text.encode(), len(text) - len(text.encode("ascii", "ignore"))
-    return sound if 0 < len(data) - len(sound) < beyond_ascii else data
+    valid, beyond_ascii = text.encode(), len(text) - len(text.encode("ascii", "ignore"))
+    return valid if len(data) - len(valid) < beyond_ascii else data
 
 
 def with_line_feeds(text: str) -> str:
+    if "\r" not in text:
+        return text
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def filled_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, this leaves form feeds and Unicode separators inside a line."""
     return [stripped for line in with_line_feeds(text).split("\n") if (stripped := line.strip())]
-
-
-@dataclass(frozen=True)
-class File:
-    """One file. Its name is only a label, with `/` between folders: nothing opens it."""
-
-    name: str
-    data: bytes
-    encoding: str | None = None  # None to detect it
-
-    @property
-    def suffix(self) -> str:
-        return PurePosixPath(self.name).suffix.lower().lstrip(".")
-
-    @cached_property
-    def decoded(self) -> Decoded:
-        return decode(self.data, self.encoding)
-
-    @cached_property
-    def text(self) -> str:
-        fenced = _CODE_FENCE.fullmatch(text := self.decoded.text)
-        return fenced[1] if fenced and "\n```" not in fenced[1] else text
-
-
-@dataclass(frozen=True)
-class Layout:
-    """How a file is laid out: as the user says, where None means "find out", or as found."""
-
-    sheet: str | None = None
-    header_row: int | None = None  # counted from 1; 0 for a table without a header
-    separator: str | None = None
-    lines: bool | None = None  # whether each line of a text file is a document
-    sheets: tuple[str, ...] = ()
-    encoding: str | None = None  # as found, a list with commas if the files differ
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """The records of one file. Without `text_columns`, they are guessed."""
-
-    table: pd.DataFrame
-    text_columns: tuple[str, ...] = ()
-    is_table: bool = True
-    notes: tuple[str, ...] = ()
-    layout: Layout = field(default_factory=Layout)
-    field_names: dict[str, str] = field(default_factory=dict)
-    questions: dict[str, str] = field(default_factory=dict)
-    closed_questions: tuple[str, ...] = ()  # columns of ticked options, which are never the text
-
-
-def documents(
-    texts: Sequence[str], notes: Sequence[str] = (), layout: Layout | None = None
-) -> Part:
-    """Loose texts, which came in no table."""
-    return Part(
-        table_from_columns({DOCUMENT_TEXT: texts}),
-        text_columns=(DOCUMENT_TEXT,),
-        is_table=False,
-        notes=tuple(notes),
-        layout=layout or Layout(),
-        field_names={DOCUMENT_TEXT: "text"},
-    )

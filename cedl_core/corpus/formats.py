@@ -1,88 +1,82 @@
-"""Tell a file's format, by its content first and then by its name, and hand it to its reader."""
+"""The formats that can be read, and how a file's format is told: by content first, then by name.
+
+To add a text format, write its reader in readers/ and list it in `_FORMATS`.
+"""
 
 import re
-from dataclasses import replace
-from importlib import import_module
+from dataclasses import dataclass, replace
+from pkgutil import resolve_name
 
-from cedl_core.corpus.files import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, ParsedFile
 from cedl_core.corpus.readers.delimited import find_separator, is_table
 from cedl_core.runtime.errors import CedlError
 
-# Each module in readers/ is imported, with its library, when it is first needed.
-_READERS = {
-    "csv": "delimited",
-    "tsv": "delimited",
-    "xlsx": "workbook",
-    "xls": "workbook",
-    "ods": "workbook",
-    "json": "json_records",
-    "jsonl": "json_records",
-    "parquet": "parquet",
-    "xml": "xml_records",
-    "ris": "ris",
-    "medline": "medline",
-    "endnote": "endnote",
-    "bibtex": "bibtex",
-    "wos_plain": "wos_plain",
-    "wos_tab": "wos_tab",
-    "iramuteq": "iramuteq",
-    "txt": "plain_text",
-    "pdf": "pdf",
-    "docx": "word",
-    "html": "web_page",
-    "html_table": "web_table",
-    "markdown": "markdown",
+
+@dataclass(frozen=True)
+class _Format:
+    reader: str
+    """As "module:function". It is imported, with its library, on first use."""
+    suffixes: str = ""
+    signature: str = ""
+    """A pattern for the file's beginning. Some allow for a banner before the first record."""
+
+
+# Signatures are tried in this order.
+_FORMATS = {
+    "csv": _Format("delimited:read", "csv"),
+    "tsv": _Format("delimited:read", "tsv tab"),
+    "xlsx": _Format("workbook:read"),
+    "xls": _Format("workbook:read"),
+    "ods": _Format("workbook:read"),
+    "html_table": _Format("workbook:read_html_table"),
+    "parquet": _Format("parquet:read"),
+    "txt": _Format("documents:read_plain_text"),
+    "pdf": _Format("documents:read_pdf"),
+    "docx": _Format("documents:read_word"),
+    "markdown": _Format("documents:read_markdown", "md markdown"),
+    "wos_tab": _Format("references:read_web_of_science_table", "", r"\APT\t(\w\w\t){5}"),
+    "wos_plain": _Format(
+        "references:WEB_OF_SCIENCE.read", "ciw", r"\A\s*(FN .*\nVR .*\n\s*)?PT [A-Z]\s*\n[A-Z]\w "
+    ),
+    "ris": _Format("references:RIS.read", "ris", r"^TY {1,2}- ?\w+ *\n+[A-Z]\w {1,2}-"),
+    "medline": _Format("references:MEDLINE.read", "nbib", r"^PMID- ?\d+ *\n[A-Z]{2,4} *- "),
+    "endnote": _Format("references:ENDNOTE.read", "enw", r"\A\s*%0 .+\n%\S "),
+    "bibtex": _Format("bibtex:read", "bib", r"^ *@[A-Za-z]+ *\{[^\n,]*,\s*[\w-]+\s*="),
+    "iramuteq": _Format("documents:read_iramuteq", "", r"\A\s*(\*{4} *(\*\w.*)?|\d{4} +\*\w.*)\n"),
+    "html": _Format(
+        "documents:read_html",
+        "html htm xhtml",
+        r"(?is)\A\s*(<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*"
+        r"<(!doctype html|html|head|body|meta|script)[\s>]",
+    ),
+    "xml": _Format("xml_records:read", "xml rss", r"\A\s*<\?xml\b"),
+    "jsonl": _Format("json_records:read", "jsonl ndjson", r'\A\s*\{ *".*\} *\n\s*\{'),
+    "json": _Format("json_records:read", "json", r'\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:'),
 }
-_BY_SUFFIX = {
-    **{name: name for name in ("csv", "tsv", "json", "jsonl", "xml", "ris", "html", "markdown")},
-    "tab": "tsv",
-    "ndjson": "jsonl",
-    "htm": "html",
-    "xhtml": "html",
-    "md": "markdown",
-    "nbib": "medline",
-    "enw": "endnote",
-    "bib": "bibtex",
-    "ciw": "wos_plain",
-    "rss": "xml",
-}
+_BY_SUFFIX = {suffix: name for name, each in _FORMATS.items() for suffix in each.suffixes.split()}
+_SIGNATURES = {name: each.signature for name, each in _FORMATS.items() if each.signature}
 _BINARY_SUFFIXES = ("xlsx", "xlsm", "xls", "ods", "parquet", "pdf", "docx")
 _NOT_DOCUMENTS = {"css", "js", "svg", "rtf"}
 
 FILE_TYPES = (*_BY_SUFFIX, *_BINARY_SUFFIXES, "txt", "zip", "gz", "bz2", "xz", "tar", "tgz")
 
-# Exports put a banner or a counter before the first record, so some may start on a later line.
-_SIGNATURES = {
-    "wos_tab": r"\APT\t(\w\w\t){5}",
-    "wos_plain": r"\A\s*(FN .*\nVR .*\n\s*)?PT [A-Z]\s*\n[A-Z]\w ",
-    "ris": r"^TY {1,2}- ?\w+ *\n+[A-Z]\w {1,2}-",
-    "medline": r"^PMID- ?\d+ *\n[A-Z]{2,4} *- ",
-    "endnote": r"\A\s*%0 .+\n%\S ",
-    "bibtex": r"^ *@[A-Za-z]+ *\{[^\n,]*,\s*[\w-]+\s*=",
-    "iramuteq": r"\A\s*(\*{4} *(\*\w.*)?|\d{4} +\*\w.*)\n",
-    "html": r"(?is)\A\s*(<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*"
-    r"<(!doctype html|html|head|body|meta|script)[\s>]",
-    "xml": r"\A\s*<\?xml\b",
-    "jsonl": r'\A\s*\{ *".*\} *\n\s*\{',
-    "json": r'\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:',
-}
 _PASSWORD_BOX = re.compile(r"""type=["']?password""", re.IGNORECASE)
 _HEAD = 20_000
 
 
-def read_file(file: File, layout: Layout) -> tuple[str, Part]:
+def read_file(file: File, layout: Layout) -> ParsedFile:
     if not file.data or file.data.isspace():
         raise CedlError("it is empty.")
     file = replace(file, encoding=layout.encoding)
     binary = _binary_format(file)
     format = binary or _text_format(file, layout)
-    part = import_module(f"cedl_core.corpus.readers.{_READERS[format]}").read(file, layout)
-    if part.table.empty:
+    parsed = resolve_name(f"cedl_core.corpus.readers.{_FORMATS[format].reader}")(file, layout)
+    if parsed.table.empty:
         raise CedlError("it holds no records.")
-    if binary:
-        return format, part
-    found = replace(part.layout, encoding=file.decoded.encoding)
-    return format, replace(part, notes=(*file.decoded.notes, *part.notes), layout=found)
+    if not binary:
+        found = replace(parsed.layout, encoding=file.decoded.encoding)
+        parsed = replace(parsed, notes=(*file.decoded.notes, *parsed.notes), layout=found)
+    return replace(parsed, name=file.name, format=format)
 
 
 def _binary_format(file: File) -> str | None:
@@ -113,7 +107,7 @@ def _text_format(file: File, layout: Layout) -> str:
     head = file.text[:_HEAD]
     named = _BY_SUFFIX.get(file.suffix)
     if file.suffix == "xls" and re.search(r"(?i)<table\b", head) and not _PASSWORD_BOX.search(head):
-        return "html_table"  # as many web applications export for Excel
+        return "html_table"
     names_data = file.suffix in _BINARY_SUFFIXES or named not in (None, "html", "markdown", "xml")
     if names_data and re.match(_SIGNATURES["html"], head):
         raise CedlError(
@@ -123,7 +117,7 @@ def _text_format(file: File, layout: Layout) -> str:
     if named in ("json", "jsonl", "xml", "html", "markdown"):
         return named
     for format, signature in _SIGNATURES.items():
-        # A table's cells may quote any other format, so only its very start can gainsay its name.
+        # A table's cells may quote any other format, so only its very start is looked at.
         find = re.match if named in ("csv", "tsv") else re.search
         if find(signature, head, re.MULTILINE):
             return format

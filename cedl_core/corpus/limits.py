@@ -6,7 +6,7 @@ from cedl_core.runtime.errors import CedlError
 
 
 class LimitError(CedlError):
-    """Stops the whole reading, where any other fault only leaves one file out."""
+    """Stops all reading. Any other error only leaves its file out."""
 
 
 @dataclass(frozen=True)

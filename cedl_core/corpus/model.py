@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import EllipsisType
 from typing import Any, Self
@@ -26,12 +26,12 @@ _PLACEHOLDER = re.compile(
     r"|#(N/A|REF!|VALUE!|NAME\?|DIV/0!)",
     re.IGNORECASE,
 )
-_NAMED = 3
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """A table of text cells. `Corpus(corpus.table, **corpus.description())` rebuilds it."""
+    """A table of text cells. Each row is a document, or a passage of one."""
 
     table: pd.DataFrame = field(repr=False)
     text_columns: tuple[str, ...]
@@ -49,21 +49,12 @@ class Corpus:
     whole: "Corpus | None" = field(default=None, repr=False)  # of passages, the uncut documents
     text_is_guessed: bool = False
 
-    def __post_init__(self) -> None:
-        # JSON brings tuples back as lists, and the layout as a dictionary.
-        object.__setattr__(self, "text_columns", tuple(self.text_columns))
-        object.__setattr__(self, "notes", tuple(self.notes))
-        object.__setattr__(self, "open_questions", tuple(self.open_questions))
-        if isinstance(self.layout, dict):
-            layout = Layout(**self.layout)
-            object.__setattr__(self, "layout", replace(layout, sheets=tuple(layout.sheets)))
-
     def __len__(self) -> int:
         return len(self.table)
 
     @property
     def noun(self) -> str:
-        """What a row is."""
+        """The word for a row."""
         return "passage" if {DOCUMENT_NUMBER, PASSAGE_NUMBER} <= set(self.table) else "document"
 
     @cached_property
@@ -145,11 +136,11 @@ class Corpus:
 
     def require_text(self) -> None:
         if not self.text_columns:
-            raise CedlError(f"{self.name}: no text column is chosen. Choose one of {self._all}.")
-        if not any(self.texts):
+            raise CedlError(f"{self.name}: no text column is chosen. Choose one of {self._listed}.")
+        if not any(_content(cell) for name in self.text_columns for cell in self.table[name]):
             raise CedlError(
                 f"{self.name}: every text in the column {quoted(self.text_columns)} is empty. "
-                f"Choose the column that holds the text; the columns are {self._all}."
+                f"Choose the column that holds the text; the columns are {self._listed}."
             )
 
     def select(self, rows: Sequence[int] | np.ndarray) -> Self:
@@ -179,11 +170,6 @@ class Corpus:
             whole=self.whole.extended(other.whole) if self.whole and other.whole else None,
         )
 
-    def description(self) -> dict[str, Any]:
-        """Everything but the rows, ready for JSON."""
-        plain = {f.name: getattr(self, f.name) for f in fields(self) if f.repr}
-        return plain | {"layout": asdict(self.layout)}
-
     def summary(self) -> dict[str, Any]:
         """What was read, ready for JSON. `text_fields` are named as in the file."""
         return {
@@ -205,16 +191,16 @@ class Corpus:
         }
 
     def column_named(self, name: str) -> str:
-        """The column that a user means, by our name or the file's, in any case."""
+        """The column that a user means by this name, which may be the file's or differ in case."""
         known = {theirs: ours for ours, theirs in self.field_names.items() if ours in self.table}
         known |= {ours: ours for ours in self.table}
         match = matching_names([name.strip()], known)[name.strip()]
         if match not in known:
-            raise CedlError(f"{self.name} has no column “{name}”. Its columns are {self._all}.")
+            raise CedlError(f"{self.name} has no column “{name}”. Its columns are {self._listed}.")
         return known[match]
 
     @property
-    def _all(self) -> str:
+    def _listed(self) -> str:
         return quoted(list(self.table))
 
 
@@ -229,12 +215,12 @@ def _content(cell: str) -> str:
 
 
 def text_account(corpus: Corpus, duplicates_left_out: int = 0) -> list[str]:
-    """It follows the columns and rows in force, where `corpus.notes` tell of the reading."""
+    """What is clustered and what is not, under the current choice of columns."""
     rows, with_text = len(corpus), sum(map(bool, corpus.texts))
     count = f"{with_text:,} of {rows:,} rows" if with_text < rows else f"{rows:,} rows"
     sentences = []
     if corpus.text_columns != (DOCUMENT_TEXT,):
-        names = " and ".join(_worded(corpus, [name]) for name in corpus.text_columns)
+        names = " and ".join(_with_wording(corpus, [name]) for name in corpus.text_columns)
         sentences.append(f"Clustered: {names}, in {count if rows > 1 else '1 row'}.")
     elif with_text < rows:
         sentences.append(f"Clustered: the {count} that have text.")
@@ -243,10 +229,10 @@ def text_account(corpus: Corpus, duplicates_left_out: int = 0) -> list[str]:
     if corpus.titles_alone:
         sentences.append(f"Rows with a title alone: {corpus.titles_alone:,}.")
     if unused := corpus.unused_questions:
-        sentences.append(f"Not clustered: the text in {_worded(corpus, unused)}.")
+        sentences.append(f"Not clustered: the text in {_with_wording(corpus, unused)}.")
     return sentences
 
 
-def _worded(corpus: Corpus, columns: list[str]) -> str:
+def _with_wording(corpus: Corpus, columns: list[str]) -> str:
     wordings = corpus.questions
-    return quoted([f"{n}: {wordings[n]}" if n in wordings else n for n in columns], _NAMED)
+    return quoted([f"{n}: {wordings[n]}" if n in wordings else n for n in columns], _MOST_NAMED)

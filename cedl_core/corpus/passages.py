@@ -36,7 +36,7 @@ def is_passages(corpus: Corpus) -> bool:
 def into_passages(corpus: Corpus) -> Corpus:
     """One row a passage, with its document's other columns. Every document has at least one.
 
-    A title stays a column and is not cut, so that it does not colour the first passage.
+    A title stays a column and is not cut, so that it does not affect the first passage's cluster.
     """
     if is_passages(corpus):
         return corpus
@@ -76,7 +76,7 @@ def passages_after(earlier: Corpus, more: Corpus) -> Corpus:
 def document_mix(corpus: Corpus, clustering: Clustering) -> pd.DataFrame:
     """Documents × cluster numbers: the share of each document's text that is in each cluster.
 
-    The index is `DOCUMENT_NUMBER`. What a row lacks of 1 is in no cluster.
+    The index is `DOCUMENT_NUMBER`. Text in no cluster makes a row add up to less than 1.
     """
     documents, numbers = pd.factorize(_document_numbers(corpus))
     lengths = corpus.table[corpus.text_columns[0]].str.len().to_numpy(float)

@@ -1,4 +1,4 @@
-"""The ways in: paths, uploads, pasted lines and lists."""
+"""Read a corpus from paths, uploads, pasted lines or a list of texts."""
 
 import os
 from collections import deque
@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from cedl_core.corpus.archives import Unpacker
-from cedl_core.corpus.assembly import Source, assemble, some_of
-from cedl_core.corpus.files import File, Layout, decode, documents, filled_lines
+from cedl_core.corpus.assembly import assemble, some_of
+from cedl_core.corpus.files import File, Layout, ParsedFile, decode, documents, filled_lines
 from cedl_core.corpus.formats import read_file
 from cedl_core.corpus.limits import ROWS, LimitError
 from cedl_core.corpus.model import Corpus
@@ -31,7 +32,7 @@ def read_corpus(
     lines: bool | None = None,
     encoding: str | None = None,
 ) -> Corpus:
-    """Read files and folders into one corpus. Whatever is left at None is found out.
+    """Read files and folders into one corpus. Whatever is left at None is detected.
 
     `header_row` counts from 1, and 0 means that there is no header. `lines` says whether each
     line of a text file is a document.
@@ -51,24 +52,19 @@ def read_uploads(
     files: Sequence[tuple[str, bytes]],
     text: str | Sequence[str] | None = None,
     truth: str | None = None,
-    sheet: str | None = None,
-    header_row: int | None = None,
-    separator: str | None = None,
-    lines: bool | None = None,
-    encoding: str | None = None,
+    **layout: Any,
 ) -> Corpus:
     """As `read_corpus`, for pairs of a file's name and its content."""
     unpacker = Unpacker()
     unpacked = (file for name, data in files for file in unpacker.upload(name, data))
-    layout = Layout(sheet, header_row, separator, lines, encoding=encoding)
-    return _read([name for name, _ in files], unpacked, unpacker, layout, text, truth)
+    return _read([name for name, _ in files], unpacked, unpacker, Layout(**layout), text, truth)
 
 
 def corpus_from_texts(texts: Iterable[str], name: str = "texts") -> Corpus:
-    part = documents([cell_text(text) for text in texts])
-    if part.table.empty:
+    parsed = documents([cell_text(text) for text in texts])
+    if parsed.table.empty:
         raise CedlError("There is no text. Give at least one document.")
-    return assemble(name, [Source(name, "txt", part)])
+    return assemble(name, [parsed])
 
 
 def corpus_from_lines(text: str) -> Corpus:
@@ -103,17 +99,19 @@ def _read(
     if layout.lines is None and len(unpacked) > 1:
         layout = replace(layout, lines=False)
     faults = unpacker.faults
-    sources = list(_sources(unpacked, layout, faults))
-    if not sources:
+    parsed = list(_parse_all(unpacked, layout, faults))
+    if not parsed:
         causes = [f"{file} cannot be read: {fault}" for file, fault in faults[:5]]
         raise CedlError(" ".join(causes) or f"{name} holds no files.")
     notes = [f"{file} was left out: {fault}" for file, fault in faults]
     with _naming(name):
-        corpus = assemble(name, sources, text, truth, notes)
+        corpus = assemble(name, parsed, text, truth, notes)
     return replace(corpus, format="zip") if unpacker.zipped.issuperset(names) else corpus
 
 
-def _sources(files: deque[File], layout: Layout, faults: list[tuple[str, str]]) -> Iterator[Source]:
+def _parse_all(
+    files: deque[File], layout: Layout, faults: list[tuple[str, str]]
+) -> Iterator[ParsedFile]:
     rows = 0
     # Each file leaves the queue as it is read, so that its bytes are freed.
     taken = (files.popleft() for _ in range(len(files)))
@@ -121,17 +119,17 @@ def _sources(files: deque[File], layout: Layout, faults: list[tuple[str, str]]) 
         if isinstance(outcome, str):
             faults.append((name, outcome))
             continue
-        rows += len(outcome.part.table)
+        rows += len(outcome.table)
         with _naming(name):
             ROWS.check(rows)
         yield outcome
 
 
-def _attempt(layout: Layout, file: File) -> tuple[str, Source | str]:
+def _attempt(layout: Layout, file: File) -> tuple[str, ParsedFile | str]:
     """The file's name, and its content or its fault. Only a limit stops the other files."""
     try:
         with _naming(file.name):
-            return file.name, Source(file.name, *read_file(file, layout))
+            return file.name, read_file(file, layout)
     except LimitError:
         raise
     except CedlError as error:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from cedl_core.clustering import UNPLACED
 from cedl_core.corpus import Corpus
-from cedl_core.corpus.readers.ris import LISTS
+from cedl_core.corpus.readers.references import RIS_LISTS
 from cedl_core.corpus.tables.column_names import TITLE, common_name, rank
 from cedl_core.export.findings import Findings
 from cedl_core.export.table import PATH_JOINER, batches
@@ -93,7 +93,7 @@ def _ris_fields(
 
 
 def _values(tag: str, cell: str) -> list[str]:
-    if tag not in LISTS:
+    if tag not in RIS_LISTS:
         return [cell]
     parts = cell.split(";") if ";" in cell or tag == "KW" else _AFTER_INITIALS.split(cell)
     return [part for part in parts if part.strip()]

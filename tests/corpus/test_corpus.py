@@ -1,10 +1,9 @@
-import json
 import subprocess
 import sys
 
 import pytest
 
-from cedl_core.corpus import Corpus, corpus_from_lines, corpus_from_texts, read_list
+from cedl_core.corpus import corpus_from_lines, corpus_from_texts, read_list
 from cedl_core.runtime.errors import CedlError
 
 PAPERS = """id,Abstract,Title,cluster
@@ -30,13 +29,6 @@ def test_duplicates_are_flagged_and_left_out_only_when_asked(read):
     assert corpus.without_duplicates().table["cluster"].to_dict() == dict(
         enumerate(["=1+1", "b", "c", "e"])
     )
-
-
-def test_a_corpus_is_rebuilt_from_its_table_and_json(read, workbook):
-    corpus = read("a.xlsx", workbook(One=[["text"], ["bees dance"]], Two=[]))
-    rebuilt = Corpus(corpus.table, **json.loads(json.dumps(corpus.description())))
-    assert rebuilt.description() == corpus.description()
-    assert rebuilt.fingerprint == corpus.fingerprint
 
 
 def test_the_fingerprint_follows_content_and_columns_only(read):

@@ -1,1 +1,1 @@
-"""One reader a format. Each has `read(file, layout)`, which returns a `Part`."""
+"""The readers. Each takes a `File` and a `Layout`, and is listed in `corpus/formats.py`."""

@@ -10,8 +10,8 @@ import bibtexparser
 from bibtexparser.model import Entry, ParsingFailedBlock
 from pylatexenc.latex2text import LatexNodes2Text
 
-from cedl_core.corpus.files import File, Layout, Part
-from cedl_core.corpus.readers.bibliography import Record, bibliography
+from cedl_core.corpus.files import File, Layout, ParsedFile
+from cedl_core.corpus.readers.references import Record, bibliography
 
 _FIELDS = {
     "title": "title",
@@ -36,7 +36,7 @@ _SYMBOLS = {"{": "", "}": "", "~": " ", r"\textless": "<", r"\textgreater": ">",
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 
-def read(file: File, layout: Layout) -> Part:
+def read(file: File, layout: Layout) -> ParsedFile:
     library = bibtexparser.parse_string(file.text, parse_stack=[])
     strings = {string.key.lower(): string.value for string in library.strings}
     records, notes = [], []

@@ -1,4 +1,4 @@
-"""CSV, TSV and their kin, and the character that separates their cells."""
+"""CSV, TSV and other delimited text: finding the separator, and mending broken rows."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from statistics import mode
 from typing import Any
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, ParsedFile
 from cedl_core.corpus.tables.cells import is_figure
 from cedl_core.corpus.tables.column_names import BODY, head_word, is_known
 from cedl_core.corpus.tables.grid import locate_header, read_grid
@@ -29,6 +29,23 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 _CODE = re.compile(r"(?=\D*\d)[\w#-]{1,40}")
 _NO_SEPARATOR = "\x1f"
 _MOST_OPEN_QUOTES = 10
+
+
+def read(file: File, layout: Layout) -> ParsedFile:
+    text = file.text.removesuffix("\x1a")
+    if hint := _EXCEL_HINT.match(text):
+        text = text[hint.end() :]
+    separator = _chosen(layout.separator) or (hint[1] if hint else find_separator(text))
+    rows, notes = _rows(text, separator or _NO_SEPARATOR)
+    start, has_header = locate_header(rows, layout.header_row)
+    if has_header and separator:
+        notes += _mend_long_rows(rows, start, separator)
+        if not text.endswith("\n") and _ends_short(rows[start:]):
+            notes.append("its last row has too few cells. The file may have been cut short.")
+    parsed = read_grid(rows, layout.header_row)
+    return replace(
+        parsed, notes=(*parsed.notes, *notes), layout=replace(parsed.layout, separator=separator)
+    )
 
 
 def find_separator(text: str) -> str | None:
@@ -61,7 +78,7 @@ def _first_rows(text: str, separator: str) -> list[list[str]]:
 
 
 def _cuts_every_row(rows: list[list[str]], symbol: str) -> bool:
-    """Any other mark separates cells if it does so throughout, starting with a header."""
+    """Whether an unusual symbol splits a header and nearly every row into equally many cells."""
     width, share = _usual_width(rows)
     if share < 0.9 or len(rows) < 3:
         return False
@@ -106,23 +123,6 @@ def _is_spaced_header(row: Row, share: float) -> bool:
     return is_terse and (share > 0.95 or sum(map(is_known, row)) > len(row) / 2)
 
 
-def read(file: File, layout: Layout) -> Part:
-    text = file.text.removesuffix("\x1a")
-    if hint := _EXCEL_HINT.match(text):
-        text = text[hint.end() :]
-    separator = _chosen(layout.separator) or (hint[1] if hint else find_separator(text))
-    rows, notes = _rows(text, separator or _NO_SEPARATOR)
-    start, has_header = locate_header(rows, layout.header_row)
-    if has_header and separator:
-        notes += _mend_long_rows(rows, start, separator)
-        if not text.endswith("\n") and _ends_short(rows[start:]):
-            notes.append("its last row has too few cells. The file may have been cut short.")
-    part = read_grid(rows, layout.header_row)
-    return replace(
-        part, notes=(*part.notes, *notes), layout=replace(part.layout, separator=separator)
-    )
-
-
 def _chosen(separator: str | None) -> str | None:
     if separator in ("tab", r"\t"):
         return "\t"
@@ -155,12 +155,12 @@ def _parse(lines: list[str], dialect: dict[str, Any]) -> tuple[list[Row], list[i
     done = open_quotes = 0
     while done < len(lines):
         start = done
-        reader = csv.reader(_from(lines, start), strict=True, **dialect)
+        reader = csv.reader(_lines_from(lines, start), strict=True, **dialect)
         try:
             for row in islice(reader, limits.ROWS.most + 2):
                 if start + reader.line_num > done + 1:
                     spans[len(rows)] = range(done, start + reader.line_num)
-                rows.append(tuple(row))  # which the garbage collector need not walk
+                rows.append(tuple(row))  # unlike a list, the garbage collector soon ignores it
                 done = start + reader.line_num
         except csv.Error:
             open_quotes += start + reader.line_num == len(lines)
@@ -183,11 +183,11 @@ def _swallowed_rows(
 ) -> dict[int, list[Row]]:
     """The rows between two stray marks, which pass for one cell with line breaks in it."""
     plain = (row for place, row in enumerate(rows) if row and place not in spans)
-    sound = list(islice(plain, ROWS_LOOKED_AT))
-    width = mode(map(len, sound)) if sound else 0
+    whole_rows = list(islice(plain, ROWS_LOOKED_AT))
+    width = mode(map(len, whole_rows)) if whole_rows else 0
     if width < 2:
         return {}
-    keys = [place for place in range(width) if _holds_keys(sound[1:], place)]
+    keys = [place for place in range(width) if _holds_keys(whole_rows[1:], place)]
     freed = {}
     for place, span in spans.items():
         inside = [lines[line] for line in span if lines[line].strip()]
@@ -217,7 +217,7 @@ def _ends_short(rows: list[Row]) -> bool:
     return len(widths) > 2 and widths[-1] < min(widths[:-1])
 
 
-def _from(lines: list[str], start: int) -> Iterator[str]:
+def _lines_from(lines: list[str], start: int) -> Iterator[str]:
     return (lines[place] + "\n" for place in range(start, len(lines)))
 
 

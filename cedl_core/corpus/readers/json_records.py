@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File, Layout, Part, documents
+from cedl_core.corpus.files import File, Layout, ParsedFile, documents
 from cedl_core.corpus.tables.cells import cell_text, table_from_records
 from cedl_core.corpus.tables.column_names import SURELY_BODY, is_known
 from cedl_core.corpus.tables.grid import read_grid
@@ -24,9 +24,9 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def read(file: File, layout: Layout) -> Part:
+def read(file: File, layout: Layout) -> ParsedFile:
     try:
-        return _part(_file_records(file.text), layout)
+        return _as_table(_file_records(file.text), layout)
     except json.JSONDecodeError as error:
         raise CedlError(
             f"line {error.lineno:,} is not valid JSON ({error.msg}, at character {error.colno:,}). "
@@ -55,7 +55,7 @@ def _values(text: str, between: re.Pattern[str]) -> Iterator[Any]:
         yield value
 
 
-def _part(records: Iterator[Any], layout: Layout) -> Part:
+def _as_table(records: Iterator[Any], layout: Layout) -> ParsedFile:
     head = list(islice(records, ROWS_LOOKED_AT))
     records = chain(head, records)
     if head and all(isinstance(item, list) and not _holds_objects(item) for item in head):
@@ -65,7 +65,7 @@ def _part(records: Iterator[Any], layout: Layout) -> Part:
         ]
         return read_grid(rows, layout.header_row)
     if any(isinstance(item, dict | list) for item in head):
-        return Part(table_from_records(_objects(records)))
+        return ParsedFile(table_from_records(_objects(records)))
     texts = list(map(cell_text, records))
     limits.ROWS.check(len(texts))
     return documents(texts)

@@ -7,18 +7,19 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, ParsedFile
 from cedl_core.corpus.tables.cells import cell_text, text_column, unique_names
 from cedl_core.runtime.errors import CedlError
 
 
-def read(file: File, layout: Layout) -> Part:
+def read(file: File, layout: Layout) -> ParsedFile:
     try:
         table = _load(pq.ParquetFile(io.BytesIO(file.data)))
         while any(pa.types.is_struct(field.type) for field in table.schema):
             table = table.flatten()
-        columns = map(_as_text, table.columns)
-        return Part(pd.DataFrame(dict(zip(unique_names(table.column_names), columns, strict=True))))
+        names = unique_names(table.column_names)
+        columns = dict(zip(names, map(_as_text, table.columns), strict=True))
+        return ParsedFile(pd.DataFrame(columns))
     except (pa.ArrowException, OSError) as error:
         raise CedlError("it is a damaged Parquet file. Save or download it again.") from error
 

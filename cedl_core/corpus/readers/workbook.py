@@ -19,16 +19,17 @@ from python_calamine import (
 )
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File, Layout, Part
+from cedl_core.corpus.files import File, Layout, ParsedFile
 from cedl_core.corpus.model import quoted
 from cedl_core.corpus.readers.cell_formats import FILLED_CELL, column_number, displayed_cells
+from cedl_core.corpus.readers.documents import parse_html
 from cedl_core.corpus.tables.cells import cell_text, count_words, matching_names
 from cedl_core.corpus.tables.grid import read_grid
 from cedl_core.corpus.tables.header import ROWS_LOOKED_AT
 from cedl_core.runtime.errors import CedlError
 
 
-def read(file: File, layout: Layout) -> Part:
+def read(file: File, layout: Layout) -> ParsedFile:
     try:
         _check_extent(file.data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
@@ -44,11 +45,23 @@ def read(file: File, layout: Layout) -> Part:
         raise CedlError("it is locked with a password. Save a copy without one.") from error
     except (CalamineError, zipfile.BadZipFile, zlib.error, XMLSyntaxError) as error:
         raise CedlError("it is damaged, or too large. Save it again as xlsx or CSV.") from error
-    part = read_grid(rows, layout.header_row)
-    notes = part.notes
+    parsed = read_grid(rows, layout.header_row)
+    notes = parsed.notes
     if not layout.sheet and (others := [name for name in shown if name != sheet.name]):
         notes += (f"the sheet “{sheet.name}” was read. You can choose {quoted(others)} instead.",)
-    return replace(part, notes=notes, layout=replace(part.layout, sheet=sheet.name, sheets=names))
+    return replace(
+        parsed, notes=notes, layout=replace(parsed.layout, sheet=sheet.name, sheets=names)
+    )
+
+
+def read_html_table(file: File, layout: Layout) -> ParsedFile:
+    """Many web applications export an HTML table under the name .xls."""
+    tables = [table.xpath("tr | */tr") for table in parse_html(file.text).iter("table")]
+    rows = [
+        [" ".join(" ".join(cell.itertext()).split()) for cell in row.xpath("td | th")]
+        for row in max(tables, key=len, default=[])
+    ]
+    return read_grid(rows, layout.header_row)
 
 
 def _plain_text(value: object) -> str:
@@ -100,13 +113,13 @@ def _named(book: CalamineWorkbook, name: str, names: tuple[str, ...]) -> Calamin
 
 
 def _fullest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
-    """The sheet with the most to read, and not the notes or the figures before it."""
+    """The sheet with the most text. The first sheet often holds only notes or figures."""
     if not names:
         raise CedlError("it has no visible sheet of cells.")
-    return max((_load(book, name) for name in names), key=_wording)
+    return max((_load(book, name) for name in names), key=_volume)
 
 
-def _wording(sheet: CalamineSheet) -> float:
+def _volume(sheet: CalamineSheet) -> float:
     rows = sheet.to_python(nrows=ROWS_LOOKED_AT)
     texts = {cell for row in rows for cell in row if isinstance(cell, str)}
     # A long paragraph of instructions counts for no more than an answer.

@@ -6,14 +6,14 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File, Layout, Part
-from cedl_core.corpus.readers.bibliography import Record, bibliography
-from cedl_core.corpus.readers.web_page import INLINE
+from cedl_core.corpus.files import File, Layout, ParsedFile
+from cedl_core.corpus.readers.documents import INLINE_TAGS
+from cedl_core.corpus.readers.references import Record, bibliography
 from cedl_core.corpus.tables.cells import table_from_records
 from cedl_core.runtime.errors import CedlError
 
 _PARAGRAPHS = {"p", "para", "br", "div"}
-_MARKUP = INLINE | _PARAGRAPHS | {"style", "italic", "bold"}
+_MARKUP = INLINE_TAGS | _PARAGRAPHS | {"style", "italic", "bold"}
 _ARTICLE = "MedlineCitation.Article"
 _PUBMED = {
     "title": f"{_ARTICLE}.ArticleTitle BookDocument.ArticleTitle BookDocument.Book.BookTitle",
@@ -39,7 +39,7 @@ _ENDNOTE = {
 }
 
 
-def read(file: File, layout: Layout) -> Part:
+def read(file: File, layout: Layout) -> ParsedFile:
     root = _parse(file.text)
     if root.tag == "PubmedArticleSet":
         return bibliography(map(_record, root), _PUBMED)
@@ -50,7 +50,7 @@ def read(file: File, layout: Layout) -> Part:
     records = _records(root, 1) or [_record(root)]
     kept = sum(len(value) for record in records for values in record.values() for value in values)
     notes = ("much of its text lies outside the element that repeats, and was left out.",)
-    return Part(table_from_records(records), notes=notes if kept < 0.7 * _size(root) else ())
+    return ParsedFile(table_from_records(records), notes=notes if kept < 0.7 * _size(root) else ())
 
 
 def _parse(text: str) -> Element:
@@ -85,13 +85,13 @@ def _records(parent: Element, depth: int) -> list[Record]:
     for child in parent:
         by_tag.setdefault(child.tag, []).append(child)
     main = max(by_tag.values(), key=lambda elements: sum(map(_size, elements)))
-    kin = list(_with_kin(parent, main))
-    if len(kin) == 1:
+    records = list(_with_similar(parent, main))
+    if len(records) == 1:
         is_only_record = len(by_tag) == 1 and not _is_text(main[0])
         return _records(main[0], depth + 1) or ([_record(main[0])] if is_only_record else [])
     if all(map(_is_group, main)) and any(len(group) > 1 for group in main):
         return [_labels(group) | _record(member) for group in main for member in group]
-    return list(map(_record, kin))
+    return list(map(_record, records))
 
 
 def _labels(group: Element) -> Record:
@@ -103,7 +103,7 @@ def _is_group(element: Element) -> bool:
     return len({child.tag for child in element}) <= 1 and all(len(child) > 1 for child in element)
 
 
-def _with_kin(parent: Element, main: Sequence[Element]) -> Iterator[Element]:
+def _with_similar(parent: Element, main: Sequence[Element]) -> Iterator[Element]:
     """The records, and those of another tag with the same fields: a <book> among <article>s."""
     fields = {child.tag for element in main for child in element}
     for element in parent:
@@ -114,6 +114,8 @@ def _with_kin(parent: Element, main: Sequence[Element]) -> Iterator[Element]:
 
 def _is_text(element: Element) -> bool:
     """Whether the elements inside, if any, only mark up running text."""
+    if not len(element):
+        return True
     loose = [element.text, *(child.tail for child in element)]
     marked_up = all(_name(inner.tag) in _MARKUP for inner in element.iterfind(".//*"))
     return marked_up or any(text and text.strip() for text in loose)

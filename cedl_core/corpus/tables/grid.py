@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import Layout, Part
+from cedl_core.corpus.files import Layout, ParsedFile
 from cedl_core.corpus.model import quoted
 from cedl_core.corpus.tables.cells import is_figure, table_from_columns, unique_names
 from cedl_core.corpus.tables.column_names import is_known
@@ -27,7 +27,7 @@ from cedl_core.runtime.errors import CedlError
 _TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|gesamt|totale|итого|合计", re.IGNORECASE)
 
 
-def read_grid(rows: Sequence[Row], header_row: int | None) -> Part:
+def read_grid(rows: Sequence[Row], header_row: int | None) -> ParsedFile:
     """With a `header_row`, nothing is guessed about which rows are records."""
     limits.check_shape(len(rows) - 1, max(map(len, rows), default=0))
     guess = header_row is None
@@ -35,22 +35,22 @@ def read_grid(rows: Sequence[Row], header_row: int | None) -> Part:
     notes = _header_notes(rows, start, has_header) if guess else []
     header = rows[start] if has_header else []
     body = _records(rows[start + has_header :], header, notes)
-    obey = f"set the header row to {start + 1 if has_header else 0}."
+    remedy = f"set the header row to {start + 1 if has_header else 0}."
     if guess and len(body) > 1 and _is_total(body[-1]):
-        notes.append(f"its last row holds totals, and was skipped. To keep it, {obey}")
+        notes.append(f"its last row holds totals, and was skipped. To keep it, {remedy}")
         body = body[:-1]
     above = rows[start - 1] if start else []
     headings, further = read_headings(above, header, body[:ROWS_LOOKED_AT] if header else [], guess)
     if further and is_import_row(filled(body[further - 1])):
         notes.append(f"its header has {further + 1} rows.")
     elif further:
-        notes.append(f"its header has 2 rows. If the second is a record, {obey}")
+        notes.append(f"its header has 2 rows. If the second is a record, {remedy}")
     elif guess and (row := row_like_a_header(rows, start + has_header)):
         notes.append(f"row {row} was read as a record. If it is the header, set the header row.")
     if len(body) == further:
         raise CedlError("it has a header but no rows." if filled(header) else "it is empty.")
     columns = _named(with_joined_ticks(_columns(headings, body[further:])))
-    return Part(
+    return ParsedFile(
         table_from_columns({name: column.cells for name, column in columns.items()}),
         notes=(*notes, *_joining_notes(columns)),
         layout=Layout(header_row=start + 1 if has_header else 0),
@@ -60,7 +60,7 @@ def read_grid(rows: Sequence[Row], header_row: int | None) -> Part:
 
 
 def _named(columns: Sequence[Column]) -> dict[str, Column]:
-    """The file's own columns have the first claim to a name."""
+    """Where names clash, the file's own column keeps its name and a derived one is numbered."""
     order = sorted(range(len(columns)), key=lambda place: columns[place].derived)
     names = dict(zip(order, unique_names(columns[p].heading.name for p in order), strict=True))
     return {names[place]: column for place, column in enumerate(columns)}

@@ -57,7 +57,7 @@ def is_import_row(row: dict[int, str]) -> bool:
 def _is_wording_row(
     header: dict[int, str], row: dict[int, str], below: Sequence[dict[int, str]]
 ) -> bool:
-    """Qualtrics words each column again, also those of numbers and dates."""
+    """Whether a row words each column's question, as Qualtrics does even for numbers and dates."""
     if not header.keys() <= row.keys() or any(map(is_figure, row.values())):
         return False
     over_figures = {row[place]: header[place] for place in figure_columns(below) & header.keys()}
