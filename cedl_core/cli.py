@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from importlib import import_module
+from pkgutil import resolve_name
 from threading import current_thread, main_thread
 
 from cedl_core.commands.arguments import build_parser
@@ -25,7 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if arguments.command and current_thread() is main_thread():
             # As with Ctrl+C, a file that is half written is then removed.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
-        import_module(f"cedl_core.commands.{arguments.command or 'dashboard'}").run(arguments)
+        command = resolve_name(f"cedl_core.commands.subcommands:{arguments.command or 'dashboard'}")
+        command(arguments)
         sys.stdout.flush()
     except CedlError as error:
         can_do_without = isinstance(error, EncoderUnavailableError)

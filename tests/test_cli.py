@@ -176,7 +176,9 @@ def test_every_setting_has_a_flag_and_lists_come_from_files():
 
 def test_no_command_opens_the_dashboard(monkeypatch):
     calls = []
-    monkeypatch.setattr("cedl_core.commands.dashboard.launch", lambda *given: calls.append(given))
+    monkeypatch.setattr(
+        "cedl_core.dashboard.runtime.server.launch", lambda *given: calls.append(given)
+    )
     assert main(["--port", "8600", "--samples", "class", "--serve", "localhost"]) == 0
     assert calls == [(8600, Path("class"), ["localhost"], None)]
 

@@ -1,1 +1,1 @@
-"""The parts of the command line. Each command has a module with `run(arguments)`."""
+"""The command line: its options, its commands, and what they print and write."""

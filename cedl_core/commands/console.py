@@ -1,11 +1,11 @@
-"""What the commands say while they work. It all goes to standard error."""
+"""What the commands print. Progress and notes go to stderr, and results to stdout."""
 
 import re
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from cedl_core.runtime.progress import Progress, Step, silent
 
@@ -15,15 +15,32 @@ if TYPE_CHECKING:
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LISTED_CLUSTERS = 30
 _REPORTS_A_STAGE = 5
+_TITLES = {
+    "name": "Name",
+    "format": "Format",
+    "encoding": "Encoding",
+    "records": "Records",
+    "with_text": "With text",
+    "titles_alone": "Titles alone",
+    "duplicates": "Duplicates",
+    "language": "Language",
+    "text_columns": "Text columns",
+    "other_text_columns": "Other text",
+    "id_column": "Id column",
+    "truth_column": "True topics",
+    "date_column": "Date column",
+    "columns": "All columns",
+}
+_SHOWN_IF_ANY = {"encoding", "titles_alone", "other_text_columns"}
 
 
-def plain(text: str) -> str:
-    """One line, without the codes by which a user's text could steer the terminal."""
+def _plain(text: str) -> str:
+    """One line, without control characters, which a terminal would obey."""
     return _CONTROLS.sub(" ", text)
 
 
 def say(line: str) -> None:
-    print(plain(line), file=sys.stderr, flush=True)
+    print(_plain(line), file=sys.stderr, flush=True)
 
 
 def say_notes(notes: Iterable[str]) -> None:
@@ -41,6 +58,32 @@ def say_clusters(clustering: "Clustering") -> None:
         say(f"{number:>5} {size:>9,} {size / rows:>6.1%}  {label}")
     if len(filled) > _LISTED_CLUSTERS:
         say(f"The other {len(filled) - _LISTED_CLUSTERS:,} clusters are in the output.")
+
+
+def print_summary(summary: Mapping[str, Any]) -> None:
+    for key, title in _TITLES.items():
+        if summary[key] or key not in _SHOWN_IF_ANY:
+            print(_plain(f"{title + ':':<14}{_readable(summary[key])}"))
+    for note in summary["notes"]:
+        print(_plain(f"{'Note:':<14}{note}"))
+
+
+def _readable(value: Any) -> str:
+    if isinstance(value, int):
+        return f"{value:,}"
+    return ", ".join(value) if isinstance(value, list) else value or "none"
+
+
+def print_measures(truth: Collection[Any], clustering: "Clustering") -> None:
+    from cedl_core.evaluation.measures import measures
+    from cedl_core.evaluation.scorecard import MEASURES
+
+    scored = measures(truth, clustering.assignments)
+    for name, value in vars(scored).items():
+        if name in MEASURES:
+            print(f"{MEASURES[name].title:<14}{value:.3f}")
+    if scored.without_topic:
+        say(f"Note: rows without a true topic are not measured: {scored.without_topic:,}.")
 
 
 def listener(arguments: Namespace) -> Progress:

@@ -1,29 +1,21 @@
-"""The files that a command reads and writes."""
+"""The files that a command writes: checked before the work, and written after it."""
 
 import tempfile
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cedl_core.export.formats import format_of
+from cedl_core.commands.console import listener, print_measures, say_clusters, say_notes
+from cedl_core.export.formats import export, format_of
 from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Step
 
 if TYPE_CHECKING:
     from cedl_core.corpus import Corpus
-
-
-def read_input(arguments: Namespace, usual_text: Sequence[str] = ()) -> "Corpus":
-    from cedl_core.corpus import read_corpus
-
-    names = ("truth", "sheet", "header_row", "separator", "lines", "encoding")
-    read = partial(read_corpus, arguments.files, **{n: vars(arguments).get(n) for n in names})
-    if usual_text and not arguments.text:
-        with suppress(CedlError):  # Any other fault comes up again below.
-            return read(text=usual_text)
-    return read(text=arguments.text)
+    from cedl_core.export.findings import Findings
+    from cedl_core.study import Study
 
 
 def check_outputs(arguments: Namespace, inputs: Sequence[Path]) -> None:
@@ -37,7 +29,7 @@ def check_outputs(arguments: Namespace, inputs: Sequence[Path]) -> None:
 
 
 def check_replaceable(path: Path | None, corpus: "Corpus") -> None:
-    """--save replaces only what the same command would make again."""
+    """--save replaces only an unedited study of the same documents."""
     from cedl_core.study import open_study
 
     if path is None or not path.exists() or not path.stat().st_size:
@@ -81,3 +73,33 @@ def _same(one: Path, other: Path) -> bool:
     if one.exists() and other.exists():
         return one.samefile(other)
     return one.resolve() == other.resolve()
+
+
+def write_outputs(findings: "Findings", study: "Study", arguments: Namespace) -> None:
+    """A file that cannot be written does not stop the others."""
+    from cedl_core.export.table import renaming_notes
+    from cedl_core.study import save_study
+
+    writers = {path: partial(export, findings) for path in arguments.out}
+    writers |= {arguments.save: partial(save_study, study)} if arguments.save else {}
+    faults = {}
+    for path, write in writers.items():
+        listener(arguments)(Step(f"Writing {path}"))
+        try:
+            write(path)
+        except CedlError as error:
+            faults[path] = str(error)
+    if faults:
+        done = ", ".join(str(path) for path in writers if path not in faults)
+        raise CedlError(" ".join([*faults.values(), *[f"Written: {done}."] * bool(done)]))
+    if not arguments.quiet:
+        say_clusters(findings.clustering)
+    say_notes(renaming_notes(findings))
+    say_notes(
+        f"{path} quotes typical texts, so read it before you share it. Leave them out with "
+        "--no-quotes, or open the study in the dashboard to swap or drop some."
+        for path in arguments.out
+        if findings.quotes and path.suffix.lower() == ".html"
+    )
+    if arguments.truth:
+        print_measures(findings.corpus.table[findings.corpus.truth_column], findings.clustering)

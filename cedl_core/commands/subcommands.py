@@ -1,0 +1,133 @@
+"""What each command does. Its options are declared in arguments.py.
+
+A command checks its options before it imports anything heavy, so that a mistake is told at once.
+"""
+
+import gc
+import json
+import time
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from cedl_core.commands.arguments import list_files, settings_from
+from cedl_core.commands.console import listener, print_summary, say_notes
+from cedl_core.commands.outputs import check_outputs, check_replaceable, write_outputs
+from cedl_core.runtime.errors import CedlError, TextColumnError
+from cedl_core.workers import on_cluster
+
+if TYPE_CHECKING:
+    from cedl_core.corpus import Corpus
+
+_PORTS = range(1, 65_536)
+
+
+def dashboard(arguments: Namespace) -> None:
+    from cedl_core.dashboard.runtime.server import launch
+
+    if arguments.port is not None and arguments.port not in _PORTS:
+        raise CedlError(f"--port must be from 1 to {_PORTS[-1]}, not {arguments.port}.")
+    launch(arguments.port, arguments.samples, arguments.serve or (), arguments.address)
+
+
+def inspect(arguments: Namespace) -> None:
+    from cedl_core.text.languages import detect_language
+
+    corpus = _read(arguments)
+    summary = corpus.summary() | {"language": detect_language(corpus.texts).code}
+    if arguments.json:
+        print(json.dumps(summary, indent=2))  # ASCII, so it is valid on any console.
+    else:
+        print_summary(summary)
+
+
+def cluster(arguments: Namespace) -> None:
+    check_outputs(arguments, [*arguments.files, *list_files(arguments)])
+    settings = settings_from(arguments)
+    with _without_garbage_collection(), on_cluster(arguments.scheduler):
+        from cedl_core import methods
+        from cedl_core.corpus.model import text_account
+        from cedl_core.export.findings import Findings
+        from cedl_core.study import Study, into_passages
+
+        corpus = _read_to_cluster(arguments)
+        corpus = into_passages(corpus) if arguments.passages else corpus
+        check_replaceable(arguments.save, corpus)
+        by = [corpus.column_named(name) for name in arguments.by or ()]
+        if corpus.unused_questions or corpus.titles_alone or not arguments.quiet:
+            say_notes(text_account(corpus))
+        say_notes(corpus.notes)
+
+        study, start = Study(corpus), time.perf_counter()
+        result = methods.run(corpus, settings, progress=listener(arguments))
+        study.add(result, time.perf_counter() - start)
+        write_outputs(Findings.of(study, by, arguments.quotes), study, arguments)
+        say_notes(study.clustering.notes)
+
+
+def assign(arguments: Namespace) -> None:
+    check_outputs(arguments, [arguments.study, *arguments.files])
+    import numpy as np
+
+    from cedl_core.export.findings import Findings
+    from cedl_core.study import add_documents, as_added, assign, open_study
+    from cedl_core.study.additions.incoming import known_note, known_rows, with_text_like
+
+    study, progress = open_study(arguments.study), listener(arguments)
+    try:
+        given = with_text_like(study.corpus, _read_to_cluster(arguments, study.corpus.text_columns))
+    except TextColumnError as error:
+        raise CedlError(f"{error} Name it with --text.") from error
+    corpus, known = as_added(study, given), known_rows(study.corpus, given)
+    new = given.select(np.setdiff1d(np.arange(len(given)), known))
+    if len(known):
+        say_notes([known_note(known, given) + " They are not added again." * bool(arguments.save)])
+    if arguments.save:
+        grown = study.corpus.extended(as_added(study, new)) if any(new.texts) else study.corpus
+        check_replaceable(arguments.save, grown)
+    findings = Findings.of(study, map(corpus.column_named, arguments.by or ()), arguments.quotes)
+    say_notes(corpus.notes)
+    findings = findings.of_assigned(corpus, assign(study, given, progress))
+    if arguments.save and any(new.texts):
+        add_documents(study, new, progress)
+    write_outputs(findings, study, arguments)
+
+
+def _read(arguments: Namespace, usual_text: Sequence[str] = ()) -> "Corpus":
+    """Without --text, `usual_text` is read as the text if the files have those columns."""
+    from cedl_core.corpus import read_corpus
+
+    names = ("truth", "sheet", "header_row", "separator", "lines", "encoding")
+    read = partial(read_corpus, arguments.files, **{n: vars(arguments).get(n) for n in names})
+    if usual_text and not arguments.text:
+        with suppress(CedlError):  # Any other fault comes up again below.
+            return read(text=usual_text)
+    return read(text=arguments.text)
+
+
+def _read_to_cluster(arguments: Namespace, usual_text: Sequence[str] = ()) -> "Corpus":
+    from cedl_core.evaluation.measures import confusion
+
+    corpus = _read(arguments, usual_text)
+    if arguments.drop_duplicates:
+        kept = corpus.without_duplicates()
+        note = f"Duplicates left out: {len(corpus) - len(kept):,} of {len(corpus):,} rows."
+        corpus = replace(kept, notes=(*kept.notes, note))
+    if arguments.truth:
+        truth = corpus.table[corpus.truth_column]
+        confusion(truth, [0] * len(truth))  # Refuses a blank column before the long work.
+    return corpus
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """One run makes few cycles, and looking for them takes a twentieth of its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
