@@ -1,6 +1,8 @@
-"""Row-wise operations that dense and sparse matrices share."""
+"""Operations on rows, groups of rows and symmetric matrices, whether dense or sparse.
 
-from collections.abc import Callable
+SciPy's solvers are imported where they are used, so that the dashboard starts without them.
+"""
+
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,7 +14,10 @@ Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Rows = TypeVar("Rows", Matrix, csr_array)
 
-_INVERTED_WHOLE = 64
+_LANCZOS_ROWS_A_VECTOR = 5
+"""In a smaller matrix, it is quicker to find every eigenvector."""
+_LANCZOS_TOLERANCE, _ROUNDING_ERROR = 1e-2, 1e-5
+_SPARSE_SHARE = 0.15
 
 
 def unit_rows(rows: Rows) -> Rows:
@@ -58,43 +63,37 @@ def membership(groups: Indices, count: int | None = None) -> csr_array:
 
 
 def ridged_inverse(gram: Matrix, ridge: float) -> Matrix:
-    """(gram + ridge I)⁻¹, by halves.
+    """(gram + ridge I)⁻¹, in the precision of `gram`."""
+    from scipy.linalg import inv
 
-    NumPy's own would work in double precision, and SciPy's threads fight NumPy's for the cores.
-    """
-    if len(gram) <= _INVERTED_WHOLE:
-        return np.linalg.inv(gram + ridge * np.eye(len(gram))).astype(gram.dtype)
-    half = len(gram) // 2
-    first, across = ridged_inverse(gram[:half, :half], ridge), gram[:half, half:]
-    solved = first @ across
-    second = ridged_inverse(gram[half:, half:] - across.T @ solved, ridge)
-    corner = -solved @ second
-    return np.block([[first - corner @ solved.T, corner], [corner.T, second]])
+    ridged = gram + ridge * np.eye(len(gram), dtype=gram.dtype)
+    # The transpose is the same matrix, laid out as LAPACK wants it.
+    return inv(ridged.T, assume_a="pos", overwrite_a=True, check_finite=False).T
 
 
-def leading_eigenvectors(
-    times: Callable[[Matrix], Matrix], size: int, count: int, rounds: int = 8
-) -> tuple[Matrix, Matrix]:
-    """The largest positive eigenvalues of a symmetric matrix, falling, and their vectors.
-
-    `times` multiplies the matrix by a block. Subspace iteration works on whole blocks, which
-    is several times faster here than Lanczos.
-    """
-    block = np.random.default_rng(0).standard_normal((size, min(size, count + 20)), np.float32)
-    for _ in range(rounds):
-        block = _orthonormal(times(block))
-    values, vectors = positive_eigenvectors(block.T @ times(block))
-    return values[:count], block @ vectors[:, :count]
+def leading_eigenvectors(symmetric: Matrix, count: int | None = None) -> tuple[Matrix, Matrix]:
+    """The `count` largest eigenvalues, falling, and their vectors. Only positive ones are kept."""
+    filled = np.count_nonzero(symmetric) / symmetric.size
+    if count is None or len(symmetric) < _LANCZOS_ROWS_A_VECTOR * count or not filled:
+        return _positive(*np.linalg.eigh(symmetric), count)
+    return _by_lanczos(csr_array(symmetric) if filled < _SPARSE_SHARE else symmetric, count)
 
 
-def positive_eigenvectors(symmetric: Matrix, tolerance: float = 1e-6) -> tuple[Matrix, Matrix]:
-    """Every eigenvalue above rounding error, falling, and its vector."""
-    values, vectors = np.linalg.eigh(symmetric)
-    kept = np.flatnonzero(values > tolerance * np.abs(values).max(initial=0))[::-1]
+def gram_eigenvectors(rows: csr_array, count: int) -> tuple[Matrix, Matrix]:
+    """Those of `rows @ rows.T`: the squared singular values and the left singular vectors."""
+    from scipy.sparse.linalg import aslinearoperator
+
+    if rows.shape[0] < _LANCZOS_ROWS_A_VECTOR * count:
+        return leading_eigenvectors(dense(rows @ rows.T), count)
+    return _by_lanczos(aslinearoperator(rows) @ aslinearoperator(rows.T), count)
+
+
+def _by_lanczos(symmetric: Any, count: int) -> tuple[Matrix, Matrix]:
+    from scipy.sparse.linalg import eigsh
+
+    return _positive(*eigsh(symmetric, count, which="LA", tol=_LANCZOS_TOLERANCE, rng=0), count)
+
+
+def _positive(values: Matrix, vectors: Matrix, count: int | None) -> tuple[Matrix, Matrix]:
+    kept = np.flatnonzero(values > _ROUNDING_ERROR * np.abs(values).max(initial=0))[::-1][:count]
     return values[kept], vectors[:, kept]
-
-
-def _orthonormal(block: Matrix) -> Matrix:
-    precise = block.astype(float)
-    values, vectors = positive_eigenvectors(precise.T @ precise, 1e-11)
-    return (precise @ (vectors / np.sqrt(values))).astype(np.float32)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Matrix, dense, leading_eigenvectors, unit_rows
+from cedl_core.arrays import Matrix, dense, gram_eigenvectors, unit_rows
 from cedl_core.baselines.allocation import Topics, allocate
 from cedl_core.baselines.cluster_count import cluster_count
 from cedl_core.baselines.terms import best_labels, terms_for
@@ -37,7 +37,7 @@ def cluster(prepared: Prepared) -> Clustering:
 
 def latent_topics(words: csr_array, k: int, rotated: bool) -> Matrix:
     """Topics × words: V_kᵀ. Rotated, each is one topic rather than a contrast between two."""
-    _, documents = leading_eigenvectors(lambda block: words @ (words.T @ block), words.shape[0], k)
+    _, documents = gram_eigenvectors(words, k)
     topics = unit_rows((words.T @ documents).T)
     if rotated:
         topics = _quartimax(documents).T @ topics

@@ -1,14 +1,13 @@
 """Stage 1, second half: documents and phrases in one space (Eq. 9–10)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 
-from cedl_core.arrays import Indices, Matrix, leading_eigenvectors, positive_eigenvectors, unit_rows
+from cedl_core.arrays import Indices, Matrix, leading_eigenvectors, unit_rows
 from cedl_core.assignment.classifier import KernelRidge
-from cedl_core.cache import Stage
+from cedl_core.cache import Stage, StageCache
 from cedl_core.cedl.similarity import (
     Links,
     Sharpening,
@@ -26,10 +25,8 @@ from cedl_core.text.phrases.candidates import Candidates
 
 _PUBLISHED_SHARE = 0.15
 _SHARE_UP_TO = {16: 0.05, 28: 0.03}
-"""A space serves a range of k, so that most changes of k cost no new one."""
+"""h1 and h2 by k. One co-embedding serves a range of k, so most changes of k are quick."""
 _SHARE_OF_A_CLUSTER = 0.7
-_recent_links: WeakKeyDictionary[Candidates, ref[Links]] = WeakKeyDictionary()
-"""Links that a stage cache still holds. This keeps none alive."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,18 +45,17 @@ class CoEmbedding:
 
 def coembed(similarity: Matrix, documents: int, dimensions: int | None = None) -> CoEmbedding:
     """Z = P Σ^½ (Eq. 10). S is indefinite, so only its positive eigenvalues can be kept."""
-    if dimensions is None or 5 * dimensions > len(similarity):
-        values, vectors = positive_eigenvectors(similarity)
-    else:
-        values, vectors = leading_eigenvectors(similarity.__matmul__, len(similarity), dimensions)
+    values, vectors = leading_eigenvectors(similarity, dimensions)
     if not len(values):
         values, vectors = np.zeros(1, np.float32), np.zeros((len(similarity), 1), np.float32)
-    places = vectors[:, :dimensions] * np.sqrt(values[:dimensions])
-    return CoEmbedding(places[:documents], places[documents:], values[:dimensions])
+    coordinates = vectors * np.sqrt(values)
+    return CoEmbedding(coordinates[:documents], coordinates[documents:], values)
 
 
 @dataclass(frozen=True, eq=False)
 class EmbeddingStage:
+    """The result of stage 1, with the settings that it took and the cache stage to go on from."""
+
     embedding: CoEmbedding
     sharpening: Sharpening
     shares: tuple[float, float]
@@ -68,7 +64,7 @@ class EmbeddingStage:
 
 
 def embedding_stage(prepared: Prepared, k: int | None, dimensions: int) -> EmbeddingStage:
-    """The space to look for k clusters in, or with None, to choose k in."""
+    """The co-embedding to look for k clusters in, or with None, to choose k in."""
     settings = prepared.settings
     objects = len(prepared.features.landmarks) + len(prepared.candidates)
     share = _PUBLISHED_SHARE if settings.as_published else _share_for(k or 1)
@@ -92,16 +88,23 @@ def _share_for(k: int) -> float:
 
 
 def similarity_steps(
-    features: Features, trace: CedlTrace, as_published: bool, objects: Indices | None = None
+    features: Features,
+    trace: CedlTrace,
+    as_published: bool,
+    cache: StageCache,
+    objects: Indices | None = None,
 ) -> Iterator[tuple[str, Matrix]]:
     """S0 to S again, for display: they are too large to keep with every run.
 
     With `objects`, which rise, they are made for these alone, with h1 and h2 at the same shares.
     """
-    links = _recent_links[trace.candidates]() if trace.candidates in _recent_links else None
-    if links is None:
-        kernel = None if as_published else KernelRidge(features.landmark_vectors).kernel
-        links = _text_links(features, trace.candidates, kernel)
+    links = _text_links(
+        features,
+        trace.candidates,
+        as_published,
+        lambda: KernelRidge(features.landmark_vectors),
+        Stage(cache),
+    )
     if objects is None:
         return steps(links, trace.sharpening)
     how, total = trace.sharpening, len(features.landmarks) + len(trace.candidates)
@@ -109,35 +112,39 @@ def similarity_steps(
     return steps(links.among(objects), replace(how, h1=h1, h2=h2))
 
 
+def _text_links(
+    features: Features,
+    candidates: Candidates,
+    as_published: bool,
+    ridge: Callable[[], KernelRidge],
+    stage: Stage,
+) -> Links:
+    def link() -> Links:
+        if as_published:
+            return word_links(
+                features.landmark_vectors, candidates, features.vectoriser.vocabulary.idf
+            )
+        return embedding_links(features.landmark_vectors, candidates, ridge().kernel)
+
+    # The candidates are the whole key, so that a finished run can find its links again.
+    return replace(stage, key=()).then("Linking documents and phrases", candidates).get(link)
+
+
 def _links(prepared: Prepared) -> Links:
-    kernel = None if prepared.settings.as_published else prepared.ridge.kernel
-    return prepared.phrase_stage.then("Linking documents and phrases").get(
-        lambda: _with_supplied(
-            _text_links(prepared.features, prepared.candidates, kernel), prepared
-        )
+    """Those of the texts, with any that the user supplied in their place."""
+    features, as_published = prepared.features, prepared.settings.as_published
+    links = _text_links(
+        features, prepared.candidates, as_published, lambda: prepared.ridge, prepared.stage
     )
-
-
-def _text_links(features: Features, candidates: Candidates, kernel: Matrix | None) -> Links:
-    if kernel is None:
-        idf = features.vectoriser.vocabulary.idf
-        links = word_links(features.landmark_vectors, candidates, idf)
-    else:
-        links = embedding_links(features.landmark_vectors, candidates, kernel)
-    _recent_links[candidates] = ref(links)
-    return links
-
-
-def _with_supplied(links: Links, prepared: Prepared) -> Links:
-    supplied, rows = prepared.supplied, prepared.features.landmark_rows
+    supplied, rows = prepared.supplied, features.landmark_rows
     if supplied.S_dd is not None:
         links = replace(links, document_document=supplied.S_dd[np.ix_(rows, rows)])
     if supplied.S_pp is None and supplied.S_dp is None:
         return links
     position = {phrase: column for column, phrase in enumerate(prepared.settings.phrases)}
     texts = prepared.candidates.pool.texts
-    if stranger := next((text for text in texts if text not in position), None):
-        raise CedlError(f"The preferred phrase {stranger!r} has no column in S_pp and S_dp.")
+    if missing := next((text for text in texts if text not in position), None):
+        raise CedlError(f"The preferred phrase {missing!r} has no column in S_pp and S_dp.")
     columns = np.array([position[text] for text in texts], np.int64)
     if supplied.S_pp is not None:
         links = replace(links, phrase_phrase=supplied.S_pp[np.ix_(columns, columns)])

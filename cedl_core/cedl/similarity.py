@@ -12,13 +12,18 @@ from cedl_core.text.phrases.candidates import Candidates
 from cedl_core.text.vectoriser import Vectors
 from cedl_core.text.vocabulary import inverse_document_frequency, tf_idf
 
-_DOCUMENT_LEAD = 4.0
-"""How much wider the default preset spreads S_dd than S_dp, before w1–w3."""
+W1_FACTOR = 4.0
+"""The default preset scales S_dd to this many times the spread of S_dp, and w1 multiplies that.
+
+So there, w1 = 0.25 weighs the two alike. The paper preset has no such factor.
+"""
 _FEWEST_NEIGHBOURS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Links:
+    """The blocks of S0: S_dd, S_pp and S_dp."""
+
     document_document: Matrix
     phrase_phrase: Matrix
     document_phrase: Matrix
@@ -47,15 +52,15 @@ def word_links(documents: Vectors, candidates: Candidates, idf: Matrix) -> Links
 
 
 def embedding_links(documents: Vectors, candidates: Candidates, kernel: Matrix) -> Links:
-    """The default preset's: Eq. 2 and 4 plus cosines of meanings, and the kernel as S_dd."""
+    """The default preset's: Eq. 2 and 4 plus cosines of embeddings, and the kernel as S_dd."""
     between, across = _phrase_links(
         documents.words, candidates.vectors.words, phrase_weights(candidates)
     )
     phrases = centred(candidates.vectors.embeddings)
     between += phrases @ phrases.T
     across += centred(documents.embeddings) @ phrases.T
-    spread = np.sqrt(max(np.square(kernel).mean() - 1 / len(kernel), 1e-6))
-    scale = _DOCUMENT_LEAD * across.std() / spread if across.any() else 1.0
+    off_diagonal_spread = np.sqrt(max(np.square(kernel).mean() - 1 / len(kernel), 1e-6))
+    scale = W1_FACTOR * across.std() / off_diagonal_spread if across.any() else 1.0
     return Links(kernel * np.float32(scale), between, across)
 
 

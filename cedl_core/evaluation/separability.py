@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.linalg import solve
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, Matrix, dense, membership, renumbered
+from cedl_core.arrays import Indices, Matrix, dense, renumbered
+from cedl_core.cedl.topic_phrases import fisher_boundaries
 from cedl_core.evaluation.measures import topic_codes
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, rounds_of, silent
 from cedl_core.text.features import Features
 
 FOLDS, REPEATS, MOST_DOCUMENTS = 5, 10, 1500
-_SHRINKAGE = 0.1
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def separability(
         [
             np.mean(guesses == topics[test])
             for guesses in (
-                fisher(cosines[np.ix_(train, train)], topics[train], cosines[np.ix_(test, train)]),
+                _fisher(cosines[np.ix_(train, train)], topics[train], cosines[np.ix_(test, train)]),
                 _svm(words[train], topics[train], words[test]),
             )
         ]
@@ -66,15 +65,9 @@ def separability(
     return Separability(lfda, svm, guessing, len(rows), len(sizes), len(names) - len(sizes))
 
 
-def fisher(known: Matrix, topics: Indices, unknown: Matrix) -> Indices:
-    """Fisher's linear discriminant. There are as many features as documents, so it is shrunk."""
-    sizes = np.bincount(topics)
-    means = membership(topics) @ known / sizes[:, None]
-    spread = known - means[topics]
-    within = spread.T @ spread / len(known)
-    within[np.diag_indices_from(within)] += _SHRINKAGE * within.diagonal().mean() + 1e-9
-    weights = solve(within, means.T, assume_a="pos", check_finite=False)
-    return (unknown @ weights - (means.T * weights).sum(axis=0) / 2 + np.log(sizes)).argmax(axis=1)
+def _fisher(known: Matrix, topics: Indices, unknown: Matrix) -> Indices:
+    weights, biases = fisher_boundaries(known, topics)
+    return (unknown @ weights + biases).argmax(axis=1)
 
 
 def _svm(known: csr_array, topics: Indices, unknown: csr_array) -> Indices:

@@ -17,9 +17,9 @@ from cedl_core.study import StudyRun
 from cedl_core.study.edits.of_rows import DUPLICATE_EDITS, counted
 from cedl_core.study.edits.quotes import masked
 from cedl_core.study.edits.split import Refit
-from cedl_core.text.embeddings.budget import estimates_half
 from cedl_core.text.embeddings.encoder import MOST_TOKENS, is_english_encoder
 from cedl_core.text.embeddings.encoder_input import KEYWORDS, OPENING, READ_WHOLE, are_cut
+from cedl_core.text.embeddings.projection import estimates_half
 from cedl_core.text.landmarks import landmark_limit
 
 _EDITS = {

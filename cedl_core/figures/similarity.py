@@ -12,6 +12,7 @@ from PIL import Image
 from plotly.colors import sample_colorscale
 
 from cedl_core.arrays import Indices, Matrix, dense, membership
+from cedl_core.cache import StageCache
 from cedl_core.cedl.coembedding import similarity_steps
 from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.evaluation.measures import topic_codes
@@ -106,13 +107,13 @@ class Picture:
 
 
 def similarity_pictures(
-    run: Run, arrangement: Arrangement, progress: Progress = silent
+    run: Run, arrangement: Arrangement, cache: StageCache, progress: Progress = silent
 ) -> dict[str, Picture]:
     """Each step from S0 to S, by name."""
     progress(Step("Drawing the similarities"))
     pictures: dict[str, Picture] = {}
     trace, as_published = run.clustering.trace, run.settings.as_published
-    steps = similarity_steps(run.features, trace, as_published, arrangement.objects)
+    steps = similarity_steps(run.features, trace, as_published, cache, arrangement.objects)
     for done, (name, matrix) in enumerate(steps, 1):
         pictures[name] = picture_of(matrix, arrangement)
         progress(Step("Drawing the similarities", done / 4))

@@ -177,7 +177,9 @@ def walk(texts: Sequence[str], choices: Choices) -> Walk:
         inputs=_inputs(prepared, order, names),
         similarities={
             name: pd.DataFrame(matrix[np.ix_(objects, objects)], everything, everything)
-            for name, matrix in similarity_steps(features, clustering.trace, as_published=True)
+            for name, matrix in similarity_steps(
+                features, clustering.trace, as_published=True, cache=prepared.stage.cache
+            )
         },
         places=pd.DataFrame(places, everything, axes),
         eigenvalues=embedding.eigenvalues,

@@ -10,9 +10,13 @@ from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.runtime.progress import Progress
 from cedl_core.settings import Settings
 from cedl_core.text.documents import Documents, distinct_documents
-from cedl_core.text.embeddings.budget import encode_sample, is_affordable, word_embeddings
 from cedl_core.text.embeddings.encoder import is_english_encoder, load_encoder, loading_meanwhile
-from cedl_core.text.embeddings.projection import latent_axes, ridge_projection
+from cedl_core.text.embeddings.projection import (
+    encode_sample,
+    is_affordable,
+    latent_axes,
+    ridge_projection,
+)
 from cedl_core.text.landmarks import TextSample, take_sample
 from cedl_core.text.tokens import Tokens
 from cedl_core.text.vectoriser import Vectoriser, Vectors, batches, stack
@@ -98,13 +102,10 @@ def build_features(
     known = None if given is None else given[landmarks]
     if encoded:
         known = vectoriser.encode(tokens, progress)
-    words = sample.vocabulary.weigh(sample.counts)
     if known is None:
-        projection = latent_axes(words[sample.tokens.has_words])
+        projection = latent_axes(sample.vocabulary.weigh(sample.counts)[sample.tokens.has_words])
     else:
-        projection = ridge_projection(
-            words[sample.landmarks], known, word_embeddings(vectoriser, known)
-        )
+        projection = ridge_projection(sample, vectoriser, known)
     vectoriser = replace(vectoriser, projection=projection)
     vectors = vectoriser.of_counts(_count_all(distinct, sample, vectoriser, progress))
     if given is not None:

@@ -114,14 +114,23 @@ def test_a_seed_that_matches_nothing_is_named():
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
-def test_children_find_the_topics_and_are_named_from_their_parents_phrases(preset):
+def test_children_find_the_topics(preset):
+    def precision(seed):
+        texts, topics = planted((30, 25, 20, 15), seed=seed)
+        clustering = clustered(texts, preset=preset, k=2, depth=2)
+        paths = [
+            "/".join((label, *clustering.subtopics.get(row, ())))
+            for row, label in enumerate(clustering.row_labels())
+        ]
+        return f_measure(topics, np.unique(paths, return_inverse=True)[1], beta=0.05)
+
+    assert np.mean([precision(seed) for seed in range(4)]) > 0.95
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_children_are_named_from_their_parents_phrases(preset):
     clustering = clustered(preset=preset, k=2, depth=2)
-    paths = [
-        (label, *clustering.subtopics.get(row, ()))
-        for row, label in enumerate(clustering.row_labels())
-    ]
-    leaves = np.unique(["/".join(path) for path in paths], return_inverse=True)[1]
-    assert f_measure(TRUTH, leaves, beta=0.05) > (0.9 if preset == "paper" else 0.95)
+    assert clustering.subtopics
     for row, (child,) in clustering.subtopics.items():
         parent = clustering.trace.funnels[clustering.assignments[row]]
         allowed = {

@@ -11,7 +11,7 @@ from cedl_core.export.findings import Findings, codebook_of
 from cedl_core.export.methods_text import methods_paragraph
 from cedl_core.settings import Seed
 from cedl_core.study import add_documents, into_passages, refit
-from cedl_core.text.embeddings import budget
+from cedl_core.text.embeddings import projection
 from tests.export.studies import clustered, exported, study_with
 from tests.planted import planted
 
@@ -51,11 +51,11 @@ def test_the_seeds_of_a_refit_are_told():
 def test_what_the_encoder_did_not_read_is_told(monkeypatch):
     assert told(fitted(words_only=False)) == set()
     assert told(fitted([*TEXTS, " ".join(TEXTS[:30:3])], words_only=False)) == {"24 words"}
-    monkeypatch.setattr(budget, "_ENCODED_WORDS", 20)
-    monkeypatch.setattr(budget, "_WORTH_PREDICTING", 5)
-    monkeypatch.setattr(budget, "_REGIONS", 5)
+    monkeypatch.setattr(projection, "_ENCODED_WORDS", 20)
+    monkeypatch.setattr(projection, "_WORTH_PREDICTING", 5)
+    monkeypatch.setattr(projection, "_REGIONS", 5)
     assert "estimated" in told(fitted(words_only=False, landmarks=40))
-    monkeypatch.setattr(budget, "_MOST_TOKENS", 5)
+    monkeypatch.setattr(projection, "_MOST_TOKENS", 5)
     assert "estimated" in told(fitted(words_only=False, landmarks=58))
 
 

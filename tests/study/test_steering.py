@@ -167,7 +167,7 @@ def test_seeds_hold_for_the_next_refit_until_they_are_dropped(tmp_path):
 @pytest.mark.parametrize("changes", [{"landmarks": 30}, {}])
 def test_a_split_builds_on_the_encodings_of_its_run(changes, monkeypatch):
     texts, topics = planted((60, 60, 60))
-    monkeypatch.setattr("cedl_core.text.embeddings.budget._MOST_TOKENS", 0)
+    monkeypatch.setattr("cedl_core.text.embeddings.projection._MOST_TOKENS", 0)
     study = Study(corpus_of(texts))
     study.add(run(texts, Settings(k=1, **changes)), 0)
     encoded, real = [], vectoriser._encode

@@ -106,7 +106,7 @@ def test_texts_encoded_together_are_nearly_as_alone_whatever_their_order():
 def test_of_many_short_texts_half_of_the_others_are_encoded_and_all_are_placed(monkeypatch):
     texts, topics = planted((120, 120, 120))
     encoded, real = [], vectoriser._encode_part
-    monkeypatch.setattr("cedl_core.text.embeddings.budget._WORTH_PREDICTING", 100)
+    monkeypatch.setattr("cedl_core.text.embeddings.projection._WORTH_PREDICTING", 100)
     monkeypatch.setattr(
         vectoriser, "_encode_part", lambda *given: encoded.extend(given[-1]) or real(*given)
     )
