@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.dashboard.widgets.progress import computed
 from cedl_core.dashboard.widgets.safe_text import cluster_html
@@ -56,7 +57,7 @@ def show_heatmaps(run: Run, arrangement: Arrangement, every_step: bool) -> None:
         arrangement.objects[arrangement.order].tobytes(),
         arrangement.groups.tobytes(),
     )
-    work = partial(similarity_pictures, run, arrangement)
+    work = partial(similarity_pictures, run, arrangement, current_session().cache)
     pictures = computed("similarity", key, work, heavy=False)
     if pictures is None:
         return

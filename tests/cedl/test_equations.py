@@ -146,3 +146,9 @@ def test_only_the_least_relevant_tenth_is_reallocated():
     groups = np.array([0] * 10 + [1])
     relevance = np.c_[np.linspace(0.1, 0.6, 11), np.full(11, 0.7)]
     assert reallocate(relevance, groups).tolist() == [1, *[0] * 9, 1]
+
+
+def test_fisher_looks_past_the_direction_in_which_topics_spread():
+    known = np.array([[-4, -4.0], [4, 4], [-3, -5], [5, 3]])
+    weights, biases = fisher_boundaries(known, np.array([0, 0, 1, 1]))
+    assert (np.array([[4, 3.8], [-3, -4.8]]) @ weights + biases).argmax(axis=1).tolist() == [0, 1]

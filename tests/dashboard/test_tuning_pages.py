@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from cedl_core.cache import StageCache
 from cedl_core.corpus import Corpus
 from cedl_core.figures.funnel import funnel_chart, ranking_by_weight
 from cedl_core.figures.palette import cluster_colour
@@ -57,17 +58,17 @@ def test_a_phrase_is_listed_with_the_topic_that_uses_it(fit):
 
 
 def test_sharpening_thins_the_links_and_keeps_those_within_clusters(fit):
-    pictures = similarity_pictures(fit, by_cluster(fit, fit.clustering))
+    pictures = similarity_pictures(fit, by_cluster(fit, fit.clustering), StageCache())
     assert list(pictures) == ["S0", "S0 ∘ N", "S1", "S"]
     assert pictures["S"].linked < pictures["S0"].linked
     assert pictures["S"].within >= pictures["S0"].within
 
 
 def test_of_very_many_objects_an_even_sample_is_drawn_and_the_page_says_so(fit, monkeypatch):
-    whole = similarity_pictures(fit, by_cluster(fit, fit.clustering))["S"]
+    whole = similarity_pictures(fit, by_cluster(fit, fit.clustering), StageCache())["S"]
     monkeypatch.setattr("cedl_core.figures.similarity.MOST_OBJECTS", 80)
     arrangement = by_cluster(fit, fit.clustering)
-    sample = similarity_pictures(fit, arrangement)["S"]
+    sample = similarity_pictures(fit, arrangement, StageCache())["S"]
     assert sample.pixels == 80 < whole.pixels
     sizes = np.bincount(fit.clustering.assignments[fit.features.landmark_rows])
     shown = np.bincount(arrangement.groups[: arrangement.documents])

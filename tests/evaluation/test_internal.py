@@ -8,7 +8,7 @@ from sklearn.metrics import silhouette_score
 from cedl_core import CedlError, Settings, methods
 from cedl_core.arrays import centred
 from cedl_core.evaluation.scorecard import has_structure, internal_measures
-from cedl_core.evaluation.separability import fisher, separability
+from cedl_core.evaluation.separability import separability
 from cedl_core.evaluation.stability import DISSOLVES, SOLID, best_overlaps, stability
 from cedl_core.runtime.progress import Cancelled
 from tests.every_method import EVERY_METHOD
@@ -99,14 +99,6 @@ def test_resampling_can_be_cancelled(run):
 
     with pytest.raises(Cancelled):
         stability(run, progress=cancel)
-
-
-def test_fisher_looks_past_the_direction_in_which_topics_spread():
-    known = np.array([[-4, -4.0], [4, 4], [-3, -5], [5, 3]])
-    assert fisher(known, np.array([0, 0, 1, 1]), np.array([[4, 3.8], [-3, -4.8]])).tolist() == [
-        0,
-        1,
-    ]
 
 
 def test_true_topics_are_separable_and_shuffled_ones_are_not(run):

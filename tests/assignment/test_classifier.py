@@ -1,14 +1,11 @@
 import numpy as np
 from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
-from sklearn.metrics import silhouette_samples
 
 from cedl_core import Settings
-from cedl_core.arrays import ridged_inverse, unit_rows
-from cedl_core.assignment.classifier import KernelRidge, naive_bayes
+from cedl_core.assignment.classifier import Classifier, KernelRidge, naive_bayes
 from cedl_core.cedl.partition.refinement import refine
 from cedl_core.methods import run
-from cedl_core.validity import silhouettes
 from tests.planted import planted
 
 
@@ -47,13 +44,6 @@ def test_refinement_mends_misplaced_landmarks_except_the_fixed():
     assert mended.tolist() == [spoilt[0], *groups[1:]]
 
 
-def test_silhouettes_match_scikit_learn_and_weights_count_as_copies():
-    rows, groups = unit_rows(np.random.default_rng(0).normal(size=(20, 4))), np.arange(20) % 3
-    assert_allclose(silhouettes(rows, groups), silhouette_samples(rows, groups, metric="cosine"))
-    twice = silhouette_samples(np.r_[rows, rows], np.r_[groups, groups], metric="cosine")
-    assert_allclose(silhouettes(rows, groups, np.full(20, 2)), twice[:20])
-
-
 def test_naive_bayes_leaves_out_a_documents_own_words():
     words = csr_array(np.array([[1, 0, 3], *[[1, 0, 0]] * 3, *[[0, 1, 0]] * 3], np.float32))
     weights, held_out_memberships = naive_bayes(words, np.array([1, 0, 0, 0, 1, 1, 1]), 2)
@@ -62,7 +52,9 @@ def test_naive_bayes_leaves_out_a_documents_own_words():
     assert held_out_memberships.argmax(axis=1).tolist() == [0, 0, 0, 0, 1, 1, 1]
 
 
-def test_the_inverse_by_halves_is_the_inverse():
-    rows = np.random.default_rng(0).normal(size=(301, 40)).astype(np.float32) / 6
-    gram = rows @ rows.T
-    assert_allclose(ridged_inverse(gram, 0.5), np.linalg.inv(gram + np.eye(301) / 2), atol=1e-4)
+def test_it_predicts_the_topics_of_documents_that_it_was_not_fitted_on():
+    vectors, groups = landmarks_and_topics()
+    classifier = Classifier.fit(vectors.select(slice(0, None, 2)), groups[::2])
+    placement = classifier.predict(vectors.select(slice(1, None, 2)))
+    assert placement.assignments.tolist() == groups[1::2].tolist()
+    assert (placement.scores > 0.5).all()

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.sparse import csr_array, eye_array
+
+from cedl_core.arrays import gram_eigenvectors, leading_eigenvectors, ridged_inverse
+
+
+def test_the_ridged_inverse_is_the_inverse():
+    rows = np.random.default_rng(0).normal(size=(301, 40)).astype(np.float32) / 6
+    gram = rows @ rows.T
+    assert_allclose(ridged_inverse(gram, 0.5), np.linalg.inv(gram + np.eye(301) / 2), atol=1e-4)
+
+
+@pytest.mark.parametrize("count", [135, 200])
+def test_as_many_eigenvectors_come_as_were_asked_for_though_negative_ones_are_larger(count):
+    values = np.r_[np.linspace(1, 0.05, 250), np.linspace(-0.1, -2, 550)]
+    axes = np.linalg.qr(np.random.default_rng(0).normal(size=(800, 800)))[0]
+    symmetric = (axes * values @ axes.T).astype(np.float32)
+    found, vectors = leading_eigenvectors(symmetric, count)
+    assert_allclose(found, values[:count], atol=1e-3)
+    assert_allclose(symmetric @ vectors, vectors * found, atol=1e-2)
+
+
+def test_each_separate_block_gets_an_eigenvector_and_no_others_are_made_up():
+    blocks = np.kron(np.eye(12), np.ones((30, 30)) - np.eye(30)).astype(np.float32)
+    assert_allclose(leading_eigenvectors(blocks, 40)[0], [29] * 12, rtol=1e-3)
+    assert not len(leading_eigenvectors(0 * blocks, 40)[0])
+
+
+def test_rows_that_share_nothing_get_the_same_vectors_every_time():
+    rows = csr_array(eye_array(200, dtype=np.float32))
+    first, second = (gram_eigenvectors(rows, 10)[1] for _ in range(2))
+    assert first.shape == (200, 10)
+    assert_allclose(first, second)
