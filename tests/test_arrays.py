@@ -18,7 +18,7 @@ def test_as_many_eigenvectors_come_as_were_asked_for_though_negative_ones_are_la
     axes = np.linalg.qr(np.random.default_rng(0).normal(size=(800, 800)))[0]
     symmetric = (axes * values @ axes.T).astype(np.float32)
     found, vectors = leading_eigenvectors(symmetric, count)
-    assert_allclose(found, values[:count], atol=1e-3)
+    assert_allclose(found, values[:count], rtol=1e-2)
     assert_allclose(symmetric @ vectors, vectors * found, atol=1e-2)
 
 

@@ -78,7 +78,7 @@ def _place(prepared: Prepared, table: LexicalTable, blocks: Blocks) -> Placed:
     groups[table.documents] = blocks.documents
     scores = np.zeros((len(groups), blocks.count))
     scores[table.documents] = excesses(table.cells, blocks.words[None], blocks.count)[:, 0]
-    scores[table.documents] /= np.sqrt(table.cells.sum(axis=1))[:, None]
+    scores[table.documents] /= table.cells.sum(axis=1)[:, None]
     also_in = blocks.also_in and {
         int(table.documents[row]): further for row, further in blocks.also_in.items()
     }
