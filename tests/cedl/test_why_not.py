@@ -8,6 +8,7 @@ import pytest
 from cedl_core import Settings
 from cedl_core.cedl.why_not import why_not
 from cedl_core.methods import run
+from cedl_core.settings import Seed
 
 TEXTS = [
     *(f"Films, with a red carpet ({n})." for n in range(6)),
@@ -81,7 +82,9 @@ def test_a_phrase_is_found_as_it_is_shown_though_its_capitals_come_from_elsewher
 def test_a_paired_label_is_the_label_and_other_pairs_get_a_reason():
     forms = ("Mortgage rates", "Tax returns", "Trains", "Buses")
     texts = [f"{form} ({n})" for form in forms for n in range(8)]
-    settings = replace(DEFAULT, k=2)
+    # Any two forms would make as good a cluster, so seeds say which.
+    seeds = [Seed(examples=tuple(texts[:16])), Seed(examples=tuple(texts[16:]))]
+    settings = replace(DEFAULT, k=2, seeds=seeds)
     label = run(texts, settings).clustering.row_labels()[0]
     assert " and " in label and "is the label" in ask(label, settings, texts=texts).text
     for other, reason in {
