@@ -1,16 +1,12 @@
 """The dashboard's pages. Run it with `cedl` or `streamlit run app.py`."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 import streamlit as st
 from starlette.middleware import Middleware
 
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.dashboard.frame.app import recover, run_app
-from cedl_core.dashboard.runtime.internals import ignore_stale_ticks, releasing_memory
 from cedl_core.dashboard.runtime.security import PrivacyMiddleware
-from cedl_core.dashboard.runtime.server import announce
+from cedl_core.dashboard.runtime.server import lifespan
 
 PAGES = {
     "Work": {"corpus": "Corpus", "explore": "Explore", "trends": "Trends"},
@@ -35,14 +31,6 @@ def main() -> None:
             for group, pages in PAGES.items()
         }
     )
-
-
-@asynccontextmanager
-async def lifespan(app: object) -> AsyncIterator[None]:
-    ignore_stale_ticks()
-    announce()
-    async with releasing_memory():
-        yield
 
 
 app = st.App(

@@ -5,8 +5,7 @@ import streamlit as st
 from cedl_core.cocluster.trace import GeneticTrace
 from cedl_core.dashboard import coclustering
 from cedl_core.dashboard.runtime.connection import change_settings
-from cedl_core.dashboard.widgets.charts import show_chart
-from cedl_core.dashboard.widgets.page import begin_page, empty_state, heading
+from cedl_core.dashboard.widgets.page import begin_page, empty_state, heading, show_chart
 from cedl_core.figures.coclustering import validity_chart
 
 TITLE = "Co-clustering", "Which words go with which documents?"

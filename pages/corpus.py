@@ -21,7 +21,8 @@ else:
 # ruff: noqa: E402
 # These bring in pandas and the methods, which the first paint above should not wait for.
 from cedl_core.dashboard.corpus import preview, studies
-from cedl_core.dashboard.corpus.loading import finish_loading, forget_failure
+from cedl_core.dashboard.corpus.loading import READING, finish_loading
+from cedl_core.dashboard.widgets.progress import forget_job
 
 with reading:
     if failed := finish_loading(session):
@@ -31,12 +32,12 @@ with reading:
                     preview.layout_form(
                         "retry", failed.files, failed.options, None, failed.corrects
                     )
-            st.button("Dismiss", on_click=forget_failure)
+            st.button("Dismiss", on_click=forget_job, args=(READING,))
 if study:
     studies.show_open_study(session, study)
     preview.show_counts(session, study.corpus)
     preview.show_notes(study.corpus)
-    preview.choose_columns(session, study.corpus)
+    preview.choose_columns(session, study)
     preview.choose_rows(session)
     preview.show_rows(study.corpus)
     preview.choose_layout(session)

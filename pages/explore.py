@@ -4,15 +4,15 @@ import streamlit as st
 
 from cedl_core.dashboard.corpus.preview import show_corpus_summary
 from cedl_core.dashboard.explore.charts import is_large, show_overview
-from cedl_core.dashboard.explore.dialogs import show_changes
+from cedl_core.dashboard.explore.edits import show_changes
 from cedl_core.dashboard.explore.lists import (
     bring_into_view,
     cluster_list,
-    reader,
     rows_in_view,
+    search_bar,
+    show_document,
     show_list,
 )
-from cedl_core.dashboard.explore.search_bar import search_bar
 from cedl_core.dashboard.explore.toolbar import show_toolbar
 from cedl_core.dashboard.explore.view import view_of
 from cedl_core.dashboard.widgets.documents import finder_for
@@ -42,7 +42,7 @@ with documents:
     if view.reading is None:
         show_list(study, view, lists[view.list_id], rows, hits)
     else:
-        reader(study, view, view.reading, hits)
+        show_document(study, view, view.reading, hits)
 with wide if is_large() else picture:
     show_overview(study, view, None if len(rows) == len(study.corpus) else rows)
 

@@ -4,12 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from cedl_core.dashboard.lesson import controls
-from cedl_core.dashboard.lesson.controls import NOTES
-from cedl_core.dashboard.lesson.steps import STEPS, show_generation
+from cedl_core.dashboard import how_it_works
+from cedl_core.dashboard.how_it_works import NOTES, STEPS, show_generation
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.widgets.charts import ink_cell_numbers
-from cedl_core.dashboard.widgets.page import heading
+from cedl_core.dashboard.widgets.page import heading, ink_cell_numbers
 from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.lesson.generation import watch_generation
 from cedl_core.lesson.stages import read_lines, walk
@@ -26,16 +24,16 @@ boards = {}
 for step, tab in tabs.items():
     words, boards[step] = tab.columns([3, 7], gap="medium")
     with words:
-        values |= controls.show_note(NOTES[step])
+        values |= how_it_works.show_note(NOTES[step])
 with boards["Documents"]:
-    text = controls.edit_documents()
+    text = how_it_works.edit_documents()
 
-choices, genetic_choices = controls.choices_of(values)
+choices, genetic_choices = how_it_works.choices_of(values)
 step = next(step for step, tab in tabs.items() if tab.open)
 with boards[step]:
     try:
         texts = read_lines(text)
-        controls.list_in_sidebar(texts)
+        how_it_works.list_in_sidebar(texts)
         if step in STEPS:
             STEPS[step](walk(texts, choices))
         else:

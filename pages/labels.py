@@ -4,8 +4,7 @@ import streamlit as st
 
 from cedl_core.dashboard import labels
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.widgets.charts import show_chart
-from cedl_core.dashboard.widgets.page import begin_page, cedl_trace
+from cedl_core.dashboard.widgets.page import begin_page, cedl_trace, show_chart
 from cedl_core.figures.funnel import funnel_chart, ranking_by_weight, score_chart
 from cedl_core.figures.palette import cluster_colour
 

@@ -4,8 +4,7 @@ import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.similarity import choose_arrangement, show_heatmaps
-from cedl_core.dashboard.widgets.charts import show_chart
-from cedl_core.dashboard.widgets.page import begin_page, cedl_trace
+from cedl_core.dashboard.widgets.page import begin_page, cedl_trace, show_chart
 from cedl_core.figures.similarity import eigenvalue_chart
 
 study = begin_page("Similarity", "What do h1, h2 and w1–w3 do? Move them, and watch S sharpen.")

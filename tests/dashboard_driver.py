@@ -5,7 +5,7 @@ from streamlit.util import calc_hash
 
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.corpus import corpus_from_texts
-from cedl_core.dashboard.runtime.sessions import SESSIONS, Session
+from cedl_core.dashboard.runtime.sessions import SESSIONS
 from cedl_core.settings import Settings
 from cedl_core.study import Study
 
@@ -32,7 +32,7 @@ def open_page(page, source=None, settings=None):
     if source is not None:
         corpus = corpus_from_texts(source) if isinstance(source, list) else source
         study = source if isinstance(source, Study) else Study(corpus)
-        session = SESSIONS.put(None, Session(study, settings or Settings(words_only=True)))
+        session = SESSIONS.open(None, study, settings or Settings(words_only=True))
         tab.session_state["session-id"] = session.id
     return go_to(settle(tab), page)
 

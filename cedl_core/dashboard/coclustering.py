@@ -16,9 +16,8 @@ from cedl_core.corpus import Corpus
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session, use_settings
 from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, Job
-from cedl_core.dashboard.runtime.runs import start_run
-from cedl_core.dashboard.widgets.charts import ink_cell_numbers, show_chart
 from cedl_core.dashboard.widgets.documents import document_list
+from cedl_core.dashboard.widgets.page import ink_cell_numbers, show_chart
 from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.evaluation.measures import match_topics
 from cedl_core.figures.coclustering import (
@@ -36,7 +35,7 @@ from cedl_core.runtime.progress import Progress
 from cedl_core.settings import DECLARATIONS, Settings
 from cedl_core.study import Study, StudyRun
 
-_MEMO, _KEPT = "genetic-searches", 6
+_SEARCHES, _KEPT = "genetic-searches", 6
 _ALWAYS_LISTED = ("population", "crossover", "mutation")
 
 
@@ -86,7 +85,7 @@ def keep_best_so_far() -> None:
 def run_to_the_end() -> None:
     session = current_session()
     if session.corpus is not None and session.job is None:
-        session.job = start_run(session.corpus, session.settings, session.cache, HEAVY)
+        session.start_run(HEAVY)
 
 
 def _concluded(
@@ -213,7 +212,7 @@ class Search:
 
 def searches(study: Study) -> list[Search]:
     """The current one first, then the latest. One that was stopped and went on is one search."""
-    seen = current_session().memo.setdefault(_MEMO, {})
+    seen = current_session().page_data.setdefault(_SEARCHES, {})
     for entry in study.runs:
         if entry.id not in _forgotten() and entry.run.settings not in seen:
             _remember(seen, entry)
@@ -286,10 +285,10 @@ def _shown(value: object) -> str:
 
 
 def _forgotten() -> set[str]:
-    return current_session().memo.setdefault(f"{_MEMO}-forgotten", set())
+    return current_session().page_data.setdefault(f"{_SEARCHES}-forgotten", set())
 
 
 def _forget() -> None:
     session = current_session()
-    session.memo.pop(_MEMO, None)
+    session.page_data.pop(_SEARCHES, None)
     _forgotten().update(entry.id for entry in (session.study.runs if session.study else ()))

@@ -10,8 +10,7 @@ import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
-from cedl_core.dashboard.widgets.charts import show_chart
-from cedl_core.dashboard.widgets.page import undo_buttons
+from cedl_core.dashboard.widgets.page import show_chart, undo_buttons
 from cedl_core.dashboard.widgets.progress import computed, find_job, follow, start_job
 from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.dashboard.widgets.tables import (
@@ -143,10 +142,7 @@ def _offer_rivals(study: Study) -> None:
 
 
 def _add_runs(
-    study: Study,
-    own: StudyRun,
-    contenders: Sequence[Settings],
-    progress: Progress,
+    study: Study, own: StudyRun, contenders: Sequence[Settings], progress: Progress
 ) -> list[str]:
     """Each run is added as it ends, so that stopping keeps those done. Returns what went wrong."""
     stopwatch, problems = Stopwatch(study.corpus), []
@@ -174,11 +170,13 @@ def _timed(id: str, seconds: float, now: Contents) -> Contents:
 
 def show_measures(study: Study) -> None:
     runs, truth, names = study.runs, true_topics(study.corpus), titles(study)
-    judge = runs[yardstick([each.run for each in runs])]
+    reference = runs[yardstick([each.run for each in runs])]
     scores = computed(
         "scorecards",
         (study.revision, len(runs)),
-        lambda _: [scorecard(judge.run.features, e.clustering.assignments, truth) for e in runs],
+        lambda _: [
+            scorecard(reference.run.features, e.clustering.assignments, truth) for e in runs
+        ],
         heavy=False,
     )
     if scores is None:
@@ -200,11 +198,11 @@ def show_measures(study: Study) -> None:
     }
     if not table["Note"].any():
         del table["Note"]
-    racing = [
+    comparable = [
         place for place, e in enumerate(runs) if not (was_stopped(e.run) or is_stale(e, study))
     ]
     table = sort_and_offer(table, study, "comparison")
-    shown = table.style.apply(_best, subset=(racing, list(scores[0])))
+    shown = table.style.apply(_best, subset=(comparable, list(scores[0])))
     st.dataframe(
         shown,
         column_config=columns,
@@ -215,7 +213,7 @@ def show_measures(study: Study) -> None:
     )
     basis = f"Judged against “{md(study.corpus.truth_column)}”."
     if truth is None:
-        basis = f"With no true topics, all are measured on the vectors of “{md(judge.title)}”, "
+        basis = f"With no true topics, all are measured on the vectors of “{md(reference.title)}”, "
         basis += "which favours that run."
     st.caption(
         f"{basis} The best of each measure is shaded, among runs that are finished and up to date. "
@@ -225,7 +223,7 @@ def show_measures(study: Study) -> None:
 
 
 def _note(entry: StudyRun, study: Study) -> str:
-    """What makes this run no like-for-like rival of the current one."""
+    """Why this run cannot be compared like for like with the current one."""
     notes = ["edited"] * bool(entry.edits) + ["stopped early"] * was_stopped(entry.run)
     if differing := ", ".join(unshared(entry.run, study.current.run)).lower():
         notes.append(f"{'out of date' if is_stale(entry, study) else 'differs'}: {differing}")

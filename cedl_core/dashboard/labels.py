@@ -37,9 +37,9 @@ def choose_cluster(study: Study) -> int:
         chosen = None
     if chosen and (chosen.run != run or chosen.number not in clustering.labels):
         is_unchanged = view_state.get("cluster", int, chosen.number) == chosen.number
-        if is_unchanged and (heir := clustering.home_of(chosen.rows)) is not None:
-            chosen = chosen._replace(run=run, number=heir)
-            view_state.put("cluster", heir)
+        if is_unchanged and (successor := clustering.home_of(chosen.rows)) is not None:
+            chosen = chosen._replace(run=run, number=successor)
+            view_state.put("cluster", successor)
     number = view_state.choice(
         st.selectbox,
         "cluster",

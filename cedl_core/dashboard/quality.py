@@ -9,8 +9,7 @@ import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session, use_settings
-from cedl_core.dashboard.widgets.charts import show_chart
-from cedl_core.dashboard.widgets.page import empty_state
+from cedl_core.dashboard.widgets.page import empty_state, show_chart
 from cedl_core.dashboard.widgets.progress import computed, on_request
 from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.dashboard.widgets.tables import measure_columns, sort_and_offer
@@ -173,11 +172,11 @@ def _choose_grid(run: Run) -> tuple[str, Sequence[Changes]]:
     if kind != "k":
         return kind, GRIDS[kind]
     # The usual range follows k. The last one is kept, so that its sweep is found again.
-    memo = current_session().memo
-    last = memo.get("k-range") or sweeps.usual_ks(run)
+    page_data = current_session().page_data
+    last = page_data.get("k-range") or sweeps.usual_ks(run)
     most = max(100, last[1], sweeps.usual_ks(run)[1])
     ends = view_state.number(st.slider, "ks", "From and to", 2, most, last, width=220)
-    memo["k-range"] = ends
+    page_data["k-range"] = ends
     view_state.put("ks", ends)
     return kind, sweeps.k_grid(*ends)
 

@@ -1,9 +1,8 @@
 """The parts of the Trends page: the choice of a column, the grid and the chart."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import streamlit as st
 
@@ -12,8 +11,8 @@ from cedl_core.corpus import Corpus
 from cedl_core.corpus.dates import ORDERS, may_be_dates, read_dates
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
-from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.dashboard.widgets.documents import document_list
+from cedl_core.dashboard.widgets.page import show_chart
 from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.dashboard.widgets.tables import file_name
 from cedl_core.evaluation.breakdowns import wording
@@ -29,57 +28,45 @@ Value = TypeVar("Value")
 
 _ORDERS = {"day first": "3 April", "month first": "March 4"}
 _SPLITS = {"": "No", **{mark: f"Between {name}" for mark, name in SEPARATORS.items()}}
-_MOST_KEPT = 24
 _CLUSTER, _GROUP, _CLICKS = "cell.cluster", "cell.group", "trends-clicks"
-
-
-@dataclass
-class _Memo:
-    """What has been read from a corpus's columns. No edit or run changes it."""
-
-    corpus: Corpus
-    kept: dict[Hashable, Any] = field(default_factory=dict)
-
-    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        value = self.kept.pop(key) if key in self.kept else compute()
-        self.kept = {**dict(list(self.kept.items())[-_MOST_KEPT:]), key: value}
-        return value
 
 
 def choose_groups(study: Study) -> tuple[Grouping, Groups] | None:
     """Draws the controls. None if the corpus has no column but its text."""
-    memo = _memo(study)
-    choices = memo.get("choices", lambda: choices_in(study.corpus))
+    corpus = study.corpus
+    choices = _cached(corpus, "choices", lambda: choices_in(corpus))
     if not choices.all:
         return None
     column = view_state.choice(st.selectbox, "column", "Break down by", choices.all, width=240)
-    cells = study.corpus.table[column]
+    cells = corpus.table[column]
     as_dates = column in choices.dates
-    if memo.get(("dated", column), lambda: may_be_dates(cells)) and not as_dates:
+    if _cached(corpus, ("dated", column), lambda: may_be_dates(cells)) and not as_dates:
         as_dates = view_state.flag(st.toggle, f"dates.{column}", "These are dates")
-    return _periods(memo, column) if as_dates else _values(memo, column)
+    return _periods(corpus, column) if as_dates else _values(corpus, column)
 
 
-def _periods(memo: _Memo, column: str) -> tuple[Grouping, Groups]:
-    cells, order = memo.corpus.table[column], None
-    dates = memo.get(("dates", column, None), lambda: read_dates(cells))
+def _periods(corpus: Corpus, column: str) -> tuple[Grouping, Groups]:
+    cells, order = corpus.table[column], None
+    dates = _cached(corpus, ("dates", column, None), lambda: read_dates(cells))
     if dates.order_in_doubt:
         order = view_state.choice(
             st.segmented_control, f"order.{column}", "Which day is 3/4/2020?", ORDERS,
             optional=True, format_func=_ORDERS.__getitem__, clears=[f"period.{column}"],
         )  # fmt: skip
-        dates = memo.get(("dates", column, order), lambda: read_dates(cells, order))
-    units, best = memo.get(("units", column, order), lambda: (units_for(dates), best_unit(dates)))
+        dates = _cached(corpus, ("dates", column, order), lambda: read_dates(cells, order))
+    units, best = _cached(
+        corpus, ("units", column, order), lambda: (units_for(dates), best_unit(dates))
+    )
     unit = view_state.choice(
         st.selectbox, f"period.{column}", "Period", units, best, format_func=str.capitalize,
         width=130,
     )  # fmt: skip
     grouping = Grouping(column, True, order, unit)
-    return grouping, memo.get(grouping, lambda: periods_of(dates, unit))
+    return grouping, _cached(corpus, grouping, lambda: periods_of(dates, unit))
 
 
-def _values(memo: _Memo, column: str) -> tuple[Grouping, Groups]:
-    guess = memo.get(("separator", column), lambda: guess_separator(memo.corpus.table[column]))
+def _values(corpus: Corpus, column: str) -> tuple[Grouping, Groups]:
+    guess = _cached(corpus, ("separator", column), lambda: guess_separator(corpus.table[column]))
     mark = view_state.choice(
         st.selectbox, f"split.{column}", "Several values a cell", _SPLITS, guess,
         format_func=_SPLITS.__getitem__, width=190,
@@ -89,14 +76,12 @@ def _values(memo: _Memo, column: str) -> tuple[Grouping, Groups]:
         help="Rarer values are pooled.",
     )  # fmt: skip
     grouping = Grouping(column, False, separator=mark, most=most)
-    return grouping, memo.get(grouping, lambda: grouping.groups_in(memo.corpus))
+    return grouping, _cached(corpus, grouping, lambda: grouping.groups_in(corpus))
 
 
-def _memo(study: Study) -> _Memo:
-    memos = current_session().memo
-    if "trends" not in memos or memos["trends"].corpus is not study.corpus:
-        memos["trends"] = _Memo(study.corpus)
-    return memos["trends"]
+def _cached(corpus: Corpus, key: Hashable, compute: Callable[[], Value]) -> Value:
+    """For what is read from a corpus's columns, which no edit or run changes."""
+    return current_session().cache.get(("trends", corpus, key), compute)
 
 
 def show_grid(study: Study, breakdown: Breakdown, measure: str) -> None:
@@ -121,7 +106,7 @@ def show_grid(study: Study, breakdown: Breakdown, measure: str) -> None:
         st.download_button(
             "Download the figures",
             partial(_figures, breakdown, breakdown.clustering is study.clustering),
-            file_name(study, f"by {breakdown.groups.column}", ".csv"),
+            file_name(study.name, f"by {breakdown.groups.column}", ".csv"),
             "text/csv",
             on_click="ignore",
             icon=":material/download:",
@@ -173,16 +158,14 @@ def _show_cell(study: Study, seen: Clustering, breakdown: Breakdown) -> None:
 
 def show_trend_chart(breakdown: Breakdown, measure: str) -> None:
     labels = {cluster.number: cluster.label for cluster in breakdown.clusters}
-    many = len(labels) > MOST_LINES
+    largest = f"The {MOST_LINES} largest clusters, or choose others"
     numbers = view_state.choices(
         st.multiselect,
         "clusters",
         "Clusters to draw",
         labels,
         format_func=labels.__getitem__,
-        placeholder=f"The {MOST_LINES} largest clusters, or choose others"
-        if many
-        else "All clusters",
+        placeholder=largest if len(labels) > MOST_LINES else "All clusters",
         label_visibility="collapsed",
     )
     if breakdown.groups.starts is None:

@@ -11,8 +11,15 @@ from cedl_core.arrays import Indices, Matrix, dense, membership
 from cedl_core.cocluster.evolution import Curves
 from cedl_core.cocluster.trace import GeneticTrace
 from cedl_core.evaluation.measures import Matching
-from cedl_core.figures.layout import height_for, plain, score_range, styled, wrapped
-from cedl_core.figures.palette import ACCENT, MUTED, channels, cluster_colour, translucent
+from cedl_core.figures.layout import height_for, labelled_grid, plain, score_range, styled, wrapped
+from cedl_core.figures.palette import (
+    ACCENT,
+    CLEAR,
+    MUTED,
+    channels,
+    cluster_colour,
+    translucent,
+)
 
 MOST_PIXELS = 130
 _DARKEST = 92
@@ -76,7 +83,7 @@ def _outline(figure: go.Figure, trace: GeneticTrace, labels: Mapping[int, str]) 
             mode="lines",
             line={"color": cluster_colour(number), "width": 1.5},
             fill="toself",
-            fillcolor="rgba(0,0,0,0)",
+            fillcolor=CLEAR,
             text=f"{wrapped(labels[number])}<br>{bottom - top:,} documents, {right - left:,} words",
             hoverinfo="text",
         )
@@ -149,11 +156,7 @@ def confusion_chart(matching: Matching, labels: Mapping[int, str]) -> go.Figure:
         colorscale=[translucent(ACCENT, 0.06), translucent(ACCENT, 0.7)],
         zmin=0, zmax=1, showscale=False, xgap=2, ygap=2,
     )  # fmt: skip
-    figure = go.Figure(cells)
-    for update, texts in ((figure.update_xaxes, topics), (figure.update_yaxes, names)):
-        ticks = [wrapped(text, 40, 1) for text in texts]
-        update(tickvals=np.arange(len(ticks)), ticktext=ticks, showgrid=False, zeroline=False)
-    figure.update_xaxes(side="top").update_yaxes(autorange="reversed")
+    figure = labelled_grid(cells, names, topics)
     return styled(figure, height_for(len(names), 38 if len(names) <= 12 else 20))
 
 

@@ -6,11 +6,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from cedl_core.figures.layout import height_for, plain, styled, wrapped
-from cedl_core.figures.palette import channels, cluster_colour
+from cedl_core.figures.palette import INK, channels, cluster_colour
 from cedl_core.study.hierarchy import Branch
 
 _ROOT = "all"
-_INK = "#1B2330"
 _WHITENESS = (0.35, 0.62, 0.82)
 
 
@@ -30,7 +29,7 @@ def treemap(
         for name, id in zip(names, ids, strict=True)
     ]
     level = _ROOT if chosen is None else str(chosen) if str(chosen) in headers else parents[chosen]
-    outline = {"color": _INK, "width": [0, *(3 * (id == str(chosen)) for id in ids)]}
+    outline = {"color": INK, "width": [0, *(3 * (id == str(chosen)) for id in ids)]}
     tiles = go.Treemap(
         ids=[_ROOT, *ids],
         parents=["", *parents],
@@ -39,7 +38,7 @@ def treemap(
         branchvalues="total",
         level=level,
         marker={"colors": ["#E4E8EE", *map(_tint, branches)], "cornerradius": 4, "line": outline},
-        textfont={"color": _INK, "size": 13},
+        textfont={"color": INK, "size": 13},
         texttemplate="%{label}<br>%{value:,}",
         hovertemplate=f"%{{label}}<br>%{{value:,}} {noun}s, %{{percentRoot:.1%}}<extra></extra>",
         pathbar={"visible": False},
@@ -69,7 +68,7 @@ def mix_bars(mix: pd.DataFrame, names: pd.Series, labels: Mapping[int, str]) -> 
             orientation="h",
             marker_color=cluster_colour(number),
             customdata=[number] * len(mix),
-            text=[_caption(number, labels[number], share) for share in shares],
+            text=[_bar_text(number, labels[number], share) for share in shares],
             textposition="inside",
             insidetextanchor="middle",
             meta=plain(f"{number} {labels[number]}"),
@@ -91,6 +90,6 @@ def mix_bars(mix: pd.DataFrame, names: pd.Series, labels: Mapping[int, str]) -> 
     )
 
 
-def _caption(number: int, label: str, share: float) -> str:
+def _bar_text(number: int, label: str, share: float) -> str:
     """The label where the bar has room for it."""
     return plain(f"{number} {label}") if len(label) + 4 < 75 * share else str(number)

@@ -13,7 +13,7 @@ import plotly.graph_objects as go
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.figures.layout import plain, styled, wrapped
-from cedl_core.figures.palette import MUTED, SEQUENTIAL, cluster_colour, translucent
+from cedl_core.figures.palette import INK, MUTED, SEQUENTIAL, cluster_colour, translucent
 from cedl_core.study.finder import Facet, day_of
 from cedl_core.study.layout import Points
 
@@ -35,7 +35,7 @@ _PIXELS_A_LABEL = 5500
 _FEW_DOTS = 400
 """Labels step aside for about so many of all the dots, and as many of those in focus."""
 _RING = "#E5383B"
-_INK, _PAPER = "#1B2330", "rgba(255,255,255,0.88)"
+_PAPER = "rgba(255,255,255,0.88)"
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Tag:
         return hidden.sum() + np.hypot(*(spot - (self.x, self.y))) / _PIXELS_WORTH_A_DOT
 
 
-def heart(points: Matrix) -> Matrix:
+def densest_point(points: Matrix) -> Matrix:
     """The middle of the densest part, which lies on an island even if there are several."""
     cells = (points.clip(0, 0.999) * _CELLS).astype(int) @ (_CELLS, 1)
     spot = points[cells == np.bincount(cells).argmax()].mean(axis=0)
@@ -136,17 +136,17 @@ def document_map(points: Points, clustering: Clustering, view: MapView | None = 
     """Each dot's `customdata` is its row."""
     view = view or MapView()
     rows = drawn_rows(points, view.focus)
-    lit = rows if view.focus is None else rows[np.isin(rows, view.focus)]
+    focused = rows if view.focus is None else rows[np.isin(rows, view.focus)]
     size = float(np.interp(np.log10(max(len(rows), 1)), [2, 3, 4.7], [9, 6, 2.5]))
-    rest = np.setdiff1d(rows, lit, assume_unique=True)
+    rest = np.setdiff1d(rows, focused, assume_unique=True)
     dots = [_dots(points, rest, _INVITATION, color=MUTED, size=size, opacity=0.22)]
-    size = max(size, 7) if len(lit) < 200 else size
-    dots += _coloured(points, lit, clustering, view.colour_by, size)
+    size = max(size, 7) if len(focused) < 200 else size
+    dots += _coloured(points, focused, clustering, view.colour_by, size)
     if view.ringed is not None:
         ring: dict = {"symbol": "circle-open", "size": 20, "line": {"width": 3}, "opacity": 1}
         dots.append(_dots(points, np.array([view.ringed]), "Open below", color=_RING, **ring))
     font = 13 if len(clustering.clusters) <= _FEW_LABELS else 11
-    tags = _tags(points, rows, lit, clustering, view, font)
+    tags = _tags(points, rows, focused, clustering, view, font)
     axis = {"visible": False, "range": [-_EDGE, 1 + _EDGE]}
     return styled(
         go.Figure([each for each in dots if len(each["x"])]),
@@ -211,20 +211,26 @@ def _dots(
 
 
 def _tags(
-    points: Points, rows: Indices, lit: Indices, clustering: Clustering, view: MapView, font: int
+    points: Points,
+    rows: Indices,
+    focused: Indices,
+    clustering: Clustering,
+    view: MapView,
+    font: int,
 ) -> list[Tag]:
     drawn, numbers = points[rows], clustering.assignments[rows]
     present = np.unique(numbers[numbers != UNPLACED]).tolist()
-    hits = Counter(clustering.assignments[lit].tolist())
+    hits = Counter(clustering.assignments[focused].tolist())
     order = sorted(present, key=lambda n: (n != view.first, -hits[n], -clustering.sizes[n]))
     order = order[: view.frame[0] * view.frame[1] // _PIXELS_A_LABEL]
     scale = np.array(view.frame) / (1 + 2 * _EDGE)
     wanted = [
-        (n, clustering.labels[n], (heart(drawn[numbers == n]) + _EDGE) * scale) for n in order
+        (n, clustering.labels[n], (densest_point(drawn[numbers == n]) + _EDGE) * scale)
+        for n in order
     ]
-    groups = [rows] if view.focus is None else [rows, lit]
-    shunned = np.concatenate([each[:: len(each) // _FEW_DOTS + 1] for each in groups])
-    return place_labels(wanted, view.frame, font, (points[shunned] + _EDGE) * scale)
+    groups = [rows] if view.focus is None else [rows, focused]
+    avoided = np.concatenate([each[:: len(each) // _FEW_DOTS + 1] for each in groups])
+    return place_labels(wanted, view.frame, font, (points[avoided] + _EDGE) * scale)
 
 
 def _annotation(tag: Tag, frame: tuple[int, int], font: int) -> dict:
@@ -233,6 +239,6 @@ def _annotation(tag: Tag, frame: tuple[int, int], font: int) -> dict:
     label = label.replace("%", "&#37;")  # An annotation is read as a template.
     return {
         "x": x, "y": y, "text": f"<b>{tag.number}</b>{label}", "showarrow": False,
-        "font": {"size": font, "color": _INK}, "bgcolor": _PAPER, "borderpad": 2,
+        "font": {"size": font, "color": INK}, "bgcolor": _PAPER, "borderpad": 2,
         "bordercolor": translucent(cluster_colour(tag.number), 0.9), "borderwidth": 1,
     }  # fmt: skip

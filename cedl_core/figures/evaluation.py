@@ -16,14 +16,13 @@ from cedl_core.evaluation.scorecard import MEASURES, Internal
 from cedl_core.evaluation.stability import DISSOLVES_BELOW, SOLID_FROM, Stability
 from cedl_core.evaluation.sweeps import Point, Timing, moved
 from cedl_core.figures.layout import height_for, plain, score_range, styled, wrapped
-from cedl_core.figures.palette import MUTED, SEQUENTIAL, cluster_colour, translucent
+from cedl_core.figures.palette import MUTED, SEQUENTIAL, SYMBOLS, cluster_colour, translucent
 from cedl_core.settings import DECLARATIONS, method_name
 
 NOT_PLACED = "(in no cluster)"
 _MOST_IN_LEGEND = 20
 _DIVIDER = {"color": "rgba(0,0,0,0.35)", "width": 0.5}
 _LABEL_WIDTH, _ROW_HEIGHT = 40, 32
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up")
 _AXES = {"documents": "Documents", "words": "Distinct words"}
 MOST_BANDS = 300
 
@@ -209,7 +208,7 @@ def time_lines(timings: Sequence[Timing], grown: str) -> go.Figure:
 
 def _add_line(figure: go.Figure, name: str, **data: object) -> None:
     nth = len(figure.data)
-    marker = {"size": 10, "symbol": _SYMBOLS[nth % len(_SYMBOLS)], "color": cluster_colour(nth)}
+    marker = {"size": 10, "symbol": SYMBOLS[nth % len(SYMBOLS)], "color": cluster_colour(nth)}
     line = {"color": cluster_colour(nth), "width": 2}
     figure.add_scatter(name=name, mode="lines+markers", marker=marker, line=line, **data)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from cedl_core.figures.palette import ACCENT, MUTED
+from cedl_core.figures.palette import ACCENT, CLEAR, MUTED
 
 CHART_CONFIG: dict[str, Any] = {
     "displaylogo": False,
@@ -48,12 +48,21 @@ def styled(figure: go.Figure, height: int = 380, **layout: Any) -> go.Figure:
     figure.update_layout(
         height=height,
         margin={"l": 8, "r": 8, "t": 32, "b": 8},
-        paper_bgcolor="rgba(0,0,0,0)",
-        plot_bgcolor="rgba(0,0,0,0)",
+        paper_bgcolor=CLEAR,
+        plot_bgcolor=CLEAR,
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         # Left to itself, Plotly takes a clear background for black, and draws the icons in white.
-        modebar={"bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": ACCENT},
+        modebar={"bgcolor": CLEAR, "color": MUTED, "activecolor": ACCENT},
         hoverlabel={"align": "left", "namelength": -1},
     )
     figure.update_xaxes(automargin=True).update_yaxes(automargin=True)
     return figure.update_layout(**layout)
+
+
+def labelled_grid(cells: go.Heatmap, rows: Iterable[str], columns: Iterable[str]) -> go.Figure:
+    """A heatmap that reads like a table, with its first row at the top."""
+    figure = go.Figure(cells)
+    for update, names in ((figure.update_xaxes, columns), (figure.update_yaxes, rows)):
+        ticks = [wrapped(name, 44, 1) for name in names]
+        update(tickvals=list(range(len(ticks))), ticktext=ticks, showgrid=False, zeroline=False)
+    return figure.update_xaxes(side="top").update_yaxes(autorange="reversed")

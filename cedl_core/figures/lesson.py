@@ -9,10 +9,10 @@ import plotly.graph_objects as go
 from scipy.sparse.csgraph import connected_components
 
 from cedl_core.cocluster.fitness import Population
-from cedl_core.figures.layout import height_for, plain, styled, wrapped
+from cedl_core.figures.layout import height_for, labelled_grid, plain, styled, wrapped
 from cedl_core.figures.palette import ACCENT, DIVERGING, MUTED, SECOND, cluster_colour, translucent
 from cedl_core.lesson.generation import Generation
-from cedl_core.lesson.stages import Walk
+from cedl_core.lesson.stages import Walkthrough
 
 MOST_NUMBERED, _ROOMY = 30, 16
 _NEAR = (0.15, 0.11)
@@ -49,10 +49,10 @@ def chromosome_chart(
     return figure.add_vline(len(table) - 0.5, line_color=MUTED, line_width=3)
 
 
-def space_chart(walk: Walk, clustered: bool, axes: tuple[str, str]) -> go.Figure:
+def space_chart(walk: Walkthrough, clustered: bool, axes: tuple[str, str]) -> go.Figure:
     """Documents and phrases on two of their dimensions."""
-    points = walk.places.reindex(columns=list(axes), fill_value=0.0).to_numpy()
-    names, documents = np.array(walk.places.index, object), len(walk.documents)
+    points = walk.coordinates.reindex(columns=list(axes), fill_value=0.0).to_numpy()
+    names, documents = np.array(walk.coordinates.index, object), len(walk.documents)
     groups = np.append(walk.groups * clustered, np.full(len(walk.phrases), -1))
     figure = go.Figure()
     for group in dict.fromkeys([*np.sort(groups[:documents]), *groups[documents:]]):
@@ -109,13 +109,8 @@ def _grid(
         hovertemplate="%{hovertext}: %{z:.3f}<extra></extra>",
         colorscale=colours, zmin=-reach, zmax=reach, showscale=False, xgap=1, ygap=1,
     )  # fmt: skip
-    figure = go.Figure(cells)
-    for update, names in ((figure.update_xaxes, columns), (figure.update_yaxes, rows)):
-        ticks = [wrapped(name, 44, 1) for name in names]
-        update(tickvals=np.arange(len(ticks)), ticktext=ticks, showgrid=False, zeroline=False)
     crowded = len(columns) * max(map(len, columns), default=0) > 80
-    figure.update_xaxes(side="top", tickangle=-90 if crowded else 0)
-    figure.update_yaxes(autorange="reversed")
+    figure = labelled_grid(cells, rows, columns).update_xaxes(tickangle=-90 if crowded else 0)
     return styled(figure, height_for(len(rows), 20 if len(rows) > 16 else 26), margin_t=8)
 
 

@@ -15,6 +15,10 @@ SECOND = _BASE[1]
 """For the series that is set against the accent."""
 MUTED = "#8A919C"
 """For unplaced rows, guide lines and whatever is in the background."""
+INK = "#1B2330"
+"""For text on a light patch, in either theme."""
+CLEAR = "rgba(0,0,0,0)"
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
 SEQUENTIAL = "Viridis"
 DIVERGING = ((0.0, "#D55E00"), (0.5, "rgba(138,145,156,0.12)"), (1.0, ACCENT))
 

@@ -141,14 +141,9 @@ def heatmap(picture: Picture, arrangement: Arrangement) -> go.Figure:
     blocks = {"Documents": documents / 2}
     if documents < size:
         blocks["Phrases"] = (documents + size) / 2
-        for across, along in ("xy", "yx"):
-            ends = {
-                f"{across}0": documents,
-                f"{across}1": documents,
-                f"{along}0": 0,
-                f"{along}1": size,
-            }
-            figure.add_shape(type="line", line={"color": "white", "width": 1.5}, **ends)
+        divider = {"type": "line", "line": {"color": "white", "width": 1.5}}
+        figure.add_shape(divider, x0=documents, x1=documents, y0=0, y1=size)
+        figure.add_shape(divider, x0=0, x1=size, y0=documents, y1=documents)
     axis = {
         "tickvals": list(blocks.values()), "ticktext": list(blocks), "ticks": "",
         "showgrid": False, "zeroline": False, "constrain": "domain",

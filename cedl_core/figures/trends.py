@@ -10,15 +10,22 @@ from cedl_core.arrays import Indices
 from cedl_core.evaluation.breakdowns.crosstab import COUNT, OF_CLUSTER, OF_GROUP, Breakdown
 from cedl_core.evaluation.breakdowns.wording import MARKS
 from cedl_core.figures.layout import height_for, styled, wrapped
-from cedl_core.figures.palette import ACCENT, DIVERGING, MUTED, cluster_colour, translucent
+from cedl_core.figures.palette import (
+    ACCENT,
+    CLEAR,
+    DIVERGING,
+    INK,
+    MUTED,
+    SYMBOLS,
+    cluster_colour,
+    translucent,
+)
 
 MOST_LINES = 8
 _MOST_NUMBERED_COLUMNS = 22
 _MOST_LEVEL_HEADS = 9
 _FEW_DOCUMENTS = 10
 _MOST_TICKS, _MOST_DATES = 36, 12.5
-_CLEAR = "rgba(0,0,0,0)"
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
 
 
 def trend_grid(breakdown: Breakdown, measure: str) -> go.Figure:
@@ -76,17 +83,12 @@ def lines_note(breakdown: Breakdown, measure: str) -> str:
 
 def trend_chart(breakdown: Breakdown, measure: str, numbers: Sequence[int] = ()) -> go.Figure:
     """Lines over time, or bars by group, for these clusters or else the largest."""
-    numbers = numbers or largest_clusters(breakdown)
-    places = [at for at, each in enumerate(breakdown.clusters) if each.number in numbers]
+    chosen = [at for at, each in enumerate(breakdown.clusters) if each.number in numbers]
+    places = chosen if numbers else sorted(np.argsort(-breakdown.sizes, kind="stable")[:MOST_LINES])
     draw = _bars if breakdown.groups.starts is None else _lines
     figure = draw(breakdown, measure, places)
     legend = {"orientation": "v", "x": 1.02, "y": 1, "yanchor": "top", "traceorder": "normal"}
     return figure.update_layout(showlegend=True, legend=legend)
-
-
-def largest_clusters(breakdown: Breakdown) -> list[int]:
-    order = np.argsort(-breakdown.sizes, kind="stable")[:MOST_LINES]
-    return [breakdown.clusters[place].number for place in order]
 
 
 def _thin_periods(breakdown: Breakdown, measure: str) -> np.ndarray:
@@ -122,9 +124,9 @@ def _clickable_cells(breakdown: Breakdown, measure: str, shown: Indices) -> go.S
     y, x = np.indices(values.shape).reshape(2, -1).tolist()
     return go.Scatter(
         x=x, y=y, text=texts, hovertext=hovers, hoverinfo="text", mode="markers+text",
-        marker={"symbol": "square", "size": 24, "color": _CLEAR},
+        marker={"symbol": "square", "size": 24, "color": CLEAR},
         textfont={"size": 13 if values.shape[1] <= 14 else 11},
-        hoverlabel={"bgcolor": "#1B2330", "font": {"color": "#FFFFFF"}},
+        hoverlabel={"bgcolor": INK, "font": {"color": "#FFFFFF"}},
     )  # fmt: skip
 
 
@@ -157,7 +159,7 @@ def _lines(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figu
         go.Scatter(
             x=starts, y=values[place], customdata=names, mode="lines+markers", cliponaxis=False,
             line={"color": cluster_colour(breakdown.clusters[place].number), "width": 2},
-            marker={"symbol": _SYMBOLS[turn % len(_SYMBOLS)], "size": 7 if len(names) < 60 else 4},
+            marker={"symbol": SYMBOLS[turn % len(SYMBOLS)], "size": 7 if len(names) < 60 else 4},
             hovertemplate="%{meta}<br>%{customdata}: %{y}<extra></extra>",
             **_series(breakdown, place),
         )

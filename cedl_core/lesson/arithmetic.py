@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.arrays import cosine
-from cedl_core.lesson.stages import Walk
+from cedl_core.lesson.stages import Walkthrough
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Working:
     """In LaTeX, from the cosines to the cell."""
 
 
-def first_order(walk: Walk, first: int, second: int) -> Working:
+def first_order(walk: Walkthrough, first: int, second: int) -> Working:
     """A cell of S0. Objects are counted as in its rows: documents, then phrases."""
     (one, other), count = sorted((first, second)), len(walk.documents)
     dw, dp, pw, pd_ = (walk.inputs[name] for name in ("X_dw", "X_dp", "X_pw", "F_pd"))
@@ -66,7 +66,7 @@ def first_order(walk: Walk, first: int, second: int) -> Working:
     return Working(tuple(cosines), rf"S_0 = {symbols} = {weight:g} \times ({total}) = {cell:.3f}")
 
 
-def second_order(walk: Walk, first: int, second: int) -> Working:
+def second_order(walk: Walkthrough, first: int, second: int) -> Working:
     """A cell of S1, and what is left of it in S."""
     cosine = _cosine(r"A = S_0 \circ N", walk.similarities["S0 ∘ N"].iloc[[first, second]])
     before, after = (walk.similarities[name].iat[first, second] for name in ("S1", "S"))
@@ -80,15 +80,15 @@ def _cosine(source: str, rows: pd.DataFrame) -> Cosine:
     return Cosine(source, rows.iloc[:, used])
 
 
-def cosines(walk: Walk, cluster: int) -> pd.DataFrame:
+def cosines(walk: Walkthrough, cluster: int) -> pd.DataFrame:
     """The cluster's topic phrases, best score first, × its documents."""
-    phrases = walk.places.iloc[len(walk.documents) + walk.funnels[cluster].topic]
-    members = walk.places.iloc[np.flatnonzero(walk.groups == cluster)]
+    phrases = walk.coordinates.iloc[len(walk.documents) + walk.funnels[cluster].topic]
+    members = walk.coordinates.iloc[np.flatnonzero(walk.groups == cluster)]
     values = cosine(phrases.to_numpy(), members.to_numpy())
     return pd.DataFrame(values, phrases.index, members.index)
 
 
-def score_table(walk: Walk, cluster: int) -> pd.DataFrame:
+def score_table(walk: Walkthrough, cluster: int) -> pd.DataFrame:
     """Each topic phrase, best score first. The columns follow from each other left to right."""
     funnel = walk.funnels[cluster]
     topic = funnel.topic
@@ -105,7 +105,7 @@ def score_table(walk: Walk, cluster: int) -> pd.DataFrame:
     })  # fmt: skip
 
 
-def verdict(walk: Walk, cluster: int) -> str:
+def verdict(walk: Walkthrough, cluster: int) -> str:
     """How the label won, which it can do without the highest score."""
     funnel = walk.funnels[cluster]
     if not funnel.chosen:

@@ -62,15 +62,15 @@ class Generation:
 
     @property
     def tournaments(self) -> pd.DataFrame:
-        def told(child: int, side: int) -> str:
-            rivals = (
+        def described(child: int, side: int) -> str:
+            contestants = (
                 f"{self.parent_names[each]} ({self.fitness[each]:.3f})"
                 for each in self.brood.contestants[child, side]
             )
-            contest = " v ".join(rivals) if child else "the fittest, kept as it is"
+            contest = " v ".join(contestants) if child else "the fittest, kept as it is"
             return f"{self.parent_names[self.brood.parents[child, side]]}  ←  {contest}"
 
-        rows = [[told(child, side) for side in (0, 1)] for child in range(len(self.parents))]
+        rows = [[described(child, side) for side in (0, 1)] for child in range(len(self.parents))]
         return pd.DataFrame(rows, self.child_names, ["First parent", "Second parent"])
 
     @property
@@ -89,12 +89,12 @@ def watch_generation(texts: Sequence[str], choices: GeneticChoices) -> Generatio
     given = {name: value for name, value in vars(choices).items() if name != "generation"}
     settings = Settings(method="genetic", preset="paper", max_words=_WORDS, **given)
     table = _typed_order(texts, settings)
-    cells, chance = Cells(csr_array(table.to_numpy())), np.random.default_rng(choices.seed)
-    how = breeding_for(settings, cells.by_document, 2)
-    populations = [random_population(table.shape, how.population, np.full(2, 0.5), chance)]
+    cells, rng = Cells(csr_array(table.to_numpy())), np.random.default_rng(choices.seed)
+    breeding = breeding_for(settings, cells.by_document, 2)
+    populations = [random_population(table.shape, breeding.population, np.full(2, 0.5), rng)]
     scores = [fitness(cells, populations[0])]
     for _ in range(choices.generation):
-        brood = breed(populations[-1], scores[-1], how, chance)
+        brood = breed(populations[-1], scores[-1], breeding, rng)
         populations.append(brood.children)
         scores.append(fitness(cells, brood.children))
 

@@ -109,7 +109,7 @@ class Choices:
 
 
 @dataclass(frozen=True, eq=False)
-class Walk:
+class Walkthrough:
     """Documents are in the order typed. Those with no words, and repeats, are left out."""
 
     choices: Choices
@@ -122,7 +122,7 @@ class Walk:
     """X_dw, X_dp, X_pw and F_pd, as Eq. 2–4 take them."""
     similarities: dict[str, pd.DataFrame]
     """S0 to S."""
-    places: pd.DataFrame
+    coordinates: pd.DataFrame
     """Z: the documents, then the phrases."""
     eigenvalues: Matrix
     groups: Indices
@@ -145,7 +145,7 @@ def read(texts: Sequence[str], settings: Settings, stage: Stage) -> Prepared:
     return prepare(texts, settings, stage, Supplied(), offer_ks=False)
 
 
-def walk(texts: Sequence[str], choices: Choices) -> Walk:
+def walk(texts: Sequence[str], choices: Choices) -> Walkthrough:
     prepared = read(texts, Settings(preset="paper"), Stage())
     ranked = ranked_phrases(prepared.features.landmark_tokens)
     prepared = _with_choices(prepared, choices, tuple(ranked["Phrase"][: choices.m]))
@@ -163,13 +163,13 @@ def walk(texts: Sequence[str], choices: Choices) -> Walk:
         [*order, *range(len(rows), len(rows) + len(phrases))],
     )
     everything, clusters = [*names, *phrases], [f"Cluster {n + 1}" for n in range(len(funnels))]
-    places = np.vstack([embedding.documents, embedding.phrases])[objects]
-    axes = [f"z{n + 1}" for n in range(places.shape[1])]
+    coordinates = np.vstack([embedding.documents, embedding.phrases])[objects]
+    axes = [f"z{n + 1}" for n in range(coordinates.shape[1])]
     boundaries = np.vstack(fisher_boundaries(embedding.documents, groups))
     before = {
         row: f"{n + 1}: {funnels[n].label}" for row, n in zip(rows, groups[order], strict=True)
     }
-    return Walk(
+    return Walkthrough(
         choices=choices,
         documents={document_name(row): texts[row] for row in rows},
         ranked=ranked.assign(Kept=ranked["Phrase"].isin(phrases)),
@@ -181,7 +181,7 @@ def walk(texts: Sequence[str], choices: Choices) -> Walk:
                 features, clustering.trace, as_published=True, cache=prepared.stage.cache
             )
         },
-        places=pd.DataFrame(places, everything, axes),
+        coordinates=pd.DataFrame(coordinates, everything, axes),
         eigenvalues=embedding.eigenvalues,
         groups=groups[order],
         boundaries=pd.DataFrame(boundaries, [*axes, "b"], clusters),

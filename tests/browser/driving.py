@@ -8,15 +8,26 @@ import subprocess
 import sys
 import time
 import urllib.request
+from contextlib import suppress
 
 from playwright.sync_api import expect
 
 from cedl_core.app_folder import APP_FOLDER
 
-PATIENCE = 180_000
+PATIENCE = 50_000
+"""Milliseconds for any one step. The slowest, a first run on a busy machine, takes about 15,000."""
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
 
 expect.set_options(timeout=PATIENCE)
+
+
+def wait_until(condition, failure, pause=time.sleep):
+    """Return the condition's first true value."""
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not (found := condition()):
+        assert time.monotonic() < deadline, failure
+        pause(0.05)
+    return found
 
 
 def free_port():
@@ -43,14 +54,15 @@ class Server:
             self.process = subprocess.Popen(
                 [sys.executable, *self.arguments()], env=self._environment, stdout=log, stderr=log
             )
+        wait_until(self._is_up, "the server did not start")
+        return self
+
+    def _is_up(self):
+        assert self.process.poll() is None, self.log.read_text(encoding="utf-8")
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        while self.process.poll() is None:
-            try:
-                direct.open(f"{self.url}/_stcore/health", timeout=30).close()
-                return self
-            except OSError:
-                time.sleep(0.1)
-        raise RuntimeError(self.log.read_text(encoding="utf-8"))
+        with suppress(OSError), direct.open(f"{self.url}/_stcore/health", timeout=5):
+            return True
+        return False
 
     @property
     def link(self):

@@ -37,7 +37,13 @@ def click_at(page, x, y):
 
 def test_a_run_beside_another_is_edited_and_the_edit_undone(page, server):
     page.goto(f"{server.url}/explore?sample=support_tickets&words_only=true&k=4&depth=2")
-    for key in ("steer", "confirm", "undo", "redo", "show-all"):
+    settle(page, jobs=False)
+    press(page, "steer")
+    page.locator(".st-key-pins input").click()
+    page.get_by_role("option").first.click()
+    settle(page)
+    page.locator(".st-key-confirm button").click(timeout=5000)  # With the list still open.
+    for key in ("undo", "redo", "show-all"):
         settle(page)
         page.locator(f".st-key-{key} button:visible").first.click()
     settle(page)

@@ -1,11 +1,9 @@
 """Five people on one served dashboard, each with a corpus of their own."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import PATIENCE, go_to, new_page, settle
+from tests.browser.driving import go_to, new_page, settle, wait_until
 from tests.planted import planted
 
 pytestmark = pytest.mark.browser
@@ -64,7 +62,4 @@ def test_they_tune_and_cancel_see_only_their_own_and_leave_nothing_behind(browse
     alive = served.log.with_name("alive")
     assert alive.read_text(encoding="utf-8") != "0"
     first.context.close()
-    deadline = time.monotonic() + PATIENCE / 1000
-    while (count := alive.read_text(encoding="utf-8")) != "0":
-        assert time.monotonic() < deadline, f"{count} corpora, runs and caches are still held"
-        time.sleep(0.2)
+    wait_until(lambda: alive.read_text(encoding="utf-8") == "0", "a corpus, run or cache is held")

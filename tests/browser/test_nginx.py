@@ -5,13 +5,12 @@ import shlex
 import shutil
 import socket
 import subprocess
-import time
 
 import pytest
 from playwright.sync_api import expect
 
 from cedl_core.app_folder import APP_FOLDER
-from tests.browser.driving import Server, free_port, new_page, settle
+from tests.browser.driving import Server, free_port, new_page, settle, wait_until
 from tests.planted import planted
 
 pytestmark = pytest.mark.browser
@@ -44,9 +43,8 @@ def site(browser, tmp_path):
     config.write_text(AROUND % (port, LOCATION.replace("8501", str(server.port))), "utf-8")
     nginx = subprocess.Popen([NGINX, "-p", tmp_path, "-c", config, "-e", "stderr"])
     try:
-        while not _answers(port):
-            assert nginx.poll() is None, "nginx refused the recipe"
-            time.sleep(0.05)
+        wait_until(lambda: nginx.poll() is not None or _answers(port), "nginx did not start")
+        assert nginx.poll() is None, "nginx refused the recipe"
         yield f"http://{HOST}:{port}"
     finally:
         nginx.terminate()

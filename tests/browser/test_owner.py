@@ -2,7 +2,6 @@
 
 import stat
 import sys
-import time
 
 import pytest
 from playwright.sync_api import expect
@@ -11,7 +10,7 @@ from websockets.sync.client import connect
 
 from cedl_core.corpus import corpus_from_texts
 from cedl_core.study import Study, StudyStore
-from tests.browser.driving import PATIENCE, Server, new_page, settle
+from tests.browser.driving import Server, new_page, settle, wait_until
 
 pytestmark = pytest.mark.browser
 
@@ -33,11 +32,12 @@ def test_only_the_launch_link_leads_to_the_owners_studies(browser, tmp_path):
     server = Command(tmp_path, **desktop).start()
     owner, visitor = new_page(browser), new_page(browser)
     try:
-        link, deadline = server.link, time.monotonic() + PATIENCE / 1000
+        link = server.link
         secret = link.partition("token=")[2]
-        while not (argument := opened.exists() and opened.read_text(encoding="utf-8").strip()):
-            assert time.monotonic() < deadline, "no browser was opened"
-            time.sleep(0.05)
+        argument = wait_until(
+            lambda: opened.exists() and opened.read_text(encoding="utf-8").strip(),
+            "no browser was opened",
+        )
         assert secret not in argument
         files = [each for each in tmp_path.iterdir() if each.is_file() and each != server.log]
         holders = [each for each in files if secret.encode() in each.read_bytes()]

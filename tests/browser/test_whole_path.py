@@ -5,7 +5,17 @@ import pytest
 from playwright.sync_api import expect
 
 from cedl_core.study import NEW
-from tests.browser.driving import Server, go_to, new_page, pick, press, settle, type_into, upload
+from tests.browser.driving import (
+    Server,
+    download,
+    go_to,
+    new_page,
+    pick,
+    press,
+    settle,
+    type_into,
+    upload,
+)
 from tests.planted import planted
 
 pytestmark = pytest.mark.browser
@@ -34,11 +44,9 @@ def move(page, text, number):
 
 
 def exported(page):
-    page.get_by_role("button", name="Download").first.click()
-    with page.expect_download() as download:
-        page.locator(".st-key-download_csv button:visible").click()
+    path = download(page, "csv")
     page.keyboard.press("Escape")
-    return pd.read_csv(download.value.path(), encoding="utf-8-sig", index_col="id")
+    return pd.read_csv(path, encoding="utf-8-sig", index_col="id")
 
 
 def test_the_export_holds_every_edit_after_a_kill_and_added_rows(browser, own_server, tmp_path):

@@ -5,7 +5,7 @@ import sys
 import time
 import weakref
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
 
 from cedl_core import methods
 from cedl_core.cocluster.evolution import Interim
@@ -17,6 +17,8 @@ from cedl_core.runtime.progress import Step
 
 ENDLESS_A = 5.0
 """A run with this `a` goes on until it is cancelled. So does a genetic search."""
+SILENT_A = 4.0
+"""A run with this `a` never reports again, so it cannot be cancelled."""
 
 
 def watch(report):
@@ -27,6 +29,9 @@ def watch(report):
         made(corpus)
 
     def stalling(corpus, settings, cache, progress, **options):
+        if settings.a == SILENT_A:
+            progress(Step("Falling silent"))
+            Event().wait()
         while settings.a == ENDLESS_A:
             progress(Step("Going on"))
             time.sleep(0.05)

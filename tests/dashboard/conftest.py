@@ -3,7 +3,8 @@ from threading import Event
 import pytest
 
 from cedl_core import methods
-from cedl_core.dashboard.runtime import runs
+from cedl_core.cache import StageCache
+from cedl_core.dashboard.runtime.sessions import SESSIONS
 from cedl_core.runtime.progress import Step
 
 
@@ -26,6 +27,7 @@ def gate(monkeypatch):
         return run(corpus, settings, cache, progress, **options)
 
     monkeypatch.setattr(methods, "run", gated)
-    runs._shared.clear()
+    monkeypatch.setattr(SESSIONS, "sample_cache", StageCache())
+    SESSIONS._sample_jobs.clear()
     yield gate
     gate.open.set()

@@ -95,7 +95,7 @@ def test_duplicates_are_flagged_and_left_out_only_on_request():
     study = session_of(tab).study
     study.apply(Rename(0, "Mine"))
     tab.button(key="leave-out").click().run()
-    SESSIONS.clear((None, study.id))
+    SESSIONS.close((None, study.id))
     tab = settle(new_tab(study=study.id))
     assert session_of(tab).study.clustering.rows_marked(DUPLICATE).tolist() == [75, 76, 77]
     tab.button(key="bring-back").click().run()
@@ -192,7 +192,7 @@ def test_a_study_comes_back_from_its_address_the_list_and_its_file(gate):
     setting(first, "a").set_value(2.0)
     study = session_of(settle(first)).study
     study.apply(Rename(0, "Mine"))
-    SESSIONS.clear((None, study.id))
+    SESSIONS.close((None, study.id))
     by_address = settle(new_tab(study=study.id))
     by_list = new_tab().run().button(key=f"open-{study.id}").click().run()
     by_file = uploaded(study_bytes(study), "copy.cedl")

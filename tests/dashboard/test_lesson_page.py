@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cedl_core.dashboard.lesson.controls import NOTES
+from cedl_core.dashboard.how_it_works import NOTES
 from cedl_core.lesson.stages import DOCUMENTS
 from tests.dashboard_driver import go_to, new_tab, reload, widget
 from tests.lesson.test_lesson import ODD_LINES

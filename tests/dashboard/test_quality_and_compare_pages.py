@@ -80,7 +80,7 @@ def test_a_sweep_is_sorted_and_is_found_again_by_a_reload_and_by_a_link():
     assert again.dataframe[0].value.equals(table) and session_of(tab).jobs["sweep-k"] is job
     assert widget(again, "measure").value == "nmi"
     session_of(tab).jobs.clear()
-    session_of(tab).memo.clear()
+    session_of(tab).page_data.clear()
     assert reload(tab, "quality").dataframe[0].value.equals(table)
 
 

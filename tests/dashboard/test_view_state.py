@@ -12,7 +12,7 @@ def _page():
     from cedl_core.dashboard.runtime import view_state as state
 
     session = st.session_state
-    state.turn_to(session.get("page", "one"), {} if "seen" in session else state.read_address())
+    state.open_page(session.get("page", "one"), {} if "seen" in session else state.read_address())
     letters = session.get("letters", "abc")
     session["seen"] = [
         state.choice(st.selectbox, "letter", "Letter", letters, clears=["most"]),

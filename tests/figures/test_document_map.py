@@ -10,9 +10,9 @@ from cedl_core.figures.composition import treemap
 from cedl_core.figures.document_map import (
     MOST_POINTS,
     MapView,
+    densest_point,
     document_map,
     drawn_rows,
-    heart,
     place_labels,
 )
 from cedl_core.study import Rename, add_documents
@@ -80,7 +80,7 @@ def test_labels_stay_apart_and_inside_the_frame(count, frame):
 
 def test_a_label_lies_on_the_larger_island():
     islands = np.repeat([(0.1, 0.1), (0.9, 0.9)], [40, 60], axis=0)
-    np.testing.assert_allclose(heart(islands), (0.9, 0.9))
+    np.testing.assert_allclose(densest_point(islands), (0.9, 0.9))
 
 
 @pytest.mark.parametrize("column", [None, "topic", "age", "day", "text"])

@@ -49,7 +49,10 @@ def test_a_phrase_may_end_in_a_word_that_is_mostly_a_verb(lesson):
 
 def test_the_matrices_shown_follow_from_each_other(lesson):
     pruned, second, last = (lesson.similarities[name].to_numpy() for name in ("S0 ∘ N", "S1", "S"))
-    unit, places = pruned / np.linalg.norm(pruned, axis=1, keepdims=True), lesson.places.to_numpy()
+    unit, places = (
+        pruned / np.linalg.norm(pruned, axis=1, keepdims=True),
+        lesson.coordinates.to_numpy(),
+    )
     assert unit @ unit.T == pytest.approx(second, abs=1e-5)
     assert last @ places == pytest.approx(places * lesson.eigenvalues, abs=0.02)
     assert lesson.similarities["S0"].loc["D1", "rye flour"] > 0
@@ -79,7 +82,12 @@ def test_any_edit_gives_numbers_or_a_clear_message(lines, choices):
         assert set(lines) <= {"the of", "42"}
     else:
         assert len(shown.result) == len(lines)
-        for numbers in (shown.places, shown.discriminants, shown.relevance, generation.fitness):
+        for numbers in (
+            shown.coordinates,
+            shown.discriminants,
+            shown.relevance,
+            generation.fitness,
+        ):
             assert np.isfinite(np.asarray(numbers)).all()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import streamlit as st
@@ -25,16 +25,18 @@ from cedl_core.runtime.progress import Progress, Step
 from cedl_core.study import Study, has_long_documents, into_passages, is_passages
 from cedl_core.study.storage.file import SUFFIX, study_from_bytes
 
-_JOB = "reading"
+READING = "reading"
 _LIGHT_BYTES = 5_000_000
 _FEW = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """Where a corpus came from and what the user chose, so that any choice can be taken back."""
+
     read: Corpus
     files: Files = ()
-    """Empty where they are no longer at hand."""
+    """Empty once the study has been closed or has grown."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """What the user said of the files' layout."""
     by_passage: bool = False
@@ -43,32 +45,6 @@ class Source:
     def corpus(self) -> Corpus:
         """What is clustered."""
         return into_passages(self.read) if self.by_passage else self.read
-
-
-def read_files(files: Files, options: Mapping[str, Any]) -> Source:
-    return Source(read_uploads(files, **options), files, options)
-
-
-def read_again(old: Source, files: Files, options: Mapping[str, Any]) -> Source:
-    """The files with another layout. What the user chose stays, where it still can."""
-    try:
-        read = read_uploads(files, **options)
-    except CedlError as error:
-        try:  # The chosen text may be one that is never guessed.
-            read = read_uploads(files, **{**options, "text": old.read.text_columns})
-        except CedlError:
-            raise error from None
-    if not options.get("text"):
-        read = read.with_columns_of(old.read)
-    return replace(old, read=read, files=files, options=options)
-
-
-def read_like(corpus: Corpus, files: Files) -> Corpus:
-    """More rows for a corpus: from its own text columns, if the files have them."""
-    try:
-        return read_uploads(files, text=corpus.text_columns)
-    except CedlError:
-        return read_uploads(files)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,53 +64,32 @@ class Request:
 
 def load_files(files: Files, options: Mapping[str, Any], corrects: bool = False) -> None:
     name, data = files[0]
+    request = Request(files, corrects, options=options)
     if len(files) == 1 and name.lower().endswith(SUFFIX):
-        load(lambda: study_from_bytes(data, name), Request())
+        _load(partial(study_from_bytes, data, name), Request())
     elif corrects:
-        old = source_of(current_session())
-        load(lambda: _ready(read_again(old, files, options)), Request(files, True, options=options))
+        _load(partial(_read_again, source_of(current_session()), files, options), request)
     else:
-        load(lambda: _ready(read_files(files, options)), Request(files, options=options))
+        _load(lambda: Source(read_uploads(files, **options), files, options), request)
 
 
 def load_lines(text: str) -> None:
-    load(lambda: _ready(Source(corpus_from_lines(text))), Request())
+    _load(lambda: Source(corpus_from_lines(text)), Request())
 
 
-def correct(text: Sequence[str] = (), **choices: Any) -> None:
+def correct(text: Sequence[str] = (), ends_on_explore: bool = False, **choices: Any) -> None:
     """Make the open corpus again, from other text columns or with other `Source` choices."""
     old = source_of(current_session())
 
     def corrected() -> Source:
         read = old.read.with_columns(text=text) if text else old.read
-        return _ready(replace(old, read=read, **choices))
+        return replace(old, read=read, **choices)
 
-    load(corrected, Request(corrects=True))
-
-
-def load_passages() -> None:
-    old = source_of(current_session())
-    request = Request(corrects=True, ends_on_explore=True)
-    load(lambda: _ready(replace(old, by_passage=True)), request)
-
-
-def is_loading() -> bool:
-    job = find_job(_JOB)
-    return bool(job and (job.running or job.result))
-
-
-def load(read: Callable[[], Source | Study], request: Request) -> None:
-    def work(progress: Progress) -> Source | Study:
-        progress(Step("Reading your documents"))
-        return read()
-
-    heavy = sum(len(data) for _, data in request.files) > _LIGHT_BYTES
-    start_job(_JOB, work, request, heavy).wait(MOMENT)
+    _load(corrected, Request(corrects=True, ends_on_explore=ends_on_explore))
 
 
 def source_of(session: Session) -> Source:
-    """The files are at hand only until the study is closed, or grows."""
-    known, corpus = session.memo.get("source"), session.corpus
+    known, corpus = session.page_data.get("source"), session.corpus
     assert corpus is not None
     read = corpus.whole or corpus
     source = known if known and known.read.table is read.table else Source(read)
@@ -143,72 +98,86 @@ def source_of(session: Session) -> Source:
 
 def finish_loading(session: Session) -> Request | None:
     """Show how the reading is going, and open what it gave. Returns a request that failed."""
-    job = find_job(_JOB)
+    job = find_job(READING)
     if job is None:
         return None
     request = job.key
     assert isinstance(request, Request)
     if request.reads_again and (job.running or job.error):
         return None  # `follow_reading_again` shows it, beside the button that was pressed.
-    loaded = follow(_JOB, job)
+    loaded = follow(READING, job)
     if loaded is None:
         return request if job.error else None
-    del session.jobs[_JOB]
+    del session.jobs[READING]
     if request.corrects:
         _replace(session, loaded)
         if not request.ends_on_explore:
             st.rerun()
+    elif isinstance(loaded, Study):
+        require_built_in_encoder(loaded)
+        open_study(loaded)
     else:
-        _open(loaded)
+        open_corpus(loaded.corpus).page_data["source"] = loaded
     return st.switch_page(EXPLORE_PAGE)
 
 
 def follow_reading_again() -> None:
-    job = find_job(_JOB)
+    job = find_job(READING)
     if job and isinstance(job.key, Request) and job.key.reads_again:
         if job.result:
             st.rerun()  # It ended after the top of the page was drawn.
-        follow(_JOB, job)
+        follow(READING, job)
 
 
-def forget_failure() -> None:
-    current_session().jobs.pop(_JOB, None)
+def offer_passages(study: Study) -> None:
+    """A handful of long documents is too few to cluster, but their passages are not."""
+    corpus = study.corpus
+    if len(corpus) > _FEW or is_passages(corpus) or not has_long_documents(corpus):
+        return
+    if (job := find_job(READING)) and (job.running or job.result):
+        return
+    count = "One long document is" if len(corpus) == 1 else f"{len(corpus)} documents are"
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{count} too little to group. Look for the topics within?", width="stretch")
+        if st.button("Cluster by passage", type="primary", key="offer-passages"):
+            correct(by_passage=True, ends_on_explore=True)
+            st.switch_page(CORPUS_PAGE)
 
 
-def _ready(source: Source) -> Source:
-    """With the slow counts of the preview done here, on the worker."""
-    source.read.summary()
-    source.corpus.summary()
-    return source
+def _load(read: Callable[[], Source | Study], request: Request) -> None:
+    def work(progress: Progress) -> Source | Study:
+        progress(Step("Reading your documents"))
+        if isinstance(loaded := read(), Source):
+            # The preview's counts are slow, so they are made here and not while the page is drawn.
+            loaded.read.summary()
+            loaded.corpus.summary()
+        return loaded
+
+    heavy = sum(len(data) for _, data in request.files) > _LIGHT_BYTES
+    start_job(READING, work, request, heavy).wait(MOMENT)
 
 
-def _open(loaded: Source | Study) -> None:
-    if isinstance(loaded, Study):
-        require_built_in_encoder(loaded)
-        open_study(loaded)
-    else:
-        open_corpus(loaded.corpus).memo["source"] = loaded
+def _read_again(old: Source, files: Files, options: Mapping[str, Any]) -> Source:
+    """The files with another layout. What the user chose stays, where it still can."""
+    try:
+        read = read_uploads(files, **options)
+    except CedlError as error:
+        try:  # The chosen text may be one that is never guessed.
+            read = read_uploads(files, **{**options, "text": old.read.text_columns})
+        except CedlError:
+            raise error from None
+    if not options.get("text"):
+        read = read.with_columns_of(old.read)
+    return replace(old, read=read, files=files, options=options)
 
 
 def _replace(old: Session, source: Source) -> None:
     """The study so far is kept beside the new one, unless nothing would be lost with it."""
     study, had_files = old.opened, bool(source_of(old).files)
     new = open_corpus(source.corpus, old.settings)
-    new.memo["source"] = source
+    new.page_data["source"] = source
     if study and study.storage and had_files and not study.holds_work:
         keep_saved(new)
         delete_study(old.id)
     elif study and study.storage:
         st.toast(f"“{md(study.name)}” stays as it was, under **Your studies**.", duration="long")
-
-
-def offer_passages(study: Study) -> None:
-    corpus = study.corpus
-    if len(corpus) > _FEW or is_passages(corpus) or not has_long_documents(corpus) or is_loading():
-        return
-    count = "One long document is" if len(corpus) == 1 else f"{len(corpus)} documents are"
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(f"{count} too little to group. Look for the topics within?", width="stretch")
-        if st.button("Cluster by passage", type="primary", key="offer-passages"):
-            load_passages()
-            st.switch_page(CORPUS_PAGE)

@@ -10,7 +10,7 @@ from cedl_core.corpus import Corpus, Layout
 from cedl_core.corpus.model import text_account
 from cedl_core.corpus.tables.cells import fresh_names
 from cedl_core.dashboard.corpus.loading import correct, follow_reading_again, load_files, source_of
-from cedl_core.dashboard.runtime.connection import current_session
+from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.sessions import Session
 from cedl_core.dashboard.widgets.page import CORPUS_PAGE, Files
 from cedl_core.dashboard.widgets.safe_text import md
@@ -41,7 +41,7 @@ _ENCODINGS = {
 
 
 def show_corpus_summary(study: Study) -> None:
-    """Files that were left out are the first of the notes, so they are the first shown."""
+    """What was clustered and what was left out, in a few lines above Explore."""
     corpus = study.corpus
     lines = [f":material/info: {md(note)}" for note in corpus.notes[:_NOTES_SHOWN]]
     if sentences := text_account(corpus, len(study.clustering.rows_marked(DUPLICATE))):
@@ -108,35 +108,40 @@ def show_rows(corpus: Corpus) -> None:
     )
 
 
-def choose_columns(session: Session, corpus: Corpus) -> None:
-    read = source_of(session).read
+def choose_columns(session: Session, study: Study) -> None:
+    read, key = source_of(session).read, f"text-{session.id}"
+    questions = {name: f"{name}: {question}" for name, question in read.questions.items()}
+
+    def text_changed() -> None:
+        if (names := tuple(st.session_state[key])) and names != read.text_columns:
+            correct(text=names)
+
     text, *others = st.columns([2, 1, 1, 1])
-    key = f"text-{session.id}"
     chosen = text.multiselect(
         "Text",
         list(read.table),
         default=read.text_columns,
-        format_func=lambda name: _described(read, name),
+        format_func=lambda name: questions.get(name, name),
         help="The columns that are clustered, joined in this order.",
         key=key,
-        on_change=_choose_text,
-        args=(key,),
+        on_change=text_changed,
     )
     if not chosen:
         text.caption("Choose at least one. Until then, the last choice holds.")
-    for column, (role, (label, help)) in zip(others, _ROLES.items(), strict=True):
-        names, now = ["", *corpus.table], getattr(corpus, f"{role}_column") or ""
-        key = f"{role}-{session.id}-{names.index(now)}"
-        column.selectbox(
-            label,
-            names,
-            names.index(now),
-            format_func=lambda name: name or "(no column)",
-            help=help,
-            key=key,
-            on_change=_choose_role,
-            args=(role, key, now),
-        )
+    for column, role in zip(others, _ROLES, strict=True):
+        with column:
+            _choose_role(study, role)
+
+
+def _choose_role(study: Study, role: str) -> None:
+    def changed(name: str) -> None:
+        choice: dict[str, Any] = {role: name or None}
+        study.choose_columns(**choice)
+
+    label, help = _ROLES[role]
+    names, now = ["", *study.corpus.table], getattr(study.corpus, f"{role}_column") or ""
+    bound = view_state.bound(f"{role}-column", now, changed, (study.id, names))
+    st.selectbox(label, names, names.index(now), lambda n: n or "(no column)", help=help, **bound)
 
 
 def choose_rows(session: Session) -> None:
@@ -179,25 +184,6 @@ def _choose_duplicates(study: Study) -> None:
     if left_out and st.button(label, "bring-back", icon=":material/restore:"):
         study.bring_back_duplicates()
         st.rerun()
-
-
-def _described(corpus: Corpus, name: str) -> str:
-    return f"{name}: {corpus.questions[name]}" if name in corpus.questions else name
-
-
-def _choose_text(key: str) -> None:
-    read = source_of(current_session()).read
-    if (chosen := tuple(st.session_state[key])) and chosen != read.text_columns:
-        correct(text=chosen)
-
-
-def _choose_role(role: str, key: str, before: str) -> None:
-    session, name = current_session(), st.session_state.get(key) or None
-    # The browser may still send the value of a box that has been replaced.
-    in_force = getattr(session.corpus, f"{role}_column", None) or ""
-    if session.opened and key.startswith(f"{role}-{session.id}-") and in_force == before:
-        choice: dict[str, Any] = {role: name}
-        session.opened.choose_columns(**choice)
 
 
 def layout_form(

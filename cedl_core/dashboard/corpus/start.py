@@ -5,8 +5,7 @@ This is the first screen, so it does not import the readers or pandas until they
 
 import streamlit as st
 
-from cedl_core.dashboard.runtime.connection import open_corpus
-from cedl_core.dashboard.runtime.runs import sample_corpus
+from cedl_core.dashboard.runtime.connection import open_sample
 from cedl_core.dashboard.runtime.security import serves_others
 from cedl_core.dashboard.runtime.server import offered_samples
 from cedl_core.dashboard.widgets.page import EXPLORE_PAGE, Files, file_drop
@@ -89,5 +88,5 @@ def _sample(sample: Sample) -> None:
         st.caption(mark + md(sample.description))
     if picked:
         with st.spinner("Reading the sample…"):
-            open_corpus(sample_corpus(sample), sample=sample.key)
+            open_sample(sample)
         st.switch_page(EXPLORE_PAGE)

@@ -1,6 +1,5 @@
 """The open study, adding a file to it, and the list of saved studies."""
 
-import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,11 +7,10 @@ import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
-from cedl_core.corpus import Corpus
+from cedl_core.corpus import Corpus, read_uploads
 from cedl_core.corpus.model import quoted
-from cedl_core.dashboard.corpus.loading import read_like
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.address import forget_address
+from cedl_core.dashboard.runtime.address import write_address
 from cedl_core.dashboard.runtime.connection import (
     current_session,
     delete_study,
@@ -23,9 +21,10 @@ from cedl_core.dashboard.runtime.connection import (
 from cedl_core.dashboard.runtime.security import serves_others
 from cedl_core.dashboard.runtime.sessions import Session
 from cedl_core.dashboard.widgets.page import EXPLORE_PAGE, Files, file_drop, undo_buttons
-from cedl_core.dashboard.widgets.progress import MOMENT, find_job, follow, start_job
+from cedl_core.dashboard.widgets.progress import MOMENT, find_job, follow, forget_job, start_job
 from cedl_core.dashboard.widgets.safe_text import md
-from cedl_core.runtime.errors import TextColumnError
+from cedl_core.dashboard.widgets.tables import file_name
+from cedl_core.runtime.errors import CedlError, TextColumnError
 from cedl_core.runtime.progress import Progress, Step
 from cedl_core.study import SUFFIX, Study, StudyInfo, add_documents, study_bytes
 from cedl_core.study.additions.growth import addition_report
@@ -50,7 +49,7 @@ def show_open_study(session: Session, study: Study) -> None:
         st.download_button(
             "Download study",
             partial(study_bytes, study),
-            _file_name(study.name),
+            file_name(study.name, "study", SUFFIX),
             icon=":material/download:",
             on_click="ignore",
         )
@@ -87,7 +86,7 @@ def show_studies(session: Session) -> None:
             st.download_button(
                 "Download",
                 lambda id=info.id: study_bytes(store.open(id)),  # type: ignore[misc]
-                _file_name(info.name),
+                file_name(info.name, "study", SUFFIX),
                 key=f"download-{info.id}",
                 disabled=bool(info.problem),
                 on_click="ignore",
@@ -108,13 +107,9 @@ def _describe(info: StudyInfo, is_open: bool) -> None:
         st.caption(f":red[{md(info.problem)}]" if info.problem else " · ".join(facts))
 
 
-def _file_name(name: str) -> str:
-    return (re.sub(r"[^\w -]+", "_", name)[:100].strip() or "study") + SUFFIX
-
-
 def _delete(id: str) -> None:
     if id == current_session().id:
-        forget_address()
+        write_address({})
     delete_study(id)
 
 
@@ -136,10 +131,14 @@ class _Added:
     corpus: Corpus
 
 
+_Outcome = _WhichColumn | _WhichRows | _Added
+"""What comes of adding a file: a question for the user, or the added rows."""
+
+
 def add_files(study: Study, files: Files) -> None:
-    def work(progress: Progress) -> _WhichColumn | _WhichRows | _Added:
+    def work(progress: Progress) -> _Outcome:
         progress(Step("Reading your documents"))
-        return _checked(study, read_like(study.corpus, files), progress)
+        return _checked(study, _read_like(study.corpus, files), progress)
 
     start_job(ADDING, work).wait(MOMENT)
 
@@ -154,7 +153,15 @@ def show_addition(study: Study) -> None:
             st.success(report, icon=":material/check:")
 
 
-def _checked(study: Study, more: Corpus, progress: Progress) -> _WhichColumn | _WhichRows | _Added:
+def _read_like(corpus: Corpus, files: Files) -> Corpus:
+    """More rows for a corpus: from its own text columns, if the files have them."""
+    try:
+        return read_uploads(files, text=corpus.text_columns)
+    except CedlError:
+        return read_uploads(files)
+
+
+def _checked(study: Study, more: Corpus, progress: Progress) -> _Outcome:
     try:
         more = with_text_like(study.corpus, more)
     except TextColumnError as error:
@@ -170,9 +177,10 @@ def _added(study: Study, more: Corpus, progress: Progress) -> _Added:
 
 def _ask_column(study: Study, more: Corpus, problem: str) -> None:
     def go_on() -> None:
-        start_job(ADDING, lambda p: _checked(study, more.with_columns(text=str(column)), p)).wait(
-            MOMENT
-        )
+        def work(progress: Progress) -> _Outcome:
+            return _checked(study, more.with_columns(text=str(column)), progress)
+
+        start_job(ADDING, work).wait(MOMENT)
 
     with st.container(border=True):
         st.markdown(f"**Nothing has been added yet.** {md(problem)}")
@@ -182,7 +190,7 @@ def _ask_column(study: Study, more: Corpus, problem: str) -> None:
                 key="added-column",
             )  # fmt: skip
             st.button("Add it", "add-column", on_click=go_on, type="primary", disabled=not column)
-            st.button("Cancel", "add-nothing", on_click=_cancel)
+            st.button("Cancel", "add-nothing", on_click=forget_job, args=(ADDING,))
 
 
 def _ask_rows(study: Study, more: Corpus, known: Indices) -> None:
@@ -198,8 +206,4 @@ def _ask_rows(study: Study, more: Corpus, known: Indices) -> None:
             label = f"Add the other {len(new):,}"
             st.button(label, "add-new", on_click=add, args=(new,), type="primary")
         st.button(f"Add all {len(more):,}", "add-all", on_click=add, args=(every,))
-        st.button("Cancel", "add-nothing", on_click=_cancel)
-
-
-def _cancel() -> None:
-    current_session().jobs.pop(ADDING, None)
+        st.button("Cancel", "add-nothing", on_click=forget_job, args=(ADDING,))

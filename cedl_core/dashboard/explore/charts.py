@@ -12,8 +12,8 @@ from cedl_core.corpus.passages import DOCUMENT_NUMBER, document_mix, document_na
 from cedl_core.dashboard.explore.view import View
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import change_settings
-from cedl_core.dashboard.widgets.charts import show_chart
 from cedl_core.dashboard.widgets.documents import finder_for
+from cedl_core.dashboard.widgets.page import show_chart
 from cedl_core.dashboard.widgets.progress import computed
 from cedl_core.figures.composition import mix_bars, treemap
 from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
@@ -27,7 +27,7 @@ from cedl_core.study.listing import ALL
 _LARGE = (960, 720)
 _TOOLS = {"Click": "pan", "Lasso": "lasso"}
 _CONFIG = {"modeBarButtonsToRemove": ["select2d", "lasso2d", "pan2d", "autoScale2d"]}
-_PER_PAGE = 10
+_DOCUMENTS_A_PAGE = 10
 
 
 def show_overview(study: Study, view: View, focus: Indices | None) -> None:
@@ -39,30 +39,24 @@ def show_overview(study: Study, view: View, focus: Indices | None) -> None:
     )  # fmt: skip
     tools.space("stretch")
     if kind == "Hierarchy":
-        _hierarchy(study, view, tools)
+        _show_hierarchy(study, view, tools)
     elif kind == "Mix":
-        mix_panel(study, view, tools)
+        _show_mix(study, view, tools)
     elif kind == "Map":
-        map_panel(study, view, focus, tools)
+        _show_map(study, view, focus, tools)
 
 
-def _hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
+def _show_hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
     settings, tree = study.current.run.settings, branches(study.clustering)
     noun = study.corpus.noun
     levels = DECLARATIONS["depth"]
     if settings.method in levels.methods:
-        for label, depth in (
-            ("Fewer levels", settings.depth - 1),
-            ("Find subtopics", settings.depth + 1),
-        ):
+        depths = {"Fewer levels": settings.depth - 1, "Find subtopics": settings.depth + 1}
+        for label, depth in depths.items():
             if 1 <= depth <= (levels.high or depth):
-                tools.button(
-                    label, on_click=change_settings, kwargs={"depth": depth}, size="medium"
-                )
-    key, wanted = (
-        f"hierarchy-{view.picks}",
-        (view.list_id, view.subtopic.path if view.subtopic else ()),
-    )
+                tools.button(label, on_click=change_settings, kwargs={"depth": depth})
+    key = f"hierarchy-{view.picks}"
+    wanted = view.list_id, view.subtopic.path if view.subtopic else ()
     chosen = next((at for at, each in enumerate(tree) if (each.cluster, each.path) == wanted), None)
     show_chart(
         treemap(tree, study.clustering.labels, chosen, noun),
@@ -92,8 +86,8 @@ def is_large() -> bool:
     return view_state.get_all("large") == ["true"]
 
 
-def map_panel(study: Study, view: View, focus: Indices | None, tools: DeltaGenerator) -> None:
-    points = _points(study)
+def _show_map(study: Study, view: View, focus: Indices | None, tools: DeltaGenerator) -> None:
+    points = _map_points(study)
     if points is None:
         st.skeleton(height=MapView.frame[1] - 60)
         return
@@ -119,7 +113,7 @@ def map_panel(study: Study, view: View, focus: Indices | None, tools: DeltaGener
     key = f"map-{view.picks}"
     show_chart(
         figure.update_layout(dragmode=_TOOLS[tool]),
-        _caption(points, tool, study.corpus.noun),
+        _map_caption(points, tool, study.corpus.noun),
         key,
         on_select=partial(_map_selected, view, points, key),
         selection_mode=("lasso",) if tool == "Lasso" else ("points",),
@@ -128,7 +122,7 @@ def map_panel(study: Study, view: View, focus: Indices | None, tools: DeltaGener
     )
 
 
-def _points(study: Study) -> Points | None:
+def _map_points(study: Study) -> Points | None:
     run, rows = study.current.run, len(study.corpus)
     key = layout_key(run)
     known = study.maps.get(key)
@@ -153,7 +147,7 @@ def _map_selected(view: View, points: Points, key: str) -> None:
         view.read(int(np.ravel(selection["points"][-1]["customdata"])[0]), from_map=True)
 
 
-def _caption(points: Points, tool: str, noun: str) -> str:
+def _map_caption(points: Points, tool: str, noun: str) -> str:
     count = int(np.isfinite(points[:, 0]).sum())
     use = "Draw around some to list them." if tool == "Lasso" else "Click one to read it below."
     said = f"Each dot is a {noun}, and similar ones lie close together. {use}"
@@ -164,11 +158,14 @@ def _caption(points: Points, tool: str, noun: str) -> str:
     return said
 
 
-def mix_panel(study: Study, view: View, tools: DeltaGenerator) -> None:
+def _show_mix(study: Study, view: View, tools: DeltaGenerator) -> None:
     mix = document_mix(study.corpus, study.clustering)
-    pages = -(-len(mix) // _PER_PAGE)
+    pages = -(-len(mix) // _DOCUMENTS_A_PAGE)
     page = tools.pagination(pages, max_visible_pages=5, width=260, key=f"mix-page-{study.id}")
-    shown, key = mix.iloc[(page - 1) * _PER_PAGE : page * _PER_PAGE], f"mix-{view.picks}"
+    shown, key = (
+        mix.iloc[(page - 1) * _DOCUMENTS_A_PAGE : page * _DOCUMENTS_A_PAGE],
+        f"mix-{view.picks}",
+    )
     show_chart(
         mix_bars(shown, document_names(study.corpus), study.clustering.labels),
         "Each bar is a document, split by how much of its text is in each cluster. Click a part "

@@ -1,36 +1,37 @@
-"""A dialog for each edit: of a cluster, of some documents, and steering a refit."""
+"""The dialogs that edit a cluster or some documents, and the one that steers a refit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
-from cedl_core.dashboard.explore.dialogs import (
-    action_menu,
-    cluster_options,
-    confirm,
-    confirm_slowly,
-    confirmed,
-    confirmed_name,
-    dialog,
-    parts_input,
-    start_change,
-)
 from cedl_core.dashboard.explore.view import current_view
+from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import open_study
-from cedl_core.dashboard.widgets.progress import computed, started_early
+from cedl_core.dashboard.widgets.progress import (
+    MOMENT,
+    computed,
+    find_job,
+    follow,
+    forget_job,
+    show_progress,
+    start_job,
+    started_early,
+)
 from cedl_core.dashboard.widgets.safe_text import cluster_html, md
 from cedl_core.runtime.errors import CedlError
-from cedl_core.runtime.progress import Progress
+from cedl_core.runtime.progress import Progress, Step
 from cedl_core.settings import Settings
 from cedl_core.study import (
     AlsoIn,
     Ban,
     Define,
     Edit,
+    MakeCluster,
     Merge,
     Move,
     Rename,
@@ -49,6 +50,139 @@ from cedl_core.study.explanation import wording_of
 from cedl_core.study.splitting import FEW_PARTS
 from cedl_core.study.steering import seed_title, seeds_for_refit, steered_settings
 
+_MOST_PARTS = 50
+_MOST_SUGGESTIONS = 10
+_JOB = "edit"
+
+
+def show_changes() -> None:
+    messages = current_view().messages
+    if (job := find_job(_JOB)) and job.running:
+        show_progress(_JOB, job, job.cancel)
+    elif job:
+        messages += filter(None, [follow(_JOB, job)])
+        forget_job(_JOB)
+    while messages:
+        st.toast(md(messages.pop(0)), icon=":material/check:")
+
+
+def _dialog(title: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Turn a dialog's body into a callback that opens it."""
+
+    def opener(body: Callable[..., None]) -> Callable[..., None]:
+        framed = st.dialog(title, on_dismiss=_set_dialog)(body)
+        return lambda *args: _set_dialog(partial(framed, *args))
+
+    return opener
+
+
+def _set_dialog(dialog: Callable[[], None] | None = None) -> None:
+    current_view().dialog = dialog
+
+
+def _cluster_options(study: Study, leaving_out: Iterable[int] = ()) -> dict[str, Any]:
+    """The arguments of a selectbox or multiselect of clusters."""
+    labels = study.clustering.labels
+    names = {number: f"{number} {label}" for number, label in labels.items()}
+    return {"options": sorted(set(labels) - set(leaving_out)), "format_func": names.get}
+
+
+def _confirmed_name(
+    first: str, suggestions: Sequence[str], key: str, verb: str, label: str = "Name"
+) -> str | None:
+    """A text box, with suggestions that fill it. None until Enter or the button is pressed."""
+
+    def adopt() -> None:
+        st.session_state[key] = st.session_state[f"{key}-pick"] or st.session_state[key]
+
+    st.session_state.setdefault(key, first)
+    with (
+        st.form(f"{key}-form", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        name = st.text_input(label, key=key)
+        done = st.form_submit_button(verb, type="primary", key="confirm")
+    if offered := suggestions[:_MOST_SUGGESTIONS]:
+        st.pills("Or pick one", offered, format_func=md, key=f"{key}-pick", on_change=adopt)
+    return name if done else None
+
+
+def _parts_input(label: str, hint: str = "As many as fit") -> int | None:
+    # With limits of its own, the box would drop a wrong number and the edit would go ahead.
+    count = st.number_input(label, value=None, step=1, placeholder=hint, key="parts")
+    if count is not None and not 2 <= count <= _MOST_PARTS:
+        st.error(f"Give a number from 2 to {_MOST_PARTS}, or none.", icon=":material/error:")
+        st.stop()
+    return count
+
+
+def _confirmed(label: str) -> bool:
+    """Never disabled: a click must also take in text that is still being typed."""
+    return st.button(label, type="primary", key="confirm")
+
+
+def _action_menu(
+    label: str, actions: Mapping[str, Callable[[], None]], key: str, **more: Any
+) -> None:
+    st.menu_button(
+        label, list(actions), key=key, on_click=lambda: actions[st.session_state[key]](), **more
+    )
+
+
+def _apply(study: Study, edit: Edit, with_repeats: bool = True) -> None:
+    """Apply the edit and close the dialog, or else say what is wrong."""
+    view = current_view()
+    try:
+        _require_run(study, view.run)
+        made = study.apply(edit, with_repeats)
+    except CedlError as error:
+        st.error(md(error), icon=":material/error:")
+        return
+    view.messages.append(made.description)
+    if isinstance(made, Merge):
+        view.show(made.clusters[0])
+    elif isinstance(made, MakeCluster):
+        view_state.forget("picked")
+        view.show(max(study.clustering.labels))
+    _close_dialog()
+
+
+def _apply_in_background(study: Study, make: Callable[[Progress], Edit]) -> None:
+    """For a split, which has to be computed first. The view then turns to the first part."""
+    view = current_view()
+    seen = view.run
+
+    def work(progress: Progress) -> str:
+        _require_run(study, seen)
+        edit = make(progress)
+        progress(Step("Saving", 1))
+        _require_run(study, seen)
+        first = study.clustering.next_number
+        made = study.apply(edit)
+        view.parts = tuple(range(first, study.clustering.next_number))
+        return made.description
+
+    _start_change(work)
+
+
+def _start_change(work: Callable[[Progress], str]) -> None:
+    """`work` changes the study, and says how."""
+    if (earlier := find_job(_JOB)) and earlier.running:
+        st.error("The last change is still being made. Wait for it, or cancel it.")
+        return
+    start_job(_JOB, work).wait(MOMENT)
+    _close_dialog()
+
+
+def _close_dialog() -> None:
+    _set_dialog()
+    st.rerun()
+
+
+def _require_run(study: Study, seen: str) -> None:
+    if study.current.id != seen:
+        raise CedlError("Another run has taken the place of this one, so nothing was changed.")
+
 
 def cluster_buttons(study: Study, number: int) -> None:
     for label, opener in {"Rename": _rename, "Merge": _merge, "Split": _split}.items():
@@ -58,72 +192,72 @@ def cluster_buttons(study: Study, number: int) -> None:
         "Ban a word or phrase": partial(_ban, study, number),
         "Pin it and refit the rest": partial(steer, study, [number]),
     }
-    action_menu("More", actions, "cluster-menu", size="small")
+    _action_menu("More", actions, "cluster-menu", size="small")
 
 
-@dialog("Rename the cluster")
+@_dialog("Rename the cluster")
 def _rename(study: Study, number: int) -> None:
     cluster = study.clustering.cluster(number)
-    name = confirmed_name(cluster.label, cluster.runners_up, "new-name", "Rename")
+    name = _confirmed_name(cluster.label, cluster.runners_up, "new-name", "Rename")
     if name is not None:
-        confirm(study, Rename(number, name))
+        _apply(study, Rename(number, name))
 
 
-@dialog("Define the cluster")
+@_dialog("Define the cluster")
 def _define(study: Study, number: int) -> None:
-    _name_it(study, number)
+    _show_label(study, number)
     known = study.definitions.get(number, "")
     text = st.text_area("What belongs here, and what does not?", known, key="definition")
     st.caption("The definition goes into the codebook and the report.")
-    if confirmed("Save"):
-        confirm(study, Define(number, text))
+    if _confirmed("Save"):
+        _apply(study, Define(number, text))
 
 
-@dialog("Merge clusters")
+@_dialog("Merge clusters")
 def _merge(study: Study, number: int) -> None:
-    _name_it(study, number)
+    _show_label(study, number)
     name = st.text_input("Name", placeholder="Keep the best of the names", key="merged-name")
     # The list stays open after a choice, so nothing may lie below it.
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        others = st.multiselect("Merge with", **cluster_options(study, [number]), key="merge-with")
-        merging = confirmed("Merge")
+        others = st.multiselect("Merge with", **_cluster_options(study, [number]), key="merge-with")
+        merging = _confirmed("Merge")
     if merging:
-        confirm(study, Merge([number, *others], name))
+        _apply(study, Merge([number, *others], name))
 
 
-@dialog("Split the cluster")
+@_dialog("Split the cluster")
 def _split(study: Study, number: int) -> None:
-    _name_it(study, number)
-    parts = parts_input("Parts", f"As many as fit, up to {FEW_PARTS}")
+    _show_label(study, number)
+    parts = _parts_input("Parts", f"As many as fit, up to {FEW_PARTS}")
     noun = study.corpus.noun
     st.caption(f"Its {noun}s are clustered on their own. No other {noun} moves.")
     key = study.current.id, study.revision, number, parts
     job = started_early("split", key, partial(split, study, number, parts))
-    if confirmed("Split"):
-        confirm_slowly(study, job.outcome)
+    if _confirmed("Split"):
+        _apply_in_background(study, job.outcome)
 
 
-@dialog("Ban a word or phrase")
+@_dialog("Ban a word or phrase")
 def _ban(study: Study, number: int) -> None:
     cluster = study.clustering.cluster(number)
-    phrase = confirmed_name("", wording_of(cluster), "banned", "Ban", "Word or phrase")
+    phrase = _confirmed_name("", wording_of(cluster), "banned", "Ban", "Word or phrase")
     st.caption(
         f"It leaves every label and phrase, and no {study.corpus.noun} moves. To cluster without "
         "it, add it to the stop list under Word lists."
     )
     if phrase is not None:
-        confirm(study, Ban(phrase))
+        _apply(study, Ban(phrase))
 
 
-def _name_it(study: Study, number: int) -> None:
+def _show_label(study: Study, number: int) -> None:
     st.html(f"<b>{cluster_html(number, study.clustering.cluster(number).label)}</b>")
 
 
 def rows_menu(study: Study, rows: Indices, label: str) -> None:
     actions = {
         "Move to a cluster": partial(_move, study, rows),
-        "Give a second cluster": partial(_share, study, rows),
-        "Take a second cluster away": partial(_unshare, study, rows),
+        "Give a second cluster": partial(_add_second, study, rows),
+        "Take a second cluster away": partial(_remove_second, study, rows),
         "Make a new cluster": partial(_make, study, rows),
         "Set aside as junk": partial(_set_aside, study, rows),
         "Seed a cluster and refit": partial(steer, study, [], rows),
@@ -132,27 +266,27 @@ def rows_menu(study: Study, rows: Indices, label: str) -> None:
         del actions["Take a second cluster away"]
     if len(rows) > 1:
         actions["Cluster only these"] = partial(cluster_only, study, rows)
-    action_menu(label, actions, "rows-menu", size="small", disabled=not len(rows))
+    _action_menu(label, actions, "rows-menu", size="small", disabled=not len(rows))
 
 
-@dialog("Move to a cluster")
+@_dialog("Move to a cluster")
 def _move(study: Study, rows: Indices) -> None:
     target = _target(study, rows, f"Move {counted(rows, study.corpus.noun)} to")
-    _confirm_target(study, rows, target, "Move", Move)
+    _apply_to_target(study, rows, target, "Move", Move)
 
 
-@dialog("Give a second cluster")
-def _share(study: Study, rows: Indices) -> None:
+@_dialog("Give a second cluster")
+def _add_second(study: Study, rows: Indices) -> None:
     target = _target(study, rows, f"Also count {counted(rows, study.corpus.noun)} in")
-    _confirm_target(study, rows, target, "Add", AlsoIn)
+    _apply_to_target(study, rows, target, "Add", AlsoIn)
 
 
-@dialog("Take a second cluster away")
-def _unshare(study: Study, rows: Indices) -> None:
+@_dialog("Take a second cluster away")
+def _remove_second(study: Study, rows: Indices) -> None:
     others = set(study.clustering.labels) - set(_further(study, rows).tolist())
     label = f"No longer count {counted(rows, study.corpus.noun)} in"
-    target = st.selectbox(label, **cluster_options(study, others), key="target")
-    _confirm_target(study, rows, target, "Take it away", partial(AlsoIn, member=False))
+    target = st.selectbox(label, **_cluster_options(study, others), key="target")
+    _apply_to_target(study, rows, target, "Take it away", partial(AlsoIn, member=False))
 
 
 def _further(study: Study, rows: Indices) -> Indices:
@@ -160,7 +294,7 @@ def _further(study: Study, rows: Indices) -> Indices:
     return further[np.isin(sharers, rows)]
 
 
-@dialog("Make a new cluster")
+@_dialog("Make a new cluster")
 def _make(study: Study, rows: Indices) -> None:
     key = study.revision, rows.tobytes()
     made = computed("suggestion", key, lambda _: suggest_cluster(study, rows), heavy=False)
@@ -169,57 +303,59 @@ def _make(study: Study, rows: Indices) -> None:
     some = counted(rows, study.corpus.noun)
     st.caption(f"From {some}, which leave the clusters that they are in.")
     together = _with_repeats(study, rows)
-    name = confirmed_name(made.label, made.runners_up, "new-name", "Make the cluster")
+    name = _confirmed_name(made.label, made.runners_up, "new-name", "Make the cluster")
     if name is not None:
-        confirm(study, replace(made, label=name), together)
+        _apply(study, replace(made, label=name), together)
 
 
-@dialog("Set aside as junk")
+@_dialog("Set aside as junk")
 def _set_aside(study: Study, rows: Indices) -> None:
     some = counted(rows, study.corpus.noun)
     st.caption(f"Sets aside {some}: in no cluster, but still in the table and the exports.")
     together = _with_repeats(study, rows)
-    if confirmed("Set aside"):
-        confirm(study, SetAside(rows), together)
+    if _confirmed("Set aside"):
+        _apply(study, SetAside(rows), together)
 
 
-@dialog("Cluster only these")
+@_dialog("Cluster only these")
 def cluster_only(study: Study, rows: Indices) -> None:
     here, apart = "As new clusters in this study", "As a study of their own"
     where = st.radio(f"Cluster {counted(rows, study.corpus.noun)}", [here, apart], key="where")
-    parts = parts_input("Clusters")
+    parts = _parts_input("Clusters")
     unmoved = f"No other {study.corpus.noun} moves."
     st.caption(unmoved if where == here else "This study stays as it is.")
-    if not confirmed("Cluster"):
+    if not _confirmed("Cluster"):
         return
     if where == here:
-        confirm_slowly(study, lambda progress: cluster_rows(study, rows, parts, progress=progress))
+        _apply_in_background(
+            study, lambda progress: cluster_rows(study, rows, parts, progress=progress)
+        )
     else:
         settings = replace(study.current.run.settings, k=parts, seeds=())
-        current_view().ask(None)
+        _set_dialog()
         open_study(study_of(study, rows), settings)
         st.rerun()
 
 
 def _target(study: Study, rows: Indices, label: str) -> int | None:
     """For one document, its runner-up is offered first."""
-    options = cluster_options(study)
+    options = _cluster_options(study)
     second = int(study.clustering.runners_up[rows[0]])
     offered = len(rows) == 1 and second in options["options"]
     index = options["options"].index(second) if offered else None
     return st.selectbox(label, **options, index=index, placeholder="Choose a cluster", key="target")
 
 
-def _confirm_target(
+def _apply_to_target(
     study: Study, rows: Indices, target: int | None, verb: str, edit: Callable[[Indices, int], Edit]
 ) -> None:
     together = _with_repeats(study, rows)
-    if not confirmed(verb):
+    if not _confirmed(verb):
         return
     if target is None:
         st.error("Choose a cluster first.", icon=":material/error:")
     else:
-        confirm(study, edit(rows, target), together)
+        _apply(study, edit(rows, target), together)
 
 
 def _with_repeats(study: Study, rows: Indices) -> bool:
@@ -227,17 +363,9 @@ def _with_repeats(study: Study, rows: Indices) -> bool:
     return not more or st.checkbox(f"Also the {more:,} more with the same text", True, "together")
 
 
-@dialog("Steer and refit")
+@_dialog("Steer and refit")
 def steer(study: Study, pinned: Sequence[int] = (), examples: Indices | None = None) -> None:
     clustering = study.clustering
-    pins = st.multiselect(
-        "Pin clusters",
-        **cluster_options(study),
-        default=sorted({*pinned, *clustering.pinned, *clustering.named, *study.definitions}),
-        placeholder="None",
-        help="A pinned cluster keeps its name, its definition and its documents.",
-        key="pins",
-    )
     settings = steered_settings(study.current)
     if settings.method == "cedl":
         settings = _with_seeds(study, settings, examples)
@@ -247,17 +375,28 @@ def steer(study: Study, pinned: Sequence[int] = (), examples: Indices | None = N
         "Clusters that are not pinned are made anew, without your moves and merges. The result is "
         "a new run, and this one is kept beside it."
     )
+    # The list stays open after a choice, so nothing may lie below it.
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        pins = st.multiselect(
+            "Pin clusters",
+            **_cluster_options(study),
+            default=sorted({*pinned, *clustering.pinned, *clustering.named, *study.definitions}),
+            placeholder="None",
+            help="A pinned cluster keeps its name, its definition and its documents.",
+            key="pins",
+        )
+        refitting = _confirmed("Refit")
 
     def work(progress: Progress) -> str:
         return f"Refitted as {refit(study, pins, settings, progress=progress).title}"
 
-    if confirmed("Refit"):
+    if refitting:
         try:
             seeds_for_refit(study.current, pins, settings.seeds)
-        except CedlError as error:  # Said here, where the pins and what was typed still are.
+        except CedlError as error:  # Shown in the dialog, so that what was typed is kept.
             st.error(md(error), icon=":material/error:")
         else:
-            start_change(work)
+            _start_change(work)
 
 
 def _with_seeds(study: Study, settings: Settings, examples: Indices | None) -> Settings:

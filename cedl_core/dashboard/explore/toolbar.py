@@ -29,19 +29,19 @@ def show_toolbar(study: Study) -> None:
     count = len(clustering.clusters)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(f"**{count} cluster{'s' * (count != 1)}**", width="content")
-        _level("Broader", ":material/zoom_out:", clustering.broader_k)
-        _level("Finer", ":material/zoom_in:", clustering.finer_k)
+        _level_button("Broader", ":material/zoom_out:", clustering.broader_k)
+        _level_button("Finer", ":material/zoom_in:", clustering.finer_k)
         st.space("stretch")
         if len(study.runs) > 1:
             _run_choice(study)
         undo_buttons(study)
         st.button("Steer", "steer", on_click=steer, args=(study,), icon=":material/push_pin:")
-        download_menu(study)
+        _download_menu(study)
     for note in clustering.notes:
         st.caption(f":material/info: {md(note)}")
 
 
-def _level(name: str, icon: str, k: int | None) -> None:
+def _level_button(name: str, icon: str, k: int | None) -> None:
     st.button(
         f"{name}: {k}" if k else name,
         name.lower(),
@@ -69,7 +69,38 @@ def _run_choice(study: Study) -> None:
     )
 
 
-def review_quotes(study: Study, quotes: Quotes) -> None:
+def _download_menu(study: Study) -> None:
+    """The quotes that the files will hold are shown beside the buttons, to be reviewed."""
+    findings = Findings.of(study, chosen_crosstabs(study.corpus))
+    menu = st.popover("Download", icon=":material/download:", key="download", on_change="rerun")
+    with menu, st.container(key="download-menu"):
+        files, quotes = st.columns([1, 2], gap="medium")
+        with files, st.container(gap="xsmall"):
+            _download_buttons(study, findings)
+            crosstab_list(study.corpus)
+        if menu.open and findings.quotes:
+            with quotes:
+                _review_quotes(study, findings.quotes)
+
+
+def _download_buttons(study: Study, findings: Findings) -> None:
+    for each in FORMATS.values():
+        with st.container(gap="xxsmall"):
+            st.download_button(
+                each.title,
+                partial(each.content, findings),
+                file_name=file_name(study.name, "clusters", each.suffix),
+                mime=each.media_type,
+                on_click="ignore",
+                key=f"download_{each.suffix.lstrip('.')}",
+                width="stretch",
+            )
+            st.caption(each.help)
+    for note in renaming_notes(findings)[:1]:
+        st.caption(md(note))
+
+
+def _review_quotes(study: Study, quotes: Quotes) -> None:
     clustering = study.clustering
     numbers = sorted(clustering.labels, key=lambda number: -clustering.sizes[number])
     with st.container(gap="xxsmall"):
@@ -82,62 +113,30 @@ def review_quotes(study: Study, quotes: Quotes) -> None:
     page = st.pagination(pages, key=f"quote-page-{pages}") if pages > 1 else 1
     with box:
         for number in numbers[(page - 1) * _CLUSTERS_A_PAGE :][:_CLUSTERS_A_PAGE]:
-            _cluster(study, number, quotes.of_cluster(number), quotes.withheld_in(number))
+            _cluster_quotes(study, number, quotes.of_cluster(number), quotes.withheld_in(number))
 
 
-def _cluster(study: Study, number: int, shown: Sequence[Quote], withheld: Sequence[int]) -> None:
+def _cluster_quotes(
+    study: Study, number: int, shown: Sequence[Quote], withheld: Sequence[int]
+) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key=f"quoted-{number}"):
         st.html(f"<b>{cluster_html(number, study.clustering.labels[number])}</b>")
         if withheld:
-            _button(study, f"Restore {len(withheld)}", RESTORE, withheld)
+            _quote_button(study, f"Restore {len(withheld)}", RESTORE, withheld)
     for quote in shown:
         with st.container(horizontal=True, wrap=False, gap="small"):
             st.html(f'<div class="cedl-quote" dir="auto">{escape(quote.text)}</div>')
-            _button(study, "Swap", SWAP, [quote.row])
-            _button(study, "Drop", DROP, [quote.row])
+            _quote_button(study, "Swap", SWAP, [quote.row])
+            _quote_button(study, "Drop", DROP, [quote.row])
     if not shown:
         st.caption("No quotes.")
 
 
-def _button(study: Study, label: str, action: str, rows: Sequence[int]) -> None:
-    edit = ChangeQuotes(np.array(rows), action)
-    key = f"quote-{action}-{rows[0]}"
-    st.button(label, key, on_click=_apply, args=(study, edit), type="tertiary", size="small")
+def _quote_button(study: Study, label: str, action: str, rows: Sequence[int]) -> None:
+    def apply() -> None:
+        try:
+            study.apply(ChangeQuotes(np.array(rows), action))
+        except CedlError as error:
+            st.toast(md(error), icon=":material/error:")
 
-
-def _apply(study: Study, edit: ChangeQuotes) -> None:
-    try:
-        study.apply(edit)
-    except CedlError as error:
-        st.toast(md(error), icon=":material/error:")
-
-
-def download_menu(study: Study) -> None:
-    """What the files will say about people is in view beside their buttons."""
-    findings = Findings.of(study, chosen_crosstabs(study.corpus))
-    menu = st.popover("Download", icon=":material/download:", key="download", on_change="rerun")
-    with menu, st.container(key="download-menu"):
-        files, quotes = st.columns([1, 2], gap="medium")
-        with files, st.container(gap="xsmall"):
-            _buttons(study, findings)
-            crosstab_list(study.corpus)
-        if menu.open and findings.quotes:
-            with quotes:
-                review_quotes(study, findings.quotes)
-
-
-def _buttons(study: Study, findings: Findings) -> None:
-    for each in FORMATS.values():
-        with st.container(gap="xxsmall"):
-            st.download_button(
-                each.title,
-                partial(each.content, findings),
-                file_name=file_name(study, "clusters", each.suffix),
-                mime=each.media_type,
-                on_click="ignore",
-                key=f"download_{each.suffix.lstrip('.')}",
-                width="stretch",
-            )
-            st.caption(each.help)
-    for note in renaming_notes(findings)[:1]:
-        st.caption(md(note))
+    st.button(label, f"quote-{action}-{rows[0]}", on_click=apply, type="tertiary", size="small")

@@ -24,7 +24,7 @@ LIST = ("cluster", "subtopic", "further", "row")
 
 @dataclass
 class View:
-    """Its fields are passing things. What a link must bring back is read from `view_state`."""
+    """The fields are transient. What a link must restore is a property, kept in `view_state`."""
 
     run: str = ""
     row_count: int = 0
@@ -47,7 +47,7 @@ class View:
 
     @property
     def picked(self) -> Indices | None:
-        """With the lasso, or from the mix."""
+        """The rows selected with the lasso, or by a click on a document's mix."""
         return view_state.get("picked", self._unpacked, None)
 
     @property
@@ -72,9 +72,6 @@ class View:
         self.picks += 1
         self.show(ALL)
 
-    def unpick(self) -> None:
-        view_state.forget("picked")
-
     def read(self, row: int | None, from_map: bool = False) -> None:
         self.picks += self.from_map and not from_map
         self.from_map = from_map
@@ -82,9 +79,6 @@ class View:
             view_state.forget("row")
         else:
             view_state.put("row", row + 1)
-
-    def ask(self, dialog: Callable[[], None] | None) -> None:
-        self.dialog = dialog
 
     def find_like(self, row: int) -> None:
         view_state.forget("search", *LIST)
@@ -110,11 +104,11 @@ class View:
 def current_view() -> View:
     """Tabs can share a session, but each has its own view."""
     name = st.session_state.setdefault("view-name", f"view-{uuid4()}")
-    return current_session().memo.setdefault(name, View())
+    return current_session().page_data.setdefault(name, View())
 
 
 def view_of(study: Study) -> View:
-    """The view, less whatever another run, an edit or a change of rows has made stale."""
+    """The view, without whatever another run, an edit or a change of rows has made stale."""
     view = current_view()
     if view.run not in ("", study.current.id):
         view.dialog, view.parts = None, ()

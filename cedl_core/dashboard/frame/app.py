@@ -10,9 +10,9 @@ import streamlit as st
 from cedl_core.dashboard.frame.sidebar import show_sidebar
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.address import arriving_address, follow_address, update_address
-from cedl_core.dashboard.runtime.connection import current_session, hold_connection, keep_saved
+from cedl_core.dashboard.runtime.connection import connect, current_session, keep_saved
 from cedl_core.dashboard.runtime.internals import whole_page
-from cedl_core.dashboard.runtime.jobs import for_the_user
+from cedl_core.dashboard.runtime.jobs import user_error
 from cedl_core.dashboard.runtime.sessions import Session
 from cedl_core.dashboard.widgets.progress import MOMENT, show_progress
 from cedl_core.dashboard.widgets.safe_text import md
@@ -37,13 +37,12 @@ def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
     with st.container(key="status"):
         with _explained():
             follow_address()
-        session = current_session()
-        hold_connection(session)
-        view_state.turn_to(page.url_path, asked)
+        session = connect(current_session())
+        view_state.open_page(page.url_path, asked)
         with _explained():
             keep_saved(session)
         session.advance(MOMENT)
-        show_status(session)
+        _show_status(session)
     update_address(session)
     with _explained():
         show_sidebar(session)
@@ -55,7 +54,7 @@ def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
 
 @whole_page()
 def recover(error: Exception) -> bool:
-    """Stands in for a traceback where a callback fails, before any page is drawn."""
+    """Show a message in place of a traceback when a callback fails, before any page is drawn."""
     _show_error(error)
     st.button("Continue", type="primary")
     return True
@@ -70,7 +69,7 @@ def _explained() -> Iterator[None]:
 
 
 def _show_error(error: Exception) -> None:
-    st.error(md(for_the_user(error)), icon=":material/error:")
+    st.error(md(user_error(error)), icon=":material/error:")
 
 
 def _show_pages(groups: Mapping[str, Sequence[st.Page]]) -> None:
@@ -82,28 +81,7 @@ def _show_pages(groups: Mapping[str, Sequence[st.Page]]) -> None:
         st.html(_HERE / "history.html", width="content", unsafe_allow_javascript=True)
 
 
-def offer_edited_run(study: "Study") -> None:
-    memo = current_session().memo
-    edited = {each.id: each for each in study.runs if each.edits and not each.is_draft}
-    if study.current.id in edited:
-        memo |= {_LAST: study.current.id, _DISMISSED: False}
-    if not edited or not study.current.is_draft or memo.get(_DISMISSED):
-        return
-    left = edited.get(memo.get(_LAST, ""), [*edited.values()][-1])
-    title = md(left.title)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="left-run"):
-        st.markdown(f"**This run is unedited.** Your edits are kept in {title}.", width="stretch")
-        st.button(
-            f"Back to {title}", "back-to-edits", on_click=study.make_current, args=(left,),
-            icon=":material/undo:", size="small",
-        )  # fmt: skip
-        st.button(
-            "Dismiss", "dismiss-edits", on_click=memo.update, args=({_DISMISSED: True},),
-            type="tertiary", size="small",
-        )  # fmt: skip
-
-
-def show_status(session: Session) -> None:
+def _show_status(session: Session) -> None:
     if session.job:
         show_progress("run", session.job, session.cancel)
     elif session.error:
@@ -116,7 +94,7 @@ def show_status(session: Session) -> None:
         from cedl_core.dashboard.corpus.loading import offer_passages
 
         offer_passages(session.study)
-        offer_edited_run(session.study)
+        _offer_edited_run(session.study)
 
 
 def _show_failure(session: Session, error: CedlError) -> None:
@@ -129,3 +107,25 @@ def _show_failure(session: Session, error: CedlError) -> None:
         st.button("Try again", on_click=session.change)
         if session.study:
             st.button("Back to the last settings", on_click=session.cancel)
+
+
+def _offer_edited_run(study: "Study") -> None:
+    """A changed setting leaves an edited run behind. Say so, and offer the way back."""
+    page_data = current_session().page_data
+    edited = {each.id: each for each in study.runs if each.edits and not each.is_draft}
+    if study.current.id in edited:
+        page_data |= {_LAST: study.current.id, _DISMISSED: False}
+    if not edited or not study.current.is_draft or page_data.get(_DISMISSED):
+        return
+    left = edited.get(page_data.get(_LAST, ""), [*edited.values()][-1])
+    title = md(left.title)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="left-run"):
+        st.markdown(f"**This run is unedited.** Your edits are kept in {title}.", width="stretch")
+        st.button(
+            f"Back to {title}", "back-to-edits", on_click=study.make_current, args=(left,),
+            icon=":material/undo:", size="small",
+        )  # fmt: skip
+        st.button(
+            "Dismiss", "dismiss-edits", on_click=page_data.update, args=({_DISMISSED: True},),
+            type="tertiary", size="small",
+        )  # fmt: skip

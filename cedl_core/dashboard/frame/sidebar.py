@@ -30,10 +30,10 @@ _NEIGHBOUR_SHARES = (
 )
 _BEFORE_A_RUN = 0.05
 _NEIGHBOURS = ("h1", "h2")
-TYPED = {name: each.title for name, each in DECLARATIONS.items() if each.kind is tuple} | {
+_TYPED = {name: each.title for name, each in DECLARATIONS.items() if each.kind is tuple} | {
     "seeds": "Seeds"
 }
-_MEMO = "typed-entries"
+_TYPED_BEFORE = "typed-entries"
 
 
 def show_sidebar(session: Session) -> None:
@@ -43,16 +43,16 @@ def show_sidebar(session: Session) -> None:
     names = [name for name in DECLARATIONS if settings.uses(name) and name not in hidden]
     lists = [name for name in names if DECLARATIONS[name].kind is tuple]
     folded = [name for name in names if DECLARATIONS[name].folded and name not in lists]
-    at_hand = [name for name in names if name not in (*_SIDE_BY_SIDE, *lists, *folded)]
+    main = [name for name in names if name not in (*_SIDE_BY_SIDE, *lists, *folded)]
     with st.sidebar, st.container(gap="xsmall", key="settings"):
         _corpus_line(session)
         for column, name in zip(st.columns(2, gap="xsmall"), _SIDE_BY_SIDE, strict=True):
             with column:
-                setting_widget(name, resolved)
-        for name in at_hand:
-            setting_widget(name, resolved)
+                _setting_widget(name, resolved)
+        for name in main:
+            _setting_widget(name, resolved)
         _resets(settings, names)
-        offer_typed_entries(session)
+        _offer_typed_entries(session)
         _fold("More settings", folded, resolved)
         _fold("Word lists", lists, resolved)
         if link := link_to(session):
@@ -89,11 +89,11 @@ def _fold(title: str, names: list[str], resolved: dict[str, Any]) -> None:
     if fold.open:
         with fold:
             for name in names:
-                setting_widget(name, resolved)
+                _setting_widget(name, resolved)
 
 
 def _resets(settings: Settings, names: list[str]) -> None:
-    defaults = Settings(**{name: getattr(settings, name) for name in TYPED})
+    defaults = Settings(**{name: getattr(settings, name) for name in _TYPED})
     with st.container(horizontal=True, gap="xsmall"):
         st.button(
             "Reset",
@@ -112,8 +112,8 @@ def _resets(settings: Settings, names: list[str]) -> None:
             st.button(label, on_click=change_settings, kwargs={"seeds": ()})
 
 
-def setting_widget(name: str, resolved: dict[str, Any]) -> None:
-    """`resolved` has the values that automatic settings took in the result on show."""
+def _setting_widget(name: str, resolved: dict[str, Any]) -> None:
+    """`resolved` has the values that automatic settings took in the run shown."""
     declared = DECLARATIONS[name]
     given = getattr(current_session().settings, name)
     value = resolved.get(name) if given is None else given
@@ -148,7 +148,8 @@ def _bound(
 def _set(name: str, value: Callable[[], Any]) -> None:
     try:
         change_settings(**{name: value()})
-        accept_entries(current_session(), name)
+        # What the user deletes from the box itself is not offered again.
+        current_session().page_data.get(_TYPED_BEFORE, {}).pop(name, None)
     except CedlError as error:
         st.toast(md(error), icon=":material/error:", duration="long")
 
@@ -238,9 +239,10 @@ def _list(name: str, label: str, entries: tuple[str, ...]) -> None:
     file_drop(f"Add a file to {label.lower()}", f"file-{name}", add_files, max_upload_size=5)
 
 
-def offer_typed_entries(session: Session) -> None:
-    known = session.memo.setdefault(_MEMO, {})
-    for name, title in TYPED.items():
+def _offer_typed_entries(session: Session) -> None:
+    """Offer to restore word lists and seeds that a cancel or a change of run has dropped."""
+    known = session.page_data.setdefault(_TYPED_BEFORE, {})
+    for name, title in _TYPED.items():
         entries = getattr(session.settings, name)
         known[name] = tuple(dict.fromkeys([*known.get(name, ()), *entries]))
         if lost := len(known[name]) - len(set(entries)):
@@ -251,8 +253,3 @@ def offer_typed_entries(session: Session) -> None:
                 on_click=session.change,
                 kwargs={name: known[name]},
             )
-
-
-def accept_entries(session: Session, name: str) -> None:
-    """What the user has deleted from the box itself is not offered again."""
-    session.memo.get(_MEMO, {}).pop(name, None)

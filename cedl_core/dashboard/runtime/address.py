@@ -10,14 +10,14 @@ import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import (
+    connect,
     current_session,
-    enter_session,
     has_session,
-    open_corpus,
+    open_sample,
+    open_study,
     reopen_study,
     visitor,
 )
-from cedl_core.dashboard.runtime.runs import sample_corpus
 from cedl_core.dashboard.runtime.server import offered_samples
 from cedl_core.dashboard.runtime.sessions import SESSIONS, Session
 from cedl_core.dashboard.runtime.view_state import NAMES, SAMPLE, SEEDS, STUDY, Query
@@ -32,12 +32,12 @@ _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
 
 def arriving_address() -> Query:
-    """What a tab asks for as it arrives or wakes. After that, the address only follows."""
+    """The address of a tab that has just opened or woken. At other times it is only written."""
     return {} if _LAST in st.session_state and has_session() else view_state.read_address()
 
 
 def follow_address() -> None:
-    """Seat a tab that has no study: at the one in its address, or where its visitor last was.
+    """Connect a tab that has no study to the one in its address, or to its visitor's last one.
 
     A tab that was asleep while its session was cleared finds its way back too.
     """
@@ -58,15 +58,20 @@ def follow_address() -> None:
     if sample:
         _follow_link(sample, query, last)
     elif not query.keys().isdisjoint(NAMES):
-        enter_session(Session(settings=settings_of(query)))
+        open_study(None, settings_of(query))
     elif last and not has_session():
-        enter_session(last)
+        connect(last)
 
 
 def update_address(session: Session) -> None:
     wanted = _sample_query(session)
     if session.opened and (session.opened.storage or not wanted):
         wanted[STUDY] = [session.id]
+    write_address(wanted)
+
+
+def write_address(wanted: Query) -> None:
+    """Set the part of the address that says which study is open."""
     st.session_state[_LAST] = wanted
     address = view_state.read_address()
     wanted = wanted | {name: texts for name, texts in address.items() if name not in NAMES}
@@ -74,12 +79,8 @@ def update_address(session: Session) -> None:
         st.query_params.from_dict(wanted)
 
 
-def forget_address() -> None:
-    update_address(Session())
-
-
 def link_to(session: Session) -> str | None:
-    """This page, on this sample, with these settings; never with edits or uploads."""
+    """A link to this page with this sample and these settings. It holds no edits or uploads."""
     query = _sample_query(session)
     return link_to_page(query) if query else None
 
@@ -96,9 +97,9 @@ def _follow_link(key: str, query: Query, last: Session | None) -> None:
         raise CedlError(f"The link asks for the sample “{key}”, which this server does not have.")
     settings = settings_of(query)
     if last and last.sample == key and last.settings == settings:
-        enter_session(last)
+        connect(last)
     else:
-        open_corpus(sample_corpus(sample), settings, key)
+        open_sample(sample, settings)
 
 
 def _sample_query(session: Session) -> Query:

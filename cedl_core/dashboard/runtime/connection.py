@@ -1,4 +1,7 @@
-"""Which session a browser tab is connected to, and opening, saving and deleting its study."""
+"""The session of this connection (a browser tab), and opening, saving and deleting its study.
+
+These functions read Streamlit's state, so a job's work cannot call them.
+"""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -16,25 +19,22 @@ from cedl_core.dashboard.runtime.security import (
 )
 from cedl_core.dashboard.runtime.sessions import SESSIONS, Session
 from cedl_core.runtime.errors import CedlError
+from cedl_core.samples import Sample
 from cedl_core.settings import Settings
 
 if TYPE_CHECKING:
-    from cedl_core.study import Study, StudyStore
-
-if TYPE_CHECKING:
     from cedl_core.corpus import Corpus
-    from cedl_core.study import Study
+    from cedl_core.study import Study, StudyStore
 
 _SESSION = "session-id"
 
 
 def current_session() -> Session:
-    """Has `.study`, `.settings`, `.cache` and `.memo`. Not for worker threads."""
-    return find_session(st.session_state.get(_SESSION, "")) or enter_session(Session())
+    return find_session(st.session_state.get(_SESSION, "")) or open_study(None, Settings())
 
 
 def change_settings(**changes: Any) -> None:
-    """Move the sidebar and run again. Call it as a callback, or follow it with `st.rerun()`."""
+    """Change the settings and run again. Call it as a callback, or follow it with `st.rerun()`."""
     current_session().change(**changes)
 
 
@@ -52,27 +52,26 @@ def open_corpus(
 
 
 def open_study(
-    study: "Study", settings: Settings | None = None, sample: str | None = None
+    study: "Study | None", settings: Settings | None = None, sample: str | None = None
 ) -> Session:
-    """Turn to this study. If it has no run yet, it is clustered with `settings`."""
-    return enter_session(Session(study, settings or _inherited(), sample))
+    """Connect to a session of this study. If it has no run yet, it is clustered with `settings`."""
+    return connect(SESSIONS.open(owner(), study, settings or _inherited_settings(), sample))
+
+
+def open_sample(sample: Sample, settings: Settings | None = None) -> Session:
+    return open_corpus(SESSIONS.read_sample(sample), settings, sample.key)
 
 
 def find_session(id: str) -> Session | None:
     return SESSIONS.find((owner(), id))
 
 
-def enter_session(session: Session) -> Session:
-    session = SESSIONS.put(owner(), session)
+def connect(session: Session) -> Session:
+    """The session stays in memory for as long as a tab is connected to it."""
     st.session_state[_SESSION] = session.id
-    hold_connection(session)
-    return session
-
-
-def hold_connection(session: Session) -> None:
-    """Keeps the session in memory for as long as this tab is connected and at it."""
     if context := get_script_run_ctx():
         SESSIONS.connect(context.session_id, visitor(), (owner(), session.id))
+    return session
 
 
 def has_session() -> bool:
@@ -89,7 +88,7 @@ def is_owner() -> bool:
 
 
 def visitor() -> str:
-    """A secret that stands for this browser. The owner's leads to no session of a visitor."""
+    """A secret that identifies this browser. It changes when the browser becomes the owner's."""
     if "visitor" not in st.session_state:
         token = valid_token(st.context.cookies.get(COOKIE)) or new_token()
         st.session_state["visitor"] = f"owner-{token}" if is_owner() else token
@@ -101,7 +100,7 @@ def owner() -> str | None:
     return None if is_owner() else visitor()
 
 
-def _inherited() -> Settings:
+def _inherited_settings() -> Settings:
     """Settings made for one corpus rarely suit the next, but doing without the encoder does."""
     session = current_session()
     return Settings(words_only=session.settings.words_only) if session.opened else session.settings
@@ -125,9 +124,8 @@ def keep_saved(session: Session) -> None:
 def reopen_study(id: str) -> Session:
     from cedl_core.methods import Run
 
-    session = find_session(id)
-    if session:
-        return enter_session(session)
+    if session := find_session(id):
+        return connect(session)
     study = study_store().open(id)
     if study.runs and not isinstance(study.current.fit, Run):
         with st.spinner("Reading the documents again for this version of CEDL. No row will move."):
@@ -136,7 +134,7 @@ def reopen_study(id: str) -> Session:
 
 
 def delete_study(id: str) -> None:
-    SESSIONS.clear((owner(), id))
+    SESSIONS.close((owner(), id))
     study_store().delete(id)
 
 

@@ -13,8 +13,8 @@ Streamlit calls a tab's connection a session (`AppSession`). Here it is called a
 import asyncio
 import gc
 import sys
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
 import streamlit as st
@@ -33,14 +33,13 @@ _request_rerun = AppSession.request_rerun
 _drawn_after: WeakKeyDictionary[FragmentStorage, int] = WeakKeyDictionary()
 
 
-def ignore_stale_ticks() -> None:
-    """For every session of this server."""
+def ignore_stale_polls() -> None:
     AppSession.request_rerun = _request_if_current  # type: ignore[method-assign]
 
 
 @contextmanager
 def whole_page() -> Iterator[None]:
-    """Only the fragments drawn inside stay in use. After `st.stop`, Streamlit keeps older ones."""
+    """Only fragments drawn inside may be polled. After `st.stop`, Streamlit keeps older ones."""
     context = get_script_run_ctx()
     assert context
     _drawn_after[context.fragment_storage] = context.fragment_storage.registration_sequence()
@@ -57,7 +56,7 @@ def _request_if_current(self: AppSession, client_state: ClientState | None) -> N
         if not is_busy and client_state.fragment_id not in drawn:
             return
         if client_state.is_auto_rerun:
-            if is_busy:  # The next tick will do.
+            if is_busy:  # The next poll will do.
                 return
             client_state.page_script_hash = self._client_state.page_script_hash
             client_state.query_string = self._client_state.query_string
@@ -65,49 +64,43 @@ def _request_if_current(self: AppSession, client_state: ClientState | None) -> N
     _request_rerun(self, client_state)
 
 
-@asynccontextmanager
-async def releasing_memory() -> AsyncIterator[None]:
-    task = asyncio.create_task(_sweep())
-    try:
-        yield
-    finally:
-        task.cancel()
-
-
-async def _sweep() -> None:
+async def release_memory() -> None:
+    """Close the connections and sessions of visitors who have left, until cancelled."""
     while True:
         await asyncio.sleep(GRACE / 10)
-        tabs, sessions = SESSIONS.unattended(_is_in_use, GRACE)
-        for tab in tabs:
-            _close(tab)
-        if tabs or sessions:
-            await asyncio.to_thread(_clear, sessions)
+        connections, sessions = SESSIONS.expired(_is_in_use, GRACE)
+        for connection in connections:
+            _close_connection(connection)
+        if connections or sessions:
+            await asyncio.to_thread(_close_sessions, sessions)
 
 
-def _session(tab: str) -> AppSession | None:
-    found = runtime.get_instance()._session_mgr.get_session_info(tab)
+def _app_session(connection: str) -> AppSession | None:
+    found = runtime.get_instance()._session_mgr.get_session_info(connection)
     return found.session if found else None
 
 
-def _is_in_use(tab: str) -> bool:
-    """Connected, or still drawing: a download button drawn after the close would never go."""
-    session = _session(tab)
-    return runtime.get_instance().is_active_session(tab) or bool(session and session._scriptrunner)
+def _is_in_use(connection: str) -> bool:
+    """Connected, or still drawing: a download button drawn after the close is never freed."""
+    app_session = _app_session(connection)
+    return runtime.get_instance().is_active_session(connection) or bool(
+        app_session and app_session._scriptrunner
+    )
 
 
-def _close(tab: str) -> None:
-    """Its callbacks hold the study, and Streamlit's loop holds on to the last session it served."""
-    server, session = runtime.get_instance(), _session(tab)
-    server.close_session(tab)
-    server.media_file_mgr.remove_orphaned_files()  # A download goes only at the second asking.
-    if session:
-        session._session_state = SessionState()
-        session._fragment_storage.clear()
+def _close_connection(connection: str) -> None:
+    """Its callbacks hold the study, and Streamlit's loop holds on to the last one it served."""
+    server, app_session = runtime.get_instance(), _app_session(connection)
+    server.close_session(connection)
+    server.media_file_mgr.remove_orphaned_files()  # It takes two calls to remove a download.
+    if app_session:
+        app_session._session_state = SessionState()
+        app_session._fragment_storage.clear()
 
 
-def _clear(sessions: list[Key]) -> None:
+def _close_sessions(sessions: list[Key]) -> None:
     for key in sessions:
-        SESSIONS.clear(key)
+        SESSIONS.close(key)
     gc.collect()
     if arrow := sys.modules.get("pyarrow"):  # The tables' text is in its pool.
         arrow.default_memory_pool().release_unused()

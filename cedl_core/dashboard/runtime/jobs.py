@@ -1,11 +1,12 @@
-"""Long work on a thread of its own, which waits its turn, reports and can be stopped."""
+"""Long work as jobs on thread pools. A job reports its progress, and can be shared or cancelled."""
 
 import logging
 import os
 import time
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
-from threading import Condition, Event, Lock, Thread
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from threading import Event, Lock
 from typing import Generic, TypeVar
 
 from cedl_core.runtime.errors import CedlError
@@ -13,68 +14,63 @@ from cedl_core.runtime.progress import Cancelled, Progress, Step
 
 Result = TypeVar("Result")
 
-_RELAY = 0.1
+_RELAY_SECONDS = 0.1
 _log = logging.getLogger(__name__)
 
 
-class Queue:
-    """First come, first served, `width` at a time."""
+class Pool:
+    """An executor that can tell a task's place in its queue."""
 
-    def __init__(self, width: int) -> None:
-        self._width = width
-        self._line: list[Job] = []
-        self._moved = Condition()
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
+        self._executor = ThreadPoolExecutor(workers, "cedl-job")
+        self._unfinished: dict[Future[None], Callable[[], None]] = {}
+        self._lock = Lock()
 
-    def place_of(self, job: "Job") -> int:
-        """1 for the next to start, and 0 for a job that is not waiting."""
-        with self._moved:
-            return max(0, self._line.index(job) - self._width + 1) if job in self._line else 0
+    def submit(self, task: Callable[[], None]) -> Future[None]:
+        # The executor keeps a cancelled call until its turn, so it must not hold the task's data.
+        def run() -> None:
+            with self._lock:
+                own = self._unfinished[future]
+            own()
 
-    def join(self, job: "Job") -> None:
-        with self._moved:
-            self._line.append(job)
+        with self._lock:
+            future = self._executor.submit(run)
+            self._unfinished[future] = task
+            future.add_done_callback(self._unfinished.pop)
+        return future
 
-    def wake(self) -> None:
-        with self._moved:
-            self._moved.notify_all()
-
-    @contextmanager
-    def turn(self, job: "Job") -> Iterator[None]:
-        try:
-            with self._moved:
-                self._moved.wait_for(lambda: job.cancelled or not self.place_of(job))
-            yield
-        finally:
-            with self._moved:
-                self._line.remove(job)
-                self._moved.notify_all()
+    def place_of(self, future: Future[None]) -> int:
+        """1 for the next to start, and 0 for a task that is not waiting."""
+        waiting = list(self._unfinished)[self._workers :]
+        return waiting.index(future) + 1 if future in waiting else 0
 
 
 _CORES = os.cpu_count() or 2
-HEAVY = Queue(max(2, _CORES // 2))
-LIGHT = Queue(max(4, _CORES))
+HEAVY = Pool(max(2, _CORES // 2))
+LIGHT = Pool(max(4, _CORES))
 """For work of a second or so, which must not wait behind someone's large corpus."""
 
 
 class Job(Generic[Result]):
-    """Starts at once. `work` must not call Streamlit. `key` says what the result is for."""
+    """Is submitted at once. `work` must not call Streamlit. `key` says what the result is for."""
 
     def __init__(
-        self, work: Callable[[Progress], Result], queue: Queue = HEAVY, key: Hashable = None
+        self, work: Callable[[Progress], Result], pool: Pool = HEAVY, key: Hashable = None
     ) -> None:
         self.key = key
-        self.queue = queue
+        self.pool = pool
         self.step = Step("Starting")
         self.detail: object = None
-        """The latest `Step.detail` that was not None. It outlasts a cancel."""
+        """The latest `Step.detail` that was not None. It is kept after a cancel."""
         self.result: Result | None = None
         self.error: CedlError | None = None
         self.seconds = 0.0
-        self._wanted_by = 1
+        self._users = 1
         self._lock = Lock()
         self._over = Event()
-        queue.join(self)
-        Thread(target=self._perform, args=(work,), daemon=True, name="cedl-job").start()
+        """Unlike the future, it is set as soon as running work is cancelled."""
+        self._future = pool.submit(partial(self._perform, work))
 
     @property
     def running(self) -> bool:
@@ -82,20 +78,20 @@ class Job(Generic[Result]):
 
     @property
     def cancelled(self) -> bool:
-        return self._wanted_by <= 0
+        return self._users <= 0
 
     @property
     def place(self) -> int:
-        return self.queue.place_of(self)
+        return self.pool.place_of(self._future)
 
     def wait(self, seconds: float | None = None) -> bool:
-        """Whether it is over."""
+        """Return whether the job is over."""
         return self._over.wait(seconds)
 
     def outcome(self, progress: Progress) -> Result:
-        """For another job to wait on: its result or its error. Cancelling that one stops both."""
+        """The work of a job that waits for this one. Cancelling that job cancels both."""
         try:
-            while not self.wait(_RELAY):
+            while not self.wait(_RELAY_SECONDS):
                 progress(self.step)
         except Cancelled:
             self.cancel()
@@ -105,19 +101,19 @@ class Job(Generic[Result]):
         return self.result
 
     def share(self) -> bool:
-        """Want it too, if it is still of use. It then takes one more `cancel` to stop."""
+        """Add a user, unless the job was cancelled or failed. It runs until every user cancels."""
         with self._lock:
             usable = not (self.cancelled or self.error)
-            self._wanted_by += usable
+            self._users += usable
             return usable
 
     def cancel(self) -> None:
-        """It is over at once for whoever watches; the work stops at its next report."""
+        """Waiting work never starts, and running work stops at its next report."""
         with self._lock:
-            self._wanted_by -= self.running
+            self._users -= self.running
             if self.cancelled:
+                self._future.cancel()
                 self._over.set()
-        self.queue.wake()
 
     def _report(self, step: Step) -> None:
         if self.cancelled:
@@ -128,23 +124,21 @@ class Job(Generic[Result]):
 
     def _perform(self, work: Callable[[Progress], Result]) -> None:
         try:
-            with self.queue.turn(self):
-                self._report(self.step)
-                started = time.perf_counter()
-                result = work(self._report)
-                self.seconds = time.perf_counter() - started
-                self._report(self.step)
-                self.result = result
+            started = time.perf_counter()
+            result = work(self._report)
+            self.seconds = time.perf_counter() - started
+            self._report(self.step)
+            self.result = result
         except Cancelled:
             pass
         except Exception as error:
-            self.error = for_the_user(error)
+            self.error = user_error(error)
         finally:
             self._over.set()
 
 
-def for_the_user(error: Exception) -> CedlError:
-    """A fresh error, with no traceback to hold on to data. Surprises go to the log."""
+def user_error(error: Exception) -> CedlError:
+    """An error to show, with no traceback that would keep data alive. A bug is logged."""
     if isinstance(error, CedlError):
         return type(error)(str(error))
     if isinstance(error, MemoryError):

@@ -1,24 +1,28 @@
-"""Starts the dashboard, and prints and opens the link that carries the owner's secret."""
+"""Starts and stops the dashboard, and prints and opens the link with the owner's secret."""
 
+import asyncio
 import html
 import os
 import webbrowser
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from threading import Thread
+from threading import Thread, Timer
 
 import streamlit as st
 from streamlit.web.cli import main as streamlit
 from streamlit.web.server.server_util import get_display_address, get_url
 
 from cedl_core.app_folder import APP_FOLDER, home_folder
+from cedl_core.dashboard.runtime.internals import ignore_stale_polls, release_memory
 from cedl_core.dashboard.runtime.security import LOOPBACK, SERVE, TOKEN, owner_secret, serves_others
 from cedl_core.runtime.atomic import written
 from cedl_core.runtime.errors import CedlError
 from cedl_core.samples import Sample, list_samples
 
 SAMPLES = "CEDL_SAMPLES"
+"""The environment variable that names a folder of further samples."""
+_EXIT_SECONDS, _INTERRUPTED = 1.0, 130
 
 
 def offered_samples() -> dict[str, Sample]:
@@ -50,8 +54,23 @@ def launch(
     streamlit(["run", str(APP_FOLDER / "app.py"), *options], standalone_mode=False)
 
 
-def announce() -> None:
-    """Stands in for Streamlit's greeting, which asks outside hosts for this machine's address."""
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    ignore_stale_polls()
+    _announce()
+    releasing = asyncio.create_task(release_memory())
+    try:
+        yield
+    finally:
+        releasing.cancel()
+        # Python waits for an executor's threads at exit, and a job may take minutes to stop.
+        deadline = Timer(_EXIT_SECONDS, os._exit, [_INTERRUPTED])
+        deadline.daemon = True
+        deadline.start()
+
+
+def _announce() -> None:
+    """Replaces Streamlit's greeting, which asks outside hosts for this machine's address."""
     host = get_display_address(st.get_option("server.address") or "localhost")
     url = get_url(f"[{host}]" if ":" in host else host)
     if serves_others():
@@ -65,7 +84,7 @@ def announce() -> None:
 
 
 def _open(link: str) -> None:
-    """By way of a private file, for every account can read a browser's arguments."""
+    """The link goes through a private file, since every user can read a browser's arguments."""
     page = home_folder() / "open-cedl.html"
     target = html.escape(link)
     with suppress(CedlError):  # The link has been printed.

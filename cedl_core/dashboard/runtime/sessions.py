@@ -1,16 +1,24 @@
-"""A study that someone has open, with its settings and work in hand, and all those in memory."""
+"""Sessions, and the registry that holds them and what they share.
+
+A session is an open study with its settings, jobs and cache. It is not Streamlit's session, which
+belongs to one browser tab and is called a connection here. A session lives through reruns and
+reloads, and several connections can share it.
+"""
 
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 from threading import Lock, RLock
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 from cedl_core.cache import StageCache
-from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, Job, for_the_user
-from cedl_core.dashboard.runtime.runs import SAMPLE_CACHE, start_run
+from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, Job, Pool, user_error
 from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Progress
+from cedl_core.samples import Sample
 from cedl_core.settings import Settings
 
 if TYPE_CHECKING:
@@ -23,29 +31,25 @@ Key = tuple[str | None, str]
 
 
 class Session:
-    """Outlasts reruns and refreshes. Tabs that show the same study share one."""
-
     def __init__(
-        self,
-        study: "Study | None" = None,
-        settings: Settings | None = None,
-        sample: str | None = None,
+        self, registry: "Sessions", study: "Study | None", settings: Settings, sample: str | None
     ) -> None:
         self.id = study.id if study else secrets.token_hex(16)
         self.opened = study
         """The study, even before it has a run."""
-        self.settings = settings or Settings()
+        self.settings = settings
         """What the sidebar shows. While a run is under way, it is ahead of the study."""
         self.job: Job[Run] | None = None
         self.error: CedlError | None = None
         self.stopped = False
         self.jobs: dict[str, Job[Any]] = {}
-        self.memo: dict[str, Any] = {}
-        """For pages to keep large things in: unlike session state, it is freed on leaving."""
+        self.page_data: dict[str, Any] = {}
+        """What pages remember of this study. It is freed on closing; `st.session_state` is not."""
+        self._registry = registry
         self._sample, self._sample_rows = sample, len(study.corpus) if study else 0
         self._cache = StageCache()
         self._shown: Run | None = None
-        self._read_with: set[tuple[object, ...]] = set()
+        self._cached_features: set[tuple[object, ...]] = set()
         self._lock = RLock()
 
     @property
@@ -64,7 +68,7 @@ class Session:
 
     @property
     def resolved(self) -> dict[str, Any]:
-        """What automatic settings came to on show. Another method or preset has other values."""
+        """The values of the automatic settings in the run shown, if its method and preset hold."""
         if not self.study:
             return {}
         shown = self.study.current.run.settings
@@ -73,7 +77,8 @@ class Session:
 
     @property
     def cache(self) -> StageCache:
-        return SAMPLE_CACHE if self.sample else self._cache
+        """Work on a sample is shared by all visitors. Work on anything else is private."""
+        return self._registry.sample_cache if self.sample else self._cache
 
     def change(self, **changes: Any) -> None:
         with self._lock:
@@ -87,7 +92,7 @@ class Session:
             self.settings, self.error, self.stopped = settings, None, False
 
     def cancel(self) -> None:
-        """Give up the run, and go back to the settings of the result on show."""
+        """Give up the run, and go back to the settings of the run shown."""
         with self._lock:
             self._drop_job()
             self.error, self.stopped = None, self.study is None
@@ -96,32 +101,41 @@ class Session:
 
     def advance(self, patience: float = 0.0) -> None:
         """Start the run that the settings call for, and take its result if it comes in time."""
-        if job := self._settle():
+        if job := self._update():
             job.wait(patience)
-            self._settle()
+            self._update()
+
+    def start_run(self, pool: Pool) -> None:
+        assert self.corpus is not None
+        work = partial(_run, self.corpus, self.settings, self.cache)
+        if self.sample:
+            self.job = self._registry.shared_run(self.corpus, self.settings, work, pool)
+        else:
+            self.job = Job(work, pool, self.settings)
 
     def close(self) -> None:
         with self._lock:
             self._drop_job()
             for job in self.jobs.values():
                 job.cancel()
-            self.jobs, self.memo, self._cache = {}, {}, StageCache()
+            self.jobs, self.page_data, self._cache = {}, {}, StageCache()
             self.opened = self._shown = None
 
-    def _settle(self) -> "Job[Run] | None":
-        """The job, if it is one that has just been started."""
+    def _update(self) -> "Job[Run] | None":
+        """Take a finished run, and start the next if one is due. Return the job that started."""
         with self._lock:
             if not self.opened:
                 return None
             self._follow_study()
-            if self.job and self.job.key != self.settings and not self._paves_the_way(self.job):
+            if self.job and self.job.key != self.settings and not self._computes_features(self.job):
                 self._drop_job()
             if self.job and not self.job.running:
-                self._take(self.job, self.opened)
+                self._take_result(self.job, self.opened)
             if self.job or self.error or self.stopped or self._is_shown():
                 return None
-            queue = LIGHT if self._reading(self.settings) in self._read_with else HEAVY
-            self.job = start_run(self.opened.corpus, self.settings, self.cache, queue)
+            self.start_run(
+                LIGHT if self._features_key(self.settings) in self._cached_features else HEAVY
+            )
             return self.job
 
     def _is_shown(self) -> bool:
@@ -133,22 +147,22 @@ class Session:
             self._shown = self.study.current.run
             self.settings, self.error = self._shown.settings, None
 
-    def _paves_the_way(self, job: "Job[Run]") -> bool:
-        """Reading the texts is most of a first run, and is not thrown away for a moved slider."""
+    def _computes_features(self, job: "Job[Run]") -> bool:
+        """A first run goes on after a slider moves, because the next one needs its features."""
         assert isinstance(job.key, Settings)
-        alike = self._reading(job.key) == self._reading(self.settings)
-        return alike and job.queue is HEAVY and not self._is_shown()
+        alike = self._features_key(job.key) == self._features_key(self.settings)
+        return alike and job.pool is HEAVY and not self._is_shown()
 
-    def _reading(self, settings: Settings) -> tuple[object, ...]:
+    def _features_key(self, settings: Settings) -> tuple[object, ...]:
         """Runs that agree in this share the slow work on the texts."""
         from cedl_core.text.features import text_settings
 
         return len(self.corpus or ()), *text_settings(settings)
 
-    def _take(self, job: "Job[Run]", study: "Study") -> None:
+    def _take_result(self, job: "Job[Run]", study: "Study") -> None:
         self.job = None
         if job.result:
-            self._read_with.add(self._reading(job.result.settings))
+            self._cached_features.add(self._features_key(job.result.settings))
         if job.key != self.settings:
             return
         self.error = job.error
@@ -156,7 +170,7 @@ class Session:
             try:
                 study.add(job.result, job.seconds)
             except CedlError as error:
-                self.error = for_the_user(error)
+                self.error = user_error(error)
             self._follow_study()
 
     def _drop_job(self) -> None:
@@ -165,14 +179,38 @@ class Session:
         self.job = None
 
 
+def _run(corpus: "Corpus", settings: Settings, cache: StageCache, progress: Progress) -> "Run":
+    from cedl_core import methods
+
+    return methods.run(corpus, settings, cache, progress, offer_ks=True)
+
+
 class Sessions:
+    """All sessions in memory, the connections to them, and the work on samples that they share."""
+
     def __init__(self) -> None:
+        self.sample_cache = StageCache()
+        self._sample_jobs: WeakValueDictionary[Hashable, Job[Run]] = WeakValueDictionary()
         self._sessions: dict[Key, Session] = {}
         self._connections: dict[str, Key] = {}
         self._seen: dict[Key | str, float] = {}
-        """When each session was last in use, and each tab last connected."""
+        """When each session and each connection was last in use."""
         self._last: dict[str, Key] = {}
-        self._lock = Lock()
+        self._lock, self._sample_lock = Lock(), Lock()
+
+    def open(
+        self,
+        owner: str | None,
+        study: "Study | None",
+        settings: Settings,
+        sample: str | None = None,
+    ) -> Session:
+        """A new session, or the study's session if another connection has just opened it."""
+        session = Session(self, study, settings, sample)
+        key = owner, session.id
+        with self._lock:
+            self._seen[key] = time.monotonic()
+            return self._sessions.setdefault(key, session)
 
     def find(self, key: Key) -> Session | None:
         return self._sessions.get(key)
@@ -181,19 +219,12 @@ class Sessions:
         key = self._last.get(visitor)
         return self.find(key) if key else None
 
-    def put(self, owner: str | None, session: Session) -> Session:
-        """If another tab was quicker to open the same study, its session is the one."""
-        key = owner, session.id
+    def connect(self, connection: str, visitor: str, key: Key) -> None:
         with self._lock:
-            self._seen[key] = time.monotonic()
-            return self._sessions.setdefault(key, session)
+            self._connections[connection] = self._last[visitor] = key
+            self._touch(connection, key)
 
-    def connect(self, tab: str, visitor: str, key: Key) -> None:
-        with self._lock:
-            self._connections[tab] = self._last[visitor] = key
-            self._seen[tab] = time.monotonic()
-
-    def clear(self, key: Key) -> None:
+    def close(self, key: Key) -> None:
         with self._lock:
             session = self._sessions.pop(key, None)
             self._seen.pop(key, None)
@@ -201,19 +232,48 @@ class Sessions:
         if session:
             session.close()
 
-    def unattended(
-        self, is_connected: Callable[[str], bool], grace: float
+    def expired(
+        self, is_in_use: Callable[[str], bool], grace: float
     ) -> tuple[list[str], list[Key]]:
-        """The tabs that left more than `grace` seconds ago, and the sessions unused for as long."""
+        """The connections and the sessions that have not been in use for `grace` seconds."""
         now = time.monotonic()
         with self._lock:
-            for tab, key in self._connections.items():
-                if is_connected(tab):
-                    self._seen |= dict.fromkeys([tab, key] if key in self._sessions else [tab], now)
-            gone = [tab for tab in self._connections if now - self._seen[tab] > grace]
-            for tab in gone:
-                del self._connections[tab], self._seen[tab]
+            for connection, key in self._connections.items():
+                if is_in_use(connection):
+                    self._touch(connection, key)
+            gone = [each for each in self._connections if now - self._seen[each] > grace]
+            for connection in gone:
+                del self._connections[connection], self._seen[connection]
             return gone, [key for key in self._sessions if now - self._seen[key] > grace]
+
+    def read_sample(self, sample: Sample) -> "Corpus":
+        """A sample is read once for everyone, and again if its file changes."""
+        from cedl_core.corpus import read_corpus
+
+        key = sample.path, sample.path.stat().st_mtime_ns
+        with self._sample_lock:
+            return self.sample_cache.get(key, partial(read_corpus, sample.path))
+
+    def shared_run(
+        self, corpus: "Corpus", settings: Settings, work: Callable[[Progress], "Run"], pool: Pool
+    ) -> "Job[Run]":
+        """Everyone who asks for the same run of a sample gets one job, or its cached result."""
+        key = "run", corpus.fingerprint, settings
+
+        def cached(progress: Progress) -> "Run":
+            return self.sample_cache.get(key, partial(work, progress))
+
+        with self._lock:
+            job = self._sample_jobs.get(key)
+            if not (job and job.share()):
+                pool = LIGHT if self.sample_cache.find(key) else pool
+                job = self._sample_jobs[key] = Job(cached, pool, settings)
+            return job
+
+    def _touch(self, connection: str, key: Key) -> None:
+        self._seen[connection] = now = time.monotonic()
+        if key in self._sessions:
+            self._seen[key] = now
 
 
 SESSIONS = Sessions()

@@ -1,6 +1,6 @@
-"""The one owner of what a page shows: its column, chart, cluster, search and filters.
+"""What a page shows: its column, chart, cluster, search and filters.
 
-Widgets only show this state. It rides in the address, so a reload and a link give the same view.
+Widgets only show this state. It is kept in the address, so a reload and a link give the same view.
 Each tab keeps it for each page and study, so it is still there after a visit to another.
 
     column = view_state.choice(st.selectbox, "column", "Break down by", columns, clears=["unit"])
@@ -15,7 +15,7 @@ Each tab keeps it for each page and study, so it is still there after a visit to
     cell = view_state.get("cell", int, None)
 
 The name is the one in the address, so it may not be a setting's. Further arguments go to the
-widget, but for `clears`, which names the state that a change makes void. A value that does not fit,
+widget, except `clears`, which names the state that a change resets. A value that does not fit,
 from a bad link or because the options have changed, gives way to the default. What is private or
 too long for an address stays on the server, where a reload finds it and a link does not.
 
@@ -81,7 +81,7 @@ def choice(
         more |= {"index": None, "preset": True}
     else:
         more["index"] = listed.index(value) if listed else None
-    widget(label, listed, **_kept(name, value, more, _wording(listed, more)))
+    widget(label, listed, **_binding(name, value, more, _wording(listed, more)))
     return value
 
 
@@ -102,14 +102,14 @@ def choices(
         forget(name)
     elif value and len(value) < len(texts):
         put(name, value)
-    widget(label, listed, default=value, **_kept(name, value, more, _wording(listed, more)))
+    widget(label, listed, default=value, **_binding(name, value, more, _wording(listed, more)))
     return value
 
 
 def flag(widget: Widget, name: str, label: str, default: bool = False, **more: Any) -> bool:
     """A toggle or a checkbox."""
     value = get(name, lambda text: {"true": True, "false": False}[text.lower()], default)
-    widget(label, value, **_kept(name, value, more))
+    widget(label, value, **_binding(name, value, more))
     return value
 
 
@@ -133,7 +133,11 @@ def number(
     start = None if default is None else value  # Only a box that starts empty can be emptied.
     more["preset"] = default is None
     widget(
-        label, min_value=low, max_value=high, value=start, **_kept(name, value, more, (low, high))
+        label,
+        min_value=low,
+        max_value=high,
+        value=start,
+        **_binding(name, value, more, (low, high)),
     )
     return value
 
@@ -147,7 +151,7 @@ def text(
     value = get(name, str, default)
     if value == default:
         forget(name)
-    widget(label, value, **_kept(name, value, more))
+    widget(label, value, **_binding(name, value, more))
     return value
 
 
@@ -155,7 +159,7 @@ def tabs(name: str, labels: Sequence[str], **more: Any) -> Sequence[Any]:
     """As `st.tabs`. Each has `.open`, so that only the one on show need be drawn."""
     value = get(name, {each: each for each in labels}.__getitem__, labels[0])
     more["preset"] = True
-    return st.tabs(labels, **_kept(name, value, more, list(labels)))
+    return st.tabs(labels, **_binding(name, value, more, list(labels)))
 
 
 def get(name: str, parse: Callable[[str], Value], default: Value) -> Value:
@@ -201,33 +205,33 @@ def bound(
     or `options` have changed, it is a new widget: one that is only sent the value can miss it, in
     a closed popover or a busy browser, and its old value then looks like a move by the user.
     """
-    session, record, sending = st.session_state, f"{name}--", f"{name}--preset"
-    turn, shown = session.get(record, (0, None))
-    key = f"{record}{turn}"
-    if key not in session or session[key] != value or shown != options:
-        turn += 1
-        key, session[record] = f"{record}{turn}", (turn, options)
-        session[sending] = preset and value is not None
-    if session[sending]:  # Again and again, since the widget may not be on screen yet.
-        session[key] = value
+    stored, record, sending = st.session_state, f"{name}--", f"{name}--preset"
+    version, shown = stored.get(record, (0, None))
+    key = f"{record}{version}"
+    if key not in stored or stored[key] != value or shown != options:
+        version += 1
+        key, stored[record] = f"{record}{version}", (version, options)
+        stored[sending] = preset and value is not None
+    if stored[sending]:  # On every rerun, since the widget may not be on screen yet.
+        stored[key] = value
 
     def moved() -> None:
         # The browser may still send the value of a widget that has been replaced.
-        if session[record][0] == turn:
-            session[sending] = False
-            on_change(session[key])
+        if stored[record][0] == version:
+            stored[sending] = False
+            on_change(stored[key])
 
     return {"key": key, "on_change": moved}
 
 
-def turn_to(page: str, address: Mapping[str, list[str]]) -> None:
+def open_page(page: str, address: Mapping[str, list[str]]) -> None:
     """Before a page is drawn. `address` is what a tab that has just arrived asks for."""
     session = current_session()
     scope = page, None if page in _PAGES_WITHOUT_STUDY else session.id
     states = st.session_state.setdefault(_ALL, {})
     if scope not in states:
         asked = {name: texts for name, texts in address.items() if name not in NAMES}
-        held = session.memo.get(_HELD, {}).get(asked.pop(_HELD, [""])[-1], _State())
+        held = session.page_data.get(_HELD, {}).get(asked.pop(_HELD, [""])[-1], _State())
         states[scope] = _State(asked | held.values, set(held.private))
     st.session_state[_OPEN] = states[scope]
     _write_address()
@@ -251,7 +255,7 @@ def _write_address() -> None:
     state, (query, whole) = _state(), for_link()
     if not whole:
         rest = {name: texts for name, texts in state.values.items() if name not in query}
-        current_session().memo.setdefault(_HELD, {})[state.token] = _State(rest, state.private)
+        current_session().page_data.setdefault(_HELD, {})[state.token] = _State(rest, state.private)
         query[_HELD] = [state.token]
     address = read_address()
     wanted = {name: texts for name, texts in address.items() if name in NAMES} | query
@@ -259,7 +263,7 @@ def _write_address() -> None:
         st.query_params.from_dict(wanted)
 
 
-def _kept(name: str, value: Any, more: dict[str, Any], options: object = None) -> dict[str, Any]:
+def _binding(name: str, value: Any, more: dict[str, Any], options: object = None) -> dict[str, Any]:
     state, clears, after = _state(), more.pop("clears", ()), more.pop("on_change", None)
 
     def changed(new: Any) -> None:

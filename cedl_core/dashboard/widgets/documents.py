@@ -95,7 +95,9 @@ def highlighted(
 
 
 def as_html(pieces: Pieces) -> str:
-    text = "".join(f"<mark>{escape(each)}</mark>" if lit else escape(each) for each, lit in pieces)
+    text = "".join(
+        f"<mark>{escape(each)}</mark>" if is_hit else escape(each) for each, is_hit in pieces
+    )
     return f'<div class="cedl-text" dir="auto">{text or "<i>No text</i>"}</div>'
 
 
@@ -122,9 +124,9 @@ def facts(study: Study, row: int, count: int = 1) -> str:
 
 
 def finder_for(study: Study) -> Finder:
-    memo, run = current_session().memo, study.current.run
+    page_data, run = current_session().page_data, study.current.run
     wanted = study.corpus, run.features, run.settings.synonyms
-    known = memo.get("finder")
+    known = page_data.get("finder")
     if known is None or (known.corpus, known.features, known.synonyms) != wanted:
-        known = memo["finder"] = Finder(*wanted)
+        known = page_data["finder"] = Finder(*wanted)
     return known

@@ -1,8 +1,9 @@
-"""What most pages use: the heading, notices, Undo and Redo, and the file uploader."""
+"""What most pages use: the heading, notices, charts, Undo and Redo, and the file uploader."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
+import plotly.graph_objects as go
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -10,6 +11,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.dashboard.runtime.connection import change_settings, current_session
 from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.figures.layout import CHART_CONFIG
 
 if TYPE_CHECKING:
     from cedl_core.cedl.trace import CedlTrace
@@ -84,13 +86,13 @@ def _take(step: Callable[[], "Action | None"], said: str) -> None:
 
 def file_drop(label: str, key: str, take: Callable[[Files], None], **options: Any) -> None:
     """An uploader that passes its files to `take` and is empty again. It accepts any type."""
-    turn = st.session_state.get(f"{key}-turn", 0)
+    version = st.session_state.get(f"{key}-version", 0)
 
     def hand_over() -> None:
-        files = st.session_state[f"{key}-{turn}"]
+        files = st.session_state[f"{key}-{version}"]
         if not files:
             return
-        st.session_state[f"{key}-turn"] = turn + 1
+        st.session_state[f"{key}-version"] = version + 1
         if context := get_script_run_ctx():  # Streamlit would keep them until the session ends.
             kept = cast(MemoryUploadedFileManager, context.uploaded_file_mgr)
             for file in files:
@@ -100,8 +102,26 @@ def file_drop(label: str, key: str, take: Callable[[Files], None], **options: An
     st.file_uploader(
         label,
         accept_multiple_files=True,
-        key=f"{key}-{turn}",
+        key=f"{key}-{version}",
         on_change=hand_over,
         label_visibility="collapsed",
         **options,
     )
+
+
+def show_chart(figure: go.Figure, caption: str, key: str, **options: Any) -> Any:
+    """`caption` is Markdown, and says how to read the chart. `key` also names its image file.
+
+    `options` go to `st.plotly_chart`, whose selection comes back; a `config` adds to ours.
+    """
+    image = CHART_CONFIG["toImageButtonOptions"] | {"filename": key}
+    config = CHART_CONFIG | {"toImageButtonOptions": image} | options.pop("config", {})
+    event = st.plotly_chart(figure, key=key, config=config, **options)
+    if caption:
+        st.caption(caption)
+    return event
+
+
+def ink_cell_numbers() -> None:
+    """Numbers in this page's heatmaps take the theme's text colour."""
+    st.html("<style>.heatmap-label text { fill: currentColor !important }</style>")

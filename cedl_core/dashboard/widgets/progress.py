@@ -29,12 +29,16 @@ def start_job(
 
 
 def find_job(name: str) -> Job[Any] | None:
-    """Jobs outlast reruns, page switches and a refresh."""
+    """Jobs live through reruns, page switches and reloads."""
     return current_session().jobs.get(name)
 
 
+def forget_job(name: str) -> None:
+    current_session().jobs.pop(name, None)
+
+
 def started_early(name: str, key: Hashable, work: Callable[[Progress], Result]) -> Job[Result]:
-    """Work that the user is about to ask for, begun while they read the dialog."""
+    """Start work that the user is about to ask for, unless it is already under way."""
     job = find_job(name)
     is_of_use = job and job.key == key and not (job.cancelled or job.error)
     return job if job and is_of_use else start_job(name, work, key)
@@ -54,20 +58,15 @@ def computed(
         job.wait(patience)
     result = follow(name, job)
     if (job.cancelled or job.error) and st.button("Try again", key=f"retry-{name}"):
-        del current_session().jobs[name]
+        forget_job(name)
         st.rerun()
     return result
 
 
-def follow(
-    name: str,
-    job: Job[Result],
-    live: Callable[[Any], object] | None = None,
-    stop: str = "Cancel",
-) -> Result | None:
-    """Show progress, or the error. `live` draws the latest `Step.detail` while the job runs."""
+def follow(name: str, job: Job[Result], stop: str = "Cancel") -> Result | None:
+    """Show the job's progress or its error, and return its result once it has one."""
     if job.running:
-        show_progress(name, job, job.cancel, live, stop)
+        show_progress(name, job, job.cancel, stop)
         return None
     if job.error:
         st.error(md(job.error), icon=":material/error:")
@@ -76,11 +75,7 @@ def follow(
 
 @st.fragment(run_every=_POLL)
 def show_progress(
-    name: str,
-    job: Job[Any],
-    cancel: Callable[[], None],
-    live: Callable[[Any], object] | None = None,
-    stop: str = "Cancel",
+    name: str, job: Job[Any], cancel: Callable[[], None], stop: str = "Cancel"
 ) -> None:
     """Redraws itself alone, and the whole page once the job is over."""
     if not job.running:
@@ -92,8 +87,6 @@ def show_progress(
         if st.button(stop, key=f"cancel-{name}", icon=":material/stop_circle:"):
             cancel()
             st.rerun()
-    if live and job.detail is not None:
-        live(job.detail)
 
 
 def on_request(

@@ -38,7 +38,7 @@ def measure_columns() -> dict[str, Any]:
 
 
 def sort_and_offer(table: pd.DataFrame, study: Study, content: str) -> pd.DataFrame:
-    """Draws the choice of an order, and the download. Gives the table in that order."""
+    """Draw the choice of an order and the download button. Return the table in that order."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         column = view_state.choice(
             st.selectbox, "sort", "Sort by", table.select_dtypes("number"), optional=True,
@@ -55,12 +55,19 @@ def offer_csv(table: pd.DataFrame, study: Study, content: str) -> None:
     st.download_button(
         "Download the table",
         partial(table_bytes, table.rename(columns=_title)),
-        file_name(study, content, ".csv"),
+        file_name(study.name, content, ".csv"),
         "text/csv",
         key=f"download-{content}",
         on_click="ignore",
         icon=":material/download:",
     )
+
+
+def file_name(study_name: str, content: str, suffix: str) -> str:
+    """A name made from the study's, in characters that every system allows."""
+    stem = re.sub(rf"(\.({'|'.join(FILE_TYPES)}))+$", "", study_name, flags=re.IGNORECASE)
+    words = re.split(r"[\s\x00-\x1f<>:\"/\\|?*.;%]+", f"{stem[:_LONGEST_STEM]} {content}")
+    return "-".join(filter(None, words))[: 2 * _LONGEST_STEM] + suffix
 
 
 def _title(column: str) -> str:
@@ -77,16 +84,11 @@ def _order(column: str) -> str:
 
 @dataclass
 class _Choice:
+    """The columns that the user chose to export crosstabs by. Viewing one does not choose it."""
+
     columns: list[str] = field(default_factory=list)
     groupings: dict[str, Grouping] = field(default_factory=dict)
     """As each column was last left on Trends."""
-
-
-def file_name(study: Study, content: str, suffix: str) -> str:
-    """After the study, in characters that every system allows."""
-    stem = re.sub(rf"(\.({'|'.join(FILE_TYPES)}))+$", "", study.name, flags=re.IGNORECASE)
-    words = re.split(r"[\s\x00-\x1f<>:\"/\\|?*.;%]+", f"{stem[:_LONGEST_STEM]} {content}")
-    return "-".join(filter(None, words))[: 2 * _LONGEST_STEM] + suffix
 
 
 def chosen_crosstabs(corpus: Corpus) -> list[Grouping]:
@@ -129,4 +131,4 @@ def crosstab_list(corpus: Corpus) -> None:
 
 
 def _choice() -> _Choice:
-    return current_session().memo.setdefault("crosstabs", _Choice())
+    return current_session().page_data.setdefault("crosstabs", _Choice())
