@@ -126,7 +126,7 @@ class Corpus:
         same_columns = len(names) == len(self.table.columns)
         roles: dict[str, Any] = {}
         for role in ("id", "truth", "date"):
-            name = getattr(earlier, f"{role}column_named")
+            name = getattr(earlier, f"{role}_column")
             if name in names or same_columns:
                 roles[role] = names.get(name)
         chosen = self.with_columns(**roles)
