@@ -7,10 +7,10 @@ import numpy as np
 
 from benchmarks.coclustering import print_confusions
 from benchmarks.corpora import ELEVEN, SEEDS, load, print_row
-from cedl_core.baselines.terms import OTHER
 from cedl_core.cache import StageCache
 from cedl_core.evaluation.measures import measures
 from cedl_core.evaluation.separability import separability
+from cedl_core.labelling.support import OTHER
 from cedl_core.methods import run
 from cedl_core.settings import Settings, method_name
 

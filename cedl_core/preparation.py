@@ -11,8 +11,8 @@ from cedl_core.arrays import Matrix
 from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.cache import Stage
 from cedl_core.corpus import Corpus
-from cedl_core.labelling.data import LabelData
-from cedl_core.labelling.usage import Usage, landmark_usage
+from cedl_core.labelling.data import LabelData, landmark_data
+from cedl_core.labelling.usage import Usage
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.text.documents import distinct_documents
@@ -75,15 +75,8 @@ class Prepared:
     def label_data(self) -> LabelData:
         features, candidates = self.features, self.candidates
         stage = self.phrase_stage.then("Finding negations")
-        return LabelData(
-            candidates,
-            features.vectoriser,
-            features.landmark_vectors,
-            features.landmark_copies,
-            stage.get(lambda: Usage(landmark_usage(features), candidates)),
-            np.arange(len(features.landmarks)),
-            self.settings.preferred_phrases,
-        )
+        usage = stage.get(lambda: Usage(features, candidates))
+        return landmark_data(features, candidates, usage, self.settings.preferred_phrases)
 
     @cached_property
     def ridge(self) -> KernelRidge:

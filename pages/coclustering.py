@@ -45,7 +45,7 @@ coclustering.show_contents(study, trace)
 if trace.validity:
     st.subheader("How many co-clusters?", anchor=False)
     caption = "How much more the blocks hold than blocks of shuffled words do. Higher is better."
-    show_chart(validity_chart(trace.validity, trace.blocks.count), caption, key="validity")
+    show_chart(validity_chart(trace.validity, trace.count), caption, key="validity")
 
 st.subheader("Against the true topics", anchor=False)
 coclustering.show_confusion(study)

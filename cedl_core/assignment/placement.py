@@ -44,6 +44,11 @@ class Rule:
     """Landmarks × groups: finite, in any unit, and higher where the group suits better."""
     also_in: Mapping[int, tuple[int, ...]] | None = None
     """The further groups of landmarks, if the rule gives those too."""
+    guesses: Indices | int = -1
+    """Likely groups for the landmarks that it leaves to the classifier, which learns from them."""
+
+    def training_groups(self, groups: Indices) -> Indices:
+        return np.where(groups >= 0, groups, self.guesses)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +107,8 @@ def place_documents(
     In `fixed`, and with a rule in `groups`, -1 leaves a document to the classifier.
     """
     landmarks = features.landmarks
-    classifier, memberships, scores = _classify(features, ridge, groups)
+    training = rule.training_groups(groups) if rule else groups
+    classifier, memberships, scores = _classify(features, ridge, training)
     assignments = best_clusters(scores, features.vectors)
     wanted = scores[landmarks].argmax(axis=1)
     if rule:

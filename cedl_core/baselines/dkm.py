@@ -5,9 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices, Matrix, dense, membership, unit_rows
-from cedl_core.baselines.allocation import Topics, allocate
-from cedl_core.baselines.cluster_count import cluster_count
-from cedl_core.baselines.terms import Terms, best_labels, terms_for
+from cedl_core.baselines.pipeline import Terms, allocate, best_labels, cluster_count, terms_for
 from cedl_core.clustering import Clustering
 from cedl_core.kmeans import k_means
 from cedl_core.preparation import Prepared
@@ -28,12 +26,10 @@ def cluster(prepared: Prepared) -> Clustering:
     terms = terms_for(prepared)
     scores = descriptive_scores(centroids, terms, settings)
     if not settings.as_published:
-        scores *= _gathering(groups, terms)
+        scores *= _f1_of_terms(groups, terms)
     labels = best_labels(scores, distinct=not settings.as_published)
     matches = holders(terms, labels, vectors.words)
-    return allocate(
-        prepared, terms, Topics(scores, labels, matches, vectors.words @ centroids.T), k, other_ks
-    )
+    return allocate(prepared, labels, matches, vectors.words @ centroids.T, k, other_ks)
 
 
 def descriptive_scores(centroids: Matrix, terms: Terms, settings: Settings) -> Matrix:
@@ -51,11 +47,11 @@ def descriptive_scores(centroids: Matrix, terms: Terms, settings: Settings) -> M
 
 def holders(terms: Terms, labels: Indices, words: csr_array) -> NDArray[np.bool_]:
     """Documents × labels: it holds the label, a variant, or most of its words in any order."""
-    held = dense(words.sign() @ terms.words[labels].sign().T)
+    held = terms.words_held(labels, words)
     return (2 * held > terms.lengths[labels]) | (dense(terms.uses[:, labels]) > 0)
 
 
-def _gathering(groups: Indices, terms: Terms) -> Matrix:
+def _f1_of_terms(groups: Indices, terms: Terms) -> Matrix:
     """Clusters × terms: how well the documents that hold a term give the cluster back, as F1."""
     inside = dense(membership(groups) @ terms.uses.sign())
     return 2 * inside / (np.bincount(groups)[:, None] + inside.sum(axis=0))

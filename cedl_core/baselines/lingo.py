@@ -4,9 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Matrix, dense, gram_eigenvectors, unit_rows
-from cedl_core.baselines.allocation import Topics, allocate
-from cedl_core.baselines.cluster_count import cluster_count
-from cedl_core.baselines.terms import best_labels, terms_for
+from cedl_core.baselines.pipeline import allocate, best_labels, cluster_count, terms_for
 from cedl_core.clustering import Clustering
 from cedl_core.preparation import Prepared
 
@@ -32,7 +30,9 @@ def cluster(prepared: Prepared) -> Clustering:
     memberships = dense(words @ terms.words[labels].T)  # M
     closeness = memberships if settings.as_published else words @ topics.T
     matches = memberships > settings.snippet_threshold
-    return allocate(prepared, terms, Topics(scores, labels, matches, closeness), k, other_ks)
+    if not settings.as_published:  # One word of a long label can pass the threshold by chance.
+        matches &= 2 * terms.words_held(labels, words) >= terms.lengths[labels]
+    return allocate(prepared, labels, matches, closeness, k, other_ks)
 
 
 def latent_topics(words: csr_array, k: int, rotated: bool) -> Matrix:

@@ -1,6 +1,6 @@
 """Hierarchical CEDL: each cluster is split again, and labelled from its parent's topic phrases."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from cedl_core.arrays import Indices, centred
 from cedl_core.assignment.classifier import Classifier
 from cedl_core.cedl.coembedding import CoEmbedding
+from cedl_core.cedl.labels import choose_labels
 from cedl_core.cedl.verification import merge_like_labels
 from cedl_core.kmeans import k_means
 from cedl_core.labelling.data import LabelData
@@ -15,8 +16,6 @@ from cedl_core.labelling.funnel import Funnel
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
 from cedl_core.validity import silhouettes
-
-Labeller = Callable[[CoEmbedding, Indices, LabelData, Settings, Indices], list[Funnel]]
 
 _MOST_CHILDREN = 6
 _LANDMARKS_A_CHILD = 5
@@ -29,7 +28,6 @@ class Hierarchy:
     space: CoEmbedding
     label_data: LabelData
     settings: Settings
-    label: Labeller
 
     def subtopics(
         self, assignments: Indices, funnels: Sequence[Funnel]
@@ -52,7 +50,7 @@ class Hierarchy:
             return
         space = replace(self.space, documents=self.space.documents[members])
         label_data, pool = self.label_data.of(members), np.setdiff1d(parent.topic, parent.chosen)
-        funnels = self.label(space, groups, label_data, self.settings, pool)
+        funnels = choose_labels(space, groups, label_data, self.settings, pool)
         if self.settings.as_published:
             groups = merge_like_labels(groups, funnels, label_data)
         children = self._place(documents, members, groups)

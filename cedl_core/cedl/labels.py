@@ -1,42 +1,42 @@
-"""Stage 4 as published: from topic phrases to one label a cluster (Eq. 15–16)."""
+"""Stage 4: from topic phrases to one label a cluster (Eq. 15–16).
+
+The paper preset follows the printed rule. The default hands the co-embedding's scores to the
+labelling kit, because Eq. 15 alone favours a narrow phrase near the cluster's centre.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, membership, unit_rows
 from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.topic_phrases import discriminant_scores
+from cedl_core.labelling.clusters import WORD_RULE, fallback_label
 from cedl_core.labelling.data import LabelData
-from cedl_core.labelling.funnel import (
-    WORD_RULE,
-    WRONG_SIDE,
-    Funnel,
-    as_said,
-    rank,
-    scaled,
-    top_rule,
-)
+from cedl_core.labelling.funnel import WRONG_SIDE, Funnel, ranked_funnel, top_rule
+from cedl_core.labelling.scoring import score_phrases
+from cedl_core.labelling.selection import label_clusters
 from cedl_core.settings import Settings
 
 _COMMON_WORDS_WANTED = 3
+_CLOSENESS_EXPONENT, _FISHER_EXPONENT = 0.25, 0.15
 
 
-def describe(
-    space: CoEmbedding, groups: Indices, label_data: LabelData, settings: Settings, pool: Indices
+def choose_labels(
+    space: CoEmbedding, groups: Indices, data: LabelData, settings: Settings, pool: Indices
 ) -> list[Funnel]:
-    """Narrow the phrases in `pool` down to one label a cluster (stages 3 and 4)."""
-    confidence = discriminant_scores(space, groups)
-    closeness = closeness_scores(space, groups)
-    return [
-        narrow(
-            closeness[:, c],
-            confidence[:, c],
-            np.flatnonzero(groups == c),
-            label_data,
-            settings,
-            pool,
-        )
-        for c in range(confidence.shape[1])
-    ]
+    """Narrow the phrases in `pool` down to one label a cluster."""
+    closeness, fisher = closeness_scores(space, groups), discriminant_scores(space, groups)
+    if settings.as_published:
+        members = (np.flatnonzero(groups == cluster) for cluster in range(groups.max() + 1))
+        return [
+            published_label(*each, data, settings, pool)
+            for each in zip(closeness.T, fisher.T, members, strict=True)
+        ]
+    closeness = (closeness / np.bincount(groups)).clip(0.02) ** _CLOSENESS_EXPONENT
+    confidence = (fisher / np.abs(fisher).max(axis=0, initial=1e-9)).clip(0.05) ** _FISHER_EXPONENT
+    scores = score_phrases(data, groups, closeness, confidence, on_side=fisher > 0)
+    return label_clusters(data, groups, settings, scores, pool)
 
 
 def closeness_scores(space: CoEmbedding, groups: Indices) -> Matrix:
@@ -44,51 +44,42 @@ def closeness_scores(space: CoEmbedding, groups: Indices) -> Matrix:
     return unit_rows(space.phrases) @ (membership(groups) @ unit_rows(space.documents)).T
 
 
-def narrow(
+def published_label(
     closeness: Matrix,
     confidence: Matrix,
     members: Indices,
-    label_data: LabelData,
+    data: LabelData,
     settings: Settings,
     pool: Indices,
 ) -> Funnel:
-    pool, reworded, barred = as_said(label_data.among(members), pool, label_data.texts)
+    """The paper's rule: of the top phrases with more than two common words, the closest."""
+    pool, reworded, barred = data.usage_in(members).screen(pool)
     topic = pool[confidence[pool] > 0]
-    topic_rule = "Topic phrases lie on the cluster's side of Fisher's discriminant."
+    rule = "Topic phrases lie on the cluster's side of Fisher's discriminant."
     if not len(topic):
         topic = pool[np.argsort(-confidence[pool], kind="stable")[: settings.m_star]]
-        topic_rule = (
-            "No phrase lies on the cluster's side of the discriminant; the nearest stand in."
-        )
+        rule = "No phrase lies on the cluster's side of the discriminant; the nearest stand in."
     barred[WRONG_SIDE] = np.setdiff1d(pool, topic)
-    closeness, confidence = scaled(closeness, topic), scaled(confidence, topic)
-    scores, topic = rank(closeness, confidence, topic, settings.a)
-    top = topic[: settings.m_star]
+    funnel = ranked_funnel(closeness, confidence, topic, data, settings)
 
-    common = label_data.common_words(top.tolist())
-    held = np.array([len(label_data.word_sets[phrase] & common) for phrase in top], int)
+    top, common = funnel.top, data.common_words(funnel.top.tolist())
+    held = np.array([len(data.word_sets[phrase] & common) for phrase in top], int)
     needed = min(_COMMON_WORDS_WANTED, held.max(initial=0))
     final = top[held >= needed]
-    final = final[np.lexsort((-closeness[final], ~label_data.preferred[final]))]
-    chosen = tuple(final[:1].tolist())
-    rules = (
-        topic_rule,
-        top_rule(len(top), settings.a),
-        _common_word_rule(needed),
-        "The one closest to the cluster's documents is the label." if chosen else WORD_RULE,
-    )
+    final = final[np.lexsort((-funnel.closeness[final], ~data.preferred[final]))]
+    rules = rule, top_rule(top, settings.a), _common_word_rule(needed)
     dropped = {
         phrase: f"It is a top phrase, but holds {count} of the {needed} common words needed."
         for phrase, count in zip(top.tolist(), held.tolist(), strict=True)
         if count < needed
     }
-    texts = [reworded.get(phrase, label_data.texts[phrase]) for phrase in chosen]
-    label = texts[0] if texts else label_data.from_words(members)
-    phrases = label_data.further_phrases(topic.tolist(), chosen, reworded)
-    return Funnel(
-        closeness, confidence, scores, topic, top, label_data.spell(common), final, chosen, label,
-        rules, dropped, phrases, barred, reworded,
-    )  # fmt: skip
+    funnel = replace(
+        funnel, final=final, rules=rules, dropped=dropped, barred=barred, reworded=reworded
+    )
+    if not len(final):
+        return funnel.labelled(fallback_label(data, members), WORD_RULE)
+    rule = "The one closest to the cluster's documents is the label."
+    return funnel.labelled(funnel.text(final[0], data.texts), rule, (int(final[0]),))
 
 
 def _common_word_rule(needed: int) -> str:

@@ -7,9 +7,8 @@ import numpy as np
 from cedl_core.arrays import Indices, Matrix, renumbered
 from cedl_core.assignment.placement import Placed, Rule, landmark_groups, place_documents
 from cedl_core.cedl.coembedding import CoEmbedding, EmbeddingStage, embedding_stage
-from cedl_core.cedl.hierarchy import Hierarchy, Labeller
-from cedl_core.cedl.labels import closeness_scores, describe
-from cedl_core.cedl.naming import name
+from cedl_core.cedl.hierarchy import Hierarchy
+from cedl_core.cedl.labels import choose_labels, closeness_scores
 from cedl_core.cedl.partition.cluster_count import (
     FINE_COUNTS,
     FOR_ENCODINGS,
@@ -21,7 +20,7 @@ from cedl_core.cedl.partition.refinement import SearchData
 from cedl_core.cedl.partition.search import fine_counts, overclustering
 from cedl_core.cedl.partition.seeding import (
     anchor_seeds,
-    named_by_seeds,
+    seed_labels,
     seeded_partition,
     unmatched_seeds,
 )
@@ -35,14 +34,13 @@ from cedl_core.cedl.partition.small_topics import (
 )
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.cedl.verification import Partition, dissolve_small, dissolved_note, verify
-from cedl_core.clustering import Cluster, Clustering
+from cedl_core.clustering import Clustering
 from cedl_core.kmeans import centroid_scores, k_means
+from cedl_core.labelling.clusters import distinctly_labelled, to_clusters
 from cedl_core.labelling.data import LabelData
 from cedl_core.labelling.funnel import Funnel
 from cedl_core.preparation import Prepared
 from cedl_core.settings import Settings
-
-_RUNNERS_UP = 8
 
 
 def cluster(prepared: Prepared) -> Clustering:
@@ -77,7 +75,7 @@ def cluster(prepared: Prepared) -> Clustering:
             lambda: _subtopics(prepared, placed, list(by_number.values()), label_data)
         )
     clustering = placed.clustering(
-        [_described(number, funnel, label_data) for number, funnel in by_number.items()],
+        to_clusters(list(by_number.values()), label_data),
         subtopics=subtopics,
         # Whoever left k open expects no particular number of clusters.
         notes=notes + (found.notes if settings.k or settings.as_published else ()),
@@ -98,9 +96,7 @@ def trace_of(prepared: Prepared, clustering: Clustering) -> CedlTrace:
     numbers, groups = landmark_groups(features, clustering)
     label_data = prepared.label_data
     everything = np.arange(len(prepared.candidates))
-    funnels = _labeller(prepared.settings)(
-        embedding, groups, label_data, prepared.settings, everything
-    )
+    funnels = choose_labels(embedding, groups, label_data, prepared.settings, everything)
     return CedlTrace(
         prepared.candidates,
         space.sharpening,
@@ -179,16 +175,13 @@ def _view(space: EmbeddingStage, settings: Settings, dimensions: int | None = No
     return space.embedding.on_sphere(settings.l or dimensions)
 
 
-def _labeller(settings: Settings) -> Labeller:
-    return describe if settings.as_published else name
-
-
 def _funnels(
     prepared: Prepared, embedding: CoEmbedding, groups: Indices, label_data: LabelData
 ) -> list[Funnel]:
     settings, everything = prepared.settings, np.arange(len(prepared.candidates))
-    funnels = _labeller(settings)(embedding, groups, label_data, settings, everything)
-    return named_by_seeds(funnels, groups, prepared.features, settings.seeds, label_data)
+    funnels = choose_labels(embedding, groups, label_data, settings, everything)
+    given = seed_labels(groups, prepared.features, settings.seeds)
+    return distinctly_labelled(funnels, groups, label_data, given) if given else funnels
 
 
 def _subtopics(
@@ -197,16 +190,8 @@ def _subtopics(
     settings = prepared.settings
     # The view that labels the clusters has too few dimensions to see inside them.
     embedding = _view(embedding_stage(prepared, None, FINE_COUNTS[-1]), settings)
-    hierarchy = Hierarchy(prepared.features, embedding, label_data, settings, _labeller(settings))
+    hierarchy = Hierarchy(prepared.features, embedding, label_data, settings)
     return hierarchy.subtopics(placed.placer.fitted.assignments, funnels)
-
-
-def _described(number: int, funnel: Funnel, label_data: LabelData) -> Cluster:
-    ranked = dict.fromkeys(
-        funnel.text(each, label_data.texts) for each in [*funnel.final, *funnel.top]
-    )
-    others = [text for text in ranked if text != funnel.label]
-    return Cluster(number, funnel.label, funnel.phrases, tuple(others[:_RUNNERS_UP]))
 
 
 def _phrase_clusters(embedding: CoEmbedding, groups: Indices, origins: Indices) -> Indices:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cedl_core.cedl.naming import is_typical
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.clustering import Clustering
 from cedl_core.labelling.funnel import Funnel
+from cedl_core.labelling.scoring import is_typical
 from cedl_core.settings import DECLARATIONS, Settings
 from cedl_core.text import tags
 from cedl_core.text.cleaning import clean

@@ -1,15 +1,15 @@
 """Table, search, placement and labels, in order."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
-from cedl_core.assignment.placement import Placed, Rule, place_documents
+from cedl_core.arrays import Indices, dense, membership
+from cedl_core.assignment.placement import Rule
 from cedl_core.cache import Stage
 from cedl_core.clustering import Clustering
 from cedl_core.cocluster.evolution import EVOLVING, Breeding, Interim, breeding_for
 from cedl_core.cocluster.fitness import Blocks
-from cedl_core.cocluster.labels import name_clusters
 from cedl_core.cocluster.local_search import excesses
 from cedl_core.cocluster.search import (
     CHOOSING,
@@ -22,8 +22,16 @@ from cedl_core.cocluster.search import (
 )
 from cedl_core.cocluster.table import Cells, LexicalTable, lexical_table, table_settings
 from cedl_core.cocluster.trace import GeneticTrace
+from cedl_core.labelling.scoring import score_phrases
+from cedl_core.labelling.selection import label_clusters
+from cedl_core.labelling.support import place_under_labels
 from cedl_core.preparation import Prepared
 from cedl_core.settings import Settings
+
+_MOST_COPIES = 3
+"""A much repeated text must not label a co-cluster that the search found among the others."""
+_WITHOUT_OWN_WORDS = 0.3
+"""The confidence in a phrase that has none of its co-cluster's words."""
 
 
 def cluster(prepared: Prepared, interim: Interim | None = None) -> Clustering:
@@ -47,21 +55,23 @@ def cluster(prepared: Prepared, interim: Interim | None = None) -> Clustering:
             lambda: search(table.cells, k, how, settings, stage.progress, stage.cache.find(stop))
         )
 
-    placed = _place(prepared, table, outcome.blocks)
-    numbers = np.zeros(outcome.blocks.count, np.int64)
+    groups, rule = _rule(len(features.landmarks), table, outcome.blocks)
+    labels = _labels(prepared, table, outcome.blocks)
+    placed, clusters, notes = place_under_labels(
+        features, prepared.ridge, prepared.label_data, settings, groups, labels, rule
+    )
+    numbers = np.zeros(max(outcome.blocks.count, placed.origins.max() + 1), np.int64)
     numbers[placed.origins] = np.arange(len(placed.origins))
     blocks = Blocks(numbers[outcome.blocks.documents], numbers[outcome.blocks.words])
-    word_groups = np.full(len(features.vectoriser.vocabulary.lemmas), -1)
-    word_groups[table.words] = blocks.words
-    groups = placed.placer.fitted.assignments[features.landmarks]
-    resolved = {**table.filters, **asdict(how), "k": settings.k or blocks.count}
+    found = len(labels)
+    resolved = {**table.filters, **asdict(how), "k": settings.k or found}
     if outcome.stopped:
         resolved |= {"k": k, "stopped_at": outcome.curves.generations}
     return placed.clustering(
-        name_clusters(prepared, groups, word_groups),
-        notes=_notes(outcome, how, blocks.count, k),
+        clusters,
+        notes=_notes(outcome, how, found, k) + notes,
         resolved=resolved,
-        other_ks=tuple(sorted(set(suggested(validity)) - {1, k, blocks.count})),
+        other_ks=tuple(sorted(set(suggested(validity)) - {1, k, found})),
         trace=GeneticTrace(table, blocks, outcome.curves, validity, outcome.stopped),
     )
 
@@ -72,9 +82,9 @@ def _validity(stage: Stage, table: LexicalTable, settings: Settings) -> dict[int
     )
 
 
-def _place(prepared: Prepared, table: LexicalTable, blocks: Blocks) -> Placed:
+def _rule(landmarks: int, table: LexicalTable, blocks: Blocks) -> tuple[Indices, Rule]:
     """The table's rows keep their co-clusters, scored by how far they overuse each one's words."""
-    groups = np.full(len(prepared.features.landmarks), -1)
+    groups = np.full(landmarks, -1)
     groups[table.documents] = blocks.documents
     scores = np.zeros((len(groups), blocks.count))
     scores[table.documents] = excesses(table.cells, blocks.words[None], blocks.count)[:, 0]
@@ -82,7 +92,24 @@ def _place(prepared: Prepared, table: LexicalTable, blocks: Blocks) -> Placed:
     also_in = blocks.also_in and {
         int(table.documents[row]): further for row, further in blocks.also_in.items()
     }
-    return place_documents(prepared.features, prepared.ridge, groups, Rule(scores, also_in))
+    return groups, Rule(scores, also_in)
+
+
+def _labels(prepared: Prepared, table: LexicalTable, blocks: Blocks) -> dict[int, str]:
+    """Each co-cluster's label, with more confidence in a phrase that is made of its own words."""
+    data = prepared.label_data.of(table.documents)
+    data = replace(data, copies=np.minimum(data.copies, _MOST_COPIES))
+    numbers, groups = np.unique(blocks.documents, return_inverse=True)
+    words = data.candidates.vectors.counts.sign()
+    own = dense(words[:, table.words] @ membership(blocks.words, blocks.count)[numbers].T)
+    share = own / words.sum(axis=1).clip(1)[:, None]
+    scores = score_phrases(
+        data, groups, confidence=_WITHOUT_OWN_WORDS + (1 - _WITHOUT_OWN_WORDS) * share
+    )
+    # Flatter scores leave more final candidates, so that a broad co-cluster can have a pair.
+    scores = replace(scores, closeness=scores.closeness**0.5)
+    funnels = label_clusters(data, groups, prepared.settings, scores)
+    return dict(zip(numbers.tolist(), (funnel.label for funnel in funnels), strict=True))
 
 
 def _notes(outcome: Outcome, how: Breeding, found: int, k: int) -> tuple[str, ...]:

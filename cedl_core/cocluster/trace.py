@@ -33,6 +33,11 @@ class GeneticTrace:
     """A listener cut the search short, so the same settings would give another result."""
 
     @property
+    def count(self) -> int:
+        """Of co-clusters. A cluster of documents that support no co-cluster's label is none."""
+        return len(np.unique(self.blocks.documents))
+
+    @property
     def block_table(self) -> Matrix:
         return self.blocks.table(self.table.cells)
 
@@ -87,18 +92,18 @@ def block_summary(
     trace: GeneticTrace, words: pd.DataFrame, labels: Mapping[int, str], sizes: Mapping[int, int]
 ) -> pd.DataFrame:
     """One row a co-cluster. `words` is its `word_table`, and `sizes` counts every input row."""
-    blocks, table = trace.blocks, trace.block_table
-    numbers = range(blocks.count)
+    blocks, numbers = trace.blocks, np.unique(trace.blocks.documents)
+    table = trace.block_table[np.ix_(numbers, numbers)]
     leading = words.groupby("cluster")["Word"].agg(lambda own: ", ".join(own[:_LEADING_WORDS]))
     summary = pd.DataFrame({
         "Co-cluster": [labels[number] for number in numbers],
         "Documents": [sizes[number] for number in numbers],
-        "Words": np.bincount(blocks.words, minlength=blocks.count),
+        "Words": np.bincount(blocks.words, minlength=blocks.count)[numbers],
         "Own words": table.diagonal() / table.sum(axis=1),
-        "Leading words": leading,
+        "Leading words": leading.reindex(numbers),
     })  # fmt: skip
-    if blocks.count > 1:
-        distances = chi_squared_distances(membership(blocks.documents) @ trace.table.cells)
+    if len(numbers) > 1:
+        distances = chi_squared_distances(membership(blocks.documents)[numbers] @ trace.table.cells)
         np.fill_diagonal(distances, np.inf)
-        summary["Nearest"] = [labels[number] for number in distances.argmin(axis=1).tolist()]
+        summary["Nearest"] = [labels[number] for number in numbers[distances.argmin(axis=1)]]
     return summary

@@ -104,7 +104,7 @@ def fitted_labels(study: Study) -> dict[int, str]:
 def show_headline(study: Study, trace: GeneticTrace) -> None:
     direction = study.current.run.settings.direction
     known = "word" if direction == "documents" else "document"
-    found, wanted = trace.blocks.count, study.current.run.clustering.resolved["k"]
+    found, wanted = trace.count, study.current.run.clustering.resolved["k"]
     short = trace.stopped and found < wanted
     figures = {
         "Co-clusters": (
@@ -262,7 +262,7 @@ def _remember(seen: dict[Settings, Search], entry: StudyRun) -> bool:
         return False
     number = seen.pop(settings).number if settings in seen else len(seen) + 1
     values = {name: fitted.resolved.get(name, getattr(settings, name)) for name in DECLARATIONS}
-    outcome = trace.blocks.count, trace.tau_b(settings.direction), trace.stopped
+    outcome = trace.count, trace.tau_b(settings.direction), trace.stopped
     seen[settings] = Search(number, settings, values, trace.curves, *outcome)
     return True
 

@@ -75,7 +75,7 @@ def _outline(figure: go.Figure, trace: GeneticTrace, labels: Mapping[int, str]) 
         np.cumsum([0, *np.bincount(groups, minlength=blocks.count)])
         for groups in (blocks.words, blocks.documents)
     )
-    for number in range(blocks.count):
+    for number in np.unique(blocks.documents).tolist():
         (left, right), (top, bottom) = xs[number : number + 2], ys[number : number + 2]
         figure.add_scatter(
             x=[left, right, right, left, left],

@@ -1,1 +1,4 @@
-"""What every method and edit shares to label a cluster."""
+"""The labelling kit, which every method and edit shares. `selection.label_clusters` is the way in.
+
+data → scoring → funnel → selection → clusters, with `usage` for spelling and negation.
+"""

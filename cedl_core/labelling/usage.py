@@ -1,4 +1,4 @@
-"""Words a word as a cluster's own documents do, negated or not.
+"""Spells a word or phrase as a cluster's own documents do, negated or not.
 
 The counts that choose a label ignore negation: "not helpful" counts as "helpful". So the side that
 a label takes is settled afterwards, cluster by cluster.
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices
@@ -18,13 +19,13 @@ from cedl_core.text.features import Features
 from cedl_core.text.negation import Negations, are_negated, find_negations, negators_of
 from cedl_core.text.phrases.candidates import Candidates
 from cedl_core.text.phrases.matching import LONGEST_PHRASE
-from cedl_core.text.tokens import Tokens
-from cedl_core.text.vocabulary import Vocabulary
 
-CLEAR_MAJORITY = 0.6
+Members = Indices | NDArray[np.bool_]
+
+_CLEAR_MAJORITY = 0.6
 """Of the documents that use a phrase, the share that must be on the side that a label takes."""
 _LEAST_SHARE, _FEWEST_ROWS = 0.1, 2
-"""Of a cluster, what must make a negation before it stands for all of them."""
+"""How much of a cluster must make a negation before its label may."""
 
 UNSAID = "None of the cluster's documents says it."
 _DIVIDED = "The cluster's documents use its words about as often with a negation as without."
@@ -34,8 +35,8 @@ _NOT_MADE = "It is a negation, and most of the cluster's documents that use its 
 
 
 @dataclass(frozen=True)
-class Worded:
-    """How a cluster says a phrase, or why it would mislead there."""
+class Spelling:
+    """A phrase as a cluster spells it, or why it would mislead there."""
 
     text: str = ""
     objection: str = ""
@@ -43,19 +44,17 @@ class Worded:
 
 
 class WordUsage:
-    """Where some documents negate their words. `copies` is each one's number of rows."""
+    """Where the landmarks negate their words."""
 
-    def __init__(self, tokens: Tokens, copies: Indices, vocabulary: Vocabulary) -> None:
-        self.tokens, self.copies, self.vocabulary = tokens, copies, vocabulary
+    def __init__(self, features: Features) -> None:
+        tokens = self.tokens = features.landmark_tokens
+        self.copies, self.vocabulary = features.landmark_copies, features.vectoriser.vocabulary
         negators = negators_of(tokens.language.codes)
         self.negators = negators.before | negators.after
         """A few count as words, such as "none"."""
         self.negations = find_negations(tokens)
         self.is_negated = np.zeros(len(tokens.ids), bool)
         self.is_negated[self.negations.words] = True
-
-    def among(self, members: Indices) -> "ClusterWords":
-        return ClusterWords(self, members)
 
     @cached_property
     def spellings_of(self) -> dict[str, list[int]]:
@@ -68,57 +67,59 @@ class WordUsage:
 
 
 class ClusterWords:
-    def __init__(self, usage: WordUsage, members: Indices) -> None:
+    """How one cluster's documents use each word."""
+
+    def __init__(self, usage: WordUsage, members: Members) -> None:
         self._usage = usage
         self._weights = np.zeros(len(usage.tokens), np.int64)
         self._weights[members] = usage.copies[members]
 
-    def word(self, column: int) -> Worded:
+    def word(self, column: int) -> Spelling:
         """A column of the vocabulary."""
         usage, documents = self._usage, self._usage.tokens.documents
         usual = usage.vocabulary.spellings[column]
         spellings = usage.spellings_of.get(usage.vocabulary.lemmas[column], [])
         uses = self._positions[np.isin(usage.tokens.ids[self._positions], spellings)]
         if not len(uses):
-            return Worded(objection=UNSAID)
+            return Spelling(objection=UNSAID)
         is_negated = usage.is_negated[uses]
         holders, holder_of = np.unique(documents[uses], return_inverse=True)
         negates = 2 * np.bincount(holder_of, is_negated) >= np.bincount(holder_of)
         holding, negating = self._weights[holders].sum(), self._weights[holders[negates]].sum()
         negated = usage.negations.where(np.searchsorted(usage.negations.words, uses[is_negated]))
 
-        def plain() -> Worded:
+        def plain() -> Spelling:
             # The corpus's usual spelling may be "good" where this cluster asks for "better".
             own = uses[~is_negated]
             own = own[[len(usage.tokens.words[each].parts) == 1 for each in usage.tokens.ids[own]]]
             if usual.lower() in usage.negators and self._are_few(
                 self._weights[np.unique(documents[own])].sum()
             ):
-                return Worded(objection=_TOO_FEW)
+                return Spelling(objection=_TOO_FEW)
             text = self._commonest(Negations(own, own, own + 1)) or usual
-            return Worded(usual if text.lower() == usual.lower() else text)
+            return Spelling(usual if text.lower() == usual.lower() else text)
 
-        return self.taking_sides(holding, negating, negated, plain)
+        return self._majority_side(holding, negating, negated, plain)
 
-    def taking_sides(
-        self, holding: float, negating: float, uses: Negations, plain: Callable[[], Worded]
-    ) -> Worded:
-        """From the rows that use a term and that negate it, and its negated uses."""
-        if negating <= (1 - CLEAR_MAJORITY) * holding:
+    def _majority_side(
+        self, holding: float, negating: float, uses: Negations, plain: Callable[[], Spelling]
+    ) -> Spelling:
+        """The term, plain or negated. `holding` rows use it, and `negating` of those negate it."""
+        if negating <= (1 - _CLEAR_MAJORITY) * holding:
             return plain()
         tokens = self._usage.tokens
         uses = uses.where(self._weights[tokens.documents[uses.words]] > 0)
-        if negating < CLEAR_MAJORITY * holding:
+        if negating < _CLEAR_MAJORITY * holding:
             # "Refund" is the topic of those who got one and of those who did not.
             nouns = np.isin(tokens.tags[uses.words], list((tags.NOUN + tags.PLURAL).encode()))
             if 2 * nouns.sum() <= len(nouns):
-                return Worded(objection=_DIVIDED)
+                return Spelling(objection=_DIVIDED)
             if 2 * negating <= holding:
                 return plain()
         if self._are_few(negating):
-            return Worded(objection=_TOO_FEW)
+            return Spelling(objection=_TOO_FEW)
         text = self._commonest(uses)
-        return Worded(text, negates=True) if text else Worded(objection=_NEGATED)
+        return Spelling(text, negates=True) if text else Spelling(objection=_NEGATED)
 
     def _are_few(self, rows: float) -> bool:
         size = self._weights.sum()
@@ -166,33 +167,26 @@ def _most_typical(counts: Counter[tuple[str, ...]], form: str) -> tuple[str, ...
     return max((each for each in counts if len(each) <= LONGEST_PHRASE), key=typicality, default=())
 
 
-def landmark_usage(features: Features) -> WordUsage:
-    vocabulary = features.vectoriser.vocabulary
-    return WordUsage(features.landmark_tokens, features.landmark_copies, vocabulary)
-
-
-class Usage:
+class Usage(WordUsage):
     """Which documents negate which of the candidate phrases."""
 
-    def __init__(self, words: WordUsage, candidates: Candidates) -> None:
-        self.words, self.texts = words, candidates.pool.texts
+    def __init__(self, features: Features, candidates: Candidates) -> None:
+        super().__init__(features)
+        self.texts = candidates.pool.texts
         self.phrase_words = candidates.vectors.counts.sign()
-        self.is_negated = are_negated(self.texts, words.tokens.language)
-        self.is_negated |= np.array([each.lower() in words.negators for each in self.texts], bool)
+        self.is_negation = are_negated(self.texts, self.tokens.language)
+        self.is_negation |= np.array([each.lower() in self.negators for each in self.texts], bool)
         self.negated_phrases, self.negated_uses = self._negated_uses(candidates)
         self.holders, self.negating = self._sides(candidates.counts)
-        most = (1 - CLEAR_MAJORITY) * self.holders.sum(axis=0)
+        most = (1 - _CLEAR_MAJORITY) * self.holders.sum(axis=0)
         self.is_often_negated = self.negating.sum(axis=0) > most
-
-    def among(self, members: Indices) -> "ClusterUsage":
-        return ClusterUsage(self, members)
 
     def _negated_uses(self, candidates: Candidates) -> tuple[Indices, Negations]:
         """Each use of a phrase that holds a negated word, widened to take in the negator."""
-        words, starts, ends = self.words.negations
-        near = np.convolve(self.words.is_negated, np.ones(2 * LONGEST_PHRASE + 1, bool))
+        words, starts, ends = self.negations
+        near = np.convolve(self.is_negated, np.ones(2 * LONGEST_PHRASE + 1, bool))
         spans, phrases = candidates.pool.find(
-            self.words.tokens.without(~near[LONGEST_PHRASE:-LONGEST_PHRASE])
+            self.tokens.without(~near[LONGEST_PHRASE:-LONGEST_PHRASE])
         )
         first, after = np.searchsorted(words, spans.starts), np.searchsorted(words, spans.ends)
         holds = after > first
@@ -202,13 +196,13 @@ class Usage:
 
     def _sides(self, counts: csr_array) -> tuple[csr_array, csr_array]:
         """Documents × phrases: it has the phrase, or all its words apart; and it negates them."""
-        tokens, phrases = self.words.tokens, self.negated_phrases
+        tokens, phrases = self.tokens, self.negated_phrases
         cells = tokens.documents[self.negated_uses.words], phrases
         negated = csr_array((np.ones(len(phrases), np.float32), cells), counts.shape)
-        used = self.words.vocabulary.count(tokens)
+        used = self.vocabulary.count(tokens)
         # "Couldn't be better" does not say that anything was not good.
-        plainly = self.words.is_negated & ~tokens.where(tokens.language.is_comparative)
-        denied = self.words.vocabulary.count(tokens.without(~plainly))
+        plainly = self.is_negated & ~tokens.where(tokens.language.is_comparative)
+        denied = self.vocabulary.count(tokens.without(~plainly))
         denied = denied.multiply(denied.multiply(used.power(-1)) >= 0.5)
         apart = _holding_all(used, self.phrase_words) > counts.sign()
         negating = negated.multiply(counts.power(-1)) >= 0.5
@@ -216,36 +210,50 @@ class Usage:
         return csr_array(apart + (counts > 0)), csr_array(negating)
 
 
-class ClusterUsage:
-    def __init__(self, usage: Usage, members: Indices) -> None:
-        self._usage, self.words = usage, usage.words.among(members)
-        self._holding = usage.words.copies[members] @ usage.holders[members]
-        self._negating = usage.words.copies[members] @ usage.negating[members]
-        self._doubtful = usage.is_negated | (self._negating > (1 - CLEAR_MAJORITY) * self._holding)
+class ClusterUsage(ClusterWords):
+    """How one cluster's documents use each candidate phrase."""
+
+    _usage: Usage
+
+    def __init__(self, usage: Usage, members: Members) -> None:
+        super().__init__(usage, members)
+        self._holding = usage.copies[members] @ usage.holders[members]
+        self._negating = usage.copies[members] @ usage.negating[members]
+        self._doubtful = usage.is_negation | (
+            self._negating > (1 - _CLEAR_MAJORITY) * self._holding
+        )
         self._doubtful |= usage.is_often_negated & (self._holding == 0)
 
-    def reworded(self, phrases: Indices) -> dict[int, Worded]:
-        """Those of the phrases that negate something, or that the cluster often negates."""
-        return {each: self.phrase(each) for each in phrases[self._doubtful[phrases]].tolist()}
+    def screen(self, phrases: Indices) -> tuple[Indices, dict[int, str], dict[str, Indices]]:
+        """The phrases that would not mislead, those spelled otherwise here, and the refused."""
+        found = {each: self.phrase(each) for each in phrases[self._doubtful[phrases]].tolist()}
+        refused, reworded = defaultdict(list), {}
+        for phrase, spelling in found.items():
+            if spelling.objection:
+                refused[spelling.objection].append(phrase)
+            elif spelling.text != self._usage.texts[phrase]:
+                reworded[phrase] = spelling.text
+        kept = phrases[~np.isin(phrases, [each for each in found if found[each].objection])]
+        return kept, reworded, {reason: np.array(some) for reason, some in refused.items()}
 
-    def term(self, term: int) -> Worded:
+    def term(self, term: int) -> Spelling:
         """Terms are the candidate phrases, and then the columns of the vocabulary."""
         phrases = len(self._usage.texts)
-        return self.phrase(term) if term < phrases else self.words.word(term - phrases)
+        return self.phrase(term) if term < phrases else self.word(term - phrases)
 
-    def phrase(self, phrase: int) -> Worded:
-        usage, plain = self._usage, Worded(self._usage.texts[phrase])
+    def phrase(self, phrase: int) -> Spelling:
+        usage, plain = self._usage, Spelling(self._usage.texts[phrase])
         if not self._doubtful[phrase]:
             return plain
         if not self._holding[phrase]:
-            return Worded(objection=UNSAID)
+            return Spelling(objection=UNSAID)
         words = usage.phrase_words[[phrase]].indices
         if len(words) == 1:  # So "not happy" becomes "happy" where that is what is said.
-            return self.words.word(int(words[0]))
+            return self.word(int(words[0]))
         uses = usage.negated_uses.where(usage.negated_phrases == phrase)
-        plain = Worded(objection=_NOT_MADE) if usage.is_negated[phrase] else plain
+        plain = Spelling(objection=_NOT_MADE) if usage.is_negation[phrase] else plain
         holding, negating = self._holding[phrase], self._negating[phrase]
-        return self.words.taking_sides(holding, negating, uses, lambda: plain)
+        return self._majority_side(holding, negating, uses, lambda: plain)
 
 
 def _holding_all(counts: csr_array, phrase_words: csr_array) -> csr_array:

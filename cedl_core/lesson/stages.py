@@ -11,7 +11,7 @@ from cedl_core import methods
 from cedl_core.arrays import Indices, Matrix, dense
 from cedl_core.cache import Stage
 from cedl_core.cedl.coembedding import embedding_stage, similarity_steps
-from cedl_core.cedl.labels import describe
+from cedl_core.cedl.labels import choose_labels
 from cedl_core.cedl.similarity import phrase_weights
 from cedl_core.cedl.topic_phrases import discriminant_scores, fisher_boundaries
 from cedl_core.cedl.verification import label_relevance
@@ -155,7 +155,7 @@ def walk(texts: Sequence[str], choices: Choices) -> Walkthrough:
     embedding = embedding_stage(prepared, choices.k, choices.l).embedding
     groups = k_means(embedding.documents, choices.k, settings.seed)
     label_data = prepared.label_data
-    funnels = describe(embedding, groups, label_data, settings, np.arange(len(phrases)))
+    funnels = choose_labels(embedding, groups, label_data, settings, np.arange(len(phrases)))
 
     order, rows = np.argsort(features.landmark_rows), np.sort(features.landmark_rows).tolist()
     names, objects = (

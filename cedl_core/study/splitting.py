@@ -11,7 +11,7 @@ from cedl_core.arrays import Indices
 from cedl_core.assignment.classifier import TIE, Classifier
 from cedl_core.cache import Stage
 from cedl_core.clustering import UNPLACED, Cluster, Clustering
-from cedl_core.labelling.usage import landmark_usage
+from cedl_core.labelling.clusters import qualified
 from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, silent
@@ -25,46 +25,12 @@ from cedl_core.study.runs import StudyRun
 from cedl_core.text.features import Features
 from cedl_core.text.subset import features_of_part
 
-_MOST_WORDS = 2
-_LEAST_SHARE = 0.4
 FEW_PARTS = 5
 """Left to itself, the method would take a cluster down to its finest level."""
 _PHRASES_A_PART, _MOST_PHRASES = 50, 1000
 _FEWEST_IN_A_PART = 5
 _TRAINING_ROWS, _FEWEST_TRAINING_ROWS = 300, 10
 """In all, and for each part."""
-
-
-def in_context(edit: Split, whole: str, features: Features) -> tuple[Cluster, ...]:
-    """A part is named by what sets it apart from its siblings, which leaves out what they share.
-
-    So a short label gets back the word of the `whole` that most of the part's documents hold:
-    "transfer", split from "extra fee", becomes "transfer (fee)". It is worded as the part's own
-    documents have it: "staff (not helpful)".
-    """
-    reader = features.vectoriser
-    labels = reader.vocabulary.count(reader.read([whole, *(each.label for each in edit.parts)]))
-    words = labels[[0]].indices
-    held = features.of_rows(edit.rows).counts[:, words].toarray() > 0
-
-    usage = landmark_usage(features)
-
-    def worded(place: int, part: Cluster) -> Cluster:
-        says_enough = np.isin(labels[[place + 1]].indices, words).any()
-        shares = held[edit.placement.assignments == place].mean(axis=0)
-        is_long = len(part.label.split()) > _MOST_WORDS or part.label.endswith(")")
-        if says_enough or is_long or not any(shares >= _LEAST_SHARE):
-            return part
-        documents = features.documents.of_row[edit.rows[edit.placement.assignments == place]]
-        members = np.flatnonzero(np.isin(features.landmarks, documents))
-        word = usage.among(members).word(int(words[shares.argmax()])).text
-        if not word:
-            return part
-        return replace(
-            part, label=f"{part.label} ({word})", runners_up=(part.label, *part.runners_up)
-        )
-
-    return tuple(worded(place, part) for place, part in enumerate(edit.parts))
 
 
 def split(study: Study, cluster: int, k: int | None = None, progress: Progress = silent) -> Split:
@@ -82,7 +48,8 @@ def split(study: Study, cluster: int, k: int | None = None, progress: Progress =
             "choose some of them and make a cluster."
         )
     edit = as_edit(entry, rows, settings, found)
-    parts = in_context(edit, entry.clustering.labels[cluster], entry.run.features)
+    own = [edit.rows[edit.placement.assignments == part] for part in range(len(edit.parts))]
+    parts = qualified(edit.parts, own, entry.clustering.labels[cluster], entry.run.features)
     edit = replace(edit, description=f"Split {name} into {len(parts)} clusters")
     return _inheriting(edit, entry.clustering, parts)
 

@@ -5,6 +5,7 @@ import pytest
 
 from cedl_core import CedlError, Settings
 from cedl_core.evaluation.measures import f_measure
+from cedl_core.labelling.clusters import qualified
 from cedl_core.methods import run
 from cedl_core.settings import Seed
 from cedl_core.study import (
@@ -27,7 +28,7 @@ from cedl_core.study import (
     split,
     study_of,
 )
-from cedl_core.study.splitting import FEW_PARTS, in_context
+from cedl_core.study.splitting import FEW_PARTS
 from cedl_core.study.steering import steered_settings
 from cedl_core.text import vectoriser
 from tests.planted import planted
@@ -146,10 +147,11 @@ def test_a_split_makes_few_parts_unless_asked(monkeypatch):
 def test_a_part_keeps_the_word_of_the_whole_that_its_documents_hold():
     study, both = merged("bread", "stars")
     edit, features = split(study, both, 2), study.current.run.features
-    edit = replace(edit, parts=tuple(replace(each, label="hot") for each in edit.parts))
-    labels = {each.label for each in in_context(edit, "flour", features)}
+    parts = [replace(each, label="hot") for each in edit.parts]
+    rows = [edit.rows[edit.placement.assignments == part] for part in (0, 1)]
+    labels = {each.label for each in qualified(parts, rows, "flour", features)}
     assert labels == {"hot (flour)", "hot"}
-    assert {each.label for each in in_context(edit, "unheard", features)} == {"hot"}
+    assert {each.label for each in qualified(parts, rows, "unheard", features)} == {"hot"}
 
 
 def test_seeds_hold_for_the_next_refit_until_they_are_dropped(tmp_path):

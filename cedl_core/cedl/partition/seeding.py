@@ -1,7 +1,6 @@
 """Stage 2 where the user has asked for some of the clusters, by phrase or by example."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,8 +14,6 @@ from cedl_core.cedl.partition.search import (
     merged_to,
     overclustering,
 )
-from cedl_core.labelling.data import LabelData
-from cedl_core.labelling.funnel import Funnel
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Seed
 from cedl_core.text.features import Features
@@ -71,30 +68,12 @@ def anchor_seeds(features: Features, seeds: Sequence[Seed]) -> Indices:
     return anchors
 
 
-def named_by_seeds(
-    funnels: list[Funnel],
-    groups: Indices,
-    features: Features,
-    seeds: Sequence[Seed],
-    label_data: LabelData,
-) -> list[Funnel]:
-    """A seed's phrase is its cluster's label, and then no other cluster's."""
-    phrases = {number: seed.phrase for number, seed in enumerate(seeds) if seed.phrase}
-    if not phrases:
-        return funnels
+def seed_labels(groups: Indices, features: Features, seeds: Sequence[Seed]) -> dict[int, str]:
+    """A seed's phrase is the label of its group."""
     anchors = anchor_seeds(features, seeds)
-    given = {int(groups[anchors == number][0]): phrase for number, phrase in phrases.items()}
-    taken = [*given.values(), *(funnel.label for funnel in funnels)]
-    for group, funnel in enumerate(funnels):
-        if group in given:
-            label, rule = given[group], "The label is the phrase that seeded this cluster."
-        elif funnel.label.casefold() in map(str.casefold, given.values()):
-            label = label_data.from_words(np.flatnonzero(groups == group), taken)
-            rule = "Its best phrase names a seeded cluster, so the label is its weightiest word."
-        else:
-            continue
-        funnels[group] = replace(funnel, chosen=(), label=label, rules=(*funnel.rules[:3], rule))
-    return funnels
+    return {
+        int(groups[anchors == n][0]): each.phrase for n, each in enumerate(seeds) if each.phrase
+    }
 
 
 def _nearest(features: Features, wanted: Vectors, free: np.ndarray) -> Indices:

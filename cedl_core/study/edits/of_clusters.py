@@ -10,7 +10,7 @@ import numpy as np
 
 from cedl_core.arrays import Indices
 from cedl_core.clustering import Cluster
-from cedl_core.labelling.data import MOST_PHRASES
+from cedl_core.labelling.clusters import MOST_PHRASES
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.clustering import EditedClustering, besides
 

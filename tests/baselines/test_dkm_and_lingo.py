@@ -7,11 +7,11 @@ from sklearn.base import clone
 
 from cedl_core import DKM, Lingo, Settings
 from cedl_core.arrays import unit_rows
-from cedl_core.baselines.allocation import main_clusters
 from cedl_core.baselines.dkm import descriptive_scores, holders
 from cedl_core.baselines.lingo import latent_topics
-from cedl_core.baselines.terms import OTHER, Terms, best_labels
+from cedl_core.baselines.pipeline import Terms, best_labels, main_clusters
 from cedl_core.evaluation.measures import f_measure
+from cedl_core.labelling.support import OTHER
 from cedl_core.methods import run
 from tests.planted import TOPICS, planted
 
@@ -63,8 +63,7 @@ def test_the_surer_topic_keeps_a_contested_label():
 def test_a_match_outranks_closeness():
     matches = np.array([[True, False], [True, True], [False, False]])
     closeness = np.array([[0.1, 0.9]] * 3)
-    assert main_clusters(matches, closeness, leave_unmatched=True).tolist() == [0, 1, -1]
-    assert main_clusters(matches, closeness, leave_unmatched=False).tolist() == [0, 1, 1]
+    assert main_clusters(matches, closeness).tolist() == [0, 1, -1]
 
 
 @pytest.mark.parametrize("method", ["dkm", "lingo"])

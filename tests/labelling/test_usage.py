@@ -9,10 +9,10 @@ import pytest
 from cedl_core import Settings
 from cedl_core.clustering import Cluster
 from cedl_core.corpus import corpus_from_texts
+from cedl_core.labelling.clusters import qualified
 from cedl_core.methods import run
 from cedl_core.study import Rename, Study
 from cedl_core.study.edits.bans import Bans
-from cedl_core.study.splitting import in_context, split
 from cedl_core.study.suggestion import suggest_cluster
 from cedl_core.text.languages import Language
 from tests.every_method import EVERY_METHOD
@@ -112,10 +112,9 @@ def test_a_suggested_name_keeps_its_negation():
 
 def test_a_part_borrows_a_word_with_its_own_negation():
     study = study_of(answers("Helpful porter.") + answers("Receptionist, not helpful."), 1)
-    edit = split(study, 0, 2)
-    edit = replace(edit, parts=tuple(replace(each, label="session") for each in edit.parts))
-    parts = in_context(edit, "helpful", study.current.run.features)
-    assert parts[edit.placement.assignments[edit.rows == 20][0]].label == "session (not helpful)"
+    parts, rows = [Cluster(0, "session"), Cluster(1, "session")], np.arange(36).reshape(2, 18)
+    labels = [each.label for each in qualified(parts, rows, "helpful", study.current.run.features)]
+    assert labels[1] == "session (not helpful)"
 
 
 @pytest.mark.parametrize(
