@@ -11,12 +11,16 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from cedl_core.corpus import limits
 from cedl_core.corpus.files import File
 from cedl_core.runtime.errors import CedlError
+
+Fault = tuple[str, str]
+"""The name of a file that was left out, and the reason."""
 
 _COMPRESSED: dict[bytes, Callable[..., Any]] = {
     rb"\x1f\x8b": gzip.open,
@@ -35,31 +39,29 @@ class Unpacker:
 
     size: int = 0
     count: int = 0
-    faults: list[tuple[str, str]] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
     current: str = ""  # the file being unpacked, for an error to name
     zipped: set[str] = field(default_factory=set)  # the names of the zips that were opened
 
     def path(self, path: Path) -> Iterator[File]:
         if not path.exists():
             raise CedlError(f"There is no file or folder “{path}”. Check the spelling.")
-        if not path.is_dir():
-            yield from self._stored(path.name, path)
-            return
-        root = path.resolve().name
-        inside = {p.relative_to(path).as_posix(): p for p in path.rglob("*") if p.is_file()}
-        for name in sorted(inside, key=_natural_order):
-            if not _SYSTEM_FILE.search(name):
-                yield from self._stored(f"{root}/{name}", inside[name])
+        files = {path.name: path}
+        if path.is_dir():
+            root = path.resolve().name
+            inside = {p.relative_to(path).as_posix(): p for p in path.rglob("*") if p.is_file()}
+            names = filterfalse(_SYSTEM_FILE.search, sorted(inside, key=_natural_order))
+            files = {f"{root}/{name}": inside[name] for name in names}
+        for name, file in files.items():
+            yield from self._given(name, file.stat().st_size, partial(file.open, "rb"))
 
     def upload(self, name: str, data: bytes) -> Iterator[File]:
-        self.current = name
-        limits.FILE_SIZE.check(len(data) / limits.MB)
-        yield from self._open(name, partial(io.BytesIO, data), depth=0)
+        return self._given(name, len(data), partial(io.BytesIO, data))
 
-    def _stored(self, name: str, path: Path) -> Iterator[File]:
+    def _given(self, name: str, size: int, opener: Callable[[], Any]) -> Iterator[File]:
         self.current = name
-        limits.FILE_SIZE.check(path.stat().st_size / limits.MB)
-        yield from self._open(name, partial(path.open, "rb"), depth=0)
+        limits.FILE_SIZE.check(size / limits.MB)
+        yield from self._open(name, opener, depth=0)
 
     def _open(self, name: str, opener: Callable[[], Any], depth: int) -> Iterator[File]:
         self.current = name

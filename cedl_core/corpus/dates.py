@@ -15,8 +15,6 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from cedl_core.arrays import Indices
-
 Order = Literal["day first", "month first"]
 ORDERS: tuple[Order, ...] = ("day first", "month first")
 YEAR, HALF, QUARTER, MONTH, WEEK, DAY = range(1, 7)
@@ -228,7 +226,7 @@ class Dates:
     column: str
     days: np.ndarray
     """For each row, the first day that its cell can mean, or a week's Thursday."""
-    precision: Indices
+    precision: np.ndarray
     order_in_doubt: bool
     """The column does not say whether 3/4/2020 is in March or April."""
     notes: tuple[str, ...]

@@ -14,19 +14,21 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 import regex
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, cosine
 from cedl_core.corpus.readers.references import DOI
 from cedl_core.corpus.tables.cells import plainly_spaced
 from cedl_core.corpus.tables.column_names import SURELY_BODY, TITLE, common_name, head_word
 from cedl_core.corpus.tables.columns import PASSAGE_NUMBER
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _FIELDS = ("doi", "title", "authors", "year", "pages", "journal")
 _MAY_BE_ABSTRACT = {*SURELY_BODY, "description", "summary"}
@@ -48,7 +50,7 @@ _SPACING = regex.compile(
     rf"(?:{_FIGURES}|{_FACES})(*SKIP)(*FAIL)|[\s\p{{P}}\p{{Cf}}\p{{Variation_Selector}}`]"
 )
 
-_NEAR_COPY_COSINE = 0.8
+_LEAST_OVERLAP = 0.8
 _FEWEST_WORDS = 8
 """Of a near-copy. Shorter texts that share most of their words may still differ in meaning."""
 
@@ -196,19 +198,19 @@ def _first_surname(authors: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Repeats:
-    of_row: Indices
+    of_row: np.ndarray
     """Each row's answer. Answers are numbered in order of first appearance."""
 
     @cached_property
-    def first_rows(self) -> Indices:
+    def first_rows(self) -> np.ndarray:
         """The first row that gives each answer."""
         return np.unique(self.of_row, return_index=True)[1]
 
-    def including(self, rows: Indices) -> Indices:
+    def including(self, rows: np.ndarray) -> np.ndarray:
         """These rows and every row that repeats one of them, in ascending order."""
         return np.flatnonzero(np.isin(self.of_row, self.of_row[rows]))
 
-    def once(self, rows: Indices) -> tuple[Indices, Indices]:
+    def once(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The first row of each answer, in the order given, and how many of `rows` give it."""
         _, firsts, counts = np.unique(self.of_row[rows], return_index=True, return_counts=True)
         order = np.argsort(firsts)
@@ -228,17 +230,23 @@ def _repeat_key(text: str) -> str:
     return _SPACING.sub("", plain) or text.strip()
 
 
-def near_copies(words: csr_array) -> np.ndarray:
+def near_copies(words: "csr_array") -> np.ndarray:
     """Which rows of `words` (documents × words) nearly copy an earlier row."""
     long = np.flatnonzero(np.diff(words.indptr) >= _FEWEST_WORDS)
-    word_sets = words[long].sign()
     is_copy = np.zeros(words.shape[0], bool)
-    is_copy[long] = np.tril(cosine(word_sets, word_sets) >= _NEAR_COPY_COSINE, -1).any(axis=1)
+    is_copy[long] = np.tril(_overlaps(words[long], words[long]) >= _LEAST_OVERLAP, -1).any(axis=1)
     return is_copy
 
 
-def originals_of(words: csr_array, originals: csr_array) -> Indices:
+def originals_of(words: "csr_array", originals: "csr_array") -> np.ndarray:
     """For each row of `words`, the row of `originals` that it nearly copies, or -1."""
-    cosines = cosine(words.sign(), originals.sign())
-    is_copy = (cosines.max(axis=1) >= _NEAR_COPY_COSINE) & (np.diff(words.indptr) >= _FEWEST_WORDS)
+    cosines = _overlaps(words, originals)
+    is_copy = (cosines.max(axis=1) >= _LEAST_OVERLAP) & (np.diff(words.indptr) >= _FEWEST_WORDS)
     return np.where(is_copy, cosines.argmax(axis=1), -1)
+
+
+def _overlaps(left: "csr_array", right: "csr_array") -> np.ndarray:
+    """The cosines between sets of words. SciPy is loaded only here, as reading needs none."""
+    from cedl_core.arrays import cosine
+
+    return cosine(left.sign(), right.sign())

@@ -8,6 +8,9 @@ from cedl_core.runtime.errors import CedlError
 class LimitError(CedlError):
     """Stops all reading. Any other error only leaves its file out."""
 
+    def in_file(self, name: str) -> "LimitError":
+        return LimitError(f"{name} cannot be read: {self}")
+
 
 @dataclass(frozen=True)
 class Limit:

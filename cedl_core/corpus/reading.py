@@ -1,25 +1,37 @@
-"""Read a corpus from paths, uploads, pasted lines or a list of texts."""
+"""Read a corpus from paths, uploads or texts: unpack, parse each file, and join the records."""
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from cedl_core.corpus.archives import Unpacker
-from cedl_core.corpus.assembly import assemble, some_of
+import numpy as np
+import pandas as pd
+
+from cedl_core.corpus.archives import Fault, Unpacker
 from cedl_core.corpus.files import File, Layout, ParsedFile, decode, documents, filled_lines
 from cedl_core.corpus.formats import read_file
 from cedl_core.corpus.limits import ROWS, LimitError
-from cedl_core.corpus.model import Corpus
-from cedl_core.corpus.tables.cells import cell_text
+from cedl_core.corpus.model import Corpus, quoted
+from cedl_core.corpus.tables import columns
+from cedl_core.corpus.tables.cells import (
+    cell_text,
+    fresh_names,
+    holding_values,
+    look_alike_notes,
+    matching_names,
+    stack,
+)
+from cedl_core.corpus.tables.columns import Profile, profiles_of
 from cedl_core.runtime.errors import CedlError
 from cedl_core.workers import each_result
 
 PathLike = str | os.PathLike[str]
+_MOST_NOTES = 100
+_BLANK = "it has none of the text columns, so its rows are blank."
 
 
 def read_corpus(
@@ -64,7 +76,7 @@ def corpus_from_texts(texts: Iterable[str], name: str = "texts") -> Corpus:
     parsed = documents([cell_text(text) for text in texts])
     if parsed.table.empty:
         raise CedlError("There is no text. Give at least one document.")
-    return assemble(name, [parsed])
+    return _assemble(name, [parsed])
 
 
 def corpus_from_lines(text: str) -> Corpus:
@@ -90,12 +102,12 @@ def _read(
 ) -> Corpus:
     if not names:
         raise CedlError("No file was given. Choose at least one file or folder.")
-    name = some_of(names)
+    name = _some_of(names)
     try:
         # Everything is unpacked first, so that too much of it is refused before any is parsed.
         unpacked = deque(files)
     except LimitError as error:
-        raise LimitError(f"{unpacker.current} cannot be read: {error}") from None
+        raise error.in_file(unpacker.current) from None
     if layout.lines is None and len(unpacked) > 1:
         layout = replace(layout, lines=False)
     faults = unpacker.faults
@@ -104,41 +116,160 @@ def _read(
         causes = [f"{file} cannot be read: {fault}" for file, fault in faults[:5]]
         raise CedlError(" ".join(causes) or f"{name} holds no files.")
     notes = [f"{file} was left out: {fault}" for file, fault in faults]
-    with _naming(name):
-        corpus = assemble(name, parsed, text, truth, notes)
+    try:
+        corpus = _assemble(name, parsed, text, truth, notes)
+    except LimitError as error:
+        raise error.in_file(name) from None
     return replace(corpus, format="zip") if unpacker.zipped.issuperset(names) else corpus
 
 
-def _parse_all(
-    files: deque[File], layout: Layout, faults: list[tuple[str, str]]
-) -> Iterator[ParsedFile]:
+def _parse_all(files: deque[File], layout: Layout, faults: list[Fault]) -> Iterator[ParsedFile]:
     rows = 0
     # Each file leaves the queue as it is read, so that its bytes are freed.
     taken = (files.popleft() for _ in range(len(files)))
-    for name, outcome in each_result(partial(_attempt, layout), taken):
-        if isinstance(outcome, str):
-            faults.append((name, outcome))
-            continue
-        rows += len(outcome.table)
-        with _naming(name):
-            ROWS.check(rows)
-        yield outcome
+    for outcome in each_result(partial(_parse, layout), taken):
+        if isinstance(outcome, ParsedFile):
+            rows += len(outcome.table)
+            if rows > ROWS.most:
+                raise ROWS.refusal().in_file(outcome.name)
+            yield outcome
+        else:
+            faults.append(outcome)
 
 
-def _attempt(layout: Layout, file: File) -> tuple[str, ParsedFile | str]:
-    """The file's name, and its content or its fault. Only a limit stops the other files."""
+def _parse(layout: Layout, file: File) -> ParsedFile | Fault:
+    """Only a limit stops the other files."""
     try:
-        with _naming(file.name):
-            return file.name, read_file(file, layout)
-    except LimitError:
-        raise
+        return read_file(file, layout)
+    except LimitError as error:
+        raise error.in_file(file.name) from None
     except CedlError as error:
         return file.name, str(error)
 
 
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except LimitError as error:
-        raise LimitError(f"{name} cannot be read: {error}") from None
+def _assemble(
+    name: str,
+    files: Sequence[ParsedFile],
+    text: str | Sequence[str] | None = None,
+    truth: str | None = None,
+    notes: Sequence[str] = (),
+) -> Corpus:
+    files = _with_matching_names(files)
+    profiles = profiles_of(files[0].table) if len(files) == 1 else None
+    files = _with_text_columns(files, profiles)
+    if not text:
+        files = _with_texts_apart(files)
+    table = files[0].table if len(files) == 1 else _stacked_with_origins(files)
+    guessed = columns.titles_first(name for file in files for name in file.text_columns)
+    if not text and not guessed:
+        raise CedlError(
+            f"{name}: no column holds text, only numbers, codes or categories. "
+            f"If one does, choose it as the text column: {quoted(list(table))}."
+        )
+    profiles = profiles or profiles_of(table)
+    others = [profile for profile in profiles if profile.name not in guessed]
+    closed = {name for file in files for name in file.closed_questions}
+    formats = {file.format for file in files}
+    corpus = Corpus(
+        table,
+        text_columns=guessed,
+        id_column=columns.guess_id(others),
+        truth_column=columns.guess_truth(others),
+        date_column=columns.guess_date(others),
+        name=name,
+        open_questions=columns.open_questions(profiles, closed, guessed),
+        format=formats.pop() if len(formats) == 1 else "mixed",
+        is_table=all(file.is_table for file in files),
+        layout=_layout(files),
+        field_names={k: v for file in reversed(files) for k, v in file.field_names.items()},
+        questions={k: v for file in reversed(files) for k, v in file.questions.items()},
+    ).with_columns(text=text or guessed, truth=truth or ...)
+    notes = [*notes, *_notes(corpus, files)]
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES:,} more notes like these."]
+    return replace(corpus, notes=tuple(notes), text_is_guessed=not text)
+
+
+def _some_of(names: Sequence[str]) -> str:
+    return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"
+
+
+def _with_matching_names(files: Sequence[ParsedFile]) -> list[ParsedFile]:
+    """Each column is spelled as in the first file that has it."""
+    known: dict[str, None] = {}
+    renamed = []
+    for file in files:
+        renamed.append(_renamed(file, matching_names(file.table, known)))
+        known |= dict.fromkeys(renamed[-1].table)
+    return renamed
+
+
+def _with_text_columns(
+    files: Sequence[ParsedFile], profiles: list[Profile] | None
+) -> list[ParsedFile]:
+    """A column is judged by its cells in all the files, so that similar files agree."""
+    undecided = [file for file in files if not file.text_columns]
+    if not undecided:
+        return list(files)
+    closed = {name for file in undecided for name in file.closed_questions}
+    profiles = profiles or profiles_of(stack([file.table for file in undecided]))
+    profiles = [profile for profile in profiles if profile.name not in closed]
+    guesses = {
+        names: columns.guess_text([p for p in profiles if p.name in names], alone=len(names) == 1)
+        for names in {frozenset(file.table) for file in undecided}
+    }
+    return [replace(f, text_columns=f.text_columns or guesses[frozenset(f.table)]) for f in files]
+
+
+def _with_texts_apart(files: Sequence[ParsedFile]) -> list[ParsedFile]:
+    """Rename a column of metadata that has the name of another file's text column."""
+    texts = {name for file in files for name in file.text_columns}
+    if all(texts.issubset(file.text_columns) for file in files):
+        return list(files)
+    clashes = [holding_values(file.table, texts - set(file.text_columns)) for file in files]
+    taken = dict.fromkeys(name for file in files for name in file.table)
+    aside = fresh_names(sorted({name for names in clashes for name in names}), taken)
+    return [
+        _renamed(file, {name: aside[name] for name in names})
+        for file, names in zip(files, clashes, strict=True)
+    ]
+
+
+def _renamed(file: ParsedFile, names: Mapping[str, str]) -> ParsedFile:
+    if all(old == new for old, new in names.items()):
+        return file
+    texts = tuple(names.get(name, name) for name in file.text_columns)
+    return replace(file, table=file.table.rename(columns=names), text_columns=texts)
+
+
+def _stacked_with_origins(files: Sequence[ParsedFile]) -> pd.DataFrame:
+    """All the rows, with the name of each one's file and folder."""
+    table = stack([file.table for file in files])
+    origins = {"source": [file.name for file in files]}
+    if any(folders := [PurePosixPath(file.name).parent.name for file in files]):
+        origins["folder"] = folders
+    for name, values in origins.items():
+        if name in map(str.casefold, table):
+            (name,) = fresh_names([f"file_{name}"], table).values()
+        cells = np.repeat(np.array(values, dtype=object), [len(file.table) for file in files])
+        table[name] = pd.Series(cells, dtype="str")
+    return table
+
+
+def _layout(files: Sequence[ParsedFile]) -> Layout:
+    encodings = dict.fromkeys(filter(None, (file.layout.encoding for file in files)))
+    first = next((file for file in files if file.is_table), files[0])
+    return replace(first.layout, encoding=", ".join(encodings) or None)
+
+
+def _notes(corpus: Corpus, files: Sequence[ParsedFile]) -> list[str]:
+    """A note that applies to many files is given once."""
+    names: dict[str, list[str]] = {}
+    for file in files:
+        blank = not any(name in file.table for name in corpus.text_columns)
+        for note in (*file.notes, *[_BLANK] * blank):
+            names.setdefault(note, []).append(file.name)
+    notes = [f"{_some_of(listed)}: {note}" for note, listed in names.items()]
+    if corpus.truth_column:
+        notes += look_alike_notes(corpus.table[corpus.truth_column])
+    return notes

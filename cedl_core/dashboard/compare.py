@@ -23,13 +23,13 @@ from cedl_core.evaluation.comparison import (
     Stopwatch,
     aligned_labels,
     differences,
+    differences_from_baseline,
     flows,
     is_untuned,
+    missing_baselines,
     name_for,
-    rivals,
-    unshared,
+    reference_run,
     was_stopped,
-    yardstick,
 )
 from cedl_core.evaluation.scorecard import MEASURES, scorecard, true_topics
 from cedl_core.figures.evaluation import MOST_BANDS, sankey
@@ -65,7 +65,11 @@ def is_stale(entry: StudyRun, study: Study) -> bool:
     """A baseline, as it was added, that no longer reads the texts as the current run does."""
     settings = entry.run.settings
     untouched = entry.name == name_for(settings, settings.k) and not (entry.edits or entry.undone)
-    return untouched and is_untuned(entry.run) and bool(unshared(entry.run, study.current.run))
+    return (
+        untouched
+        and is_untuned(entry.run)
+        and bool(differences_from_baseline(entry.run, study.current.run))
+    )
 
 
 def show_controls(study: Study) -> None:
@@ -118,7 +122,7 @@ def _name(study: Study, entry: StudyRun) -> None:
 
 
 def _offer_rivals(study: Study) -> None:
-    missing = rivals(study.current.run, [each.run for each in study.runs])
+    missing = missing_baselines(study.current.run, [each.run for each in study.runs])
     stale = any(is_stale(each, study) for each in study.runs)
     # A link brings the sample and its settings, so the other runs can be made again.
     linked = view_state.get_all(_ADDED) and current_session().sample and len(study.runs) == 1
@@ -170,7 +174,7 @@ def _timed(id: str, seconds: float, now: Contents) -> Contents:
 
 def show_measures(study: Study) -> None:
     runs, truth, names = study.runs, true_topics(study.corpus), titles(study)
-    reference = runs[yardstick([each.run for each in runs])]
+    reference = runs[reference_run([each.run for each in runs])]
     scores = computed(
         "scorecards",
         (study.revision, len(runs)),
@@ -225,7 +229,7 @@ def show_measures(study: Study) -> None:
 def _note(entry: StudyRun, study: Study) -> str:
     """Why this run cannot be compared like for like with the current one."""
     notes = ["edited"] * bool(entry.edits) + ["stopped early"] * was_stopped(entry.run)
-    if differing := ", ".join(unshared(entry.run, study.current.run)).lower():
+    if differing := ", ".join(differences_from_baseline(entry.run, study.current.run)).lower():
         notes.append(f"{'out of date' if is_stale(entry, study) else 'differs'}: {differing}")
     return "; ".join(notes)
 

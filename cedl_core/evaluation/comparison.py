@@ -1,4 +1,4 @@
-"""Runs side by side: what they were asked, and where their documents moved."""
+"""Runs side by side: how their settings differ, and where their documents moved."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from cedl_core import methods
 from cedl_core.arrays import Indices
@@ -28,14 +29,14 @@ def differences(runs: Sequence[methods.Run]) -> dict[str, list[str]]:
     shown = {
         DECLARATIONS[name].title: [_shown(name, run) for run in runs]
         for name in DECLARATIONS
-        if len({_taken(name, run) for run in runs if run.settings.uses(name)}) > 1
+        if len({_value_of(name, run) for run in runs if run.settings.uses(name)}) > 1
     }
     if len({run.settings.seeds for run in runs}) > 1:
         shown["Seeded clusters"] = [str(len(run.settings.seeds)) for run in runs]
     return shown
 
 
-def _taken(name: str, run: methods.Run) -> Any:
+def _value_of(name: str, run: methods.Run) -> Any:
     given = getattr(run.settings, name)
     return run.clustering.resolved.get(name) if given is None and name == "k" else given
 
@@ -47,15 +48,21 @@ def _shown(name: str, run: methods.Run) -> str:
     if name == "method":
         return method_name(value)
     if value is None:
-        shown = f"{found:g}" if isinstance(found, float) else found
-        return "automatic" if found is None else f"{shown} (automatic)"
+        return "automatic" if found is None else f"{setting_text(found)} (automatic)"
+    return str(value) if isinstance(value, float) else setting_text(value)  # not rounded
+
+
+def setting_text(value: Any) -> str:
+    """A setting's value as comparisons and exports show it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return ", ".join(value) or "none" if isinstance(value, tuple) else str(value)
+    if isinstance(value, tuple):
+        return "; ".join(value) or "none"
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
 
 
-def yardstick(runs: Sequence[methods.Run]) -> int:
-    """Internal measures compare only in one space: that of the first run with an encoder."""
+def reference_run(runs: Sequence[methods.Run]) -> int:
+    """Which run's vectors to take internal measures in: the first with an encoder."""
     return max(range(len(runs)), key=lambda place: runs[place].features.vectoriser.encoded)
 
 
@@ -65,32 +72,32 @@ def baseline(run: methods.Run, method: str, preset: str) -> Settings:
     return Settings(method=method, preset=preset, k=run.clustering.resolved["k"], **shared)
 
 
-def rivals(run: methods.Run, known: Sequence[methods.Run] = ()) -> list[Settings]:
+def missing_baselines(run: methods.Run, known: Sequence[methods.Run] = ()) -> list[Settings]:
     """The baseline of every method and preset, but for those that are known."""
     pairs = sorted(
         product(METHODS, DECLARATIONS["preset"].choices), key=lambda pair: pair == _SLOWEST
     )
-    done = [_asked(each) for each in (run, *known) if not was_stopped(each)]
+    done = [_settings_of(each) for each in (run, *known) if not was_stopped(each)]
     wanted = (baseline(run, method, preset) for method, preset in pairs)
     return [settings for settings in wanted if _in_effect(settings) not in done]
 
 
-def unshared(other: methods.Run, run: methods.Run) -> list[str]:
-    """The titles of the settings that `other` would have to take from `run` to be a fair rival."""
-    own, wanted = _asked(other), run.settings
+def differences_from_baseline(other: methods.Run, run: methods.Run) -> list[str]:
+    """The titles of the settings that `other` would have to take from `run` to be its baseline."""
+    own, wanted = _settings_of(other), run.settings
     differing = (name for name in _SHARED if name in own and own[name] != getattr(wanted, name))
     return [DECLARATIONS[name].title for name in differing]
 
 
 def is_untuned(run: methods.Run) -> bool:
-    return _asked(run) == _in_effect(baseline(run, run.settings.method, run.settings.preset))
+    return _settings_of(run) == _in_effect(baseline(run, run.settings.method, run.settings.preset))
 
 
 def was_stopped(run: methods.Run) -> bool:
     return "stopped_at" in run.clustering.resolved
 
 
-def _asked(run: methods.Run) -> dict[str, Any]:
+def _settings_of(run: methods.Run) -> dict[str, Any]:
     return _in_effect(replace(run.settings, k=run.clustering.resolved["k"]))
 
 
@@ -109,7 +116,7 @@ def name_for(settings: Settings, k: int | None) -> str:
 
 
 class Stopwatch:
-    """Times runs on one corpus. Runs that read it alike share the reading, and each pays."""
+    """Times runs on one corpus. Shared preprocessing is done once, and counted for each run."""
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self._cache = corpus, StageCache()
@@ -153,15 +160,10 @@ class Flows:
 
 def flows(before: Clustering, after: Clustering) -> Flows:
     sources, targets = [*before.labels, UNPLACED], [*after.labels, UNPLACED]
-    cells = _places(before, sources) * len(targets) + _places(after, targets)
-    counts = np.bincount(cells, minlength=len(sources) * len(targets))
+    rows = pd.Index(sources).get_indexer(before.assignments)
+    columns = pd.Index(targets).get_indexer(after.assignments)
+    counts = np.bincount(rows * len(targets) + columns, minlength=len(sources) * len(targets))
     return Flows(sources, targets, counts.reshape(len(sources), -1))
-
-
-def _places(clustering: Clustering, numbers: list[int]) -> Indices:
-    places = np.zeros(max(numbers) + 2, np.int64)
-    places[numbers] = np.arange(len(numbers))
-    return places[clustering.assignments]
 
 
 def aligned_labels(reference: Clustering, clusterings: Sequence[Clustering]) -> list[list[str]]:
@@ -179,5 +181,5 @@ def aligned_labels(reference: Clustering, clusterings: Sequence[Clustering]) -> 
 
 
 def by_size(clustering: Clustering) -> list[int]:
-    """Edits leave the numbers out of order."""
+    """The cluster numbers, the largest cluster first. After edits, that is not their order."""
     return sorted(clustering.labels, key=lambda number: -clustering.sizes[number])

@@ -68,15 +68,12 @@ class Confusion:
         """Eq. 19, for each of `cells`."""
         return self.cells.data / self.cluster_sizes[self.cells.col]
 
-    def best_f(self, beta: float = 1.0) -> Matrix:
-        """Each topic's F against the cluster that suits it best."""
+    def f_measure(self, beta: float = 1.0) -> float:
+        """Eq. 18: each topic's F against the cluster that suits it best, weighted by size."""
         precision, recall = self.precisions, self.cells.data / self.topic_sizes[self.cells.row]
         scores = (1 + beta**2) * precision * recall / (beta**2 * precision + recall)
-        return _largest(scores, self.cells.row, len(self.topics))
-
-    def f_measure(self, beta: float = 1.0) -> float:
-        """Eq. 18."""
-        return float(np.average(self.best_f(beta), weights=self.topic_sizes))
+        best = _largest(scores, self.cells.row, len(self.topics))
+        return float(np.average(best, weights=self.topic_sizes))
 
     def purities(self) -> Matrix:
         """Eq. 20, for each cluster."""
@@ -136,7 +133,7 @@ def measures(truth: Collection[Any], assignments: Collection[int]) -> Measures:
 
     table = confusion(truth, assignments)
     placed, sizes = table.cluster_of != UNPLACED, table.cluster_sizes
-    # Each unplaced row stands alone, so that a heap of them earns nothing as a cluster.
+    # Each unplaced row stands alone, so that together they do not count as a cluster.
     groups = np.where(placed, table.cluster_of, len(sizes) + np.arange(len(placed)))
     return Measures(
         f=table.f_measure(),
@@ -159,7 +156,7 @@ def _largest(values: Matrix, groups: Indices, count: int) -> Matrix:
 
 
 @dataclass(frozen=True)
-class Part:
+class TopicCount:
     topic: int
     """A place in `Mixtures.topics`, or -1 for the cluster's rarest topics, pooled."""
     name: str
@@ -169,7 +166,7 @@ class Part:
 @dataclass(frozen=True)
 class Mixtures:
     topics: list[str]
-    parts: dict[int, list[Part]]
+    parts: dict[int, list[TopicCount]]
     """By cluster number, `UNPLACED` included, largest part first. Blank topics are left out."""
 
 
@@ -182,13 +179,15 @@ def mixtures(truth: Collection[Any], assignments: Indices) -> Mixtures:
     return Mixtures(table.topics, {number: each for number, each in parts.items() if each})
 
 
-def _parts(topic_of: Indices, names: list[str]) -> list[Part]:
+def _parts(topic_of: Indices, names: list[str]) -> list[TopicCount]:
     topics, counts = np.unique(topic_of, return_counts=True)
     order = np.argsort(-counts, kind="stable")
     named = order if len(order) <= _MOST_PARTS + 1 else order[:_MOST_PARTS]
-    parts = [Part(int(topics[each]), names[topics[each]], int(counts[each])) for each in named]
+    parts = [
+        TopicCount(int(topics[each]), names[topics[each]], int(counts[each])) for each in named
+    ]
     if rest := len(order) - len(named):
-        parts.append(Part(-1, f"{rest:,} others", int(counts[order[len(named) :]].sum())))
+        parts.append(TopicCount(-1, f"{rest:,} others", int(counts[order[len(named) :]].sum())))
     return parts
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from cedl_core import methods
-from cedl_core.arrays import Indices, Matrix, dense, membership
+from cedl_core.arrays import Indices, Matrix, dense, membership, unit_rows
 from cedl_core.cache import Stage
 from cedl_core.clustering import Clustering
-from cedl_core.evaluation.scorecard import has_structure
 from cedl_core.preparation import Prepared, Supplied
-from cedl_core.runtime.progress import Progress, rounds_of, silent
+from cedl_core.runtime.progress import Progress, Step, rounds_of, silent
 from cedl_core.settings import DECLARATIONS
 from cedl_core.text.documents import Documents
 from cedl_core.text.features import Features
@@ -22,6 +22,10 @@ SOLID_FROM, DISSOLVES_BELOW = 0.75, 0.5
 ROUNDS = 10
 _SHARE_DRAWN = 2 / 3
 _FEWEST_ROWS = 3
+_MOST_DOCUMENTS, _FEWEST_DOCUMENTS = 1000, 30
+_FEWEST_WORDS = 3
+_SHUFFLES = 12
+_LEAST_EXCESS, _LEAST_DEVIATIONS = 0.04, 3.5
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ def stability(
     own = clustering.assignments[features.landmark_rows]
     members = membership(own, max(numbers, default=0) + 1)[numbers]
     totals, seen = np.zeros(len(numbers)), np.zeros(len(numbers))
-    for drawn, groups in _refits(run, _wanted(run, clustering), rounds, progress):
+    for drawn, groups in _refits(run, _edited_k(run, clustering), rounds, progress):
         weights = members[:, drawn]
         totals += best_overlaps(dense(weights @ membership(groups).T))
         seen += weights.sum(axis=1) > 0
@@ -90,7 +94,7 @@ def best_overlaps(shared: Matrix) -> Matrix:
     return (shared / np.maximum(either, 1)).max(axis=1, initial=0)
 
 
-def _wanted(run: methods.Run, clustering: Clustering) -> int:
+def _edited_k(run: methods.Run, clustering: Clustering) -> int:
     """The k that was asked of the method, moved by the user's splits and merges."""
     edited = len(clustering.clusters) - len(run.clustering.clusters)
     return int(np.clip(run.clustering.resolved["k"] + edited, 1, DECLARATIONS["k"].high or 1))
@@ -102,18 +106,20 @@ def _refits(
     """The landmarks drawn in each round, and the clusters that they fall into."""
     settings, features = replace(run.settings, k=k, depth=1), run.features
     candidates = getattr(run.clustering.trace, "candidates", None)
-    chance, count = np.random.default_rng(settings.seed), len(features.landmarks)
+    rng, count = np.random.default_rng(settings.seed), len(features.landmarks)
     for each, report in rounds_of(range(rounds), "Resampling", progress):
-        drawn = np.sort(chance.permutation(count)[: int(np.ceil(_SHARE_DRAWN * count))])
+        drawn = np.sort(rng.permutation(count)[: int(np.ceil(_SHARE_DRAWN * count))])
         stage = Stage(progress=report)
-        prepared = Prepared(replace(settings, seed=each), stage, _of(features, drawn), Supplied())
+        prepared = Prepared(
+            replace(settings, seed=each), stage, _subsample(features, drawn), Supplied()
+        )
         if candidates is not None:
             prepared.phrase_stage.get(partial(replace, candidates, counts=candidates.counts[drawn]))
         rows = prepared.features.landmark_rows
         yield drawn, methods.cluster(prepared).assignments[rows]
 
 
-def _of(features: Features, drawn: Indices) -> Features:
+def _subsample(features: Features, drawn: Indices) -> Features:
     """The features of a corpus that holds only these landmarks and their copies."""
     copies, each = features.landmark_copies[drawn], np.arange(len(drawn))
     hashes = features.documents.hashes[features.landmarks[drawn]]
@@ -126,3 +132,36 @@ def _of(features: Features, drawn: Indices) -> Features:
         landmark_vectors=vectors,
         landmark_tokens=features.landmark_tokens.select(drawn),
     )
+
+
+def has_structure(counts: csr_array, progress: Progress = silent) -> bool | None:
+    """Whether words co-occur more than they would if shuffled among the documents.
+
+    Every method finds clusters in random text, and some are stable, so stability alone is not
+    enough. `counts` is documents × words. None if they are too few or too short to tell.
+    """
+    cells = counts[:_MOST_DOCUMENTS].tocoo()
+    if cells.shape[0] < _FEWEST_DOCUMENTS or cells.nnz < _FEWEST_WORDS * cells.shape[0]:
+        return None
+    documents, words = (np.repeat(each, cells.data.astype(int)) for each in cells.coords)
+    rng, shuffled = np.random.default_rng(0), []
+    for shuffle in range(_SHUFFLES):
+        progress(Step("Comparing with shuffled words", shuffle / _SHUFFLES))
+        shuffled.append(_cooccurrence(rng.permutation(documents), words))
+    excess = _cooccurrence(documents, words) - np.mean(shuffled)
+    return bool(
+        excess > max(_LEAST_EXCESS * np.mean(shuffled), _LEAST_DEVIATIONS * np.std(shuffled))
+    )
+
+
+def _cooccurrence(documents: Indices, words: Indices) -> float:
+    """The squared cosines between documents, over what they would be if no two shared two words."""
+    held = csr_array((np.ones(len(words), np.float32), (documents, words))).sign()
+    rarity = np.log((1 + held.shape[0]) / (1 + held.sum(axis=0)))
+    weights = unit_rows(csr_array(held * rarity))
+    cosines, one_word = dense(weights @ weights.T), dense(weights**2 @ (weights**2).T)
+    np.fill_diagonal(cosines, 0)
+    np.fill_diagonal(one_word, 0)
+    cosines -= cosines.mean(axis=0)
+    cosines -= cosines.mean(axis=1, keepdims=True)
+    return float((cosines**2).sum() / max(one_word.sum(), 1e-9))

@@ -76,7 +76,7 @@ def moved(grid: Sequence[Changes]) -> list[str]:
 
 
 def starting_point(run: methods.Run, grid: Sequence[Changes]) -> Settings:
-    """What a sweep holds still. A chosen k is fixed, lest it move with the swept setting."""
+    """The settings that a sweep keeps. An automatic k is fixed, so that it does not move too."""
     defaults = {name: DECLARATIONS[name].default for name in moved(grid)}
     return replace(run.settings, **{"k": run.clustering.resolved["k"], **defaults})
 
@@ -144,7 +144,7 @@ class Timing:
 
 
 def timings(
-    texts: Sequence[str], contenders: Sequence[Settings], progress: Progress = silent
+    texts: Sequence[str], all_settings: Sequence[Settings], progress: Progress = silent
 ) -> list[Timing]:
     """Whole runs with nothing cached: on more and more documents, then on more of each."""
     rows = distinct_documents(texts).rows[:MOST_DOCUMENTS]
@@ -153,7 +153,7 @@ def timings(
     parts = [("documents", drawn[: round(share * len(drawn))]) for share in _FRACTIONS]
     parts += [("words", [_opening(text, share) for text in some]) for share in _FRACTIONS]
     # The first run of a method pays for its imports, so it is done twice and counted once.
-    work, found = list(product([parts[0], *parts], contenders)), []
+    work, found = list(product([parts[0], *parts], all_settings)), []
     for done, (((grown, part), settings), report) in enumerate(rounds_of(work, "Timing", progress)):
         started = perf_counter()
         try:
@@ -164,7 +164,7 @@ def timings(
             if part == some:
                 raise
             continue  # So small a part may have no words.
-        if done >= len(contenders):
+        if done >= len(all_settings):
             found.append(Timing(grown, settings, len(part), words, perf_counter() - started))
     return found
 

@@ -20,9 +20,22 @@ from cedl_core.study.hierarchy import branches, by_subtopic
 from cedl_core.study.layout import Points, layout_key
 
 
+@dataclass(frozen=True)
+class Code:
+    """A cluster's entry in the codebook."""
+
+    cluster: Cluster
+    definition: str
+    count: int
+    count_with_further: int
+    examples: tuple[str, ...]
+    subtopics: tuple[tuple[tuple[str, ...], int], ...]
+    """Each subtopic's labels below the cluster's, and its count."""
+
+
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """A snapshot, so that an edit made while a file is being written cannot tear it."""
+    """A snapshot, so that an edit made while a file is being written does not reach it."""
 
     name: str
     corpus: Corpus
@@ -30,7 +43,7 @@ class Findings:
     entry: StudyRun
     quotes: Quotes | None
     by: tuple[Grouping, ...] = ()
-    """The crosstabs that the user asked for. There are no others."""
+    """The crosstabs that the user asked for. An export shows no other column."""
     points: Points | None = None
     """The map, if one has been laid out."""
     assigned: bool = False
@@ -73,69 +86,42 @@ class Findings:
         asked = (self.breakdown(each.groups_in(self.corpus)) for each in dict.fromkeys(self.by))
         return [each for each in asked if each.total]
 
+    @cached_property
+    def codes(self) -> list[Code]:
+        """The codebook, the largest cluster first."""
+        clustering, quotes = self.clustering, self.quotes
+        further = Counter(chain.from_iterable(clustering.also_in.values()))
+        below = [each for each in branches(clustering) if each.path] if clustering.subtopics else []
+        codes = [
+            Code(
+                cluster,
+                clustering.definitions.get(cluster.number, ""),
+                clustering.sizes[cluster.number],
+                clustering.sizes[cluster.number] + further[cluster.number],
+                tuple(each.text for each in quotes.of_cluster(cluster.number)) if quotes else (),
+                tuple((sub.path, len(sub.rows)) for sub in below if sub.cluster == cluster.number),
+            )
+            for cluster in clustering.clusters
+        ]
+        return sorted(codes, key=lambda code: -code.count)
 
-@dataclass(frozen=True)
-class Code:
-    cluster: Cluster
-    definition: str
-    count: int
-    count_with_further: int
-    examples: tuple[str, ...]
-    subtopics: tuple[tuple[tuple[str, ...], int], ...]
-    """Each one's labels below the cluster's, and its count."""
-
-
-@dataclass(frozen=True)
-class Codebook:
-    codes: tuple[Code, ...]
-    """The largest first."""
-    unplaced: tuple[tuple[str, int], ...]
-    """Each reason for being in no cluster, and its count."""
-    rows: int
-    """Without the duplicates that were left out."""
-    noun: str
-    duplicates: int
-    doubtful: int
+    @cached_property
+    def unplaced(self) -> list[tuple[str, int]]:
+        """Each reason for being in no cluster, and its count."""
+        return Counter(r for r in self.clustering.reasons.values() if r != DUPLICATE).most_common()
 
     @property
     def has_further(self) -> bool:
         return any(code.count_with_further > code.count for code in self.codes)
 
     @property
-    def base(self) -> str:
-        said = f"Base: all {self.rows:,} {self.noun}s"
+    def base_statement(self) -> str:
+        said = f"Base: all {self.base:,} {self.corpus.noun}s"
         if self.duplicates:
             said += f" that remain without {counted(self.duplicates, 'duplicate')}"
-        if self.doubtful:
-            said += f", including {counted(self.doubtful, 'added one')} flagged as doubtful"
+        if doubtful := int(self.clustering.doubtful.sum()):
+            said += f", including {counted(doubtful, 'added one')} flagged as doubtful"
         said += ". Each counts in its main cluster only"
         if not self.has_further:
             return f"{said}; none has a further cluster."
         return f"{said}, except in the figures “with further”, where further clusters count too."
-
-
-def codebook_of(findings: Findings) -> Codebook:
-    clustering, quotes = findings.clustering, findings.quotes
-    further = Counter(chain.from_iterable(clustering.also_in.values()))
-    below = [each for each in branches(clustering) if each.path] if clustering.subtopics else []
-    codes = [
-        Code(
-            cluster,
-            clustering.definitions.get(cluster.number, ""),
-            clustering.sizes[cluster.number],
-            clustering.sizes[cluster.number] + further[cluster.number],
-            tuple(each.text for each in quotes.of_cluster(cluster.number)) if quotes else (),
-            tuple((each.path, len(each.rows)) for each in below if each.cluster == cluster.number),
-        )
-        for cluster in clustering.clusters
-    ]
-    codes.sort(key=lambda code: -code.count)
-    unplaced = Counter(why for why in clustering.reasons.values() if why != DUPLICATE)
-    return Codebook(
-        tuple(codes),
-        tuple(unplaced.most_common()),
-        findings.base,
-        findings.corpus.noun,
-        findings.duplicates,
-        int(clustering.doubtful.sum()),
-    )

@@ -1,23 +1,29 @@
-"""A paragraph that says what was really done, for the methods section of a paper."""
+"""What was done, for a methods section: a paragraph, and the settings, edits and versions."""
 
+import platform
+import re
+import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from importlib import metadata
+from pathlib import PureWindowsPath
 
 import numpy as np
 
+from cedl_core.app_folder import APP_FOLDER
 from cedl_core.assignment.placement import TINY, Placer
 from cedl_core.corpus.model import quoted
 from cedl_core.corpus.passages import DOCUMENT_NUMBER, is_passages
+from cedl_core.evaluation.comparison import setting_text
 from cedl_core.export.findings import Findings
-from cedl_core.export.provenance import encoder_name, own_version, reading_notes
 from cedl_core.methods import Run
-from cedl_core.settings import Seed
+from cedl_core.settings import DECLARATIONS, Seed, method_name
 from cedl_core.study import StudyRun
 from cedl_core.study.edits.of_rows import DUPLICATE_EDITS, counted
 from cedl_core.study.edits.quotes import masked
 from cedl_core.study.edits.split import Refit
-from cedl_core.text.embeddings.encoder import MOST_TOKENS, is_english_encoder
+from cedl_core.text.embeddings.encoder import MOST_TOKENS, REPOSITORY, REVISION, is_english_encoder
 from cedl_core.text.embeddings.encoder_input import KEYWORDS, OPENING, READ_WHOLE, are_cut
 from cedl_core.text.embeddings.projection import estimates_half
 from cedl_core.text.landmarks import landmark_limit
@@ -29,10 +35,12 @@ _EDITS = {
     "SetAside": "setting documents aside", "Refit": "refitting all but pinned clusters",
     "ChangeQuotes": "swapping or dropping quotes",
 }  # fmt: skip
+_NAMED = re.compile(r"“(.*?)”", re.DOTALL)
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "simplemma", "textblob", "stopwordsiso")
 
 
 @dataclass(frozen=True)
-class Account:
+class MethodDescription:
     name: str
     citation: str
     reference: str
@@ -116,8 +124,8 @@ def _allocation(run: Run) -> str:
     return f"Documents joined the labels that they matched; any that matched none {rest}."
 
 
-ACCOUNTS = {
-    "cedl": Account(
+DESCRIPTIONS = {
+    "cedl": MethodDescription(
         "descriptive clustering in a co-embedded space",
         "Mu et al., 2016",
         "Mu, T., Goulermas, J. Y., Korkontzelos, I., & Ananiadou, S. (2016). Descriptive document "
@@ -125,21 +133,21 @@ ACCOUNTS = {
         "Journal of the Association for Information Science and Technology, 67(1).",
         _cedl,
     ),
-    "genetic": Account(
+    "genetic": MethodDescription(
         "genetic co-clustering",
         "Balbi et al., 2010",
         "Balbi, S., Miele, R., & Scepi, G. (2010). Clustering of documents from a two-way "
         "viewpoint. Proceedings of JADT 2010.",
         _genetic,
     ),
-    "dkm": Account(
+    "dkm": MethodDescription(
         "descriptive k-means",
         "Weiss, 2006",
         "Weiss, D. (2006). Descriptive clustering as a method for exploring text collections. "
         "PhD dissertation, Poznan University of Technology.",
         _dkm,
     ),
-    "lingo": Account(
+    "lingo": MethodDescription(
         "Lingo",
         "Osiński et al., 2004",
         "Osiński, S., Stefanowski, J., & Weiss, D. (2004). Lingo: Search results clustering "
@@ -151,41 +159,40 @@ ACCOUNTS = {
 
 
 def methods_paragraph(findings: Findings) -> str:
-    """Each step is told only if it applied to this run."""
+    """A step is described only if it applied to this run."""
     run = findings.entry.run
     sentences = [
         _opening(findings),
-        *(() if findings.assigned else _material(findings)),
-        *representation(findings),
-        ACCOUNTS[run.settings.method].describe(run),
-        *_steering(findings),
+        *(() if findings.assigned else _texts(findings)),
+        *_representation(findings),
+        DESCRIPTIONS[run.settings.method].describe(run),
+        *_user_input(findings),
         _cluster_count(findings),
         *_placing(findings),
-        *_additions(findings),
-        *_editing(findings),
+        *_changes(findings),
         *_outcome(findings),
-        *(_material(findings) if findings.assigned else ()),
+        *(_texts(findings) if findings.assigned else ()),
     ]
     return " ".join(sentences)
 
 
-def references(findings: Findings) -> list[str]:
-    return [ACCOUNTS[findings.entry.run.settings.method].reference]
+def reference(findings: Findings) -> str:
+    return DESCRIPTIONS[findings.entry.run.settings.method].reference
 
 
 def _opening(findings: Findings) -> str:
     settings = findings.entry.run.settings
-    account = ACCOUNTS[settings.method]
+    method = DESCRIPTIONS[settings.method]
     preset = "as published" if settings.as_published else "in the software’s adapted form"
     texts = counted(findings.entry.fitted_rows, findings.corpus.noun)
     return (
         f"We grouped {texts} with the CEDL software (version "
-        f"{own_version()}), using {account.name} ({account.citation}) {preset} "
+        f"{_own_version()}), using {method.name} ({method.citation}) {preset} "
         f"(preset “{settings.preset}”, random seed {settings.seed})."
     )
 
 
-def _material(findings: Findings) -> Iterator[str]:
+def _texts(findings: Findings) -> Iterator[str]:
     corpus = findings.corpus
     if corpus.is_table:
         yield f"The text was that of {quoted(corpus.text_columns)}."
@@ -198,18 +205,17 @@ def _material(findings: Findings) -> Iterator[str]:
             f"The passages were cut from {documents}, at the ends of paragraphs or sentences where "
             f"possible, and average {length:,.0f} characters."
         )
-    yield from (note for note in reading_notes(findings) if "left out" in note)
+    yield from (note for note in _reading_notes(findings) if "left out" in note)
 
 
-def _steering(findings: Findings) -> Iterator[str]:
+def _user_input(findings: Findings) -> Iterator[str]:
     settings = findings.entry.run.settings
+    preferred = settings.preferred_phrases if settings.uses("preferred_phrases") else ()
     given = {
         "stop-list term": settings.stop_words,
         "synonym set": settings.synonyms,
         "candidate phrase": settings.phrases,
-        "preferred phrase": settings.preferred_phrases
-        if settings.uses("preferred_phrases")
-        else (),
+        "preferred phrase": preferred,
     }
     if listed := [counted(len(entries), noun) for noun, entries in given.items() if entries]:
         yield f"We supplied {', '.join(listed)}."
@@ -252,13 +258,10 @@ def _placing(findings: Findings) -> Iterator[str]:
     )
 
 
-def _additions(findings: Findings) -> Iterator[str]:
+def _changes(findings: Findings) -> Iterator[str]:
     if added := findings.entry.added_rows:
         more = counted(added, f"further {findings.corpus.noun}")
         yield f"After the fit we added {more}, which a classifier placed without a refit."
-
-
-def _editing(findings: Findings) -> Iterator[str]:
     edits = [each for each in findings.entry.edits if not isinstance(each, DUPLICATE_EDITS)]
     if not edits:
         yield "The result was not edited."
@@ -289,8 +292,8 @@ def _outcome(findings: Findings) -> Iterator[str]:
         yield f"We flagged {counted(doubtful, 'added text')} as doubtful, for a poor fit."
 
 
-def representation(findings: Findings) -> Iterator[str]:
-    run, encoder = findings.entry.run, encoder_name(findings)
+def _representation(findings: Findings) -> Iterator[str]:
+    run, encoder = findings.entry.run, _encoder_name(findings)
     vectoriser = run.features.vectoriser
     words = (
         f"The texts ({vectoriser.language.name}), less any markup, addresses and copyright "
@@ -335,3 +338,61 @@ def _estimates(entry: StudyRun) -> Iterator[str]:
         f"The encoder read {read}; the others’ encodings were estimated from their words by ridge "
         "regression."
     )
+
+
+def notes(findings: Findings) -> list[str]:
+    return [*_reading_notes(findings), *findings.clustering.notes]
+
+
+def _reading_notes(findings: Findings) -> list[str]:
+    """The corpus's notes, but for those that name a column or value the user did not choose."""
+    chosen = {*findings.corpus.text_columns, *(each.groups.column for each in findings.breakdowns)}
+    return [note for note in findings.corpus.notes if chosen.issuperset(_NAMED.findall(note))]
+
+
+def edits(findings: Findings) -> list[str]:
+    """They are masked, because a description may quote the opening of a seed's example."""
+    return [masked(edit.description) for edit in findings.entry.edits]
+
+
+def settings_used(findings: Findings) -> list[tuple[str, str]]:
+    """Each setting that bears on the method, with the value that an automatic one took."""
+    settings, resolved = findings.entry.run.settings, findings.clustering.resolved
+    named = {"method": method_name(settings.method), "encoder": _encoder_name(findings)}
+    rows = [("Text columns", ", ".join(findings.corpus.text_columns))]
+    for name, declaration in DECLARATIONS.items():
+        value = named.get(name, getattr(settings, name))
+        if not settings.uses(name):
+            continue
+        if value is None and resolved.get(name) is not None:
+            rows.append((declaration.title, f"{setting_text(resolved[name])} (automatic)"))
+        elif value is not None and value != ():
+            rows.append((declaration.title, setting_text(value)))
+    for seed in settings.seeds:
+        examples = f"{len(seed.examples):,} example documents" if seed.examples else ""
+        rows.append(("Seeded cluster", ", ".join(filter(None, (seed.phrase, examples)))))
+    return rows
+
+
+def _encoder_name(findings: Findings) -> str | None:
+    """None where none was used. A folder is given by its last name, as its path is private."""
+    run = findings.entry.run
+    if not run.features.vectoriser.encoded:
+        return None
+    if run.settings.encoder:
+        return PureWindowsPath(run.settings.encoder).name
+    return f"{REPOSITORY}, revision {REVISION[:7]}"
+
+
+def versions(findings: Findings) -> list[tuple[str, str]]:
+    encoding = ("onnxruntime", "tokenizers") if _encoder_name(findings) else ()
+    libraries = [(name, metadata.version(name)) for name in (*_LIBRARIES, *encoding)]
+    return [("CEDL", _own_version()), ("Python", platform.python_version()), *libraries]
+
+
+def _own_version() -> str:
+    """A checkout runs without being installed."""
+    project = APP_FOLDER / "pyproject.toml"
+    if project.exists():
+        return tomllib.loads(project.read_text(encoding="utf-8"))["project"]["version"]
+    return metadata.version("cedl")

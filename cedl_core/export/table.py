@@ -3,7 +3,7 @@
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from json.encoder import encode_basestring
@@ -12,7 +12,7 @@ from typing import BinaryIO
 import numpy as np
 import pandas as pd
 
-from cedl_core.clustering import UNPLACED, Clustering
+from cedl_core.clustering import UNPLACED
 from cedl_core.corpus.tables.cells import JOINER, fresh_names, text_column
 from cedl_core.export.findings import Findings
 
@@ -22,7 +22,6 @@ _BATCH = 50_000
 _MOST_DIGITS = 15
 """What a spreadsheet or a browser keeps of a number."""
 _SIGN = r"[=+\-@＝＋－＠]"
-_FORMULA = rf"\s*{_SIGN}"
 # A signed amount, or signs alone, as in "-" for "no answer" and "++" on a rating scale.
 _HARMLESS = r"\s*(?:[-+][$€£]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)? ?[%€]?|[-+]+)\s*"
 # Where the separator is a semicolon, Excel honours only a quote that follows one. So it also begins
@@ -37,7 +36,7 @@ _LINE_ENDS = ("\x85", "\u2028", "\u2029")
 
 
 def result_table(findings: Findings) -> pd.DataFrame:
-    clustering = findings.clustering
+    clustering, names = findings.clustering, added_names(findings)
     labels = clustering.row_labels()
     phrases = {cluster.number: JOINER.join(cluster.phrases) for cluster in clustering.clusters}
     further = {row: JOINER.join(map(str, also)) for row, also in clustering.also_in.items()}
@@ -46,20 +45,21 @@ def result_table(findings: Findings) -> pd.DataFrame:
         "cluster_label": text_column(labels),
         "cluster_phrases": pd.Series(clustering.assignments).map({**phrases, UNPLACED: ""}),
         "cluster_score": np.round(clustering.scores, 4),
-        "also_in": _sparse(further, len(labels)),
+        "also_in": text_column([further.get(row, "") for row in range(len(labels))]),
     }
-    if clustering.subtopics:
-        columns["cluster_path"] = _paths(clustering, labels)
-    if _has_added_rows(findings):
+    if "cluster_path" in names:
+        paths = ((label, *clustering.subtopics.get(row, ())) for row, label in enumerate(labels))
+        columns["cluster_path"] = text_column(list(map(PATH_JOINER.join, paths)))
+    if "cluster_doubtful" in names:
         columns["cluster_doubtful"] = text_column(np.where(clustering.doubtful, "yes", "").tolist())
-    added = pd.DataFrame(columns).rename(columns=added_names(findings))
+    added = pd.DataFrame(columns).rename(columns=names)
     return pd.concat([findings.corpus.table.reset_index(drop=True), added], axis=1)
 
 
 def added_names(findings: Findings) -> dict[str, str]:
     """What each added column is called. An input column keeps its name, and ours is numbered."""
     wanted = [*_ADDED, *["cluster_path"] * bool(findings.clustering.subtopics)]
-    wanted += ["cluster_doubtful"] * _has_added_rows(findings)
+    wanted += ["cluster_doubtful"] * bool(findings.assigned or findings.entry.added_rows)
     return fresh_names(wanted, findings.corpus.table)
 
 
@@ -76,23 +76,10 @@ def batches(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
     return (table.iloc[start : start + _BATCH] for start in range(0, len(table), _BATCH))
 
 
-def _has_added_rows(findings: Findings) -> bool:
-    return findings.assigned or bool(findings.entry.added_rows)
-
-
-def _sparse(by_row: Mapping[int, str], rows: int) -> pd.Series:
-    return text_column([by_row.get(row, "") for row in range(rows)])
-
-
-def _paths(clustering: Clustering, labels: list[str]) -> pd.Series:
-    below = clustering.subtopics
-    return text_column(
-        [PATH_JOINER.join((label, *below.get(row, ()))) for row, label in enumerate(labels)]
-    )
-
-
 def are_numbers(cells: pd.Series) -> pd.Series:
-    """Beside a code such as 007 or a 19-digit id, other runs of digits are codes too."""
+    """Which texts are numbers. Beside 007 or a 19-digit id, other runs of digits are codes too."""
+    if not pd.api.types.is_string_dtype(cells):
+        return pd.Series(False, cells.index)
     shaped = cells.str.fullmatch(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
     if not shaped.any():
         return shaped
@@ -102,27 +89,28 @@ def are_numbers(cells: pd.Series) -> pd.Series:
 
 
 def write_csv(findings: Findings, file: BinaryIO) -> None:
-    file.writelines(_pieces(result_table(findings)))
+    """CSV that Excel opens with its accents right, and runs no formula from."""
+    file.writelines(_csv_chunks(result_table(findings)))
 
 
 def table_bytes(table: pd.DataFrame) -> bytes:
-    return b"".join(_pieces(table))
+    return b"".join(_csv_chunks(table))
 
 
-def _pieces(table: pd.DataFrame) -> Iterator[bytes]:
+def _csv_chunks(table: pd.DataFrame) -> Iterator[bytes]:
     """Quotes many cells at a time, which is several times faster than the csv module."""
     yield codecs.BOM_UTF8  # Without it, Excel reads the locale's encoding.
-    yield f"{','.join(_fields(pd.Series(table.columns)))}\r\n".encode()
+    yield f"{','.join(_csv_fields(pd.Series(table.columns)))}\r\n".encode()
     for batch in batches(table):
-        rows = zip(*_columns(batch), strict=True)
+        rows = zip(*_csv_columns(batch), strict=True)
         yield "\r\n".join([*map(",".join, rows), ""]).encode()
 
 
-def _columns(batch: pd.DataFrame) -> Iterator[list[str]]:
+def _csv_columns(batch: pd.DataFrame) -> Iterator[list[str]]:
     """The text is quoted as one long column, so that a wide table costs no more than a tall one."""
     columns = [(cells, pd.api.types.is_numeric_dtype(cells)) for _, cells in batch.items()]
     texts = [cells for cells, is_numeric in columns if not is_numeric]
-    fields = iter(_fields(pd.concat(texts, ignore_index=True)) if texts else ())
+    fields = iter(_csv_fields(pd.concat(texts, ignore_index=True)) if texts else ())
     for cells, is_numeric in columns:
         if is_numeric:
             yield [str(number) if number == number else "" for number in cells.tolist()]
@@ -130,18 +118,18 @@ def _columns(batch: pd.DataFrame) -> Iterator[list[str]]:
             yield list(islice(fields, len(batch)))
 
 
-def _fields(cells: pd.Series) -> list[str]:
-    cells = _defused(cells.astype("str"))
+def _csv_fields(cells: pd.Series) -> list[str]:
+    cells = _without_formulas(cells.astype("str"))
     if (special := cells.str.contains(_QUOTED)).any():
         cells = cells.mask(special, '"' + cells.str.replace('"', '""') + '"')
     return cells.to_numpy(object).tolist()
 
 
-def _defused(cells: pd.Series) -> pd.Series:
+def _without_formulas(cells: pd.Series) -> pd.Series:
     """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
     if (split := cells.str.contains(_BREAK + _SIGN)).any():
         cells = cells.mask(split, cells[split].str.replace(_INNER_FORMULA, r"\1'", regex=True))
-    if not (risky := cells.str.match(_FORMULA)).any():
+    if not (risky := cells.str.lstrip().str.contains(f"^{_SIGN}")).any():
         return cells
     return cells.mask(risky & ~cells.str.fullmatch(_HARMLESS), "'" + cells)
 
@@ -149,7 +137,7 @@ def _defused(cells: pd.Series) -> pd.Series:
 def write_json_lines(findings: Findings, file: BinaryIO) -> None:
     """Encodes a column at a time, which is several times faster than a row at a time."""
     table = result_table(findings)
-    encoders = _encoders(findings, table)
+    encoders = _json_encoders(findings, table)
     keys = (encode_basestring(name).replace("%", "%%") for name in table)
     line = "{" + ", ".join(f"{key}: %s" for key in keys) + "}\n"
     for batch in batches(table):
@@ -160,11 +148,12 @@ def write_json_lines(findings: Findings, file: BinaryIO) -> None:
         file.write(text.encode())
 
 
-def _encoders(findings: Findings, table: pd.DataFrame) -> dict[str, Callable[..., str]]:
+def _json_encoders(findings: Findings, table: pd.DataFrame) -> dict[str, Callable[..., str]]:
     corpus, added = findings.corpus, added_names(findings)
     encoders: dict[str, Callable[..., str]] = dict.fromkeys(table, encode_basestring)
-    for name, cells in corpus.table.items():
-        if name not in (*corpus.text_columns, corpus.id_column) and _holds_numbers(cells):
+    for name in set(corpus.table) - {*corpus.text_columns, corpus.id_column}:
+        filled = corpus.table[name][corpus.table[name] != ""]
+        if len(filled) and are_numbers(filled).all():
             encoders[name] = lambda cell: cell or "null"
     phrases = {JOINER.join(each.phrases): each.phrases for each in findings.clustering.clusters}
     if doubtful := added.get("cluster_doubtful"):
@@ -177,8 +166,3 @@ def _encoders(findings: Findings, table: pd.DataFrame) -> dict[str, Callable[...
         ),
         added["also_in"]: lambda cell: f"[{cell.replace(JOINER, ', ')}]",
     }
-
-
-def _holds_numbers(cells: pd.Series) -> bool:
-    filled = cells[cells != ""]
-    return not filled.empty and bool(are_numbers(filled).all())

@@ -8,16 +8,15 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
-import xlsxwriter
+from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from cedl_core.corpus.passages import document_mix, document_names, is_passages
 from cedl_core.corpus.tables.cells import JOINER, fresh_names, text_column
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.crosstab import COUNT, OF_CLUSTER, OF_GROUP, Breakdown
-from cedl_core.export import provenance
-from cedl_core.export.findings import Codebook, Findings, codebook_of
-from cedl_core.export.methods_text import methods_paragraph, references
+from cedl_core.export import methods_text
+from cedl_core.export.findings import Findings
 from cedl_core.export.table import PATH_JOINER, are_numbers, batches, renaming_notes, result_table
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.quotes import QUOTES
@@ -43,59 +42,57 @@ WHOLE = style(num_format="#,##0", valign="top")
 PERCENT = style(num_format="0.0%", valign="top")
 
 
-class Book:
-    def __init__(self, file: BinaryIO) -> None:
-        self.workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True})
-        self._formats: dict[Style, Any] = {(): None}
-
-    def format(self, style: Style) -> Any:
-        if style not in self._formats:
-            self._formats[style] = self.workbook.add_format(dict(style))
-        return self._formats[style]
-
-    def sheet(self, wanted: str, widths: Iterable[float]) -> "Sheet":
-        """Named as near to `wanted` as Excel allows."""
-        taken = {each.name.casefold() for each in self.workbook.worksheets()}
-        stem = re.sub(r"[\[\]:*?/\\'\x00-\x1f\U00010000-\U0010ffff]", " ", wanted)
-        endings = ("", *(f" {number}" for number in range(2, len(taken) + 2)))
-        names = (stem[: _LONGEST_NAME - len(ending)].strip() + ending for ending in endings)
-        worksheet = self.workbook.add_worksheet(next(n for n in names if n.casefold() not in taken))
-        for column, width in enumerate(widths):
-            worksheet.set_column(column, column, width)
-        return Sheet(self, worksheet)
+def write(findings: Findings, file: BinaryIO) -> None:
+    book = Workbook(file, {"constant_memory": True, "use_zip64": True})
+    notes = _add_documents(book, result_table(findings))
+    _add_codebook(book, findings, [*renaming_notes(findings), *notes])
+    for breakdown in findings.breakdowns:
+        _add_crosstab(book, breakdown)
+    if is_passages(findings.corpus):
+        _add_mix(book, findings)
+    _add_method(book, findings)
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None  # The OSError itself, such as a full disk.
 
 
 class Sheet:
-    """Filled from the top, a row at a time."""
+    """Filled from the top, a row at a time. Text stays text, and none of it is cut off."""
 
-    def __init__(self, book: Book, worksheet: Any) -> None:
-        self.book, self.worksheet, self.row = book, worksheet, 0
+    def __init__(self, book: Workbook, name: str, widths: Iterable[float]) -> None:
+        self.worksheet, self.row = book.add_worksheet(_allowed_name(book, name)), 0
+        self._format = cache(lambda look: book.add_format(dict(look)) if look else None)
+        for column, width in enumerate(widths):
+            self.worksheet.set_column(column, column, width)
 
-    def line(self, text: str = "", style: Style = ()) -> None:
-        self.add([(text, style)])
+    def line(self, text: str = "", look: Style = ()) -> None:
+        self.add([(text, look)])
 
     def add(self, cells: Iterable[tuple[str | float, Style]]) -> None:
-        """A text too long for one cell runs on into the next."""
+        """A text too long for one cell runs on into the next. NaN leaves a cell empty."""
         column = 0
         for value, look in cells:
-            if isinstance(value, str):
-                for piece in pieces(value):
-                    self._write_text(column, piece, self.book.format(look))
-                    column += 1
-                continue
-            if value == value:  # NaN leaves the cell empty.
-                self.worksheet.write_number(self.row, column, value, self.book.format(look))
-            column += 1
+            for piece in _pieces(value) if isinstance(value, str) else [value]:
+                if isinstance(piece, str):
+                    write = self.worksheet.write_string if piece else self.worksheet.write_blank
+                    write(self.row, column, piece, self._format(look))
+                elif piece == piece:
+                    self.worksheet.write_number(self.row, column, piece, self._format(look))
+                column += 1
         self.row += 1
 
-    def _write_text(self, column: int, text: str, look: Any) -> None:
-        if text:
-            self.worksheet.write_string(self.row, column, text, look)
-        else:
-            self.worksheet.write_blank(self.row, column, None, look)
+
+def _allowed_name(book: Workbook, wanted: str) -> str:
+    """The name for a new sheet that is nearest to `wanted` among those that Excel allows."""
+    taken = {each.name.casefold() for each in book.worksheets()}
+    stem = re.sub(r"[\[\]:*?/\\'\x00-\x1f\U00010000-\U0010ffff]", " ", wanted)
+    endings = ("", *(f" {number}" for number in range(2, len(taken) + 2)))
+    names = (stem[: _LONGEST_NAME - len(ending)].strip() + ending for ending in endings)
+    return next(name for name in names if name.casefold() not in taken)
 
 
-def pieces(text: str) -> list[str]:
+def _pieces(text: str) -> list[str]:
     """The text in parts that each fit a cell. Excel counts an emoji as two characters."""
     if len(text) <= MOST_CHARACTERS // 2:
         return [text]
@@ -111,7 +108,7 @@ _FILLS = {1: style(bg_color="#D3E5F5"), -1: style(bg_color="#F9DFCC"), 0: ()}
 _RIGHT = style(align="right")
 
 
-def add_documents(book: Book, table: pd.DataFrame) -> list[str]:
+def _add_documents(book: Workbook, table: pd.DataFrame) -> list[str]:
     """Returns notes on what had to be spread over several cells or sheets."""
     table, notes = _within_cell_limit(table)
     if len(table.columns) > MOST_COLUMNS:
@@ -119,7 +116,7 @@ def add_documents(book: Book, table: pd.DataFrame) -> list[str]:
             f"A workbook holds {MOST_COLUMNS:,} columns and this table has "
             f"{len(table.columns):,}. Export it as CSV or JSON Lines."
         )
-    numbers = pd.DataFrame({name: _numeric(cells) for name, cells in table.items()})
+    numbers = pd.DataFrame({name: are_numbers(cells) for name, cells in table.items()})
     for start in range(0, len(table), MOST_ROWS):
         rows = slice(start, start + MOST_ROWS)
         _add_sheet(book, table.iloc[rows], numbers.iloc[rows])
@@ -135,7 +132,7 @@ def _within_cell_limit(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
         columns[name] = cells
         if not pd.api.types.is_string_dtype(cells) or cells.str.len().max() <= MOST_CHARACTERS // 2:
             continue
-        parts = [pieces(cell) for cell in cells.tolist()]
+        parts = [_pieces(cell) for cell in cells.tolist()]
         wanted = [f"{name} (part {part + 1})" for part in range(1, max(map(len, parts)))]
         further = list(fresh_names(wanted, table).values())
         for part, title in enumerate([name, *further]):
@@ -148,14 +145,8 @@ def _within_cell_limit(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     return pd.DataFrame(columns), notes
 
 
-def _numeric(cells: pd.Series) -> pd.Series:
-    if pd.api.types.is_string_dtype(cells):
-        return are_numbers(cells)
-    return pd.Series(False, cells.index)
-
-
-def _add_sheet(book: Book, table: pd.DataFrame, numbers: pd.DataFrame) -> None:
-    sheet = book.sheet("Documents", (_width(cells) for _, cells in table.head(200).items()))
+def _add_sheet(book: Workbook, table: pd.DataFrame, numbers: pd.DataFrame) -> None:
+    sheet = Sheet(book, "Documents", (_width(cells) for _, cells in table.head(200).items()))
     sheet.add((name, HEADER) for name in table)
     sheet.worksheet.freeze_panes(1, 0)
     sheet.worksheet.autofilter(0, 0, len(table), len(table.columns) - 1)
@@ -182,9 +173,42 @@ def _width(cells: pd.Series) -> float:
     return float(np.clip(max(longest, len(str(cells.name)) + 2) + 2, *_WIDTHS))
 
 
-def add_crosstab(book: Book, breakdown: Breakdown) -> None:
+def _add_codebook(book: Workbook, findings: Findings, notes: Sequence[str]) -> None:
+    figures = ["n", "%", *["n with further", "% with further"] * findings.has_further]
+    examples = [f"Example {number + 1}" for number in range(QUOTES)]
+    sheet = Sheet(book, "Codebook", [8, 28, 36, 32, *[9] * len(figures), *[55] * QUOTES])
+
+    def add(number: int | str, label: str, counts: Sequence[int], *texts: str) -> None:
+        cells: list[tuple[str | float, Style]] = [(number, WHOLE), (label, BOLD + WRAPPED)]
+        cells += [(text, WRAPPED) for text in texts[:2] or ("", "")]
+        for count in counts[: len(figures) // 2]:
+            cells += [(count, WHOLE), (count / findings.base, PERCENT)]
+        sheet.add([*cells, *((text, WRAPPED) for text in texts[2:])])
+
+    heads = ("Cluster", "Label", "Definition", "Phrases", *figures, *examples)
+    sheet.add((head, HEADER + WRAPPED) for head in heads)
+    sheet.worksheet.freeze_panes(1, 2)
+    for code in findings.codes:
+        cluster, counts = code.cluster, (code.count, code.count_with_further)
+        phrases = JOINER.join(cluster.phrases)
+        add(cluster.number, cluster.label, counts, code.definition, phrases, *code.examples)
+    for reason, count in findings.unplaced:
+        add(-1, reason, (count,))
+    add("", "All", (findings.base,))
+    if any(code.subtopics for code in findings.codes):
+        sheet.line()
+        sheet.line("Subclusters", BOLD)
+    for code in findings.codes:
+        for path, count in code.subtopics:
+            add(code.cluster.number, PATH_JOINER.join((code.cluster.label, *path)), (count,))
+    sheet.line()
+    for note in (findings.base_statement, *notes):
+        sheet.line(note, NOTE)
+
+
+def _add_crosstab(book: Workbook, breakdown: Breakdown) -> None:
     groups = breakdown.groups
-    sheet = book.sheet(f"By {groups.column}", [8, 36, *[13] * (len(groups.names) + 1)])
+    sheet = Sheet(book, f"By {groups.column}", [8, 36, *[13] * (len(groups.names) + 1)])
     sheet.line(f"Clusters by {groups.column}", TITLE)
     for note in (*wording.reading_notes(breakdown), wording.MARKS_KEY):
         sheet.line(note, NOTE)
@@ -236,57 +260,9 @@ def _add_table(
     sheet.add([("", ()), (f"{breakdown.title_of(COUNT)} in the group", BOLD), *bases])
 
 
-def write(findings: Findings, file: BinaryIO) -> None:
-    book = Book(file)
-    notes = add_documents(book, result_table(findings))
-    _add_codebook(book, codebook_of(findings), [*renaming_notes(findings), *notes])
-    for breakdown in findings.breakdowns:
-        add_crosstab(book, breakdown)
-    if is_passages(findings.corpus):
-        _add_mix(book, findings)
-    _add_method(book, findings)
-    try:
-        book.workbook.close()
-    except FileCreateError as error:
-        raise error.args[0] from None  # The OSError itself, such as a full disk.
-
-
-def _add_codebook(book: Book, codebook: Codebook, notes: Sequence[str]) -> None:
-    figures = ["n", "%", *["n with further", "% with further"] * codebook.has_further]
-    examples = [f"Example {number + 1}" for number in range(QUOTES)]
-    sheet = book.sheet("Codebook", [8, 28, 36, 32, *[9] * len(figures), *[55] * QUOTES])
-
-    def add(number: int | str, label: str, counts: Sequence[int], *texts: str) -> None:
-        cells: list[tuple[str | float, Style]] = [(number, WHOLE), (label, BOLD + WRAPPED)]
-        cells += [(text, WRAPPED) for text in texts[:2] or ("", "")]
-        for count in counts[: len(figures) // 2]:
-            cells += [(count, WHOLE), (count / codebook.rows, PERCENT)]
-        sheet.add([*cells, *((text, WRAPPED) for text in texts[2:])])
-
-    heads = ("Cluster", "Label", "Definition", "Phrases", *figures, *examples)
-    sheet.add((head, HEADER + WRAPPED) for head in heads)
-    sheet.worksheet.freeze_panes(1, 2)
-    for code in codebook.codes:
-        cluster, counts = code.cluster, (code.count, code.count_with_further)
-        phrases = JOINER.join(cluster.phrases)
-        add(cluster.number, cluster.label, counts, code.definition, phrases, *code.examples)
-    for reason, count in codebook.unplaced:
-        add(-1, reason, (count,))
-    add("", "All", (codebook.rows,))
-    if any(code.subtopics for code in codebook.codes):
-        sheet.line()
-        sheet.line("Subclusters", BOLD)
-    for code in codebook.codes:
-        for path, count in code.subtopics:
-            add(code.cluster.number, PATH_JOINER.join((code.cluster.label, *path)), (count,))
-    sheet.line()
-    for note in (codebook.base, *notes):
-        sheet.line(note, NOTE)
-
-
-def _add_mix(book: Book, findings: Findings) -> None:
+def _add_mix(book: Workbook, findings: Findings) -> None:
     mix, labels = document_mix(findings.corpus, findings.clustering), findings.clustering.labels
-    sheet = book.sheet("Mix by document", [40, *[14] * len(labels)])
+    sheet = Sheet(book, "Mix by document", [40, *[14] * len(labels)])
     sheet.add((head, HEADER + WRAPPED) for head in ("Document", *labels.values()))
     sheet.worksheet.freeze_panes(1, 1)
     for name, shares in zip(document_names(findings.corpus), mix.to_numpy(), strict=True):
@@ -295,15 +271,17 @@ def _add_mix(book: Book, findings: Findings) -> None:
     sheet.line("Base: each document’s characters. Further clusters do not count.", NOTE)
 
 
-def _add_method(book: Book, findings: Findings) -> None:
-    sheet = book.sheet("Method", [34, 110])
+def _add_method(book: Workbook, findings: Findings) -> None:
+    sheet = Sheet(book, "Method", [34, 110])
     sections = {
-        "Method": [("Paragraph to cite", methods_paragraph(findings))]
-        + [("Reference", each) for each in references(findings)]
-        + [("Note", each) for each in provenance.notes(findings)],
-        "Settings": provenance.settings_used(findings),
-        "Edits": [(str(n), edit) for n, edit in enumerate(provenance.edits(findings), 1)],
-        "Versions": provenance.versions(findings),
+        "Method": [
+            ("Paragraph to cite", methods_text.methods_paragraph(findings)),
+            ("Reference", methods_text.reference(findings)),
+            *(("Note", each) for each in methods_text.notes(findings)),
+        ],
+        "Settings": methods_text.settings_used(findings),
+        "Edits": [(str(n), edit) for n, edit in enumerate(methods_text.edits(findings), 1)],
+        "Versions": methods_text.versions(findings),
     }
     for title, rows in sections.items():
         if rows:

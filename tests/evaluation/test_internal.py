@@ -7,9 +7,9 @@ from sklearn.metrics import silhouette_score
 
 from cedl_core import CedlError, Settings, methods
 from cedl_core.arrays import centred
-from cedl_core.evaluation.scorecard import has_structure, internal_measures
+from cedl_core.evaluation.scorecard import internal_measures
 from cedl_core.evaluation.separability import separability
-from cedl_core.evaluation.stability import DISSOLVES, SOLID, best_overlaps, stability
+from cedl_core.evaluation.stability import DISSOLVES, SOLID, best_overlaps, has_structure, stability
 from cedl_core.runtime.progress import Cancelled
 from tests.every_method import EVERY_METHOD
 from tests.planted import planted
@@ -88,7 +88,7 @@ def test_every_method_can_be_resampled(settings):
 
 def test_resampling_encodes_no_document_again(monkeypatch):
     fitted = methods.run(TEXTS, Settings(k=3))
-    monkeypatch.setattr("cedl_core.text.vectoriser._encode", None)
+    monkeypatch.setattr("cedl_core.text.vectoriser._encode_part", None)
     assert stability(fitted, rounds=1).verdict(0) == SOLID
 
 

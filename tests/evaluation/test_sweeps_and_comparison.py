@@ -7,7 +7,7 @@ from cedl_core import Settings, methods
 from cedl_core.cache import StageCache
 from cedl_core.clustering import Cluster, Clustering
 from cedl_core.evaluation import sweeps
-from cedl_core.evaluation.comparison import aligned_labels, differences, flows, rivals
+from cedl_core.evaluation.comparison import aligned_labels, differences, flows, missing_baselines
 from cedl_core.evaluation.measures import mixtures
 from cedl_core.evaluation.sweeps import timings
 from cedl_core.figures.evaluation import purity_bars, sankey, sweep_lines
@@ -68,7 +68,7 @@ def test_only_settings_that_differ_and_apply_are_listed():
         "Method": ["CEDL", "CEDL", "Lingo"],
         "Weight of distinctiveness (a)": ["2.0", "1.0", "–"],
     }
-    missing = rivals(runs[0], runs)
+    missing = missing_baselines(runs[0], runs)
     assert len(missing) == 2 * len(METHODS) - 2 and {each.k for each in missing} == {3}
 
 
@@ -76,12 +76,14 @@ def test_rivals_share_the_reading_of_the_texts_and_none_of_the_tuning():
     shared = {"words_only": True, "k": 3, "stop_words": ("winter",)}
     tuned = methods.run(TEXTS, Settings(**shared, h1=0.3, w1=4.0, m=20, population=6))
     pairs = [(method, preset) for method in METHODS for preset in ("default", "paper")]
-    assert set(rivals(tuned)) == {Settings(method=m, preset=p, **shared) for m, p in pairs}
+    assert set(missing_baselines(tuned)) == {
+        Settings(method=m, preset=p, **shared) for m, p in pairs
+    }
 
     lingo = methods.run(TEXTS, Settings(method="lingo", **shared | {"words_only": False}))
-    assert len(rivals(tuned, [lingo])) == len(pairs) - 1
+    assert len(missing_baselines(tuned, [lingo])) == len(pairs) - 1
     later = replace(tuned, settings=replace(tuned.settings, synonyms=("loaf, bread",)))
-    assert len(rivals(later, [lingo])) == len(pairs)
+    assert len(missing_baselines(later, [lingo])) == len(pairs)
 
 
 def test_flows_pair_clusters_and_lose_no_row():

@@ -7,7 +7,7 @@ import numpy as np
 
 from cedl_core.corpus import corpus_from_texts
 from cedl_core.evaluation.breakdowns import wording
-from cedl_core.export.findings import Findings, codebook_of
+from cedl_core.export.findings import Findings
 from cedl_core.export.methods_text import methods_paragraph
 from cedl_core.settings import Seed
 from cedl_core.study import add_documents, into_passages, refit
@@ -79,8 +79,8 @@ def test_duplicates_that_are_left_out_count_in_no_base():
     study = study_with({"text": TEXTS + TEXTS[:6], "team": ["a", "b"] * 33})
     study.leave_out_duplicates()
     findings = Findings.of(study, ["team"])
-    codebook, (breakdown,) = codebook_of(findings), findings.breakdowns
-    assert (codebook.rows, codebook.unplaced, breakdown.total) == (60, (), 60)
+    (breakdown,) = findings.breakdowns
+    assert (findings.base, findings.unplaced, breakdown.total) == (60, [], 60)
     assert "in none" not in wording.base_statement(breakdown)
     paragraph = methods_paragraph(findings)
     assert "left 6 duplicates out" in paragraph and "of 60 documents, and every" in paragraph

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from lxml import html
 
-from cedl_core.export.findings import Findings, codebook_of
+from cedl_core.export.findings import Findings
 from cedl_core.study import (
     ChangeQuotes,
     MakeCluster,
@@ -28,7 +28,7 @@ def quoted(study, number):
 
 
 def examples(findings):
-    return {code.cluster.number: code.examples for code in codebook_of(findings).codes}
+    return {code.cluster.number: code.examples for code in findings.codes}
 
 
 def with_a_sure_small_cluster():

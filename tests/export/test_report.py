@@ -8,8 +8,7 @@ from cedl_core.cli import main
 from cedl_core.corpus import corpus_from_texts
 from cedl_core.export.findings import Findings
 from cedl_core.export.formats import FORMATS
-from cedl_core.export.methods_text import methods_paragraph
-from cedl_core.export.provenance import settings_used
+from cedl_core.export.methods_text import methods_paragraph, settings_used
 from cedl_core.settings import METHODS
 from cedl_core.study import Define, Merge, Rename
 from tests.export.studies import clustered, exported, sheets_of, study_with

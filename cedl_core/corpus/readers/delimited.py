@@ -12,10 +12,9 @@ from typing import Any
 
 from cedl_core.corpus import limits
 from cedl_core.corpus.files import File, Layout, ParsedFile
-from cedl_core.corpus.tables.cells import is_figure
+from cedl_core.corpus.tables.cells import Row, filled, is_figure
 from cedl_core.corpus.tables.column_names import BODY, head_word, is_known
-from cedl_core.corpus.tables.grid import locate_header, read_grid
-from cedl_core.corpus.tables.header import ROWS_LOOKED_AT, Row, filled
+from cedl_core.corpus.tables.grid import ROWS_LOOKED_AT, locate_header, read_grid
 from cedl_core.runtime.errors import CedlError
 
 _CANDIDATES = "\t;|,"  # of two that fit alike, the one that is rarer in prose wins

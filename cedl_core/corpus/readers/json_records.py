@@ -10,8 +10,7 @@ from cedl_core.corpus import limits
 from cedl_core.corpus.files import File, Layout, ParsedFile, documents
 from cedl_core.corpus.tables.cells import cell_text, table_from_records
 from cedl_core.corpus.tables.column_names import SURELY_BODY, is_known
-from cedl_core.corpus.tables.grid import read_grid
-from cedl_core.corpus.tables.header import ROWS_LOOKED_AT
+from cedl_core.corpus.tables.grid import ROWS_LOOKED_AT, read_grid
 from cedl_core.runtime.errors import CedlError
 
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a\x1e]+|(?://|#).*)*+")

@@ -24,8 +24,7 @@ from cedl_core.corpus.model import quoted
 from cedl_core.corpus.readers.cell_formats import FILLED_CELL, column_number, displayed_cells
 from cedl_core.corpus.readers.documents import parse_html
 from cedl_core.corpus.tables.cells import cell_text, count_words, matching_names
-from cedl_core.corpus.tables.grid import read_grid
-from cedl_core.corpus.tables.header import ROWS_LOOKED_AT
+from cedl_core.corpus.tables.grid import ROWS_LOOKED_AT, read_grid
 from cedl_core.runtime.errors import CedlError
 
 
@@ -36,7 +35,7 @@ def read(file: File, layout: Layout) -> ParsedFile:
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        sheet = _named(book, layout.sheet, names) if layout.sheet else _fullest(book, shown)
+        sheet = _chosen_sheet(book, layout.sheet, names, shown)
         limits.check_shape(sheet.total_height, sheet.total_width)
         cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         rows = [list(map(_plain_text, row)) for row in cells]
@@ -101,22 +100,17 @@ def _check_extent(data: bytes) -> None:
                 limits.check_shape(height, max(map(column_number, columns), default=0))
 
 
-def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
-    return book.get_sheet_by_name(name, load_merged_cells=False)
-
-
-def _named(book: CalamineWorkbook, name: str, names: tuple[str, ...]) -> CalamineSheet:
-    match = matching_names([name], names)[name]
-    if match not in names:
-        raise CedlError(f"it has no sheet “{name}”. Its sheets are {quoted(names)}.")
-    return _load(book, match)
-
-
-def _fullest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
-    """The sheet with the most text. The first sheet often holds only notes or figures."""
-    if not names:
+def _chosen_sheet(
+    book: CalamineWorkbook, wanted: str | None, names: tuple[str, ...], visible: list[str]
+) -> CalamineSheet:
+    """Unless one is named, the sheet with the most text. The first often holds only notes."""
+    candidates = [matching_names([wanted], names)[wanted]] if wanted else visible
+    if not candidates:
         raise CedlError("it has no visible sheet of cells.")
-    return max((_load(book, name) for name in names), key=_volume)
+    if candidates[0] not in names:
+        raise CedlError(f"it has no sheet “{wanted}”. Its sheets are {quoted(names)}.")
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in candidates)
+    return max(sheets, key=_volume)
 
 
 def _volume(sheet: CalamineSheet) -> float:

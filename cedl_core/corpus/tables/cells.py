@@ -12,6 +12,8 @@ from cedl_core.corpus import limits
 from cedl_core.corpus.dates import DAY, date_precision
 from cedl_core.corpus.tables.column_names import common_name
 
+Row = Sequence[str]
+
 JOINER = "; "
 _TEXT = pd.api.types.pandas_dtype("str")
 _MOST_VALUES = 5_000
@@ -20,6 +22,11 @@ _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u
 _LETTER = re.compile(r"[^\W\d_]")
 _CODE = re.compile(r"[\d_@=\\]|://|^www\.")
 _NUMBER = re.compile(r"[-−+($€£]{0,2}\d[\d.,:\s]{0,30}(e[-+]?\d+)?[-%)€]?", re.IGNORECASE)
+_NO_ANSWER = re.compile(
+    r"\W*(|n\W?a|nan|nil|null|none|missing|unknown|unsure|refused|declined|skipped|dk|k\W?a|nsp"
+    r"|(no|not|don\W?t|do not|prefer not|rather not) .*)\W*",
+    re.IGNORECASE,
+)
 
 
 def cell_text(value: Any) -> str:
@@ -68,6 +75,24 @@ def count_words(cell: str) -> float:
         for token in head.split()
     )
     return max(spaced, unspaced / 2) * len(cell) / max(len(head), 1)
+
+
+def is_no_answer(cell: str) -> bool:
+    """Whether a cell is “N/A”, “refused” or the like, in place of a number."""
+    return bool(_NO_ANSWER.fullmatch(cell[:80]))
+
+
+def filled(row: Row) -> dict[int, str]:
+    return {place: text for place, cell in enumerate(row) if (text := cell.strip())}
+
+
+def figure_columns(rows: Sequence[dict[int, str]]) -> set[int]:
+    """The columns that hold numbers or dates."""
+    counts: dict[int, list[bool]] = {}
+    for row in rows:
+        for place, cell in row.items():
+            counts.setdefault(place, []).append(is_figure(cell))
+    return {place for place, figures in counts.items() if sum(figures) >= 0.8 * len(figures)}
 
 
 def table_from_columns(columns: Mapping[str, Sequence[str]]) -> pd.DataFrame:

@@ -5,9 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from cedl_core.corpus.tables.cells import JOINER, count_words, is_figure
+from cedl_core.corpus.tables.cells import (
+    JOINER,
+    Row,
+    count_words,
+    figure_columns,
+    filled,
+    is_figure,
+    is_no_answer,
+)
 from cedl_core.corpus.tables.column_names import is_known, is_question, name_words
-from cedl_core.corpus.tables.header import Row, figure_columns, filled, is_no_answer
 
 _TICKED = {"1", "x", "y", "yes", "true", "checked", "selected", "✓", "✔", "oui", "ja", "sí", "si"}
 _UNTICKED = {"", "0", "n", "no", "false", "unchecked", "not selected", "n/a", "-99", "non", "nein"}

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED, Cluster, Clustering
-from cedl_core.evaluation.breakdowns.groups import Groups, marks_at
+from cedl_core.evaluation.breakdowns.groups import Groups, indicator_matrix
 
 LEVEL = 0.05
 SMALL_COUNT = 5
@@ -20,7 +20,7 @@ MEASURES = (OF_GROUP, COUNT, OF_CLUSTER)
 @dataclass(frozen=True)
 class ChiSquare:
     statistic: float
-    freedom: int
+    degrees_of_freedom: int
     p: float
     cramers_v: float
 
@@ -244,4 +244,4 @@ class Breakdown:
         more = [(row, each) for row, own in also_in.items() if self._placed[row] for each in own]
         rows, numbers = np.vstack([pairs, np.array(more, np.int64).reshape(-1, 2)]).T
         shape = len(self._placed), max(self.clustering.labels, default=0) + 1
-        return marks_at(rows, numbers, shape).tocsc()
+        return indicator_matrix(rows, numbers, shape).tocsc()

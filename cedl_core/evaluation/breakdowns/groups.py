@@ -21,7 +21,7 @@ _RARE = 5
 _ALWAYS_NAMED = 8
 """A column with this few values is shown whole, however rare some are."""
 _RANGES = 6
-_SURVEYED_CELLS = 5_000
+_SAMPLE_CELLS = 5_000
 _WHOLE = r"(?:0|[1-9][0-9]*|[1-9][0-9]{{0,2}}(?:[{thousands} '’][0-9]{{3}})+)"
 _AMOUNT = rf"[-+]?(?:[$€£¥] ?)?{_WHOLE}(?:[{{point}}][0-9]+)?(?:[eE][-+]?[0-9][0-9]?)?(?: ?[%$€£])?"
 _DIGITS = re.compile(r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
@@ -63,7 +63,7 @@ class Groups:
     """For periods of time, the day on which each begins."""
 
 
-def marks_at(places: Indices, groups: Indices, shape: tuple[int, int]) -> csr_array:
+def indicator_matrix(places: Indices, groups: Indices, shape: tuple[int, int]) -> csr_array:
     marks = csr_array((np.ones(len(places), np.int64), (places, groups)), shape=shape)
     return marks.minimum(1)
 
@@ -72,7 +72,7 @@ def groups_of(cells: pd.Series, separator: str | None = None, most: int = MOST_G
     """`separator` stands between a cell's values: "" if there is none, None to find out."""
     of_row, distinct = cells.factorize(sort=True)
     copies = np.bincount(of_row)
-    separator = guess_separator(cells) if separator is None else separator
+    separator = guess_separator(pd.Series(distinct)) if separator is None else separator
     values = _values(distinct.tolist(), copies, separator)
     counts = _counted(values, copies)
     names, group_of, notes = _ranges(counts, most) or _pooled(counts, most)
@@ -82,7 +82,7 @@ def groups_of(cells: pd.Series, separator: str | None = None, most: int = MOST_G
     ]
     names += [BLANK] * (not all(values))
     places, groups = np.array(pairs).T
-    members = marks_at(places, groups, (len(values), len(names)))[of_row]
+    members = indicator_matrix(places, groups, (len(values), len(names)))[of_row]
     if any(len(own) > 1 for own in values):
         notes.append(f"Cells are split at {SEPARATORS[separator]}; a row counts under each value.")
     return Groups(str(cells.name), tuple(names), members, known, tuple(notes))
@@ -91,7 +91,7 @@ def groups_of(cells: pd.Series, separator: str | None = None, most: int = MOST_G
 def guess_separator(cells: pd.Series) -> str:
     """The mark whose parts recur from cell to cell, as keywords do and “Lyon, France” does not."""
     distinct = cells.drop_duplicates().sort_values().tolist()
-    distinct = distinct[:: len(distinct) // _SURVEYED_CELLS + 1]
+    distinct = distinct[:: len(distinct) // _SAMPLE_CELLS + 1]
     for mark in SEPARATORS:
         split = [set(_parts(cell.casefold(), mark)) for cell in distinct]
         seen = Counter(part for parts in split for part in parts)
@@ -182,6 +182,8 @@ def one_spelling(spellings: Sequence[str], counts: Indices) -> tuple[Indices, li
 
 def numbers_in(values: Sequence[str]) -> np.ndarray:
     """NaN for what is no number. The column as a whole says whether 1,043 has a decimal comma."""
+    if not any(map(_DIGITS.search, values)):
+        return np.full(len(values), np.nan)
     cells = pd.Series(values, dtype="str")
     readings = []
     for thousands, point in (",.", ".,"):
@@ -192,7 +194,7 @@ def numbers_in(values: Sequence[str]) -> np.ndarray:
 
 
 def natural_order(values: Sequence[str]) -> list[str]:
-    """Those of the values that lie on one scale, rising. None, unless at least half of them do."""
+    """The values that lie on one scale, in order. Empty, unless at least half of them do."""
     plain = [folded(value).removesuffix(".") for value in values]
     scales: list[list[Rank | None]] = [
         [(number,) if np.isfinite(number) else None for number in numbers_in(values)],

@@ -8,7 +8,7 @@ import numpy as np
 
 from cedl_core.arrays import Indices
 from cedl_core.corpus.dates import DAY, HALF, MONTH, QUARTER, WEEK, YEAR, Dates
-from cedl_core.evaluation.breakdowns.groups import Groups, marks_at
+from cedl_core.evaluation.breakdowns.groups import Groups, indicator_matrix
 
 NO_DATE = "(no date)"
 _MOST_PERIODS = 250
@@ -79,7 +79,7 @@ def best_unit(dates: Dates) -> str:
 def periods_of(dates: Dates, unit: str | None = None) -> Groups:
     unit = unit or best_unit(dates)
     scale, periods = _UNITS[unit], _filled(dates, unit)
-    # A quiet period is shown, but one stray date must not bring a century of them.
+    # An empty period is shown, but one stray date must not bring a century of them.
     if len(periods) and np.ptp(periods) < max(2 * len(periods), _EASY_PERIODS):
         periods = np.arange(periods[0], periods[-1] + 1)
     else:  # The first empty period stands for each gap.
@@ -92,7 +92,7 @@ def periods_of(dates: Dates, unit: str | None = None) -> Groups:
         if rows.any():
             groups[rows] = len(names)
             names.append(name)
-    members = marks_at(np.arange(len(groups)), groups, (len(groups), len(names)))
+    members = indicator_matrix(np.arange(len(groups)), groups, (len(groups), len(names)))
     return Groups(dates.column, tuple(names), members, len(periods), dates.notes, starts)
 
 

@@ -54,7 +54,8 @@ def _figures(test: ChiSquare) -> str:
     # Rounding must not carry p across the level that the sentence goes by.
     shown = min(test.p, LEVEL - 0.001) if test.p < LEVEL else test.p
     p = "p < 0.001" if test.p < 0.001 else f"p = {shown:.3f}"
-    return f"χ²({test.freedom}) = {test.statistic:,.1f}, {p}, Cramér’s V = {test.cramers_v:.2f}"
+    statistic = f"χ²({test.degrees_of_freedom}) = {test.statistic:,.1f}"
+    return f"{statistic}, {p}, Cramér’s V = {test.cramers_v:.2f}"
 
 
 def small_count_warning(breakdown: Breakdown) -> str | None:

@@ -36,7 +36,9 @@ def test_chi_square_residuals_and_p_values_agree_with_scipy():
     tests = of_counts(counts).significance
     reference = stats.chi2_contingency(counts, correction=False)
     overall = tests.overall
-    assert (overall.statistic, overall.p, overall.freedom) == pytest.approx(reference[:3])
+    assert (overall.statistic, overall.p, overall.degrees_of_freedom) == pytest.approx(
+        reference[:3]
+    )
     assert overall.cramers_v == pytest.approx(stats.contingency.association(counts))
     assert tests.expected == pytest.approx(reference.expected_freq)
     exact = []
