@@ -20,6 +20,7 @@ from cedl_core.cedl.partition.refinement import SearchData
 from cedl_core.cedl.partition.search import fine_counts, overclustering
 from cedl_core.cedl.partition.seeding import (
     anchor_seeds,
+    kept_to_themes,
     seed_labels,
     seeded_partition,
     unmatched_seeds,
@@ -138,7 +139,9 @@ def _partition(prepared: Prepared, space: EmbeddingStage, k: int) -> Partition:
     settings = prepared.settings
     if settings.seeds:
         anchors = anchor_seeds(prepared.features, settings.seeds)
-        return Partition(seeded_partition(_search_data(prepared, space), anchors, k, settings.seed))
+        data = _search_data(prepared, space)
+        groups = seeded_partition(data, anchors, k, settings.seed)
+        return Partition(kept_to_themes(groups, data, prepared.features, settings.seeds))
     if settings.as_published:
         return _by_k_means(space.embedding.documents, k, settings.seed)
     if prepared.supplied.has_matrices:  # Refining by the texts would overrule the user's matrices.

@@ -172,9 +172,9 @@ def test_a_split_builds_on_the_encodings_of_its_run(changes, monkeypatch):
     monkeypatch.setattr("cedl_core.text.embeddings.projection._MOST_TOKENS", 0)
     study = Study(corpus_of(texts))
     study.add(run(texts, Settings(k=1, **changes)), 0)
-    encoded, real = [], vectoriser._encode
+    encoded, real = [], vectoriser._encode_part
     monkeypatch.setattr(
-        vectoriser, "_encode", lambda name, some: encoded.extend(some) or real(name, some)
+        vectoriser, "_encode_part", lambda *given: encoded.extend(given[-1]) or real(*given)
     )
     study.apply(split(study, 0, 3))
     assert f_measure(topics, study.clustering.assignments) > 0.97
@@ -249,3 +249,15 @@ def test_only_the_chosen_rows_are_clustered_and_into_a_few_clusters():
     study.apply(cluster_rows(study, rows))
     assert np.flatnonzero(study.clustering.assignments != before).tolist() == rows.tolist()
     assert 2 <= len(set(study.clustering.assignments[rows])) <= 4
+
+
+def test_a_seed_takes_all_who_say_its_word_and_not_the_topic_that_they_lie_in():
+    texts, topics = planted((25, 25, 25))
+    with_word = [0, 1, 2, 3, 30, 60]
+    texts = [text + " A pilot was late." * (row in with_word) for row, text in enumerate(texts)]
+    study = Study(corpus_of(texts, topics))
+    study.add(run(study.corpus, Settings(k=4, m=40)))
+    refit(study, [], seeded(study.current.run.settings, "pilot"))
+    named = [row for row, label in enumerate(study.clustering.row_labels()) if label == "pilot"]
+    assert set(with_word) <= set(named)
+    assert len(named) <= len(with_word) + 2

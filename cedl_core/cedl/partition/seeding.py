@@ -25,23 +25,28 @@ _RIDGE = 0.3
 _LEAST_OF_NEAREST = 0.7
 _SAME_THEME, _SYNONYM = 0.4, 0.65
 """Cosines with a document and with a word. A phrase on another subject stays under 0.4 and 0.5."""
+_NEARLY_AS_NEAR = 0.85
+"""Of the way from the median landmark's cosine with a phrase to that of the nearest few."""
+_DESCRIBES_A_GROUP, _SAME_GROUP = 0.2, 0.6
+"""Cosines of a group's centred mean: with a phrase, and with another group's."""
 
 
 def on_theme(features: Features, phrase: str) -> Indices:
-    """The landmarks that are most about the phrase. None, if the nearest are on something else."""
+    """The landmarks that say the phrase or mean it. None, if the nearest are on something else."""
     landmarks, vectoriser = features.landmark_vectors, features.vectoriser
-    wanted = vectoriser.of_phrases([phrase])
-    nearest = _nearest(features, wanted, np.ones(len(landmarks), bool))
-    tokens = vectoriser.read([phrase])
+    wanted, tokens = vectoriser.of_phrases([phrase]), vectoriser.read([phrase])
     words = {lemma for each in tokens.ids.tolist() for lemma in tokens.words[each].counted}
-    is_said = (landmarks.counts[:, wanted.counts.indices].sign().sum(axis=1) == len(words)).any()
-    if words and is_said:
-        return nearest
-    theirs = np.unique(landmarks.counts[nearest].indices)
-    spelled = vectoriser.of_phrases([phrase, *(vectoriser.vocabulary.spellings[w] for w in theirs)])
-    is_meant = (landmarks.embeddings[nearest] @ wanted.embeddings[0] >= _SAME_THEME).any()
-    has_synonym = (spelled.embeddings[1:] @ wanted.embeddings[0] >= _SYNONYM).any()
-    return nearest if is_meant or has_synonym else nearest[:0]
+    says = landmarks.counts[:, wanted.counts.indices].sign().sum(axis=1) == max(len(words), 1)
+    cosines = landmarks.embeddings @ wanted.embeddings[0]
+    nearest, usual = np.argsort(-cosines, kind="stable")[:_NEAREST_TO_A_PHRASE], np.median(cosines)
+    means = cosines > usual + _NEARLY_AS_NEAR * (cosines[nearest].mean() - usual)
+    if not says.any() and cosines.max() < _SAME_THEME:
+        theirs = np.unique(landmarks.counts[nearest].indices)
+        spelled = vectoriser.of_phrases(
+            [phrase, *map(vectoriser.vocabulary.spellings.__getitem__, theirs)]
+        )
+        means &= (spelled.embeddings[1:] @ wanted.embeddings[0] >= _SYNONYM).any()
+    return np.flatnonzero(says | means)
 
 
 def unmatched_seeds(features: Features, seeds: Sequence[Seed]) -> list[Seed]:
@@ -54,10 +59,14 @@ def anchor_seeds(features: Features, seeds: Sequence[Seed]) -> Indices:
     anchors = np.full(len(features.landmarks), -1)
     for number, seed in enumerate(seeds):
         anchors[np.isin(features.landmarks, features.documents.find(seed.examples))] = number
+    # Of two themes that a landmark is on, the narrower says more about it.
+    themes = {n: on_theme(features, s.phrase) for n, s in enumerate(seeds) if not s.examples}
+    for number in sorted(themes, key=lambda number: len(themes[number])):
+        anchors[themes[number][anchors[themes[number]] < 0]] = number
     for number, seed in enumerate(seeds):
-        strangers = [text for text in seed.examples if features.documents.find([text])[0] < 0]
-        wanted = [seed.phrase] * bool(seed.phrase) + strangers
-        if wanted:
+        unseen = [text for text in seed.examples if features.documents.find([text])[0] < 0]
+        wanted = [seed.phrase] * bool(seed.phrase) + unseen
+        if wanted and (seed.examples or number not in anchors):
             nearest = _nearest(features, features.vectoriser.of_phrases(wanted), anchors < 0)
             anchors[nearest] = number
         if number not in anchors:
@@ -87,6 +96,31 @@ def _nearest(features: Features, wanted: Vectors, free: np.ndarray) -> Indices:
 def seeded_partition(data: SearchData, anchors: Indices, k: int, seed: int) -> Indices:
     """k clusters, in which each seed's anchors are together and apart from the other seeds'."""
     return best_of(data, _proposals(data, anchors, k, seed), np.flatnonzero(anchors >= 0))
+
+
+def kept_to_themes(
+    groups: Indices, data: SearchData, features: Features, seeds: Sequence[Seed]
+) -> Indices:
+    """Frees the documents that joined a phrase's anchors, unless they are on its theme too.
+
+    Four complaints about a pilot may all be to one airline, whose other complaints then follow.
+    """
+    anchors, k = anchor_seeds(features, seeds), int(groups.max()) + 1
+    if k == len(seeds):  # There is nowhere else to go.
+        return groups
+    freed, embeddings = groups.copy(), data.embeddings - data.embeddings.mean(axis=0)
+    for number, seed in enumerate(seeds):
+        own, joined = anchors == number, (groups == number) & (anchors < 0)
+        if seed.examples or not joined.any():
+            continue
+        theirs, ours = unit_rows(
+            np.array([embeddings[each].mean(axis=0) for each in (joined, own)])
+        )
+        phrase = features.vectoriser.of_phrases([seed.phrase]).embeddings[0]
+        are_more_of_the_same = joined.sum() < own.sum() and theirs @ ours >= _SAME_GROUP
+        if not (are_more_of_the_same or theirs @ phrase >= _DESCRIBES_A_GROUP):
+            freed[joined] = freed.max() + 1
+    return merged_to(k, freed, data.embeddings, data.view(k), UNEVEN, apart=len(seeds))
 
 
 def _proposals(data: SearchData, anchors: Indices, k: int, seed: int) -> Iterator[Indices]:

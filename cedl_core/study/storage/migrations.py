@@ -49,6 +49,12 @@ class _Format1:
         if trace and (trace := self._parts.record(trace)).get("stopped"):
             generations = len(self.plain(trace["curves"])["best"]) - 1
             clustering["resolved"].append(("stopped_at", generations))
+        clustering["notes"] += [
+            f"“{each['label']}” was worded by CEDL 0.1, which could get a negation wrong. Check it "
+            "against its documents, or cluster again."
+            for each in clustering["clusters"]
+            if "not" in each["label"].lower().split()
+        ]
         entry = self.plain(old)
         return entry | {
             "settings": self.plain(run["settings"]),
