@@ -1,8 +1,7 @@
-"""What became of a phrase that the user would have liked as a cluster's label."""
+"""Why a phrase that the user would have liked is not a cluster's label."""
 
 import re
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -64,9 +63,9 @@ def _excluded(
     typed: str, number: int, clustering: Clustering, features: Features, settings: Settings
 ) -> Answer:
     pool = clustering.trace.candidates.pool
-    reason, remedy = why_excluded(typed, features, settings, pool.variants)
+    reason, remedy = _why_excluded(typed, features, settings, pool.variants)
     # In the paper preset, a preferred phrase has no advantage until the last step.
-    if not settings.as_published and _describes(typed, number, clustering, features):
+    if not settings.as_published and _is_typical_of(typed, number, clustering, features):
         remedy = "It is typical of this cluster, so it can compete if added to Preferred phrases."
     longer = [each for each in pool.texts if f" {typed.casefold()} " in f" {each.casefold()} "]
     hint = f"Candidates that hold it: {'; '.join(longer[:_MOST_SUGGESTED])}." * bool(longer)
@@ -100,59 +99,53 @@ def _fate_of_pair(pair: tuple[int, ...], trace: CedlTrace, funnel: Funnel) -> st
         if phrase not in funnel.final:
             text = funnel.text(phrase, trace.phrases)
             return f"Only final candidates are joined, and “{text}” is none. {funnel.fate(phrase)}"
-    for reason, twos in funnel.unpaired.items():
-        if np.isin(twos, pair).all(axis=1).any():
+    for reason, pairs in funnel.unpaired.items():
+        if np.isin(pairs, pair).all(axis=1).any():
             return f"Both are final candidates, but they cannot be joined. {reason}"
     return f"The two were tried together, but another label did better. {funnel.rules[3]}"
 
 
-def _describes(typed: str, number: int, clustering: Clustering, features: Features) -> bool:
+def _is_typical_of(typed: str, number: int, clustering: Clustering, features: Features) -> bool:
     pool = empty_pool(clustering.trace.candidates.pool.variants).including([typed])
     says = pool.count(features.landmark_tokens).sign()
     is_member = clustering.assignments[features.landmark_rows] == number
     sides = (features.landmark_copies * side for side in (is_member, ~is_member))
-    inside, outside = (rows @ says / max(rows.sum(), 1) for rows in sides)
-    return bool(is_typical(inside, outside).any())
+    coverage, elsewhere = (rows @ says / max(rows.sum(), 1) for rows in sides)
+    return bool(is_typical(coverage, elsewhere).any())
 
 
-class Exclusion(NamedTuple):
-    reason: str
-    remedy: str = ""
-    """A change of settings that is sure to make it a candidate."""
-
-
-def why_excluded(
+def _why_excluded(
     phrase: str, features: Features, settings: Settings, variants: Variants
-) -> Exclusion:
+) -> tuple[str, str]:
+    """The first condition that the phrase fails, and a change that is sure to let it in, if any."""
     tokens = features.landmark_tokens
     typed = tokenise([clean(phrase)], tokens.language)
     if settings.phrases:
         reason = "This run uses only your own candidate phrases, and it is not one of them."
-        return Exclusion(reason, "Add it to Own candidate phrases to let it compete.")
+        return reason, "Add it to Own candidate phrases to let it compete."
     if not typed.has_words[0]:
-        return Exclusion("It has only function words, numbers or punctuation.")
+        return "It has only function words, numbers or punctuation.", ""
     uses, _ = empty_pool(variants).including(variants.casings(phrase)).find(tokens)
     if not len(uses.starts):
-        return Exclusion(_unsaid(phrase, typed, features, settings, variants))
+        return _why_unused(phrase, typed, features, settings, variants), ""
 
     keys, counts = np.unique(uses.keys, return_counts=True)
     screening, key = screen_for(tokens, variants, settings), keys[counts.argmax()]
     for reason, failing in screening.failed.items():
         if key in failing:
-            return Exclusion(reason)
+            return reason, ""
     if key not in screening.ranked:
         shortest = int((uses.ends - uses.starts).argmin())
-        return Exclusion(
-            _misfit(tokens.tags[uses.starts[shortest] : uses.ends[shortest]], settings)
-        )
+        running = tokens.tags[uses.starts[shortest] : uses.ends[shortest]]
+        return _why_ungrammatical(running, settings), ""
     rank = int(np.flatnonzero(screening.ranked == key)[0]) + 1
     reason = f"It ranks {rank:,} by C-value, and only the best {screening.count:,} compete."
     m = DECLARATIONS["m"]
     remedy = f"Raise {m.title} to {rank:,} to let it in." if rank <= (m.high or rank) else ""
-    return Exclusion(reason, remedy)
+    return reason, remedy
 
 
-def _unsaid(
+def _why_unused(
     phrase: str, typed: Tokens, features: Features, settings: Settings, variants: Variants
 ) -> str:
     kept = features.vectoriser.read([phrase])
@@ -168,7 +161,7 @@ def _unsaid(
     return "No document says it."
 
 
-def _misfit(running: np.ndarray, settings: Settings) -> str:
+def _why_ungrammatical(running: np.ndarray, settings: Settings) -> str:
     """For a phrase that is said, with these tags, but nowhere fits the grammar."""
     if len(running) > LONGEST_PHRASE:
         return f"It has more than {LONGEST_PHRASE} words."

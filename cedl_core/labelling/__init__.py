@@ -1,4 +1,6 @@
 """The labelling kit, which every method and edit shares. `selection.label_clusters` is the way in.
 
-data → scoring → funnel → selection → clusters, with `usage` for spelling and negation.
+It scores the candidate phrases (`scoring`), narrows them down (`funnel`), chooses all the labels
+together (`selection`) and adds further phrases (`clusters`). `usage` spells and negates each as the
+cluster does, and `support` keeps documents from under a label that has nothing to do with them.
 """

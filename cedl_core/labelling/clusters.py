@@ -16,7 +16,7 @@ MOST_PHRASES, _RUNNERS_UP, _WORDS_TRIED = 5, 8, 50
 _LEAST_OF_BEST_TO_SHOW, _FEWEST_CONSIDERED = 0.15, 6
 _MOST_WORDS_TO_QUALIFY, _LEAST_COVERAGE_TO_QUALIFY = 2, 0.4
 
-WORD_RULE = "No candidate would do, so the label is the cluster's weightiest word."
+WORD_RULE = "No candidate would do, so the label is the cluster's word with the highest tf-idf."
 _GIVEN_RULE = "The label is the phrase that seeded this cluster."
 
 
@@ -42,7 +42,7 @@ def distinctly_labelled(
 
 
 def fallback_label(data: LabelData, members: Indices, taken: Collection[str] = ()) -> str:
-    """The documents' weightiest word that is not among the casefolded labels in `taken`."""
+    """The word with the highest tf-idf that is not among the casefolded labels in `taken`."""
     weights = data.copies[members] @ data.documents.words[members]
     best = np.argsort(-weights, kind="stable")[: min(np.count_nonzero(weights), _WORDS_TRIED)]
     spellings = map(data.usage_in(members).word, best.tolist())

@@ -109,7 +109,7 @@ def verdict(walk: Walkthrough, cluster: int) -> str:
     """How the label won, which it can do without the highest score."""
     funnel = walk.funnels[cluster]
     if not funnel.chosen:
-        return "No phrase would do, so the label is the cluster's weightiest word."
+        return "No phrase would do, so the label is the cluster's word with the highest tf-idf."
     needed = walk.common_words[cluster][funnel.final].min()
     words = "They have no word in common, so all go on."
     if needed:

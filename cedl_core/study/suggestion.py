@@ -13,7 +13,7 @@ from cedl_core.study.edits.of_rows import MakeCluster, checked_rows
 from cedl_core.study.model import Study
 from cedl_core.text.phrases.candidates import find_candidates
 
-_MOST_DOCUMENTS, _CANDIDATES = 500, 200
+_MOST_DOCUMENTS, _OTHER_DOCUMENTS, _CANDIDATES = 500, 150, 200
 
 
 def suggest_cluster(study: Study, rows: ArrayLike) -> MakeCluster:
@@ -22,18 +22,17 @@ def suggest_cluster(study: Study, rows: ArrayLike) -> MakeCluster:
     features, clustering = entry.run.features, entry.clustering
     chosen = np.unique(features.documents.of_row[rows])
     own, others = chosen[:_MOST_DOCUMENTS], np.setdiff1d(features.landmarks, chosen)
-    sample = np.append(own, others[:_MOST_DOCUMENTS])
+    sample = np.append(own, others[:_OTHER_DOCUMENTS])
     groups = (np.arange(len(sample)) >= len(own)).astype(np.int64)
-    tokens = features.vectoriser.read(
-        [study.corpus.texts[n] for n in features.documents.rows[sample]]
-    )
+    texts = [study.corpus.texts[row] for row in features.documents.rows[sample]]
+    tokens = features.vectoriser.read(texts)
     unnamed = MakeCluster(rows, f"cluster {clustering.next_number}")
     if not tokens.has_words[: len(own)].any():
         return unnamed
 
     # The run's candidates may have nothing for a few rows, so these come from the rows themselves.
     settings = replace(entry.run.settings, preset="default", m=_CANDIDATES)
-    own_tokens = tokens.select(np.arange(len(own)))
+    own_tokens = tokens.select(np.arange(len(own))).compacted()
     candidates = find_candidates(replace(features, landmark_tokens=own_tokens), settings)
     candidates = replace(candidates, counts=candidates.pool.count(tokens))
     vectors = features.vectors.select(sample)
@@ -45,6 +44,11 @@ def suggest_cluster(study: Study, rows: ArrayLike) -> MakeCluster:
 
     taken = {label.casefold() for label in clustering.labels.values()}
     pool = np.flatnonzero([is_free(text) for text in data.texts])
-    found = to_clusters(label_clusters(data, groups, settings, pool=pool), data)[0]
-    label, *runners_up = *filter(is_free, (found.label, *found.runners_up)), unnamed.label
-    return MakeCluster(rows, label, found.phrases, tuple(runners_up[:-1]))
+    funnel = label_clusters(data, groups, settings, pool=pool)[0]
+    (found,) = to_clusters([funnel], data)
+    # Rows that a user chose are not "miscellaneous", so any phrase comes before such a label.
+    ranked = (found.label, *found.runners_up) if funnel.chosen else (*found.runners_up, found.label)
+    label, *runners_up = [text for text in ranked if is_free(text)] or [unnamed.label]
+    return MakeCluster(
+        rows, label, tuple(p for p in found.phrases if p != label), tuple(runners_up)
+    )

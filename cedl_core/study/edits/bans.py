@@ -26,7 +26,7 @@ class Bans:
         return any(_lemmas(banned, code) in _lemmas(text, code) for banned in self.phrases)
 
     def reworded(self, clusters: Sequence[Cluster], named: Collection[int]) -> tuple[Cluster, ...]:
-        """Labels that the user chose stand. Of two equal labels, the older stands."""
+        """Replace banned and repeated labels. A user's own label stays, then the older one."""
         holders: dict[str, int] = {}
         for each in sorted(clusters, key=lambda each: each.number not in named):
             if each.number in named or not self.forbid(each.label):
@@ -50,7 +50,7 @@ class Bans:
         return tuple(reworded)
 
     def pruned(self, subtopics: Mapping[int, tuple[str, ...]]) -> Mapping[int, tuple[str, ...]]:
-        """A subtopic has no runners-up, so it keeps the rest of its words."""
+        """Take banned words out of subtopics, which have no runners-up to replace them."""
         paths = set(subtopics.values()) if self.phrases else set()
         changed = {path: tuple(map(self._rest, path)) for path in paths}
         if all(old == new for old, new in changed.items()):
