@@ -1,6 +1,7 @@
 """The examples in the README and docs/ run, and their links lead somewhere."""
 
 import os
+import pkgutil
 import re
 import shlex
 import shutil
@@ -79,6 +80,13 @@ def test_the_examples_run(page, request):
             if f"--{stand_in}" in example:
                 example[example.index(f"--{stand_in}") + 1] = request.getfixturevalue(stand_in)
         assert cli.main(example) == 0, shlex.join(example)
+
+
+def test_the_full_names_in_the_text_exist():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    names = set(re.findall(r"`(?:with )?(cedl_core(?:\.\w+)+)", text))
+    assert names
+    assert all(pkgutil.resolve_name(name) for name in names)
 
 
 def anchors(page):
