@@ -141,7 +141,7 @@ def _partition(prepared: Prepared, space: EmbeddingStage, k: int) -> Partition:
         anchors = anchor_seeds(prepared.features, settings.seeds)
         data = _search_data(prepared, space)
         groups = seeded_partition(data, anchors, k, settings.seed)
-        return Partition(kept_to_themes(groups, data, prepared.features, settings.seeds))
+        return Partition(kept_to_themes(groups, anchors, data, settings.seeds))
     if settings.as_published:
         return _by_k_means(space.embedding.documents, k, settings.seed)
     if prepared.supplied.has_matrices:  # Refining by the texts would overrule the user's matrices.

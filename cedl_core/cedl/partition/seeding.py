@@ -27,8 +27,8 @@ _SAME_THEME, _SYNONYM = 0.4, 0.65
 """Cosines with a document and with a word. A phrase on another subject stays under 0.4 and 0.5."""
 _NEARLY_AS_NEAR = 0.85
 """Of the way from the median landmark's cosine with a phrase to that of the nearest few."""
-_DESCRIBES_A_GROUP, _SAME_GROUP = 0.2, 0.6
-"""Cosines of a group's centred mean: with a phrase, and with another group's."""
+_SAME_GROUP = 0.8
+"""A cosine between the centred means of two groups of documents."""
 
 
 def on_theme(features: Features, phrase: str) -> Indices:
@@ -99,13 +99,13 @@ def seeded_partition(data: SearchData, anchors: Indices, k: int, seed: int) -> I
 
 
 def kept_to_themes(
-    groups: Indices, data: SearchData, features: Features, seeds: Sequence[Seed]
+    groups: Indices, anchors: Indices, data: SearchData, seeds: Sequence[Seed]
 ) -> Indices:
     """Frees the documents that joined a phrase's anchors, unless they are on its theme too.
 
     Four complaints about a pilot may all be to one airline, whose other complaints then follow.
     """
-    anchors, k = anchor_seeds(features, seeds), int(groups.max()) + 1
+    k = int(groups.max()) + 1
     if k == len(seeds):  # There is nowhere else to go.
         return groups
     freed, embeddings = groups.copy(), data.embeddings - data.embeddings.mean(axis=0)
@@ -116,9 +116,8 @@ def kept_to_themes(
         theirs, ours = unit_rows(
             np.array([embeddings[each].mean(axis=0) for each in (joined, own)])
         )
-        phrase = features.vectoriser.of_phrases([seed.phrase]).embeddings[0]
-        are_more_of_the_same = joined.sum() < own.sum() and theirs @ ours >= _SAME_GROUP
-        if not (are_more_of_the_same or theirs @ phrase >= _DESCRIBES_A_GROUP):
+        # The more of the cluster they would be, the more like the anchors they must be.
+        if theirs @ ours < _SAME_GROUP * joined.sum() / (joined | own).sum():
             freed[joined] = freed.max() + 1
     return merged_to(k, freed, data.embeddings, data.view(k), UNEVEN, apart=len(seeds))
 
