@@ -157,14 +157,13 @@ def timings(
     for done, (((grown, part), settings), report) in enumerate(rounds_of(work, "Timing", progress)):
         started = perf_counter()
         try:
-            words = len(
-                methods.run(part, settings, None, report).features.vectoriser.vocabulary.idf
-            )
+            run = methods.run(part, settings, None, report)
         except CedlError:
             if part == some:
                 raise
             continue  # So small a part may have no words.
         if done >= len(all_settings):
+            words = len(run.features.vectoriser.vocabulary.idf)
             found.append(Timing(grown, settings, len(part), words, perf_counter() - started))
     return found
 

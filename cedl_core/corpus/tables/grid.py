@@ -17,7 +17,14 @@ from cedl_core.corpus.tables.cells import (
     table_from_columns,
     unique_names,
 )
-from cedl_core.corpus.tables.column_names import BODY, PROMPT, TITLE, head_word, is_known
+from cedl_core.corpus.tables.column_names import (
+    BODY,
+    PROMPT,
+    TITLE,
+    head_word,
+    is_known,
+    is_question,
+)
 from cedl_core.corpus.tables.surveys import (
     Column,
     Heading,
@@ -229,7 +236,6 @@ def _is_header(row: dict[int, str], below: Sequence[dict[int, str]]) -> bool:
 
 
 def _is_name(first: str, cells: Sequence[str]) -> bool:
-    asks = first.endswith(("?", ":", "？")) or "? " in first
     questions_below = sum(cell.endswith(("?", "？")) for cell in cells) > len(cells) / 4
     is_short = count_words(first) <= 3 and not first.endswith((".", "!", "。"))
-    return is_short or (asks and not questions_below) or bool(PROMPT.match(first))
+    return is_short or (is_question(first) and not questions_below) or bool(PROMPT.match(first))
