@@ -52,10 +52,14 @@ def cluster(arguments: Namespace) -> None:
         from cedl_core.corpus.model import text_account
         from cedl_core.export.findings import Findings
         from cedl_core.study import Study, into_passages
+        from cedl_core.study.additions.growth import with_duplicates
 
-        corpus = _read_to_cluster(arguments)
+        read = _read(arguments)
+        corpus = _to_cluster(read, arguments)
         corpus = into_passages(corpus) if arguments.passages else corpus
-        check_replaceable(arguments.save, corpus)
+        # The saved study keeps the duplicates, so that they can be brought back.
+        keeps_duplicates = not arguments.passages and len(read) > len(corpus)
+        check_replaceable(arguments.save, read if keeps_duplicates else corpus)
         by = [corpus.column_named(name) for name in arguments.by or ()]
         if corpus.unused_questions or corpus.titles_alone or not arguments.quiet:
             say_notes(text_account(corpus))
@@ -64,7 +68,8 @@ def cluster(arguments: Namespace) -> None:
         study, start = Study(corpus), time.perf_counter()
         result = methods.run(corpus, settings, progress=listener(arguments))
         study.add(result, time.perf_counter() - start)
-        write_outputs(Findings.of(study, by, arguments.quotes), study, arguments)
+        saved = with_duplicates(study, read) if keeps_duplicates and arguments.save else study
+        write_outputs(Findings.of(study, by, arguments.quotes), saved, arguments)
         say_notes(study.clustering.notes)
 
 
@@ -78,9 +83,10 @@ def assign(arguments: Namespace) -> None:
 
     study, progress = open_study(arguments.study), listener(arguments)
     try:
-        given = with_text_like(study.corpus, _read_to_cluster(arguments, study.corpus.text_columns))
+        read = with_text_like(study.corpus, _read(arguments, study.corpus.text_columns))
     except TextColumnError as error:
         raise CedlError(f"{error} Name it with --text.") from error
+    given = _to_cluster(read, arguments)
     corpus, known = as_added(study, given), known_rows(study.corpus, given)
     new = given.select(np.setdiff1d(np.arange(len(given)), known))
     if len(known):
@@ -108,10 +114,9 @@ def _read(arguments: Namespace, usual_text: Sequence[str] = ()) -> "Corpus":
     return read(text=arguments.text)
 
 
-def _read_to_cluster(arguments: Namespace, usual_text: Sequence[str] = ()) -> "Corpus":
+def _to_cluster(corpus: "Corpus", arguments: Namespace) -> "Corpus":
     from cedl_core.evaluation.measures import confusion
 
-    corpus = _read(arguments, usual_text)
     if arguments.drop_duplicates:
         kept = corpus.without_duplicates()
         note = f"Duplicates left out: {len(corpus) - len(kept):,} of {len(corpus):,} rows."

@@ -89,9 +89,7 @@ class Study:
     def holds_work(self) -> bool:
         """Whether it has more than the same rows and settings would give again."""
         renamed = self.name != self.corpus.name
-        return (
-            renamed or len(self.runs) > 1 or any(r.name or r.edits or r.undone for r in self.runs)
-        )
+        return renamed or len(self.runs) > 1 or not all(run.is_draft for run in self.runs)
 
     @property
     def repeats(self) -> Repeats:

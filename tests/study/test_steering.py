@@ -253,7 +253,7 @@ def test_only_the_chosen_rows_are_clustered_and_into_a_few_clusters():
 
 def test_a_seed_takes_all_who_say_its_word_and_not_the_topic_that_they_lie_in():
     texts, topics = planted((25, 25, 25))
-    with_word = [0, 1, 2, 3, 30, 60]
+    with_word = [0, 1, 2, 30, 31, 60]
     texts = [text + " A pilot was late." * (row in with_word) for row, text in enumerate(texts)]
     study = Study(corpus_of(texts, topics))
     study.add(run(study.corpus, Settings(k=4, m=40)))

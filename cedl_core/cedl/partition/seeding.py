@@ -27,7 +27,7 @@ _SAME_THEME, _SYNONYM = 0.4, 0.65
 """Cosines with a document and with a word. A phrase on another subject stays under 0.4 and 0.5."""
 _NEARLY_AS_NEAR = 0.85
 """Of the way from the median landmark's cosine with a phrase to that of the nearest few."""
-_SAME_GROUP = 0.8
+_SAME_GROUP = 0.75
 """A cosine between the centred means of two groups of documents."""
 
 

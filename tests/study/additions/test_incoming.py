@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from cedl_core import read_corpus
@@ -99,3 +100,15 @@ def test_the_draft_of_a_killed_save_goes_with_the_next(cedl, tmp_path, monkeypat
     assert len(list(tmp_path.glob(".*part*"))) == 2
     cedl(*CLUSTER, "--save", "may.cedl")
     assert not list(tmp_path.glob(".*part*"))
+
+
+def test_duplicates_that_the_command_drops_can_be_brought_back_in_its_study(cedl, tmp_path):
+    (tmp_path / "may.csv").write_bytes(form(rows=[0, 1, 0, *range(2, 20), 19]))
+    for _ in range(2):
+        assert cedl(*CLUSTER, "--drop-duplicates", "--save", "once.cedl")[0] == 0
+    study, table = open_study("once.cedl"), read_corpus("out.csv").table
+    found = study.clustering.assignments
+    assert np.flatnonzero(found < 0).tolist() == [2, 21]
+    assert found[found >= 0].tolist() == table["cluster"].astype(int).tolist()
+    study.bring_back_duplicates()
+    assert study.clustering.assignments[[2, 21]].tolist() == found[[0, 20]].tolist()
