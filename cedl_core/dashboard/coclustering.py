@@ -145,7 +145,7 @@ def show_checkerboard(study: Study, trace: GeneticTrace) -> None:
     if rows < len(study.corpus):
         st.caption(
             f"The table holds {rows:,} of {len(study.corpus):,} documents: landmarks, with repeats "
-            "counted once. The rest were placed by its word groups."
+            "counted once. The rest were placed by the classifier."
         )
     if study.current.edits:
         st.caption("The table, words and documents are as the search left them, before your edits.")

@@ -19,11 +19,11 @@ from cedl_core.settings import Settings
 from cedl_core.text.features import Features
 
 OTHER = "Other"
-_FEWEST_ROWS = 3
+_FEWEST_ROWS, _MOST_WORDS_OF_A_SHORT_ANSWER = 3, 2
 _LEAST_SHARE_BEYOND_K = 0.02
 """Fewer stray rows than this are not worth a cluster more than the user asked for."""
 _OTHER_NOTE = f"Documents that match no label are in the cluster “{OTHER}”."
-_NEW_NOTE = "Documents that matched no label, but each other, were given clusters of their own."
+_NEW_NOTE = "Similar documents that matched no label were given a cluster of their own."
 
 
 def place_under_labels(
@@ -43,11 +43,12 @@ def place_under_labels(
     if not settings.as_published:
         classified = ridge.held_out_scores(rule.training_groups(groups)).argmax(axis=1)
         likely = np.where(groups >= 0, groups, classified)
-        apart = _unsupported(data, likely, labels)
+        links = _linking_words(data)
+        apart = _unsupported(data, links, likely, labels)
         rows, copies, groups = data.copies.sum(), data.copies[apart], groups.copy()
         if not settings.k or copies.sum() >= _LEAST_SHARE_BEYOND_K * rows:
             fewest = rows / (settings.k + 1) if settings.k else _FEWEST_ROWS
-            groups[apart] = count + _regrouped(data.documents.counts[apart], copies, fewest)
+            groups[apart] = count + _regrouped(links[apart], copies, fewest)
     # The first group after the method's own is "Other". Such groups suit only their members.
     is_member = groups[:, None] == np.arange(count, groups.max() + 1)
     further = np.where(is_member, rule.scores.max(), rule.scores.min())
@@ -61,7 +62,22 @@ def place_under_labels(
     return placed, clusters, tuple(note for note, applies in notes.items() if applies)
 
 
-def _unsupported(data: LabelData, groups: Indices, labels: Mapping[int, str]) -> NDArray[np.bool_]:
+def _linking_words(data: LabelData) -> csr_array:
+    """Documents × words. A short answer keeps only its commonest word.
+
+    Otherwise "bad food" and "bad parking" would link "food" to "parking".
+    """
+    words = data.documents.counts.sign()
+    documents, columns = words.nonzero()
+    commonest = csr_array(words * (data.copies @ words)).argmax(axis=1)
+    is_long = np.diff(words.indptr) > _MOST_WORDS_OF_A_SHORT_ANSWER
+    words.data = words.data * (is_long[documents] | (columns == commonest[documents]))
+    return words
+
+
+def _unsupported(
+    data: LabelData, links: csr_array, groups: Indices, labels: Mapping[int, str]
+) -> NDArray[np.bool_]:
     """Whether each document has nothing to do with its group's label.
 
     It supports the label if it has one of its words, or if a chain of shared words within the group
@@ -70,10 +86,10 @@ def _unsupported(data: LabelData, groups: Indices, labels: Mapping[int, str]) ->
     """
     words, copies = data.documents.counts, data.copies
     label_words = data.vectoriser.count([labels.get(n, "") for n in range(groups.max() + 1)])
-    matches = (words * label_words[groups]).sum(axis=1) > 0
+    matches, anchors = ((each * label_words[groups]).sum(axis=1) > 0 for each in (words, links))
     outnumbers = ~matches & (copies > np.bincount(groups, copies * matches)[groups])
-    components = _components(words, np.where(outnumbers, -1, groups))
-    return ~np.isin(components, components[matches]) & np.isin(groups, list(labels))
+    components = _components(links, np.where(outnumbers, -1, groups))
+    return ~matches & ~np.isin(components, components[anchors]) & np.isin(groups, list(labels))
 
 
 def _regrouped(words: csr_array, copies: Indices, fewest: float) -> Indices:

@@ -11,6 +11,7 @@ from tests.planted import planted
 
 WORDS_ONLY = ["dkm", "lingo", "genetic"]
 COUNTS = {"wifi": 11, "slow wifi": 3, "noise": 8, "towels": 6, "breakfast": 5, "pool": 4, "gym": 1}
+COUNTS |= {"bad wifi": 1, "bad towels": 1, "bad pool": 1}  # One word must not link their topics.
 ANSWERS = [answer for answer, count in COUNTS.items() for _ in range(count)]
 TOPICAL = planted((20, 20, 20))[0]
 
