@@ -1,7 +1,7 @@
-"""k-means, written out because the libraries' would slow a run by more than a tenth.
+"""k-means, and the silhouette by which its groups are compared.
 
-In CPU time on one thread: importing scikit-learn's adds 37% to `cedl cluster` on 180 tickets.
-SciPy's `kmeans2` adds 53% to a run on 2,000 encoded titles, with k chosen.
+The libraries' would slow a run. In CPU time on one thread, importing scikit-learn's adds 37% to
+`cedl cluster` on 180 tickets, and SciPy's `kmeans2` adds 53% to a run on 2,000 encoded titles.
 """
 
 import numpy as np
@@ -57,3 +57,26 @@ def centroid_scores(points: Matrix, groups: Indices) -> Matrix:
     """Rows × groups: what k-means decides by. The nearest centre scores highest."""
     centres = membership(groups) @ points / np.bincount(groups).clip(1)[:, None]
     return points @ centres.T - np.square(centres).sum(axis=1) / 2
+
+
+def silhouettes(rows: Matrix, groups: Indices, weights: Matrix | None = None) -> Matrix:
+    """Each unit row's cosine silhouette, in time linear in the rows. Alone in a group, it is 0.
+
+    A row of weight 3 counts as three copies.
+    """
+    weights = np.ones(len(rows), rows.dtype) if weights is None else weights.astype(rows.dtype)
+    members = membership(groups) * weights
+    return silhouettes_of_sums(rows @ (members @ rows).T, groups, members.sum(axis=1))
+
+
+def silhouettes_of_sums(cosines: Matrix, groups: Indices, sizes: Matrix | Indices) -> Matrix:
+    """The same from rows × groups: the sum of a row's cosines with each group's members."""
+    if np.count_nonzero(sizes) < 2:
+        return np.zeros(len(groups))
+    distances = 1 - cosines / np.maximum(sizes, 1e-9).astype(cosines.dtype)
+    own = np.arange(len(groups)), groups
+    others = sizes[groups] - 1
+    within = distances[own] * sizes[groups] / np.maximum(others, 1e-9)
+    distances[own] = distances[:, sizes == 0] = np.inf
+    nearest = distances.min(axis=1)
+    return np.where(others > 0, (nearest - within) / np.maximum(np.fmax(nearest, within), 1e-6), 0)

@@ -9,12 +9,11 @@ from scipy.sparse import csr_array, eye_array, hstack, vstack
 from cedl_core.arrays import Indices, Matrix, centred, dense
 from cedl_core.assignment.placement import Rule
 from cedl_core.clustering import Clustering
-from cedl_core.kmeans import k_means
+from cedl_core.kmeans import k_means, silhouettes
 from cedl_core.labelling.data import word_sets
 from cedl_core.labelling.support import OTHER, place_under_labels
 from cedl_core.preparation import Prepared
 from cedl_core.runtime.progress import Progress, Step
-from cedl_core.validity import silhouettes
 
 _KS_TRIED = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 26, 33, 42, 54)
 _CHOOSING = "Choosing k by silhouette"

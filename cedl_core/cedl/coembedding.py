@@ -58,7 +58,7 @@ class EmbeddingStage:
 
     embedding: CoEmbedding
     sharpening: Sharpening
-    shares: tuple[float, float]
+    shares: dict[str, float]
     """h1 and h2."""
     stage: Stage
 
@@ -68,10 +68,9 @@ def embedding_stage(prepared: Prepared, k: int | None, dimensions: int) -> Embed
     settings = prepared.settings
     objects = len(prepared.features.landmarks) + len(prepared.candidates)
     share = _PUBLISHED_SHARE if settings.as_published else _share_for(k or 1)
-    h1, h2 = (
-        neighbour_count(given or share, objects, automatic=given is None)
-        for given in (settings.h1, settings.h2)
-    )
+    shares = {"h1": settings.h1 or share, "h2": settings.h2 or share}
+    h1 = neighbour_count(shares["h1"], objects, automatic=settings.h1 is None)
+    h2 = neighbour_count(shares["h2"], objects, automatic=settings.h2 is None)
     weights = settings.w1, settings.w2, settings.w3
     how = Sharpening(*weights, h1, h2, settings.mutual, balanced=not settings.as_published)
     l = settings.l or (None if settings.as_published else dimensions)
@@ -79,7 +78,7 @@ def embedding_stage(prepared: Prepared, k: int | None, dimensions: int) -> Embed
     embedding = stage.get(
         lambda: coembed(composite(_links(prepared), how), len(prepared.features.landmarks), l)
     )
-    return EmbeddingStage(embedding, how, (settings.h1 or share, settings.h2 or share), stage)
+    return EmbeddingStage(embedding, how, shares, stage)
 
 
 def _share_for(k: int) -> float:

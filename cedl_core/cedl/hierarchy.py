@@ -10,12 +10,11 @@ from cedl_core.assignment.classifier import Classifier
 from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.labels import choose_labels
 from cedl_core.cedl.verification import merge_like_labels
-from cedl_core.kmeans import k_means
+from cedl_core.kmeans import k_means, silhouettes
 from cedl_core.labelling.data import LabelData
 from cedl_core.labelling.funnel import Funnel
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
-from cedl_core.validity import silhouettes
 
 _MOST_CHILDREN = 6
 _LANDMARKS_A_CHILD = 5

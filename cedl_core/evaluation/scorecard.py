@@ -11,8 +11,8 @@ from cedl_core.arrays import Indices, Matrix, membership, unit_rows
 from cedl_core.clustering import UNPLACED
 from cedl_core.corpus import Corpus
 from cedl_core.evaluation.measures import measures
+from cedl_core.kmeans import silhouettes
 from cedl_core.text.features import Features
-from cedl_core.validity import silhouettes
 
 MOST_ROWS_A_CLUSTER = 1000
 

@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 
 from cedl_core import Settings
 from cedl_core.assignment.classifier import Classifier, KernelRidge, naive_bayes
-from cedl_core.cedl.partition.refinement import refine
+from cedl_core.cedl.partition.objective import refine
 from cedl_core.methods import run
 from tests.planted import planted
 

@@ -1,1 +1,1 @@
-"""Stage 2: the landmarks in k clusters, and the choice of k."""
+"""Stage 2: the landmarks' clusters. The paper preset needs only `kmeans`; this is the default's."""

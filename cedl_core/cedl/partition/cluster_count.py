@@ -1,7 +1,6 @@
 """The choice of k, and of a few other good values."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
@@ -9,10 +8,18 @@ import numpy as np
 
 from cedl_core.arrays import Indices, centred
 from cedl_core.assignment.placement import TINY
-from cedl_core.cedl.partition.objective import ClusterStatistics, low_separation, separation
-from cedl_core.cedl.partition.refinement import SearchData
-from cedl_core.cedl.partition.search import EVEN, UNEVEN, by_average_linkage, merges
-from cedl_core.validity import silhouettes
+from cedl_core.cedl.coembedding import embedding_stage
+from cedl_core.cedl.partition.objective import (
+    ClusterStatistics,
+    SearchData,
+    low_separation,
+    separation,
+)
+from cedl_core.cedl.partition.search import EVEN, UNEVEN, by_average_linkage, fine_counts, merges
+from cedl_core.cedl.partition.small_topics import FINEST, offers_finest, repeated_texts
+from cedl_core.kmeans import silhouettes
+from cedl_core.preparation import Prepared
+from cedl_core.text.features import Features
 
 FINE_COUNTS = (3, 5, 8, 12, 18, 27, 40, 60, 90, 135)
 _TRIED = {*range(2, 11), 12, 14, 16, 18, 20, 23, 27, 31, 35, 40, 46, 53, 60, 70, 80, 90}
@@ -40,61 +47,58 @@ class Weights(NamedTuple):
     imbalance_if_diffuse: float
 
 
-FOR_ENCODINGS = Weights(-2.27, 3.11, 2.07, -4.05, -1.75, -0.152, 0.211, 0.587, -13.6)
-FOR_LSA = Weights(-4.7, 1.5, 0.0, -3.8, 0.0, -0.075, -0.27, -0.28, 0.0)
-"""LSA gives each small knot of documents an axis, so its silhouette keeps rising with k."""
+_FOR_EMBEDDINGS = Weights(-2.27, 3.11, 2.07, -4.05, -1.75, -0.152, 0.211, 0.587, -13.6)
+_FOR_LSA = Weights(-4.7, 1.5, 0.0, -3.8, 0.0, -0.075, -0.27, -0.28, 0.0)
+"""LSA gives each small group of documents an axis, so its silhouette keeps rising with k."""
 
 
-@dataclass(frozen=True)
-class CountScores:
-    """How well each k that was tried suits the corpus. Only the order means anything."""
+def good_counts(prepared: Prepared) -> list[int]:
+    """The best k, then the best of those far enough from any already listed."""
+    space = embedding_stage(prepared, None, finest_count(prepared))
+    stage = space.stage.then(
+        "Choosing the number of clusters", prepared.settings.seed, prepared.max_k
+    )
+    scores = stage.get(
+        lambda: _scores(prepared, SearchData.of(prepared, space.embedding.documents))
+    )
+    levels: list[int] = []
+    for k in sorted(scores, key=lambda k: -scores[k]):
+        if all(max(k, other) >= _STEP_BETWEEN_LEVELS * min(k, other) for other in levels):
+            levels.append(k)
+    levels = [level + len(repeated_texts(prepared)) for level in levels or [1]]
+    return levels + [FINEST] * offers_finest(prepared.features)
 
-    scores: dict[int, float]
 
-    @property
-    def levels(self) -> list[int]:
-        """The best k, then the best of those far enough from any already listed."""
-        levels: list[int] = []
-        for k in sorted(self.scores, key=lambda k: -self.scores[k]):
-            if all(max(k, other) >= _STEP_BETWEEN_LEVELS * min(k, other) for other in levels):
-                levels.append(k)
-        return levels or [1]
+def finest_count(prepared: Prepared) -> int:
+    """A co-embedding needs as many dimensions as the finest partition that is made in it."""
+    return fine_counts(prepared.max_k)[-1] if prepared.max_k else FINE_COUNTS[-1]
 
 
-def score_counts(
-    data: SearchData,
-    seed: int,
-    weights: Weights,
-    documents: int,
-    most_clusters: int | None = None,
-) -> CountScores:
-    largest = most_clusters or max(_TRIED)
+def _scores(prepared: Prepared, data: SearchData) -> dict[int, float]:
+    """How well each k that is tried suits the corpus. Only the order means anything."""
+    features, largest = prepared.features, prepared.max_k or max(_TRIED)
     if len(data) < TINY:
         found = (by_average_linkage(data, k) for k in range(2, min(len(data), largest) + 1))
-        return CountScores(_mean_silhouettes(data, [groups for groups in found if groups.any()]))
+        return _mean_silhouettes(features, [groups for groups in found if groups.any()])
     best: dict[int, ClusterStatistics] = {}
-    for statistics in _proposals(data, seed, largest):
+    for statistics in _proposals(data, prepared.settings.seed, largest):
         if (k := len(statistics.shares)) not in best or statistics.objective > best[k].objective:
             best[k] = statistics
-    by_silhouette = _mean_silhouettes(data, [statistics.groups for statistics in best.values()])
+    by_silhouette = _mean_silhouettes(features, [statistics.groups for statistics in best.values()])
     highest = max([0.01, *(value for k, value in by_silhouette.items() if k > 2)])
-    largeness = np.log(np.clip(documents / _LARGE, 1, 2))
-    scores = {}
+    diffuseness = low_separation(highest, len(data))
+    largeness = np.log(np.clip(len(features.documents) / _LARGE, 1, 2))
+    encoded = features.vectoriser.encoded or prepared.supplied.embeddings is not None
+    weights, scores = _FOR_EMBEDDINGS if encoded else _FOR_LSA, {}
     for k, statistics in best.items():
         crowding = k / np.sqrt(len(data))
         by_count = k**-2, (np.exp(statistics.imbalance) / k) ** 2, np.log(k), crowding
-        by_corpus = (
-            crowding * separation(highest),
-            low_separation(highest, len(data)) * statistics.imbalance,
-        )
-        by_fit = (
-            statistics.negative_share,
-            _mean_margin(data, statistics.groups),
-            statistics.phrase_correlation.mean(),
-        )
+        by_corpus = crowding * separation(highest), diffuseness * statistics.imbalance
+        margin = _mean_margin(data, statistics.groups)
+        by_fit = statistics.negative_share, margin, statistics.phrase_correlation.mean()
         weighed = np.array([*by_fit, *by_count, *by_corpus]) @ weights
         scores[k] = float(by_silhouette[k] / highest + weighed - _BROAD_IF_LARGE * largeness / k)
-    return CountScores(scores)
+    return scores
 
 
 def _mean_margin(data: SearchData, groups: Indices) -> float:
@@ -105,14 +109,14 @@ def _mean_margin(data: SearchData, groups: Indices) -> float:
     return np.tanh(3 * (for_own - scores.max(axis=1))).mean()
 
 
-def _mean_silhouettes(data: SearchData, partitions: list[Indices]) -> dict[int, float]:
-    embeddings, weights = centred(data.embeddings), data.weights
-    return {
-        int(groups.max()) + 1: float(
-            weights @ silhouettes(embeddings, groups, weights) / weights.sum()
-        )
-        for groups in partitions
-    }
+def _mean_silhouettes(features: Features, partitions: list[Indices]) -> dict[int, float]:
+    embeddings = centred(features.landmark_vectors.embeddings)
+    # An answer given many times can be a cluster by itself, but outweighs no topic.
+    weights = np.minimum(features.landmark_copies, 3)
+    means = (
+        weights @ silhouettes(embeddings, each, weights) / weights.sum() for each in partitions
+    )
+    return {int(each.max()) + 1: mean for each, mean in zip(partitions, means, strict=True)}
 
 
 def _proposals(data: SearchData, seed: int, largest: int) -> Iterator[ClusterStatistics]:

@@ -1,18 +1,70 @@
-"""The objective by which partitions with as many clusters are compared."""
+"""What the search knows of the landmarks, and how it refines and scores a partition of them."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, Matrix, dense, membership
-from cedl_core.cedl.partition.refinement import SearchData
-from cedl_core.validity import silhouettes_of_sums
+from cedl_core.arrays import Indices, Matrix, dense, membership, unit_rows
+from cedl_core.assignment.classifier import KernelRidge
+from cedl_core.assignment.placement import without_draining
+from cedl_core.kmeans import k_means, silhouettes_of_sums
+from cedl_core.preparation import Prepared
 
+_FINE_ROUNDS = 4
 # Beside the silhouette, whose weight is 1.
 _WORST_SILHOUETTE, _NEGATIVE_SHARE, _SHARED_WORDS, _LEAST_SHARED_WORDS = 0.33, 0.35, 1.29, 0.44
 _CUT_TOPICS, _LARGEST, _EVENNESS, _EVENNESS_OF_MANY, _MANY = 0.63, 0.44, 0.059, 0.047, 25
 _USUAL_SILHOUETTE, _USUAL_LANDMARKS = 0.12, 800
+
+
+def refine(
+    ridge: KernelRidge, groups: Indices, rounds: int, fixed: Indices | None = None
+) -> Indices:
+    """Move each landmark to where the others would classify it. `fixed` landmarks stay."""
+    count = int(groups.max()) + 1
+    votes = ridge.votes(groups, count)
+    for _ in range(rounds):
+        wanted = ridge.held_out_scores(groups, votes).argmax(axis=1)
+        if fixed is not None:
+            wanted[fixed] = groups[fixed]
+        wanted = without_draining(groups, wanted)
+        movers = np.flatnonzero(wanted != groups)
+        if not len(movers):
+            break
+        votes += ridge.votes(wanted[movers], count, movers)
+        votes -= ridge.votes(groups[movers], count, movers)
+        groups = wanted
+    return groups
+
+
+@dataclass(frozen=True, eq=False)
+class SearchData:
+    coordinates: Matrix
+    """Z_d."""
+    occurrences: csr_array
+    """Landmarks × phrases: 1 where the phrase occurs."""
+    ridge: KernelRidge
+
+    @classmethod
+    def of(cls, prepared: Prepared, coordinates: Matrix) -> "SearchData":
+        return cls(coordinates, prepared.candidates.counts.sign(), prepared.ridge)
+
+    def __len__(self) -> int:
+        return len(self.coordinates)
+
+    @property
+    def embeddings(self) -> Matrix:
+        return self.ridge.vectors.embeddings
+
+    def view(self, count: int) -> Matrix:
+        """A spectral partition into `count` parts lives in the first `count` dimensions."""
+        return unit_rows(self.coordinates[:, :count])
+
+    def fine(self, count: int, seed: int, starts: int = 3) -> Indices:
+        groups = k_means(self.view(count), count, seed, starts)
+        return refine(self.ridge, groups, _FINE_ROUNDS)
 
 
 def separation(silhouette: float) -> float:

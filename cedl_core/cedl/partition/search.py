@@ -12,8 +12,7 @@ import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, dense, dissolved, membership, renumbered
 from cedl_core.assignment.placement import TINY
-from cedl_core.cedl.partition.objective import ClusterStatistics, low_separation
-from cedl_core.cedl.partition.refinement import SearchData, refine
+from cedl_core.cedl.partition.objective import ClusterStatistics, SearchData, low_separation, refine
 from cedl_core.kmeans import k_means
 
 _OVERCLUSTERING = (1.5, 2.5, 4)
@@ -26,6 +25,20 @@ _WORTH_EXCHANGING = range(12, _FEW + 1)
 _OUTLYING_CLUSTERS, _SMALLEST_OUTLYING = 2, 5
 _SPLITS, _FEWEST_TO_SPLIT = 2, 20
 _WEIGHT_OF_SPACE = 1.25
+
+
+class SizeCost(NamedTuple):
+    """What a merge pays for the logarithms of its two sizes."""
+
+    smaller: float
+    larger: float
+
+
+EVEN = SizeCost(0.8, 0.3)
+"""Tends to clusters of like size."""
+MIDDLING = SizeCost(0.5, 0.05)
+UNEVEN = SizeCost(0.25, -0.15)
+"""Lets a large topic gather its parts while a small, distinct one stays apart."""
 
 
 class Overclustering(NamedTuple):
@@ -53,7 +66,7 @@ def best_partition(data: SearchData, k: int, seed: int, restarts: bool = True) -
     seeds = (seed, *np.random.default_rng(seed).integers(2**31, size=tries - 1).tolist())
     best = best_of(data, chain(*(_proposals(data, k, each) for each in seeds)))
     if k in _WORTH_EXCHANGING:
-        return best_of(data, [best, *exchanges(data, best, seed)])
+        return best_of(data, [best, *_exchanges(data, best, seed)])
     return best
 
 
@@ -121,7 +134,7 @@ def _mean_of_pairs(totals: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return ((totals - sizes) / np.maximum(sizes * (sizes - 1), 1)).clip(1e-3)
 
 
-def exchanges(data: SearchData, groups: Indices, seed: int) -> Iterator[Indices]:
+def _exchanges(data: SearchData, groups: Indices, seed: int) -> Iterator[Indices]:
     """Partitions with one cluster split in two and, to keep k, the smallest dissolved."""
     k = int(groups.max()) + 1
     view, sides = data.view(2 * k), np.zeros_like(groups)
@@ -137,20 +150,6 @@ def exchanges(data: SearchData, groups: Indices, seed: int) -> Iterator[Indices]
         smallest = split.shares[:k].argmin(keepdims=True)
         scores = data.ridge.held_out_scores(split.groups)
         yield renumbered(dissolved(split.groups, smallest, scores))
-
-
-class SizeCost(NamedTuple):
-    """What a merge pays for the logarithms of its two sizes."""
-
-    smaller: float
-    larger: float
-
-
-EVEN = SizeCost(0.8, 0.3)
-"""Tends to clusters of like size."""
-MIDDLING = SizeCost(0.5, 0.05)
-UNEVEN = SizeCost(0.25, -0.15)
-"""Lets a large topic gather its parts while a small, distinct one stays apart."""
 
 
 def merged_to(

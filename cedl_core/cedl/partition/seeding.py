@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, centred, dense, membership, renumbered, unit_rows
-from cedl_core.cedl.partition.refinement import SearchData
+from cedl_core.assignment.classifier import Classifier
+from cedl_core.cedl.partition.objective import SearchData
 from cedl_core.cedl.partition.search import (
     EVEN,
     UNEVEN,
@@ -21,7 +22,6 @@ from cedl_core.text.vectoriser import Vectors
 
 _NEAREST_TO_A_PHRASE = 5
 _COVERS_A_CLUSTER = 0.45
-_RIDGE = 0.3
 _LEAST_OF_NEAREST = 0.7
 _SAME_THEME, _SYNONYM = 0.4, 0.65
 """Cosines with a document and with a word. A phrase on another subject stays under 0.4 and 0.5."""
@@ -50,7 +50,7 @@ def on_theme(features: Features, phrase: str) -> Indices:
 
 
 def unmatched_seeds(features: Features, seeds: Sequence[Seed]) -> list[Seed]:
-    """Something is always nearest, so these would put their names on unrelated documents."""
+    """Seeds that no document is about. They would put their names on unrelated documents."""
     return [seed for seed in seeds if not (seed.examples or len(on_theme(features, seed.phrase)))]
 
 
@@ -125,7 +125,7 @@ def kept_to_themes(
 def _proposals(data: SearchData, anchors: Indices, k: int, seed: int) -> Iterator[Indices]:
     seeds = int(anchors.max()) + 1
     if seeds == k:
-        yield from (np.where(anchors >= 0, anchors, each) for each in _nearest_seeds(data, anchors))
+        yield from _from_anchors(data, anchors)
         return
     for count in fine_counts(k):
         view = data.view(count)
@@ -135,17 +135,17 @@ def _proposals(data: SearchData, anchors: Indices, k: int, seed: int) -> Iterato
             yield merged_to(k, groups, data.embeddings, view, cost, apart=seeds)
 
 
-def _nearest_seeds(data: SearchData, anchors: Indices) -> Iterator[Indices]:
-    """Each landmark's seed: by the shared space, and by that with a regression on the anchors."""
+def _from_anchors(data: SearchData, anchors: Indices) -> Iterator[Indices]:
+    """Where every cluster has a seed: by the co-embedding, and by that with the classifier.
+
+    From one example a seed, the classifier alone makes a worse start.
+    """
     fixed, members = np.flatnonzero(anchors >= 0), membership(anchors)
-    counts = overclustering(members.shape[0])
-    coarse, fine = data.view(counts.slight), data.view(counts.ample)
-    yield (coarse @ unit_rows(members @ coarse).T).argmax(axis=1)
-    kernel = data.ridge.kernel[:, fixed]
-    ridged = kernel[fixed] + _RIDGE * np.eye(len(fixed))
-    by_kernel = kernel @ np.linalg.solve(ridged, dense(members[:, fixed]).T)
-    by_space = fine @ unit_rows(members @ fine).T
-    yield (_standard(by_space) + 2 * _standard(by_kernel)).argmax(axis=1)
+    counts, vectors = overclustering(members.shape[0]), data.ridge.vectors
+    coarse, fine = (view @ unit_rows(members @ view).T for view in map(data.view, counts[:2]))
+    by_classifier = Classifier.fit(vectors.select(fixed), anchors[fixed]).memberships(vectors)
+    for scores in (coarse, _standard(fine) + 2 * _standard(by_classifier)):
+        yield np.where(anchors >= 0, anchors, scores.argmax(axis=1))
 
 
 def _standard(scores: Matrix) -> Matrix:

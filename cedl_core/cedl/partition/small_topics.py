@@ -5,9 +5,10 @@ import numpy as np
 from cedl_core.arrays import Indices, dissolved, renumbered
 from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.assignment.placement import TINY
-from cedl_core.cedl.partition.refinement import SearchData
+from cedl_core.cedl.partition.objective import SearchData
 from cedl_core.cedl.partition.search import best_partition
 from cedl_core.cedl.partition.seeding import claim_for_seeds
+from cedl_core.cedl.verification import Partition, dissolve_small, dissolved_note
 from cedl_core.corpus.duplicates import originals_of
 from cedl_core.preparation import Prepared
 from cedl_core.text.features import Features
@@ -32,19 +33,20 @@ def repeated_texts(prepared: Prepared) -> Indices:
     return prepared.stage.then("Finding repeated texts").get(find)
 
 
-def partition_around(
-    repeated: Indices, data: SearchData, k: int, seed: int, restarts: bool
-) -> tuple[Indices, Indices]:
-    """k clusters, one for each repeated text, and how many rows each landmark counts for."""
-    repeated = repeated[: k - 1]
-    groups = best_partition(data, k - len(repeated), seed, restarts)
+def partition_with_small_topics(prepared: Prepared, data: SearchData, k: int) -> Partition:
+    """The search's clusters, with one for each repeated text and, at the finest, marker word."""
+    features, repeated = prepared.features, repeated_texts(prepared)[: k - 1]
+    groups = best_partition(data, k - len(repeated), prepared.settings.seed, prepared.restarts)
     if len(repeated):
         anchors = np.full(len(data), -1)
         anchors[repeated] = np.arange(len(repeated))
         groups = claim_for_seeds(data, groups, anchors)
-    rows = data.copies.copy()
+    rows = features.landmark_copies.copy()
     rows[repeated] += len(rows)  # Their near-copies are no landmarks, but keep the cluster alive.
-    return groups, rows
+    if k >= FINEST and offers_finest(features):
+        groups = with_marked_topics(features, data.ridge, groups, rows)
+    kept = renumbered(dissolve_small(data.ridge.held_out_scores(groups), groups, rows))
+    return Partition(kept, notes=dissolved_note(int(groups.max() - kept.max())))
 
 
 def groups_of_copies(repeated: Indices, features: Features, groups: Indices) -> Indices:

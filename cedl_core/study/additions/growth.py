@@ -29,7 +29,7 @@ def add_documents(study: Study, more: Corpus, progress: Progress = silent) -> In
     A study of passages cuts the new documents into passages too.
     """
     known = study.contents
-    growth = _Growth(known.corpus, more, progress)
+    growth = _Growth(known.corpus, as_added(study, more), progress)
     # The slow part is done before the study is locked, and again only for what changed meanwhile.
     for entry in known.runs:
         growth.of_run(entry)
@@ -45,7 +45,7 @@ def add_documents(study: Study, more: Corpus, progress: Progress = silent) -> In
 
 def assign(study: Study, more: Corpus, progress: Progress = silent) -> EditedClustering:
     """Where `add_documents` would put the rows of `as_added(study, more)`. The study stays."""
-    growth = _Growth(study.corpus, more, progress)
+    growth = _Growth(study.corpus, as_added(study, more), progress)
     grown, first = growth.of_run(study.current).clustering, len(study.corpus)
     paths = {row - first: path for row, path in grown.subtopics.items() if row >= first}
     placed = vars(grown.take(growth.rows))
@@ -55,7 +55,9 @@ def assign(study: Study, more: Corpus, progress: Progress = silent) -> EditedClu
 
 def as_added(study: Study, more: Corpus) -> Corpus:
     """The rows that a corpus adds: its own, or its passages in a study of passages."""
-    return _shaped_like(study.corpus, more)
+    more = with_text_like(study.corpus, more)
+    more.require_text()
+    return passages_after(study.corpus, more) if is_passages(study.corpus) else more
 
 
 def addition_report(study: Study, rows: Indices) -> str:
@@ -69,15 +71,11 @@ def addition_report(study: Study, rows: Indices) -> str:
     return " ".join(said)
 
 
-def _shaped_like(corpus: Corpus, more: Corpus) -> Corpus:
-    more = with_text_like(corpus, more)
-    more.require_text()
-    return passages_after(corpus, more) if is_passages(corpus) else more
-
-
 class _Growth:
+    """The corpus with more rows, and each run with them placed. Nothing is computed twice."""
+
     def __init__(self, old: Corpus, more: Corpus, progress: Progress) -> None:
-        self._old, self.corpus = old, old.extended(_shaped_like(old, more))
+        self._old, self.corpus = old, old.extended(more)
         self.rows = np.arange(len(old), len(self.corpus))
         self.of_run = cache(self._of_run)
         self._features = cache(self._grown_features)

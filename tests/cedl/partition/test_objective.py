@@ -4,8 +4,7 @@ from numpy.testing import assert_allclose
 
 from cedl_core import Settings
 from cedl_core.cache import Stage
-from cedl_core.cedl.partition.objective import ClusterStatistics
-from cedl_core.cedl.partition.refinement import SearchData
+from cedl_core.cedl.partition.objective import ClusterStatistics, SearchData
 from cedl_core.kmeans import k_means
 from cedl_core.preparation import Supplied, prepare
 from tests.planted import planted
@@ -15,9 +14,8 @@ from tests.planted import planted
 def data_and_topics():
     texts, topics = planted((120, 40, 30, 6))
     prepared = prepare(texts, Settings(words_only=True), Stage(), Supplied(), False)
-    features, occurrences = prepared.features, prepared.candidates.counts.sign()
-    embeddings = features.landmark_vectors.embeddings
-    data = SearchData(embeddings, embeddings, occurrences, features.landmark_copies, prepared.ridge)
+    features = prepared.features
+    data = SearchData.of(prepared, features.landmark_vectors.embeddings)
     return data, np.unique(topics, return_inverse=True)[1][features.landmark_rows]
 
 
