@@ -10,7 +10,7 @@ from sklearn.cluster import SpectralCoclustering
 from benchmarks.corpora import Labelled, load, print_row
 from cedl_core.cache import StageCache
 from cedl_core.cocluster.evolution import breeding_for
-from cedl_core.cocluster.search import search
+from cedl_core.cocluster.pipeline import search
 from cedl_core.evaluation.measures import Matching, match_topics
 from cedl_core.methods import Run, run
 from cedl_core.settings import Settings

@@ -158,7 +158,7 @@ def placer_for(features: Features, ridge: KernelRidge, placed: Clustering) -> Pl
 def _classify(
     features: Features, ridge: KernelRidge, groups: Indices
 ) -> tuple[Classifier, Matrix, Matrix]:
-    """The classifier, and every document's memberships and scores, none of them self-taught."""
+    """The classifier, and every document's memberships and scores, with each one's own group left out."""
     vectors, landmarks, classifier = features.vectors, features.landmarks, ridge.classifier(groups)
     memberships = np.zeros((len(vectors), len(classifier.shares)), np.float32)
     if len(landmarks) < len(vectors):
@@ -166,11 +166,11 @@ def _classify(
     memberships[landmarks] = ridge.held_out_memberships(groups)
     scores = by_ridge = balanced(memberships, classifier.shares)
     if len(vectors) >= _BAYES_DOCUMENTS_A_LANDMARK * len(landmarks):
-        # The other documents hold many words that no landmark has, so they teach it too.
+        # The other documents hold many words that no landmark has, so naive Bayes learns from all.
         for _ in range(_BAYES_ROUNDS):
-            taught = best_clusters(scores, vectors)
-            taught[landmarks[groups >= 0]] = groups[groups >= 0]
-            log_likelihoods, by_words = naive_bayes(vectors.words, taught, scores.shape[1])
+            training = best_clusters(scores, vectors)
+            training[landmarks[groups >= 0]] = groups[groups >= 0]
+            log_likelihoods, by_words = naive_bayes(vectors.words, training, scores.shape[1])
             scores = by_ridge + by_words
         classifier = replace(classifier, log_likelihoods=log_likelihoods)
     return classifier, memberships, scores

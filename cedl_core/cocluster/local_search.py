@@ -23,7 +23,7 @@ def search_all(cells: Cells, k: int, how: Breeding, chance: Generator, log: Log)
         drawn = random_population(
             cells.by_document.shape, how.population, np.full(k, 1 / k), chance
         )
-        return _joined([_improved(cells, part, _FIRST_SOFT_ROUNDS) for part in drawn.batches()])
+        return _improved(cells, drawn, _FIRST_SOFT_ROUNDS)
 
     assess, read = partial(_assess, cells, how.direction), partial(_read, cells)
     return read(*evolve(first, assess, read, how, chance, log))
@@ -54,9 +54,7 @@ def aligned(population: Population, leader: int) -> Population:
 
 
 def _assess(cells: Cells, direction: str, population: Population) -> tuple[Population, Matrix]:
-    population = _joined(
-        [_improved(cells, each, _LATER_SOFT_ROUNDS) for each in population.batches()]
-    )
+    population = _improved(cells, population, _LATER_SOFT_ROUNDS)
     scores = fitness(cells, population, direction) * _share_in_use(population)
     return aligned(population, int(scores.argmax())), scores
 
@@ -77,11 +75,14 @@ def _read(cells: Cells, best: Population, score: float) -> Blocks:
 
 def _improved(cells: Cells, population: Population, soft_rounds: int) -> Population:
     """Each word goes to the documents that most overuse it, then each document likewise."""
-    documents, groups = population.documents, population.groups
-    for _ in range(soft_rounds):
-        documents = _best_groups(_soft_scores(cells, documents, groups))
-    words = _best_groups(excesses(cells.by_word, documents, groups))
-    return Population(_best_groups(excesses(cells.by_document, words, groups)), words, groups)
+    groups, by_document, by_word = population.groups, [], []
+    for batch in population.batches():
+        documents = batch.documents
+        for _ in range(soft_rounds):
+            documents = _best_groups(_soft_scores(cells, documents, groups))
+        by_word.append(_best_groups(excesses(cells.by_word, documents, groups)))
+        by_document.append(_best_groups(excesses(cells.by_document, by_word[-1], groups)))
+    return Population(np.concatenate(by_document), np.concatenate(by_word), groups)
 
 
 def _soft_scores(cells: Cells, documents: Genes, groups: int) -> Matrix:
@@ -115,8 +116,3 @@ def _best_groups(scores: Matrix) -> Genes:
             loss = candidate[np.arange(len(own)), own] - candidate[:, group]
             own[np.where(np.bincount(own)[own] > 1, loss, np.inf).argmin()] = group
     return genes
-
-
-def _joined(parts: list[Population]) -> Population:
-    documents, words = (np.concatenate([part.strings[each] for part in parts]) for each in (0, 1))
-    return Population(documents, words, parts[0].groups)

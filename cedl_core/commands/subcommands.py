@@ -79,7 +79,7 @@ def assign(arguments: Namespace) -> None:
 
     from cedl_core.export.findings import Findings
     from cedl_core.study import add_documents, as_added, assign, open_study
-    from cedl_core.study.additions.incoming import known_note, known_rows, with_text_like
+    from cedl_core.study.additions.growth import known_note, known_rows, with_text_like
 
     study, progress = open_study(arguments.study), listener(arguments)
     try:

@@ -26,7 +26,7 @@ from cedl_core.text.features import Features
 from cedl_core.text.subset import features_of_part
 
 FEW_PARTS = 5
-"""Left to itself, the method would take a cluster down to its finest level."""
+"""Without a limit, the method would split a cluster down to its finest level."""
 _PHRASES_A_PART, _MOST_PHRASES = 50, 1000
 _FEWEST_IN_A_PART = 5
 _TRAINING_ROWS, _FEWEST_TRAINING_ROWS = 300, 10

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from sklearn.metrics import adjusted_rand_score
 
 from cedl_core.cocluster.evolution import breeding_for
-from cedl_core.cocluster.search import search, suggested, validity_by_k
+from cedl_core.cocluster.pipeline import search, suggested, validity_by_k
 from cedl_core.cocluster.table import Cells
 from cedl_core.runtime.progress import silent
 from cedl_core.settings import Settings

@@ -54,10 +54,8 @@ _FOR_LSA = Weights(-4.7, 1.5, 0.0, -3.8, 0.0, -0.075, -0.27, -0.28, 0.0)
 
 def good_counts(prepared: Prepared) -> list[int]:
     """The best k, then the best of those far enough from any already listed."""
-    space = embedding_stage(prepared, None, finest_count(prepared))
-    stage = space.stage.then(
-        "Choosing the number of clusters", prepared.settings.seed, prepared.max_k
-    )
+    space, seed = embedding_stage(prepared, None, finest_count(prepared)), prepared.settings.seed
+    stage = space.stage.then("Choosing the number of clusters", seed, prepared.max_k)
     scores = stage.get(
         lambda: _scores(prepared, SearchData.of(prepared, space.embedding.documents))
     )

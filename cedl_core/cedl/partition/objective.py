@@ -166,9 +166,8 @@ class ClusterStatistics:
         together = self._phrase_correlation(
             self.occurrences + self.occurrences[others], self.shares + self.shares[others]
         )
-        return (
-            together - np.minimum(self.phrase_correlation, self.phrase_correlation[others])
-        ).clip(0)
+        weaker = np.minimum(self.phrase_correlation, self.phrase_correlation[others])
+        return (together - weaker).clip(0)
 
     def _phrase_correlation(self, occurrences: Matrix, shares: Matrix) -> Matrix:
         used = self.occurrences.sum(axis=0) / len(self.groups)

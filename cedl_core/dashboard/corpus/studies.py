@@ -27,8 +27,7 @@ from cedl_core.dashboard.widgets.tables import file_name
 from cedl_core.runtime.errors import CedlError, TextColumnError
 from cedl_core.runtime.progress import Progress, Step
 from cedl_core.study import SUFFIX, Study, StudyInfo, add_documents, study_bytes
-from cedl_core.study.additions.growth import addition_report
-from cedl_core.study.additions.incoming import known_note, known_rows, with_text_like
+from cedl_core.study.additions.growth import addition_report, known_note, known_rows, with_text_like
 
 _A_PAGE = 8
 ADDING = "adding"

@@ -1,1 +1,1 @@
-"""Adding rows to a study whose names, edits and old rows hold."""
+"""Adding rows to a study without changing its names, edits or old rows."""

@@ -6,7 +6,7 @@ from cedl_core.cli import main
 from cedl_core.corpus import read_uploads
 from cedl_core.runtime.errors import TextColumnError
 from cedl_core.study import open_study
-from cedl_core.study.additions.incoming import known_rows, with_text_like
+from cedl_core.study.additions.growth import known_rows, with_text_like
 from tests.planted import planted
 
 LIKED, DISLIKED = "What did you like?", "What should change?"
