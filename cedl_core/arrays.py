@@ -91,7 +91,8 @@ def gram_eigenvectors(rows: csr_array, count: int) -> tuple[Matrix, Matrix]:
 def _by_lanczos(symmetric: Any, count: int) -> tuple[Matrix, Matrix]:
     from scipy.sparse.linalg import eigsh
 
-    return _positive(*eigsh(symmetric, count, which="LA", tol=_LANCZOS_TOLERANCE, rng=0), count)
+    values, vectors = eigsh(symmetric, count, which="LA", tol=_LANCZOS_TOLERANCE, rng=0)
+    return _positive(values, vectors, count)
 
 
 def _positive(values: Matrix, vectors: Matrix, count: int | None) -> tuple[Matrix, Matrix]:

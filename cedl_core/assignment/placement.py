@@ -158,7 +158,7 @@ def placer_for(features: Features, ridge: KernelRidge, placed: Clustering) -> Pl
 def _classify(
     features: Features, ridge: KernelRidge, groups: Indices
 ) -> tuple[Classifier, Matrix, Matrix]:
-    """The classifier, and every document's memberships and scores, with each one's own group left out."""
+    """The classifier, and every document's held-out memberships and scores."""
     vectors, landmarks, classifier = features.vectors, features.landmarks, ridge.classifier(groups)
     memberships = np.zeros((len(vectors), len(classifier.shares)), np.float32)
     if len(landmarks) < len(vectors):

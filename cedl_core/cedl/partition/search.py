@@ -147,7 +147,7 @@ def _exchanges(data: SearchData, groups: Indices, seed: int) -> Iterator[Indices
     seconds = 1 + np.flatnonzero(np.diff(owners) == 0)
     splits = [statistics.merged(np.where(numbers == half, k, owners)) for half in seconds]
     for split in sorted(splits, key=lambda each: -each.objective)[:_SPLITS]:
-        smallest = split.shares[:k].argmin(keepdims=True)
+        smallest = split.shares[:k].argmin(axis=0, keepdims=True)
         scores = data.ridge.held_out_scores(split.groups)
         yield renumbered(dissolved(split.groups, smallest, scores))
 
