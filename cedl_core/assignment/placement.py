@@ -5,7 +5,8 @@ is scored by the other landmarks. There are three exceptions:
 
 - A method with a `Rule` of its own places its landmarks, and the rule scores them.
 - A `fixed` document, such as a seed's example, stays where it was put and scores 1.
-- A landmark that its cluster cannot spare stays, and scores a tie.
+- A landmark stays if it is `anchored` to a seed's phrase, if its cluster cannot spare it, or if
+  the fit is `TINY`. Where the classifier would have moved it, it scores a tie.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.assignment.classifier import (
@@ -101,8 +103,9 @@ def place_documents(
     groups: Indices,
     rule: Rule | None = None,
     fixed: Indices | None = None,
+    anchored: NDArray[np.bool_] | bool = False,
 ) -> Placed:
-    """`groups` has one entry a landmark, and `fixed` one a document.
+    """`groups` and `anchored` have one entry a landmark, and `fixed` one a document.
 
     In `fixed`, and with a rule in `groups`, -1 leaves a document to the classifier.
     """
@@ -115,7 +118,8 @@ def place_documents(
         assignments[landmarks] = np.where(groups >= 0, groups, wanted)
         scores[landmarks] = _by_rule(rule, groups, scores[landmarks])
     else:
-        assignments[landmarks] = groups if len(groups) < TINY else without_draining(groups, wanted)
+        stays = anchored | (len(groups) < TINY)
+        assignments[landmarks] = without_draining(groups, np.where(stays, groups, wanted))
     if fixed is not None:
         assignments = np.where(fixed >= 0, fixed, assignments)
 

@@ -127,11 +127,13 @@ def _funnels(prepared: Prepared, embedding: CoEmbedding, groups: Indices) -> lis
 
 def _place(prepared: Prepared, found: Partition) -> Placed:
     """Near-copies of a repeated text stay with it, and a seed's documents with their seed."""
-    features = prepared.features
+    features, seeds = prepared.features, prepared.settings.seeds
     fixed = groups_of_copies(repeated_texts(prepared), features, found.groups)
-    anchored = anchor_seeds(features, prepared.settings.seeds) >= 0
-    fixed[features.landmarks[anchored]] = found.groups[anchored]
-    return place_documents(features, prepared.ridge, found.groups, found.rule, fixed)
+    examples = features.documents.find([text for seed in seeds for text in seed.examples])
+    is_example = np.isin(features.landmarks, examples)
+    fixed[features.landmarks[is_example]] = found.groups[is_example]
+    anchored = anchor_seeds(features, seeds) >= 0
+    return place_documents(features, prepared.ridge, found.groups, found.rule, fixed, anchored)
 
 
 def _subtopics(
