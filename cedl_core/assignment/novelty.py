@@ -95,12 +95,12 @@ def _diluted_words(
     vectoriser: Vectoriser, texts: Sequence[str]
 ) -> tuple[csr_array, NDArray[np.bool_]]:
     """tf-idf in which unknown words dilute the known ones, and which texts have any word."""
-    words, worded = [], []
+    words, has_words = [], []
     for batch in batches(texts):
         tokens = vectoriser.read(batch)
         words.append(_diluted(vectoriser.vocabulary, tokens))
-        worded.append(tokens.has_words)
-    return vstack(words, format="csr"), np.concatenate(worded)
+        has_words.append(tokens.has_words)
+    return vstack(words, format="csr"), np.concatenate(has_words)
 
 
 def _diluted(vocabulary: Vocabulary, tokens: Tokens) -> csr_array:

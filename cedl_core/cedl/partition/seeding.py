@@ -136,10 +136,7 @@ def _proposals(data: SearchData, anchors: Indices, k: int, seed: int) -> Iterato
 
 
 def _from_anchors(data: SearchData, anchors: Indices) -> Iterator[Indices]:
-    """Where every cluster has a seed: by the co-embedding, and by that with the classifier.
-
-    From one example a seed, the classifier alone makes a worse start.
-    """
+    """Where every cluster has a seed: by the co-embedding, and by that with the classifier."""
     fixed, members = np.flatnonzero(anchors >= 0), membership(anchors)
     counts, vectors = overclustering(members.shape[0]), data.ridge.vectors
     coarse, fine = (view @ unit_rows(members @ view).T for view in map(data.view, counts[:2]))

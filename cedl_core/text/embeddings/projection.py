@@ -65,16 +65,19 @@ def estimates_half(documents: int, landmarks: int, most_landmarks: int) -> bool:
 
 def encode_sample(sample: TextSample, vectoriser: Vectoriser, progress: Progress) -> Vectors:
     """Every document; or, of many, the landmarks and the half whose words leave most doubt."""
-    words, wordy = sample.vocabulary.weigh(sample.counts), np.flatnonzero(sample.tokens.has_words)
-    is_many = estimates_half(len(wordy), len(sample.landmarks), sample.most_landmarks)
-    first = sample.landmarks if is_many else wordy
+    words, with_words = (
+        sample.vocabulary.weigh(sample.counts),
+        np.flatnonzero(sample.tokens.has_words),
+    )
+    is_many = estimates_half(len(with_words), len(sample.landmarks), sample.most_landmarks)
+    first = sample.landmarks if is_many else with_words
     known = vectoriser.encode(sample.tokens.select(first), progress)
     embeddings = np.zeros((len(sample.tokens), known.shape[1]), np.float32)
     embeddings[first] = known
-    if len(others := np.setdiff1d(wordy, first)):
+    if len(others := np.setdiff1d(with_words, first)):
         projection = ridge_projection(sample, vectoriser, known)
         embeddings[others] = unit_rows(words[others] @ projection)
-        doubtful = others[_by_doubt(embeddings[others], known)[: len(others) // 2]]
+        doubtful = others[_by_uncertainty(embeddings[others], known)[: len(others) // 2]]
         embeddings[doubtful] = vectoriser.encode(sample.tokens.select(doubtful), progress)
     return Vectors(sample.counts, words, embeddings)
 
@@ -90,7 +93,7 @@ def _word_embeddings(vectoriser: Vectoriser, dimensions: int) -> Matrix:
     return embeddings
 
 
-def _by_doubt(predicted: Matrix, landmarks: Matrix) -> Indices:
+def _by_uncertainty(predicted: Matrix, landmarks: Matrix) -> Indices:
     """The rows, led by those that lie most evenly between two regions of the landmarks."""
     regions = membership(k_means(landmarks, _REGIONS, seed=0, starts=1, rounds=10))
     nearest = np.sort(predicted @ unit_rows(regions @ landmarks).T, axis=1)[:, -2:]
