@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cedl_core import CedlError
+from cedl_core import CedlError, Settings
 from cedl_core.clustering import UNPLACED
 from cedl_core.corpus import read_list, read_uploads
 from cedl_core.evaluation.measures import f_measure
@@ -138,3 +138,9 @@ def test_each_entry_of_a_stop_list_takes_effect(cluster):
 def test_a_stop_list_that_leaves_nothing_is_named(cluster):
     with pytest.raises(CedlError, match="stop_words"):
         cluster(["rye bread", "rye", "bread"], stop_words=["rye", "bread"])
+
+
+def test_a_phone_number_with_letters_on_it_is_no_label():
+    texts = [f"Ring tel0770090012{n} about it" for n in (1, 2) for _ in range(5)]
+    clusters = run(texts, Settings(k=2, words_only=True)).clustering.clusters
+    assert "0770" not in repr(clusters)

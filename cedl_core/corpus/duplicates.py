@@ -46,6 +46,8 @@ _FACES = (
     r"[:;=]['-]?[()\[\]/\\|*dpo]+(?!\w)|(?<!\w)[()]['-]?[:;]|(?<!\w)[-;]_+[-;]"
     r"|\)(?<!\([^)]*\))|\((?![^(]*\))|\*"
 )
+# And so does a pause after "no", which starts with n in most languages: "No, good service".
+_PAUSE = regex.compile(r"(?<=\b[nн]\p{L}{1,6})[,.;!?]+\s*(?=\p{L})")
 _SPACING = regex.compile(
     rf"(?:{_FIGURES}|{_FACES})(*SKIP)(*FAIL)|[\s\p{{P}}\p{{Cf}}\p{{Variation_Selector}}`]"
 )
@@ -97,10 +99,18 @@ class _Citation:
     text: str
     fields: dict[str, str]
 
+    @cached_property
+    def words(self) -> set[str]:
+        """Those of the abstract that the title lacks."""
+        return {word for word in map(_letters, self.text.split()) if word not in self.title}
+
     def is_same_work(self, other: "_Citation") -> bool:
         """For two citations with the same title. A missing field is no difference."""
         shared = self.fields.keys() & other.fields.keys()
         if any(self.fields[name] != other.fields[name] for name in shared):
+            return False
+        # A series of reports can have one title, author and year.
+        if len(self.words & other.words) < min(len(self.words), len(other.words)) / 2:
             return False
         same_text = bool(self.text) and self.text == other.text
         return "author" in shared or len(self.title) >= _SHORTEST_UNIQUE_TITLE or same_text
@@ -227,7 +237,7 @@ def _repeat_key(text: str) -> str:
     if len(text) > _LONGEST_ANSWER:
         return text
     plain = _ACCENTS.sub("", normalize("NFKD", text).casefold())
-    return _SPACING.sub("", plain) or text.strip()
+    return _SPACING.sub("", _PAUSE.sub("|", plain)) or text.strip()
 
 
 def near_copies(words: "csr_array") -> np.ndarray:

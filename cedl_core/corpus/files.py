@@ -132,7 +132,9 @@ def _without_stray_bytes(data: bytes) -> bytes:
         return data
     text = data.decode(errors="ignore")
     valid, beyond_ascii = text.encode(), len(text) - len(text.encode("ascii", "ignore"))
-    return valid if len(data) - len(valid) < beyond_ascii else data
+    lines = [line for line in data.decode(errors="replace").split("\n") if not line.isascii()]
+    is_mostly_sound = 2 * sum("\ufffd" in line for line in lines) <= len(lines)
+    return valid if is_mostly_sound or len(data) - len(valid) < beyond_ascii else data
 
 
 def with_line_feeds(text: str) -> str:

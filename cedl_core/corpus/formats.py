@@ -73,6 +73,10 @@ def read_file(file: File, layout: Layout) -> ParsedFile:
     parsed = resolve_name(f"cedl_core.corpus.readers.{_FORMATS[format].reader}")(file, layout)
     if parsed.table.empty:
         raise CedlError("it holds no records.")
+    if format == "json" and file.suffix in ("csv", "tsv") and len(parsed.table) == 1:
+        raise CedlError(
+            f"it is a message from a server, not a .{file.suffix} file: {file.text[:200].strip()}"
+        )
     if not binary:
         found = replace(parsed.layout, encoding=file.decoded.encoding)
         parsed = replace(parsed, notes=(*file.decoded.notes, *parsed.notes), layout=found)

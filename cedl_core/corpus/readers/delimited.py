@@ -186,16 +186,16 @@ def _swallowed_rows(
     width = mode(map(len, whole_rows)) if whole_rows else 0
     if width < 2:
         return {}
-    keys = [place for place in range(width) if _holds_keys(whole_rows[1:], place)]
     freed = {}
     for place, span in spans.items():
         inside = [lines[line] for line in span if lines[line].strip()]
         if any(line.count(separator) < width - 1 for line in inside):
             continue
+        found = [_split_loosely(line, separator) for line in inside]
+        keys = [column for column in range(width) if _holds_keys(whole_rows[1:] or found, column)]
         # Prose has no tabs. Its commas can mimic a row or so, but not rows with their ids.
         if separator != "\t" and (not keys or len(inside) * width <= 4):
             continue
-        found = [_split_loosely(line, separator) for line in inside]
         if all(len(row) == width and all(_is_key(row[key]) for key in keys) for row in found):
             freed[place] = found
     return freed

@@ -147,7 +147,8 @@ def _find_header(rows: Sequence[Row]) -> tuple[int, bool]:
     cells = [filled(rows[place]) for place in places]
     for at in range(1, min(_MOST_TITLE_ROWS, len(cells) - 1)):
         set_apart = places[at] - places[at - 1] > 1
-        if _ends_titles(cells[:at], cells[at], cells[at + 1 :], set_apart):
+        is_last_title = places[at + 1] - places[at] > 1 and len(cells[at + 1]) > len(cells[at])
+        if not is_last_title and _ends_titles(cells[:at], cells[at], cells[at + 1 :], set_apart):
             return places[at], True
     return first, len(cells) < 2 or _is_header(cells[0], cells[1:])
 

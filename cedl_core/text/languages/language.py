@@ -13,7 +13,8 @@ from cedl_core.text.languages.taggers import tagger_of
 from cedl_core.text.tags import RunningTags, Word
 
 _LETTER = regex.compile(r"\p{L}")
-_QUANTITY = regex.compile(r"\d[\d.,-]*(?:st|nd|rd|th|s|m|k|bn|am|pm|e|er|ème|o|a)?")
+_QUANTITY = regex.compile(r"\d[\d.,-]*(?:st|nd|rd|th|s|m|k|bn|am|pm|e|er|ème|o|a)?|.*(?:\d-?){7}.*")
+"""Also a long number with letters on it, such as "tel07700900124", which must not be a label."""
 _AFTER_ELISION = regex.compile(r"(?<=\p{L}') ")
 
 

@@ -80,7 +80,7 @@ def test_a_moved_row_is_sure_but_not_typical(study):
 
 def test_repeats_move_together_unless_told_not_to(study):
     assert study.apply(Move([2], 2)).description == "Moved 2 documents to “card”"
-    assert study.clustering.rows_of(2).tolist() == [2, 4, 5]
+    assert sorted(study.clustering.rows_of(2)) == [2, 4, 5]
     assert study.apply(Move([2], 0), with_repeats=False).rows.tolist() == [2]
 
 
