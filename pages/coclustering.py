@@ -37,7 +37,7 @@ coclustering.show_checkerboard(study, trace)
 if searches := coclustering.searches(study):
     st.subheader("The search", anchor=False)
     coclustering.show_curves(searches, trace)
-    coclustering.show_comparison(searches)
+    coclustering.show_comparison(study, searches)
 
 st.subheader("Each co-cluster's words and documents", anchor=False)
 coclustering.show_contents(study, trace)

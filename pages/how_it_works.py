@@ -7,14 +7,12 @@ import streamlit as st
 from cedl_core.dashboard import how_it_works
 from cedl_core.dashboard.how_it_works import NOTES, STEPS, show_generation
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.widgets.page import heading, ink_cell_numbers
-from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.page import heading, md
 from cedl_core.lesson.generation import watch_generation
 from cedl_core.lesson.stages import read_lines, walk
 from cedl_core.runtime.errors import CedlError
 
 heading("How it works", "A dozen documents, through every stage, with the real numbers.")
-ink_cell_numbers()
 
 # Every step's sliders are drawn, since each step needs the values of those before it.
 opened = view_state.tabs("lesson_step", list(NOTES))

@@ -4,8 +4,7 @@ import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.trends import choose_groups, show_grid, show_trend_chart
-from cedl_core.dashboard.widgets.page import begin_page, empty_state
-from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.page import begin_page, empty_state, md
 from cedl_core.dashboard.widgets.tables import crosstab_checkbox
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.crosstab import MEASURES

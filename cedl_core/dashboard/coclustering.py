@@ -17,8 +17,7 @@ from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session, use_settings
 from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, Job
 from cedl_core.dashboard.widgets.documents import document_list
-from cedl_core.dashboard.widgets.page import ink_cell_numbers, show_chart
-from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.page import md, show_chart
 from cedl_core.evaluation.measures import match_topics
 from cedl_core.figures.coclustering import (
     MOST_PIXELS,
@@ -35,7 +34,7 @@ from cedl_core.runtime.progress import Progress
 from cedl_core.settings import DECLARATIONS, Settings
 from cedl_core.study import Study, StudyRun
 
-_SEARCHES, _KEPT = "genetic-searches", 6
+_SEARCHES, _FORGOTTEN, _KEPT = "genetic-searches", "forgotten-runs", 6
 _ALWAYS_LISTED = ("population", "crossover", "mutation")
 
 
@@ -188,7 +187,6 @@ def show_confusion(study: Study) -> None:
         f"Documents by cluster and by “{md(column)}”. Matched one to one, along the diagonal, "
         f"**{matching.accuracy:.1%}** of {matching.judged:,} are right."
     )
-    ink_cell_numbers()
     show_chart(confusion_chart(matching, study.clustering.labels), caption, key="confusion")
 
 
@@ -212,9 +210,10 @@ class Search:
 
 def searches(study: Study) -> list[Search]:
     """The current one first, then the latest. One that was stopped and went on is one search."""
-    seen = current_session().page_data.setdefault(_SEARCHES, {})
+    kept = current_session().page_data
+    seen, forgotten = kept.setdefault(_SEARCHES, {}), kept.get(_FORGOTTEN, ())
     for entry in study.runs:
-        if entry.id not in _forgotten() and entry.run.settings not in seen:
+        if entry.id not in forgotten and entry.run.settings not in seen:
             _remember(seen, entry)
     if not _remember(seen, study.current):
         return []
@@ -236,7 +235,7 @@ def show_curves(found: list[Search], trace: GeneticTrace) -> None:
         show_chart(diversity_chart(runs), caption, key="diversity")
 
 
-def show_comparison(found: list[Search]) -> None:
+def show_comparison(study: Study, found: list[Search]) -> None:
     if len(found) == 1:
         st.caption(
             "Change the population, crossover or mutation in the sidebar, and the new run is "
@@ -252,7 +251,7 @@ def show_comparison(found: list[Search]) -> None:
         for earlier in (each for each in found[1:] if not each.stopped):
             label = f"Back to run {earlier.number}"
             st.button(label, on_click=use_settings, args=(earlier.settings,))
-        st.button("Clear earlier runs", on_click=_forget, type="tertiary")
+        st.button("Clear earlier runs", on_click=_forget, args=(study,), type="tertiary")
 
 
 def _remember(seen: dict[Settings, Search], entry: StudyRun) -> bool:
@@ -284,11 +283,6 @@ def _shown(value: object) -> str:
     return ", ".join(value) if isinstance(value, tuple) else "off" if value is None else str(value)
 
 
-def _forgotten() -> set[str]:
-    return current_session().page_data.setdefault(f"{_SEARCHES}-forgotten", set())
-
-
-def _forget() -> None:
-    session = current_session()
-    session.page_data.pop(_SEARCHES, None)
-    _forgotten().update(entry.id for entry in (session.study.runs if session.study else ()))
+def _forget(study: Study) -> None:
+    kept = current_session().page_data
+    kept |= {_SEARCHES: {}, _FORGOTTEN: {each.id for each in study.runs}}

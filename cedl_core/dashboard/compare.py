@@ -10,9 +10,8 @@ import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
-from cedl_core.dashboard.widgets.page import show_chart, undo_buttons
+from cedl_core.dashboard.widgets.page import md, show_chart, undo_buttons
 from cedl_core.dashboard.widgets.progress import computed, find_job, follow, start_job
-from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.dashboard.widgets.tables import (
     measure_columns,
     offer_csv,

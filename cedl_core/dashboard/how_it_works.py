@@ -13,8 +13,7 @@ from cedl_core.dashboard.frame.sidebar import show_link
 from cedl_core.dashboard.labels import show_rules
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.address import link_to_page
-from cedl_core.dashboard.widgets.page import empty_state, show_chart
-from cedl_core.dashboard.widgets.safe_text import cluster_html, md
+from cedl_core.dashboard.widgets.page import cluster_html, empty_state, md, show_chart
 from cedl_core.figures.coclustering import fitness_chart
 from cedl_core.figures.lesson import MOST_NUMBERED, chromosome_chart, matrix_chart, space_chart
 from cedl_core.figures.similarity import eigenvalue_chart

@@ -10,7 +10,7 @@ from cedl_core.arrays import Indices
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.cedl.why_not import why_not
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.widgets.safe_text import cluster_html, md
+from cedl_core.dashboard.widgets.page import cluster_html, md
 from cedl_core.dashboard.widgets.tables import widths_to_fit
 from cedl_core.figures.funnel import contenders, phrase_table
 from cedl_core.labelling.funnel import Funnel

@@ -9,9 +9,8 @@ import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session, use_settings
-from cedl_core.dashboard.widgets.page import empty_state, show_chart
+from cedl_core.dashboard.widgets.page import empty_state, md, show_chart
 from cedl_core.dashboard.widgets.progress import computed, on_request
-from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.dashboard.widgets.tables import measure_columns, sort_and_offer
 from cedl_core.evaluation import sweeps
 from cedl_core.evaluation.breakdowns.columns import choices_in

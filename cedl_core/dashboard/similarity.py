@@ -6,9 +6,8 @@ import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
-from cedl_core.dashboard.widgets.page import show_chart
+from cedl_core.dashboard.widgets.page import cluster_html, show_chart
 from cedl_core.dashboard.widgets.progress import computed
-from cedl_core.dashboard.widgets.safe_text import cluster_html
 from cedl_core.figures.similarity import (
     MOST_PIXELS,
     Arrangement,

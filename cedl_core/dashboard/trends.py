@@ -12,8 +12,7 @@ from cedl_core.corpus.dates import ORDERS, may_be_dates, read_dates
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.widgets.documents import document_list
-from cedl_core.dashboard.widgets.page import show_chart
-from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.page import md, show_chart
 from cedl_core.dashboard.widgets.tables import file_name
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.columns import Grouping, choices_in

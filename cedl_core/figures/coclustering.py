@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 from plotly.utils import image_array_to_data_uri
 
 from cedl_core.arrays import Indices, Matrix, dense, membership
@@ -16,7 +17,6 @@ from cedl_core.figures.palette import (
     ACCENT,
     CLEAR,
     MUTED,
-    channels,
     cluster_colour,
     translucent,
 )
@@ -41,7 +41,7 @@ def checkerboard(trace: GeneticTrace, labels: Mapping[int, str] | None = None) -
     ink = (means / np.percentile(means[means > 0], _DARKEST)).clip(0, 1)
 
     colours = np.array(
-        [*(channels(cluster_colour(n)) for n in range(blocks.count)), channels(MUTED)]
+        [*(hex_to_rgb(cluster_colour(n)) for n in range(blocks.count)), hex_to_rgb(MUTED)]
     )
     across, down = _groups_of(columns, blocks.words), _groups_of(rows, blocks.documents)[:, None]
     shown = np.where((down == across) & bool(labels), down, -1)

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 from cedl_core.figures.layout import height_for, plain, styled, wrapped
-from cedl_core.figures.palette import INK, channels, cluster_colour
+from cedl_core.figures.palette import INK, cluster_colour
 from cedl_core.study.hierarchy import Branch
 
 _ROOT = "all"
@@ -54,7 +55,7 @@ def _line_length(name: str) -> int:
 def _tint(branch: Branch) -> str:
     """Opaque, so that dark text reads in either theme."""
     white = _WHITENESS[min(len(branch.path), len(_WHITENESS) - 1)]
-    mixed = (round(c + (255 - c) * white) for c in channels(cluster_colour(branch.cluster)))
+    mixed = (round(c + (255 - c) * white) for c in hex_to_rgb(cluster_colour(branch.cluster)))
     return f"rgb{tuple(mixed)}"
 
 

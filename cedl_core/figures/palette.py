@@ -2,6 +2,8 @@
 
 import colorsys
 
+from plotly.colors import hex_to_rgb
+
 # After Okabe and Ito, and Paul Tol: told apart with every common kind of colour blindness.
 _BASE = (
     "#2F7FC1", "#E69F00", "#009E73", "#CC79A7", "#56B4E9",
@@ -28,16 +30,12 @@ def cluster_colour(number: int) -> str:
     if number < 0:
         return MUTED
     lap, place = divmod(int(number), len(_BASE))
-    hue, lightness, saturation = colorsys.rgb_to_hls(*(c / 255 for c in channels(_BASE[place])))
+    hue, lightness, saturation = colorsys.rgb_to_hls(*(c / 255 for c in hex_to_rgb(_BASE[place])))
     lightness += _LIGHTNESS_SHIFTS[lap % len(_LIGHTNESS_SHIFTS)]
     shifted = colorsys.hls_to_rgb((hue + lap * _HUE_SHIFT) % 1, lightness, saturation * 0.93**lap)
     return "#" + "".join(f"{round(channel * 255):02X}" for channel in shifted)
 
 
-def channels(colour: str) -> tuple[int, ...]:
-    return tuple(bytes.fromhex(colour.removeprefix("#")))
-
-
 def translucent(colour: str, opacity: float) -> str:
-    red, green, blue = channels(colour)
+    red, green, blue = hex_to_rgb(colour)
     return f"rgba({red},{green},{blue},{opacity})"

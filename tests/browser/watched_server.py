@@ -22,11 +22,11 @@ SILENT_A = 4.0
 
 
 def watch(report):
-    alive, run, made = weakref.WeakSet(), methods.run, Corpus.__post_init__
+    alive, run, made = weakref.WeakSet(), methods.run, Corpus.__init__
 
-    def counted(corpus):
+    def counted(corpus, *args, **kwargs):
         alive.add(corpus)
-        made(corpus)
+        made(corpus, *args, **kwargs)
 
     def stalling(corpus, settings, cache, progress, **options):
         if settings.a == SILENT_A:
@@ -51,7 +51,7 @@ def watch(report):
             report.write_text(str(len(alive)), encoding="utf-8")
             time.sleep(0.2)
 
-    Corpus.__post_init__, methods.run = counted, stalling
+    Corpus.__init__, methods.run = counted, stalling
     Thread(target=tell, daemon=True).start()
 
 

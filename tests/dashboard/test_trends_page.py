@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.page import md
 from cedl_core.export.findings import Findings
 from cedl_core.figures.trends import grid_columns, lines_note, trend_chart
 from cedl_core.study import Merge

@@ -17,9 +17,8 @@ from cedl_core.dashboard.runtime.connection import (
     require_built_in_encoder,
 )
 from cedl_core.dashboard.runtime.sessions import Session
-from cedl_core.dashboard.widgets.page import CORPUS_PAGE, EXPLORE_PAGE, Files
+from cedl_core.dashboard.widgets.page import CORPUS_PAGE, EXPLORE_PAGE, Files, md
 from cedl_core.dashboard.widgets.progress import MOMENT, find_job, follow, start_job
-from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, Step
 from cedl_core.study import Study, has_long_documents, into_passages, is_passages

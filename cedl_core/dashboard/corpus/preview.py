@@ -12,8 +12,7 @@ from cedl_core.corpus.tables.cells import fresh_names
 from cedl_core.dashboard.corpus.loading import correct, follow_reading_again, load_files, source_of
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.sessions import Session
-from cedl_core.dashboard.widgets.page import CORPUS_PAGE, Files
-from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.page import CORPUS_PAGE, Files, md
 from cedl_core.study import DUPLICATE, Study, has_long_documents, is_passages
 from cedl_core.text.languages import LANGUAGES
 

@@ -8,14 +8,14 @@ import streamlit as st
 from cedl_core.dashboard.runtime.connection import open_sample
 from cedl_core.dashboard.runtime.security import serves_others
 from cedl_core.dashboard.runtime.server import offered_samples
-from cedl_core.dashboard.widgets.page import EXPLORE_PAGE, Files, file_drop
-from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.page import EXPLORE_PAGE, Files, file_drop, md
 from cedl_core.samples import Sample
 
 _FORMATS = (
     "Tables (CSV, Excel, JSON, Parquet), references (RIS, BibTeX, PubMed, Web of Science), "
     "documents (PDF, Word, HTML, text), zips of any of these, or a saved study (.cedl)."
 )
+_UPLOAD = "Upload a corpus or a study"
 _CARDS_A_ROW = 3
 
 
@@ -24,7 +24,7 @@ def show_welcome() -> None:
     files, lines = st.columns([3, 2])
     with files, st.container(border=True, height="stretch"):
         st.subheader("Upload files", anchor=False)
-        _uploader("welcome")
+        file_drop(_UPLOAD, "corpus-welcome", _load_files)
         where = "the server that runs this page" if serves_others() else "this machine"
         st.caption(f"{_FORMATS} Your documents stay on {where}.")
     with lines, st.container(border=True, height="stretch"):
@@ -43,16 +43,12 @@ def show_start_bar() -> None:
     """The same in one line, above a corpus that is open."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Start another study")
-        _uploader("another")
+        file_drop(_UPLOAD, "corpus-another", _load_files)
         with st.popover("Paste lines", icon=":material/content_paste:"), st.container(width=420):
             _paste_box()
         with st.popover("Samples", icon=":material/library_books:"), st.container(width=420):
             for sample in offered_samples().values():
                 _sample(sample)
-
-
-def _uploader(place: str) -> None:
-    file_drop("Upload a corpus or a study", f"corpus-{place}", _load_files)
 
 
 def _load_files(files: Files) -> None:

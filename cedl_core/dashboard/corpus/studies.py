@@ -20,9 +20,8 @@ from cedl_core.dashboard.runtime.connection import (
 )
 from cedl_core.dashboard.runtime.security import serves_others
 from cedl_core.dashboard.runtime.sessions import Session
-from cedl_core.dashboard.widgets.page import EXPLORE_PAGE, Files, file_drop, undo_buttons
+from cedl_core.dashboard.widgets.page import EXPLORE_PAGE, Files, file_drop, md, undo_buttons
 from cedl_core.dashboard.widgets.progress import MOMENT, find_job, follow, forget_job, start_job
-from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.dashboard.widgets.tables import file_name
 from cedl_core.runtime.errors import CedlError, TextColumnError
 from cedl_core.runtime.progress import Progress, Step

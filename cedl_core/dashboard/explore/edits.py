@@ -12,6 +12,7 @@ from cedl_core.arrays import Indices
 from cedl_core.dashboard.explore.view import current_view
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import open_study
+from cedl_core.dashboard.widgets.page import cluster_html, md
 from cedl_core.dashboard.widgets.progress import (
     MOMENT,
     computed,
@@ -22,7 +23,6 @@ from cedl_core.dashboard.widgets.progress import (
     start_job,
     started_early,
 )
-from cedl_core.dashboard.widgets.safe_text import cluster_html, md
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, Step
 from cedl_core.settings import Settings

@@ -21,8 +21,7 @@ from cedl_core.dashboard.widgets.documents import (
     finder_for,
     highlighted,
 )
-from cedl_core.dashboard.widgets.page import empty_state
-from cedl_core.dashboard.widgets.safe_text import cluster_html, md, swatch
+from cedl_core.dashboard.widgets.page import cluster_html, empty_state, md, swatch
 from cedl_core.figures.palette import MUTED, cluster_colour
 from cedl_core.study import NEW, Study
 from cedl_core.study.edits.of_rows import counted

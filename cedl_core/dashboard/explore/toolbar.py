@@ -10,8 +10,7 @@ import streamlit as st
 from cedl_core.dashboard.explore.edits import steer
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import change_settings
-from cedl_core.dashboard.widgets.page import undo_buttons
-from cedl_core.dashboard.widgets.safe_text import cluster_html, md
+from cedl_core.dashboard.widgets.page import cluster_html, md, undo_buttons
 from cedl_core.dashboard.widgets.tables import chosen_crosstabs, crosstab_list, file_name
 from cedl_core.export.findings import Findings
 from cedl_core.export.formats import FORMATS

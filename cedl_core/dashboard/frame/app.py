@@ -14,8 +14,8 @@ from cedl_core.dashboard.runtime.connection import connect, current_session, kee
 from cedl_core.dashboard.runtime.internals import whole_page
 from cedl_core.dashboard.runtime.jobs import user_error
 from cedl_core.dashboard.runtime.sessions import Session
+from cedl_core.dashboard.widgets.page import md
 from cedl_core.dashboard.widgets.progress import MOMENT, show_progress
-from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.runtime.errors import CedlError, EncoderUnavailableError
 
 if TYPE_CHECKING:

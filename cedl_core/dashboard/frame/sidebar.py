@@ -17,8 +17,7 @@ from cedl_core.dashboard.runtime.connection import (
     use_settings,
 )
 from cedl_core.dashboard.runtime.sessions import Session
-from cedl_core.dashboard.widgets.page import CORPUS_PAGE, file_drop
-from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.page import CORPUS_PAGE, file_drop, md
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import DECLARATIONS, Settings, method_name
 

@@ -12,7 +12,7 @@ from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
-from cedl_core.dashboard.widgets.safe_text import cluster_html
+from cedl_core.dashboard.widgets.page import cluster_html
 from cedl_core.study import Study
 from cedl_core.study.explanation import UNCERTAIN_BELOW, wording_of
 from cedl_core.study.finder import Finder

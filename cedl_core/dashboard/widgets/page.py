@@ -1,5 +1,11 @@
-"""What most pages use: the heading, notices, charts, Undo and Redo, and the file uploader."""
+"""What most pages use: users' text made safe, the heading, notices, charts, Undo and uploads.
 
+Pass users' text through `md` or `html.escape`. Only `st.text`, `st.dataframe` and the options of
+a selectbox show it as typed.
+"""
+
+import html
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
@@ -10,18 +16,39 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.dashboard.runtime.connection import change_settings, current_session
-from cedl_core.dashboard.widgets.safe_text import md
 from cedl_core.figures.layout import CHART_CONFIG
+from cedl_core.figures.palette import cluster_colour
 
 if TYPE_CHECKING:
     from cedl_core.cedl.trace import CedlTrace
     from cedl_core.study import Study
     from cedl_core.study.history import Action
 
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit finds links, emoji and arrows after escapes are read; a zero-width space parts them.
+_FOUND_LATER = re.compile(
+    r":(?=//|[\w+/-]+:)|www(?=\.)|@(?=[\w-]+\.)|<(?=[-=])|-(?=[->])|[>~](?==)", re.IGNORECASE
+)
 CORPUS_PAGE = APP_FOLDER / "pages" / "corpus.py"
 EXPLORE_PAGE = APP_FOLDER / "pages" / "explore.py"
 Files = tuple[tuple[str, bytes], ...]
 """Each uploaded file's name and content."""
+
+
+def md(text: object) -> str:
+    """One line for anywhere that reads Markdown: labels, captions, alerts, toasts, titles."""
+    line = _FOUND_LATER.sub("\\g<0>\u200b", " ".join(str(text).split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", line)
+
+
+def swatch(number: int) -> str:
+    """A cluster's colour, as HTML for `st.html`."""
+    return f'<span class="cedl-swatch" style="background:{cluster_colour(number)}"></span>'
+
+
+def cluster_html(number: int, label: str) -> str:
+    """A cluster's colour and label, for `st.html`."""
+    return swatch(number) + html.escape(label)
 
 
 def heading(title: str, answers: str = "") -> None:
@@ -120,8 +147,3 @@ def show_chart(figure: go.Figure, caption: str, key: str, **options: Any) -> Any
     if caption:
         st.caption(caption)
     return event
-
-
-def ink_cell_numbers() -> None:
-    """Numbers in this page's heatmaps take the theme's text colour."""
-    st.html("<style>.heatmap-label text { fill: currentColor !important }</style>")

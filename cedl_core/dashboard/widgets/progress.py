@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, Job, Result
-from cedl_core.dashboard.widgets.safe_text import md
+from cedl_core.dashboard.widgets.page import md
 from cedl_core.runtime.progress import Progress
 
 MOMENT = 0.8

@@ -1,7 +1,6 @@
 """Tables and their downloads, and the choice of the crosstabs that are exported."""
 
 import re
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -18,6 +17,7 @@ from cedl_core.study import Study
 
 _LETTER, _PADDING, _WIDEST = 6.3, 24, 420
 _LONGEST_STEM = 60
+_CROSSTABS, _GROUPINGS = "crosstabs", "groupings"
 
 
 def widths_to_fit(table: pd.DataFrame) -> dict[str, Any]:
@@ -82,29 +82,22 @@ def _order(column: str) -> str:
     return f"{_title(column)}, {'highest' if _highest_first(column) else 'lowest'} first"
 
 
-@dataclass
-class _Choice:
-    """The columns that the user chose to export crosstabs by. Viewing one does not choose it."""
-
-    columns: list[str] = field(default_factory=list)
-    groupings: dict[str, Grouping] = field(default_factory=dict)
-    """As each column was last left on Trends."""
-
-
 def chosen_crosstabs(corpus: Corpus) -> list[Grouping]:
-    choice = _choice()
-    present = (name for name in choice.columns if name in corpus.table)
-    return [choice.groupings.get(name, Grouping(name)) for name in present]
+    """The crosstabs that the user chose to export, each grouped as it was last left on Trends."""
+    kept = current_session().page_data
+    present = (name for name in kept.get(_CROSSTABS, ()) if name in corpus.table)
+    return [kept.get(_GROUPINGS, {}).get(name, Grouping(name)) for name in present]
 
 
 def crosstab_checkbox(grouping: Grouping) -> None:
-    choice, name = _choice(), grouping.column
-    choice.groupings[name] = grouping
+    kept, name = current_session().page_data, grouping.column
+    kept.setdefault(_GROUPINGS, {})[name] = grouping
+    columns = kept.get(_CROSSTABS, [])
 
     def changed(wanted: bool) -> None:
-        choice.columns = [each for each in choice.columns if each != name] + [name] * wanted
+        kept[_CROSSTABS] = [each for each in columns if each != name] + [name] * wanted
 
-    chosen = name in choice.columns
+    chosen = name in columns
     st.checkbox(
         "Add to the report",
         chosen,
@@ -114,11 +107,11 @@ def crosstab_checkbox(grouping: Grouping) -> None:
 
 
 def crosstab_list(corpus: Corpus) -> None:
-    choice, chosen = _choice(), [each.column for each in chosen_crosstabs(corpus)]
+    kept, chosen = current_session().page_data, [each.column for each in chosen_crosstabs(corpus)]
     columns = [name for name in corpus.table if name not in corpus.text_columns]
 
     def changed(names: list[str]) -> None:
-        choice.columns = names
+        kept[_CROSSTABS] = names
 
     if columns:
         st.multiselect(
@@ -128,7 +121,3 @@ def crosstab_list(corpus: Corpus) -> None:
             placeholder="None",
             **view_state.bound("crosstabs", chosen, changed, columns),
         )
-
-
-def _choice() -> _Choice:
-    return current_session().page_data.setdefault("crosstabs", _Choice())

@@ -1,0 +1,15 @@
+from dataclasses import replace
+
+from cedl_core.figures.composition import treemap
+from cedl_core.study.hierarchy import branches
+
+
+def test_the_tree_nests_subtopics_and_opens_the_chosen_branch(study):
+    paths = {25: ("cups", "finals"), 26: ("cups",), 27: ("clubs",)}
+    clustering = replace(study.clustering, subtopics=paths)
+    tree = branches(clustering)
+    finals = next(each for each in tree if each.path == ("cups", "finals"))
+    cups = tree[finals.parent]
+    assert cups.rows.tolist() == [25, 26]
+    assert sorted(tree[cups.parent].rows) == list(range(25, 50))
+    assert treemap(tree, clustering.labels, tree.index(finals)).data[0].level == str(finals.parent)
