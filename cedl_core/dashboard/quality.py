@@ -195,12 +195,9 @@ def _choose_measure(points: Sequence[Point]) -> str:
 def _show_chart(kind: str, points: Sequence[Point], measure: str, key: str) -> None:
     if kind == "h":
         figure = sweep_heatmap(points, measure)
-    elif kind == "k":
-        figure = sweep_lines(
-            points, [each for each in points[0].scores if each in (*_BY_K, measure)]
-        )
     else:
-        figure = sweep_lines(points, [measure])
+        drawn = (*_BY_K, measure) if kind == "k" else (measure,)
+        figure = sweep_lines(points, [each for each in points[0].scores if each in drawn])
 
     def adopt() -> None:
         for clicked in st.session_state[key].selection.points[:1]:

@@ -13,13 +13,12 @@ from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.widgets.documents import document_list
 from cedl_core.dashboard.widgets.page import md, show_chart
-from cedl_core.dashboard.widgets.tables import file_name
+from cedl_core.dashboard.widgets.tables import offer_csv
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.columns import Grouping, choices_in
 from cedl_core.evaluation.breakdowns.crosstab import Breakdown
 from cedl_core.evaluation.breakdowns.groups import MOST_GROUPS, SEPARATORS, Groups, guess_separator
 from cedl_core.evaluation.breakdowns.periods import best_unit, periods_of, units_for
-from cedl_core.export.table import table_bytes
 from cedl_core.figures.trends import MOST_LINES, grid_columns, lines_note, trend_chart, trend_grid
 from cedl_core.study import Study
 
@@ -102,24 +101,14 @@ def show_grid(study: Study, breakdown: Breakdown, measure: str) -> None:
             on_click=_open,
             args=(breakdown, 0, 0),
         )
-        st.download_button(
-            "Download the figures",
-            partial(_figures, breakdown, breakdown.clustering is study.clustering),
-            file_name(study.name, f"by {breakdown.groups.column}", ".csv"),
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        cells = breakdown.cells().assign(base=wording.base_statement(breakdown))
+        if breakdown.clustering is not study.clustering:  # Subtopics have no numbers elsewhere.
+            del cells["cluster"]
+        offer_csv(cells, study, f"by {breakdown.groups.column}", "figures")
     if view_state.get(_CLUSTER, int, None) in [each.number for each in breakdown.clusters]:
         _show_cell(study, study.clustering, breakdown)
     else:
         _close()
-
-
-def _figures(breakdown: Breakdown, numbered: bool) -> bytes:
-    """Subtopics have no numbers that mean anything elsewhere."""
-    cells = breakdown.cells().assign(base=wording.base_statement(breakdown))
-    return table_bytes(cells if numbered else cells.drop(columns="cluster"))
 
 
 def _clicked(key: str, breakdown: Breakdown) -> None:

@@ -1,7 +1,7 @@
 """The open study, adding a file to it, and the list of saved studies."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -111,20 +111,17 @@ def _delete(id: str) -> None:
     delete_study(id)
 
 
-@dataclass(frozen=True)
-class _WhichColumn:
+class _WhichColumn(NamedTuple):
     more: Corpus
     problem: str
 
 
-@dataclass(frozen=True)
-class _WhichRows:
+class _WhichRows(NamedTuple):
     more: Corpus
     known: Indices
 
 
-@dataclass(frozen=True)
-class _Added:
+class _Added(NamedTuple):
     report: str
     corpus: Corpus
 

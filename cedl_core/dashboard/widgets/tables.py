@@ -50,10 +50,10 @@ def sort_and_offer(table: pd.DataFrame, study: Study, content: str) -> pd.DataFr
     return table
 
 
-def offer_csv(table: pd.DataFrame, study: Study, content: str) -> None:
+def offer_csv(table: pd.DataFrame, study: Study, content: str, noun: str = "table") -> None:
     """The table's own download button is hidden, since it lets a label run as a formula."""
     st.download_button(
-        "Download the table",
+        f"Download the {noun}",
         partial(table_bytes, table.rename(columns=_title)),
         file_name(study.name, content, ".csv"),
         "text/csv",
