@@ -51,7 +51,7 @@ def launch(
         options += [f"--server.allowedHosts={host}" for host in (*serve, *LOOPBACK)]
     if address:
         options.append(f"--server.address={address}")
-    streamlit(["run", str(APP_FOLDER / "app.py"), *options], standalone_mode=False)
+    streamlit(["run", str(APP_FOLDER / "app.py"), *options])
 
 
 @asynccontextmanager
