@@ -154,21 +154,17 @@ def sweep_lines(points: Sequence[Point], measures: Sequence[str]) -> go.Figure:
         xaxis=axis | {"tickvals": ticks, "type": "linear" if ticks[0] == 0 else "log"},
         yaxis={
             "title": MEASURES[measures[0]].title if len(measures) == 1 else None,
-            "range": _scale(points, measures),
+            "range": score_range(point.scores[each] for point in points for each in measures),
         },
         dragmode=False,
     )
-
-
-def _scale(points: Sequence[Point], measures: Sequence[str]) -> tuple[float, float]:
-    return score_range(point.scores[measure] for point in points for measure in measures)
 
 
 def sweep_heatmap(points: Sequence[Point], measure: str) -> go.Figure:
     """h1 × h2. A heatmap takes no clicks, so unseen markers lie over its cells."""
     x, y = ([f"{point.changes[name]:.0%}" for point in points] for name in ("h1", "h2"))
     values, described = [point.scores[measure] for point in points], MEASURES[measure]
-    low, high = _scale(points, [measure])
+    low, high = score_range(values)
     cells = go.Heatmap(
         x=x, y=y, z=values, texttemplate="%{z:.3f}", hoverinfo="skip", xgap=2, ygap=2,
         colorscale=SEQUENTIAL, reversescale=not described.higher_is_better, zmin=low, zmax=high,

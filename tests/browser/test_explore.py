@@ -40,7 +40,7 @@ def test_a_run_beside_another_is_edited_and_the_edit_undone(page, server):
     settle(page, jobs=False)
     press(page, "steer")
     page.locator(".st-key-pins input").click()
-    page.get_by_role("option").first.click()
+    page.get_by_role("option").last.click()
     settle(page)
     page.locator(".st-key-confirm button").click(timeout=5000)  # With the list still open.
     for key in ("undo", "redo", "show-all"):

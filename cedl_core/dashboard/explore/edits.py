@@ -384,6 +384,7 @@ def steer(study: Study, pinned: Sequence[int] = (), examples: Indices | None = N
             placeholder="None",
             help="A pinned cluster keeps its name, its definition and its documents.",
             key="pins",
+            wrap=True,
         )
         refitting = _confirmed("Refit")
 
