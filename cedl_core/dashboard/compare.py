@@ -220,7 +220,7 @@ def show_measures(study: Study) -> None:
         basis += "which favours that run."
     st.caption(
         f"{basis} The best of each measure is shaded, among runs that are finished and up to date. "
-        "A run made by changing a setting is timed only for the stages that ran again, until the "
+        "A run is timed only for the stages that had not been computed before, until the "
         "other methods are added to it."
     )
 
