@@ -1,1 +1,1 @@
-"""CEDL: clustering, embedding and discriminant learning. One file a stage."""
+"""CEDL: clustering, embedding and discriminant learning. `pipeline.py` calls the stages in order."""
