@@ -109,7 +109,9 @@ def _partition(prepared: Prepared, embedding: CoEmbedding, k: int) -> Partition:
         anchors = anchor_seeds(prepared.features, settings.seeds)
         data = SearchData.of(prepared, embedding.documents)
         groups = seeded_partition(data, anchors, k, settings.seed)
-        return Partition(kept_to_themes(groups, anchors, data, settings.seeds))
+        groups = kept_to_themes(groups, anchors, data, settings.seeds)
+        note = "Documents near a seed, but not on its theme, got a further cluster."
+        return Partition(groups, notes=(note,) * int(groups.max() >= k))
     # Refining by the texts would overrule matrices that the user supplied.
     if settings.as_published or prepared.supplied.has_matrices:
         points = (embedding if settings.as_published else embedding.on_sphere(k)).documents

@@ -27,7 +27,7 @@ _SAME_THEME, _SYNONYM = 0.4, 0.65
 """Cosines with a document and with a word. A phrase on another subject stays under 0.4 and 0.5."""
 _NEARLY_AS_NEAR = 0.85
 """Of the way from the median landmark's cosine with a phrase to that of the nearest few."""
-_SAME_GROUP = 0.75
+_SAME_GROUP = 0.85
 """A cosine between the centred means of two groups of documents."""
 
 
@@ -101,25 +101,24 @@ def seeded_partition(data: SearchData, anchors: Indices, k: int, seed: int) -> I
 def kept_to_themes(
     groups: Indices, anchors: Indices, data: SearchData, seeds: Sequence[Seed]
 ) -> Indices:
-    """Frees the documents that joined a phrase's anchors, unless they are on its theme too.
+    """Those who joined a phrase's anchors get a further cluster, unless they are on its theme.
 
     Four complaints about a pilot may all be to one airline, whose other complaints then follow.
     """
-    k = int(groups.max()) + 1
-    if k == len(seeds):  # There is nowhere else to go.
+    if groups.max() < len(seeds):  # The user has named every cluster.
         return groups
     freed, embeddings = groups.copy(), data.embeddings - data.embeddings.mean(axis=0)
     for number, seed in enumerate(seeds):
         own, joined = anchors == number, (groups == number) & (anchors < 0)
-        if seed.examples or not joined.any():
+        if seed.examples or joined.sum() < _NEAREST_TO_A_PHRASE:
             continue
         theirs, ours = unit_rows(
             np.array([embeddings[each].mean(axis=0) for each in (joined, own)])
         )
         # The more of the cluster they would be, the more like the anchors they must be.
-        if theirs @ ours < _SAME_GROUP * joined.sum() / (joined | own).sum():
+        if theirs @ ours < _SAME_GROUP * (joined.sum() / (joined | own).sum()) ** 2:
             freed[joined] = freed.max() + 1
-    return merged_to(k, freed, data.embeddings, data.view(k), UNEVEN, apart=len(seeds))
+    return freed
 
 
 def _proposals(data: SearchData, anchors: Indices, k: int, seed: int) -> Iterator[Indices]:

@@ -32,7 +32,7 @@ def table(path):
 
 
 def in_a_process(*arguments, **environment):
-    root = str(Path(__file__).resolve().parents[1])
+    root = str(Path(__file__).resolve().parents[2])
     environment = os.environ | {"PYTHONPATH": root, **environment}
     command = [sys.executable, *arguments]
     return subprocess.run(command, env=environment, capture_output=True, check=True)
