@@ -89,7 +89,7 @@ def _is_many(count: int, total: int) -> bool:
 
 
 def _groups(texts: list[list[str]], total: int) -> Iterator[tuple[str, list[list[str]]]]:
-    """The fewest languages that exin_english the texts, so that a close relative adds none."""
+    """The fewest languages that explain the texts, so that a close relative adds none."""
     if not _is_many(len(texts), total):
         return
     import py3langid

@@ -14,8 +14,8 @@ from cedl_core.text.languages.nltk_import import load_nltk
 UNKNOWN = "und"
 """ISO 639-2's "undetermined": a language that is none of the others."""
 
-_TABLES = tomllib.loads((files(__package__) / "word_lists.toml").read_text(encoding="utf-8"))
-LANGUAGES: dict[str, str] = {code: table["name"] for code, table in _TABLES.items()}
+_LISTS = tomllib.loads((files(__package__) / "word_lists.toml").read_text(encoding="utf-8"))
+LANGUAGES: dict[str, str] = _LISTS["name"]
 """Each code's name, in the order to offer them."""
 
 _DICTIONARY_OF = {"no": "nb", "hr": "hbs", "sr": "hbs"}
@@ -52,4 +52,4 @@ def published_stop_words(code: str) -> frozenset[str]:
 @cache
 def word_list(code: str, name: str) -> frozenset[str]:
     """One of the lists in word_lists.toml. It is empty if the language has none."""
-    return frozenset(_TABLES[code].get(name, "").split())
+    return frozenset(_LISTS[name].get(code, "").split())
