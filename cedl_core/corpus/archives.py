@@ -8,7 +8,8 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import filterfalse
@@ -37,13 +38,14 @@ _SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini
 class Unpacker:
     """Unpacks the files of one corpus, counting them against the limits and noting faults."""
 
+    files: deque[File] = field(default_factory=deque)
     size: int = 0
     count: int = 0
     faults: list[Fault] = field(default_factory=list)
     current: str = ""  # the file being unpacked, for an error to name
     zipped: set[str] = field(default_factory=set)  # the names of the zips that were opened
 
-    def path(self, path: Path) -> Iterator[File]:
+    def add_path(self, path: Path) -> None:
         if not path.exists():
             raise CedlError(f"There is no file or folder “{path}”. Check the spelling.")
         files = {path.name: path}
@@ -53,17 +55,17 @@ class Unpacker:
             names = filterfalse(_SYSTEM_FILE.search, sorted(inside, key=_natural_order))
             files = {f"{root}/{name}": inside[name] for name in names}
         for name, file in files.items():
-            yield from self._given(name, file.stat().st_size, partial(file.open, "rb"))
+            self.add(name, file.stat().st_size, partial(file.open, "rb"))
 
-    def upload(self, name: str, data: bytes) -> Iterator[File]:
-        return self._given(name, len(data), partial(io.BytesIO, data))
-
-    def _given(self, name: str, size: int, opener: Callable[[], Any]) -> Iterator[File]:
+    def add(self, name: str, size: int, opener: Callable[[], Any]) -> None:
         self.current = name
-        limits.FILE_SIZE.check(size / limits.MB)
-        yield from self._open(name, opener, depth=0)
+        try:
+            limits.FILE_SIZE.check(size / limits.MB)
+            self._open(name, opener, depth=0)
+        except limits.LimitError as error:
+            raise error.in_file(self.current) from None
 
-    def _open(self, name: str, opener: Callable[[], Any], depth: int) -> Iterator[File]:
+    def _open(self, name: str, opener: Callable[[], Any], depth: int) -> None:
         self.current = name
         self.count += 1
         limits.FILES.check(self.count)
@@ -71,7 +73,7 @@ class Unpacker:
         try:
             with opener() as stream:
                 data = self._drain(stream)
-            yield from self._contents(name, data, depth)
+            self._contents(name, data, depth)
         except PermissionError:
             self.faults.append((name, "it may not be read. Close it in other programs."))
         except limits.LimitError:
@@ -94,21 +96,21 @@ class Unpacker:
         stream.seek(0)
         return stream.read(size)
 
-    def _contents(self, name: str, data: bytes, depth: int) -> Iterator[File]:
+    def _contents(self, name: str, data: bytes, depth: int) -> None:
         for magic, opener in _COMPRESSED.items():
             if re.match(magic, data):
                 inner = re.sub(r"(?i)\.(t?gz|bz2|xz)$", "", name)
-                yield from self._open(inner, partial(opener, io.BytesIO(data)), depth + 1)
+                self._open(inner, partial(opener, io.BytesIO(data)), depth + 1)
                 return
         if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            yield from self._zip(name, data, depth)
+            self._zip(name, data, depth)
         elif data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]:
-            yield from self._tar(name, data, depth)
+            self._tar(name, data, depth)
         else:
             self.size += len(data)
-            yield File(name, data)
+            self.files.append(File(name, data))
 
-    def _zip(self, name: str, data: bytes, depth: int) -> Iterator[File]:
+    def _zip(self, name: str, data: bytes, depth: int) -> None:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [member for member in archive.infolist() if not member.is_dir()]
             size = sum(member.file_size for member in members)
@@ -116,23 +118,23 @@ class Unpacker:
             if _OFFICE_MARKS.isdisjoint(archive.namelist()):
                 self.zipped.add(name)
                 openers = [(m.filename, partial(archive.open, m)) for m in members]
-                yield from self._members(name, openers, depth)
+                self._members(name, openers, depth)
             else:
                 self.size += size
-                yield File(name, data)
+                self.files.append(File(name, data))
 
-    def _tar(self, name: str, data: bytes, depth: int) -> Iterator[File]:
+    def _tar(self, name: str, data: bytes, depth: int) -> None:
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
             openers = [(m.name, partial(archive.extractfile, m)) for m in archive if m.isfile()]
-            yield from self._members(name, openers, depth)
+            self._members(name, openers, depth)
 
-    def _members(self, name: str, openers: list[tuple[str, Any]], depth: int) -> Iterator[File]:
+    def _members(self, name: str, openers: list[tuple[str, Any]], depth: int) -> None:
         limits.FILES.check(self.count + len(openers))
         for path, opener in sorted(openers, key=lambda member: _natural_order(member[0])):
             steps = PurePosixPath(path.replace("\\", "/")).parts
             inner = "/".join(step for step in steps if step.strip("./"))
             if not _SYSTEM_FILE.search(inner):
-                yield from self._open(f"{name}/{inner}", opener, depth + 1)
+                self._open(f"{name}/{inner}", opener, depth + 1)
 
 
 def _natural_order(name: str) -> tuple[str, str]:

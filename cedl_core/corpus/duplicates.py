@@ -24,14 +24,13 @@ from numpy.typing import NDArray
 
 from cedl_core.corpus.readers.references import DOI
 from cedl_core.corpus.tables.cells import plainly_spaced
-from cedl_core.corpus.tables.column_names import SURELY_BODY, TITLE, common_name, head_word
+from cedl_core.corpus.tables.column_names import TITLE, WHOLE_DOCUMENT, common_name, head_word
 from cedl_core.corpus.tables.columns import PASSAGE_NUMBER
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _FIELDS = ("doi", "title", "authors", "year", "pages", "journal")
-_MAY_BE_ABSTRACT = {*SURELY_BODY, "description", "summary"}
 _SHORTEST_UNIQUE_TITLE = 30  # letters; many works share a shorter one, such as “Editorial”
 _MOST_COMPARED = 200  # references with one title
 
@@ -159,7 +158,7 @@ def _are_references(
     is_cited = published or (columns["title"] and columns["authors"])
     if not is_cited or PASSAGE_NUMBER in table:  # a work's passages share its citation
         return np.zeros(len(table), bool)
-    remarks = [name for name in bodies if head_word(name) not in _MAY_BE_ABSTRACT]
+    remarks = [name for name in bodies if head_word(name) not in WHOLE_DOCUMENT]
     return (_has(table, published) | ~_has(table, not_abstracts)) & ~_has(table, remarks)
 
 

@@ -20,28 +20,6 @@ _CODE_FENCE = re.compile(r"```\w*\n(.*\n)```\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class File:
-    """One file. Its name is only a label, with `/` between folders: nothing opens it."""
-
-    name: str
-    data: bytes
-    encoding: str | None = None  # None to detect it
-
-    @property
-    def suffix(self) -> str:
-        return PurePosixPath(self.name).suffix.lower().lstrip(".")
-
-    @cached_property
-    def decoded(self) -> "Decoded":
-        return decode(self.data, self.encoding)
-
-    @cached_property
-    def text(self) -> str:
-        fenced = _CODE_FENCE.fullmatch(text := self.decoded.text)
-        return fenced[1] if fenced and "\n```" not in fenced[1] else text
-
-
-@dataclass(frozen=True)
 class Layout:
     """How a file is laid out, as the user gives it (None is to be detected) or as it was read."""
 
@@ -51,6 +29,28 @@ class Layout:
     lines: bool | None = None  # whether each line of a text file is a document
     sheets: tuple[str, ...] = ()
     encoding: str | None = None  # once read, a list with commas if the files differ
+
+
+@dataclass(frozen=True)
+class File:
+    """One file. Its name is only a label, with `/` between folders: nothing opens it."""
+
+    name: str
+    data: bytes
+    layout: Layout = field(default_factory=Layout)  # as the user gave it
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower().lstrip(".")
+
+    @cached_property
+    def decoded(self) -> "Decoded":
+        return decode(self.data, self.layout.encoding)
+
+    @cached_property
+    def text(self) -> str:
+        fenced = _CODE_FENCE.fullmatch(text := self.decoded.text)
+        return fenced[1] if fenced and "\n```" not in fenced[1] else text
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,16 +69,14 @@ class ParsedFile:
     format: str = "txt"
 
 
-def documents(
-    texts: Sequence[str], notes: Sequence[str] = (), layout: Layout | None = None
-) -> ParsedFile:
+def documents(texts: Sequence[str], *notes: str, lines: bool | None = None) -> ParsedFile:
     """Texts that did not come in a table."""
     return ParsedFile(
         table_from_columns({DOCUMENT_TEXT: texts}),
         text_columns=(DOCUMENT_TEXT,),
         is_table=False,
-        notes=tuple(notes),
-        layout=layout or Layout(),
+        notes=notes,
+        layout=Layout(lines=lines),
         field_names={DOCUMENT_TEXT: "text"},
     )
 
@@ -99,9 +97,10 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         raise CedlError(f"“{used}” is no encoding. Give one such as utf-8 or cp1252.") from None
     limits.LINES.check(text.count("\n"))
     notes = []
-    if not encoding and text.isascii() and data.isascii():
+    is_doubtful = not encoding and not used.lower().startswith("utf")
+    if is_doubtful and text.isascii() and data.isascii():
         used = "utf-8"
-    elif not encoding and not used.lower().startswith("utf"):
+    elif is_doubtful:
         notes.append(f"its encoding was taken to be {used}. If letters look wrong, set another.")
     if damaged := text.count("\ufffd"):
         line = text.count("\n", 0, text.index("\ufffd")) + 1

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
-from cedl_core.corpus.files import File, Layout, ParsedFile
+from cedl_core.corpus.files import File, ParsedFile
 from cedl_core.corpus.readers.delimited import find_separator, is_table
 from cedl_core.runtime.errors import CedlError
 
@@ -64,13 +64,12 @@ _PASSWORD_BOX = re.compile(r"""type=["']?password""", re.IGNORECASE)
 _HEAD = 20_000
 
 
-def read_file(file: File, layout: Layout) -> ParsedFile:
+def read_file(file: File) -> ParsedFile:
     if not file.data or file.data.isspace():
         raise CedlError("it is empty.")
-    file = replace(file, encoding=layout.encoding)
     binary = _binary_format(file)
-    format = binary or _text_format(file, layout)
-    parsed = resolve_name(f"cedl_core.corpus.readers.{_FORMATS[format].reader}")(file, layout)
+    format = binary or _text_format(file)
+    parsed = resolve_name(f"cedl_core.corpus.readers.{_FORMATS[format].reader}")(file)
     if parsed.table.empty:
         raise CedlError("it holds no records.")
     if format == "json" and file.suffix in ("csv", "tsv") and len(parsed.table) == 1:
@@ -103,12 +102,12 @@ def _binary_format(file: File) -> str | None:
     return None
 
 
-def _text_format(file: File, layout: Layout) -> str:
+def _text_format(file: File) -> str:
     if file.suffix in _NOT_DOCUMENTS or file.data.startswith(b"{\\rtf"):
         raise CedlError("this kind of file is not read. Save its text as docx or plain text.")
     if not file.text or file.text.isspace():
         raise CedlError("it is empty.")
-    head = file.text[:_HEAD]
+    head, layout = file.text[:_HEAD], file.layout
     named = _BY_SUFFIX.get(file.suffix)
     if file.suffix == "xls" and re.search(r"(?i)<table\b", head) and not _PASSWORD_BOX.search(head):
         return "html_table"

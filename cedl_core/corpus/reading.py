@@ -1,5 +1,6 @@
 """Read a corpus from paths, uploads or texts: unpack, parse each file, and join the records."""
 
+import io
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -30,13 +31,14 @@ from cedl_core.runtime.errors import CedlError
 from cedl_core.workers import each_result
 
 PathLike = str | os.PathLike[str]
+Names = str | Sequence[str]
 _MOST_NOTES = 100
 _BLANK = "it has none of the text columns, so its rows are blank."
 
 
 def read_corpus(
     *paths: PathLike | Iterable[PathLike],
-    text: str | Sequence[str] | None = None,
+    text: Names | None = None,
     truth: str | None = None,
     sheet: str | None = None,
     header_row: int | None = None,
@@ -55,21 +57,23 @@ def read_corpus(
         for path in ([given] if isinstance(given, str | os.PathLike) else given)
     ]
     unpacker = Unpacker()
-    files = (file for path in listed for file in unpacker.path(path))
+    for path in listed:
+        unpacker.add_path(path)
     layout = Layout(sheet, header_row, separator, lines, encoding=encoding)
-    return _read([path.resolve().name for path in listed], files, unpacker, layout, text, truth)
+    return _read([path.resolve().name for path in listed], unpacker, layout, text, truth)
 
 
 def read_uploads(
     files: Sequence[tuple[str, bytes]],
-    text: str | Sequence[str] | None = None,
+    text: Names | None = None,
     truth: str | None = None,
     **layout: Any,
 ) -> Corpus:
     """As `read_corpus`, for pairs of a file's name and its content."""
     unpacker = Unpacker()
-    unpacked = (file for name, data in files for file in unpacker.upload(name, data))
-    return _read([name for name, _ in files], unpacked, unpacker, Layout(**layout), text, truth)
+    for name, data in files:
+        unpacker.add(name, len(data), partial(io.BytesIO, data))
+    return _read([name for name, _ in files], unpacker, Layout(**layout), text, truth)
 
 
 def corpus_from_texts(texts: Iterable[str], name: str = "texts") -> Corpus:
@@ -93,25 +97,15 @@ def read_list(data: bytes) -> tuple[str, ...]:
 
 
 def _read(
-    names: Sequence[str],
-    files: Iterator[File],
-    unpacker: Unpacker,
-    layout: Layout,
-    text: str | Sequence[str] | None,
-    truth: str | None,
+    names: Sequence[str], unpacker: Unpacker, layout: Layout, text: Names | None, truth: str | None
 ) -> Corpus:
+    """Everything is unpacked first, so that too much of it is refused before any is parsed."""
     if not names:
         raise CedlError("No file was given. Choose at least one file or folder.")
-    name = _some_of(names)
-    try:
-        # Everything is unpacked first, so that too much of it is refused before any is parsed.
-        unpacked = deque(files)
-    except LimitError as error:
-        raise error.in_file(unpacker.current) from None
-    if layout.lines is None and len(unpacked) > 1:
+    if layout.lines is None and len(unpacker.files) > 1:
         layout = replace(layout, lines=False)
-    faults = unpacker.faults
-    parsed = list(_parse_all(unpacked, layout, faults))
+    name, faults = _some_of(names), unpacker.faults
+    parsed = list(_parse_all(unpacker.files, layout, faults))
     if not parsed:
         causes = [f"{file} cannot be read: {fault}" for file, fault in faults[:5]]
         raise CedlError(" ".join(causes) or f"{name} holds no files.")
@@ -126,8 +120,8 @@ def _read(
 def _parse_all(files: deque[File], layout: Layout, faults: list[Fault]) -> Iterator[ParsedFile]:
     rows = 0
     # Each file leaves the queue as it is read, so that its bytes are freed.
-    taken = (files.popleft() for _ in range(len(files)))
-    for outcome in each_result(partial(_parse, layout), taken):
+    taken = (replace(files.popleft(), layout=layout) for _ in range(len(files)))
+    for outcome in each_result(_parse, taken):
         if isinstance(outcome, ParsedFile):
             rows += len(outcome.table)
             if rows > ROWS.most:
@@ -137,10 +131,10 @@ def _parse_all(files: deque[File], layout: Layout, faults: list[Fault]) -> Itera
             faults.append(outcome)
 
 
-def _parse(layout: Layout, file: File) -> ParsedFile | Fault:
+def _parse(file: File) -> ParsedFile | Fault:
     """Only a limit stops the other files."""
     try:
-        return read_file(file, layout)
+        return read_file(file)
     except LimitError as error:
         raise error.in_file(file.name) from None
     except CedlError as error:
@@ -150,7 +144,7 @@ def _parse(layout: Layout, file: File) -> ParsedFile | Fault:
 def _assemble(
     name: str,
     files: Sequence[ParsedFile],
-    text: str | Sequence[str] | None = None,
+    text: Names | None = None,
     truth: str | None = None,
     notes: Sequence[str] = (),
 ) -> Corpus:

@@ -1,1 +1,1 @@
-"""The readers. Each takes a `File` and a `Layout`, and is listed in `corpus/formats.py`."""
+"""The readers. Each turns a `File` into a `ParsedFile`, and is listed in `corpus/formats.py`."""

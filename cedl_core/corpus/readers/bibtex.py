@@ -10,7 +10,7 @@ import bibtexparser
 from bibtexparser.model import Entry, ParsingFailedBlock
 from pylatexenc.latex2text import LatexNodes2Text
 
-from cedl_core.corpus.files import File, Layout, ParsedFile
+from cedl_core.corpus.files import File, ParsedFile
 from cedl_core.corpus.readers.references import Record, bibliography
 
 _FIELDS = {
@@ -36,7 +36,7 @@ _SYMBOLS = {"{": "", "}": "", "~": " ", r"\textless": "<", r"\textgreater": ">",
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 
-def read(file: File, layout: Layout) -> ParsedFile:
+def read(file: File) -> ParsedFile:
     library = bibtexparser.parse_string(file.text, parse_stack=[])
     strings = {string.key.lower(): string.value for string in library.strings}
     records, notes = [], []
@@ -52,7 +52,7 @@ def read(file: File, layout: Layout) -> ParsedFile:
                 f"the entry at line {(block.start_line or 0) + 1:,} is broken and was left out. "
                 "Check its braces and commas."
             )
-    return bibliography(records, _FIELDS, notes)
+    return bibliography(records, _FIELDS, *notes)
 
 
 def _record(entry: Entry, strings: Mapping[str, str]) -> Record:

@@ -4,8 +4,6 @@ import csv
 import io
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from statistics import mode
 from typing import Any
@@ -30,21 +28,18 @@ _NO_SEPARATOR = "\x1f"
 _MOST_OPEN_QUOTES = 10
 
 
-def read(file: File, layout: Layout) -> ParsedFile:
+def read(file: File) -> ParsedFile:
     text = file.text.removesuffix("\x1a")
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() :]
-    separator = _chosen(layout.separator) or (hint[1] if hint else find_separator(text))
+    separator = _chosen(file.layout.separator) or (hint[1] if hint else find_separator(text))
     rows, notes = _rows(text, separator or _NO_SEPARATOR)
-    start, has_header = locate_header(rows, layout.header_row)
+    start, has_header = locate_header(rows, file.layout.header_row)
     if has_header and separator:
         notes += _mend_long_rows(rows, start, separator)
         if not text.endswith("\n") and _ends_short(rows[start:]):
             notes.append("its last row has too few cells. The file may have been cut short.")
-    parsed = read_grid(rows, layout.header_row)
-    return replace(
-        parsed, notes=(*parsed.notes, *notes), layout=replace(parsed.layout, separator=separator)
-    )
+    return read_grid(rows, Layout(header_row=file.layout.header_row, separator=separator), notes)
 
 
 def find_separator(text: str) -> str | None:
@@ -61,13 +56,12 @@ def is_table(text: str) -> bool:
     """Whether a file that might be prose is beyond doubt a table."""
     separator = find_separator(text)
     rows = _first_rows(text, separator) if separator else []
-    width, share = _usual_width(rows)
+    header, share = _usual_row(rows)
     if len(rows) < 2 or share < 0.9:
         return False
-    header = next(row for row in rows if len(row) == width)
     if separator == "\t" and len(filled(header)) > 1 and header is rows[0]:
         return True
-    return not _is_prose(header) and sum(map(is_known, header)) >= min(2, width - 1)
+    return not _is_prose(header) and sum(map(is_known, header)) >= min(2, len(header) - 1)
 
 
 def _first_rows(text: str, separator: str) -> list[list[str]]:
@@ -78,30 +72,29 @@ def _first_rows(text: str, separator: str) -> list[list[str]]:
 
 def _cuts_every_row(rows: list[list[str]], symbol: str) -> bool:
     """Whether an unusual symbol splits a header and nearly every row into equally many cells."""
-    width, share = _usual_width(rows)
+    header, share = _usual_row(rows)
     if share < 0.9 or len(rows) < 3:
         return False
-    header = next(row for row in rows if len(row) == width)
     if any(cell != cell.strip() for cell in header):
         return False
     is_plain_mark = header is rows[0] and bool(_NEVER_IN_NAMES.match(symbol))
     return is_plain_mark or sum(map(is_known, header)) > 1
 
 
-def _usual_width(rows: list[list[str]]) -> tuple[int, float]:
-    """The commonest number of cells, and the share of rows that have it from the first on."""
+def _usual_row(rows: list[list[str]]) -> tuple[Row, float]:
+    """The first row with the commonest number of cells, and the share of such rows from it on."""
     widths = [len(row) for row in rows]
     if max(widths, default=0) < 2:
-        return 0, 0
+        return (), 0
     width = mode(width for width in widths if width > 1)
     start = widths.index(width)
     titles = start if start < len(widths) - 1 and start <= 30 else 0
-    return width, widths.count(width) / (len(widths) - titles)
+    return rows[start], widths.count(width) / (len(widths) - titles)
 
 
 def _fit(rows: list[list[str]], separator: str) -> float:
-    width, share = _usual_width(rows)
-    if not width:
+    header, share = _usual_row(rows)
+    if not header:
         return 0
     if separator in ",;":
         first = next(row for row in rows if len(row) > 1)
@@ -109,7 +102,7 @@ def _fit(rows: list[list[str]], separator: str) -> float:
             return 0
     known = max(sum(map(is_known, row)) for row in rows[:10] if len(row) > 1 or row is rows[0])
     if len(rows[0]) > 1 and (share >= 0.5 or known):
-        return 1 + share + (known > 1) + (len(rows[0]) == width)
+        return 1 + share + (known > 1) + (header is rows[0])
     return share + 2 * (known > 1) if share >= 0.8 and len(rows) > 2 else 0
 
 
@@ -154,7 +147,8 @@ def _parse(lines: list[str], dialect: dict[str, Any]) -> tuple[list[Row], list[i
     done = open_quotes = 0
     while done < len(lines):
         start = done
-        reader = csv.reader(_lines_from(lines, start), strict=True, **dialect)
+        rest = (lines[place] + "\n" for place in range(start, len(lines)))
+        reader = csv.reader(rest, strict=True, **dialect)
         try:
             for row in islice(reader, limits.ROWS.most + 2):
                 if start + reader.line_num > done + 1:
@@ -214,10 +208,6 @@ def _is_key(cell: str) -> bool:
 def _ends_short(rows: list[Row]) -> bool:
     widths = [len(row) for row in rows if row]
     return len(widths) > 2 and widths[-1] < min(widths[:-1])
-
-
-def _lines_from(lines: list[str], start: int) -> Iterator[str]:
-    return (lines[place] + "\n" for place in range(start, len(lines)))
 
 
 def _split_loosely(line: str, separator: str) -> Row:

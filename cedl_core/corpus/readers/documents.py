@@ -15,14 +15,7 @@ from statistics import median
 from typing import Any
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import (
-    File,
-    Layout,
-    ParsedFile,
-    documents,
-    filled_lines,
-    with_line_feeds,
-)
+from cedl_core.corpus.files import File, ParsedFile, documents, filled_lines, with_line_feeds
 from cedl_core.corpus.tables.cells import table_from_records
 from cedl_core.corpus.tables.columns import DOCUMENT_TEXT
 from cedl_core.runtime.errors import CedlError
@@ -45,15 +38,15 @@ _STAR_LINE = re.compile(r"^(?:\*{4}|\d{4}(?= +\*\w))((?:[ \t]*\*\w.*)?)[ \t]*$",
 _THEME_LINE = re.compile(r"^-\*(\S+)[ \t]*$\n?", re.MULTILINE)
 
 
-def read_plain_text(file: File, layout: Layout) -> ParsedFile:
+def read_plain_text(file: File) -> ParsedFile:
     """One document, or one for each line."""
     text = file.text.strip()
-    lines = filled_lines(text) if layout.lines is not False else []
-    undecided = layout.lines is None and len(lines) > 1
-    if layout.lines or (undecided and _is_list(text, lines)):
+    lines = filled_lines(text) if file.layout.lines is not False else []
+    undecided = file.layout.lines is None and len(lines) > 1
+    if file.layout.lines or (undecided and _is_list(text, lines)):
         limits.ROWS.check(len(lines))
-        return documents(lines, [_SPLIT_NOTE] * undecided, Layout(lines=True))
-    return documents([text], [_WHOLE_NOTE] * undecided, Layout(lines=False))
+        return documents(lines, *[_SPLIT_NOTE] * undecided, lines=True)
+    return documents([text], *[_WHOLE_NOTE] * undecided, lines=False)
 
 
 def _is_list(text: str, lines: list[str]) -> bool:
@@ -70,7 +63,7 @@ def _is_list(text: str, lines: list[str]) -> bool:
     return margin < 30 or wrapped < len(sample) / 2
 
 
-def read_pdf(file: File, layout: Layout) -> ParsedFile:
+def read_pdf(file: File) -> ParsedFile:
     import pypdfium2
 
     try:
@@ -85,7 +78,7 @@ def read_pdf(file: File, layout: Layout) -> ParsedFile:
         raise CedlError("it has no text, only scanned pages. Run text recognition (OCR) on it.")
     blank = pages.count("")
     notes = [f"no text was found on {blank:,} of its {len(pages):,} pages, which may be scans."]
-    return documents(["\n\n".join(filter(None, pages))], notes if blank else [])
+    return documents(["\n\n".join(filter(None, pages))], *(notes if blank else []))
 
 
 def _page_text(page: Any) -> str:
@@ -93,7 +86,7 @@ def _page_text(page: Any) -> str:
         return _LINE_END_HYPHEN.sub("", with_line_feeds(text.get_text_range())).strip()
 
 
-def read_word(file: File, layout: Layout) -> ParsedFile:
+def read_word(file: File) -> ParsedFile:
     """Paragraphs, tables and text boxes, with tracked changes accepted."""
     import docx
 
@@ -153,11 +146,11 @@ def _visible_text(html: str) -> str:
     return parse_html(html, _VisibleText()) if html.strip() else ""
 
 
-def read_html(file: File, layout: Layout) -> ParsedFile:
+def read_html(file: File) -> ParsedFile:
     return documents([_visible_text(file.text)])
 
 
-def read_markdown(file: File, layout: Layout) -> ParsedFile:
+def read_markdown(file: File) -> ParsedFile:
     text = file.text
     if front := _FRONT_MATTER.match(text):
         titles = [title.strip("\"' ") for title in _TITLE.findall(front[1])]
@@ -172,7 +165,7 @@ def _markdown_parser() -> Any:
     return MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
-def read_iramuteq(file: File, layout: Layout) -> ParsedFile:
+def read_iramuteq(file: File) -> ParsedFile:
     """In IRaMuTeQ and Alceste, each text follows a line such as `**** *year_2009 *sex_f`."""
     return replace(documents([]), table=table_from_records(_iramuteq_records(file.text.lstrip())))
 

@@ -23,9 +23,9 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def read(file: File, layout: Layout) -> ParsedFile:
+def read(file: File) -> ParsedFile:
     try:
-        return _as_table(_file_records(file.text), layout)
+        return _as_table(_file_records(file.text), Layout(header_row=file.layout.header_row))
     except json.JSONDecodeError as error:
         raise CedlError(
             f"line {error.lineno:,} is not valid JSON ({error.msg}, at character {error.colno:,}). "
@@ -62,7 +62,7 @@ def _as_table(records: Iterator[Any], layout: Layout) -> ParsedFile:
             list(map(cell_text, row)) if isinstance(row, list) else [cell_text(row)]
             for row in records
         ]
-        return read_grid(rows, layout.header_row)
+        return read_grid(rows, layout)
     if any(isinstance(item, dict | list) for item in head):
         return ParsedFile(table_from_records(_objects(records)))
     texts = list(map(cell_text, records))

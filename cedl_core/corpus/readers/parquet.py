@@ -7,12 +7,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File, Layout, ParsedFile
+from cedl_core.corpus.files import File, ParsedFile
 from cedl_core.corpus.tables.cells import cell_text, text_column, unique_names
 from cedl_core.runtime.errors import CedlError
 
 
-def read(file: File, layout: Layout) -> ParsedFile:
+def read(file: File) -> ParsedFile:
     try:
         table = _load(pq.ParquetFile(io.BytesIO(file.data)))
         while any(pa.types.is_struct(field.type) for field in table.schema):

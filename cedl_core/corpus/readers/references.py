@@ -10,7 +10,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from cedl_core.corpus.files import File, Layout, ParsedFile
+import pandas as pd
+
+from cedl_core.corpus.files import File, ParsedFile
 from cedl_core.corpus.tables.cells import JOINER, table_from_records
 
 Record = dict[str, list[str]]
@@ -24,17 +26,15 @@ _RUNNING_TEXT = {"title", "abstract", "journal"}
 _END_TAGS = {"ER", "EF"}
 
 
-def bibliography(
-    records: Iterable[Record], fields: Mapping[str, str], notes: Sequence[str] = ()
-) -> ParsedFile:
+def bibliography(records: Iterable[Record], fields: Mapping[str, str], *notes: str) -> ParsedFile:
     """`fields` lists, for each common column, the format's names for it, in order of preference."""
     tags = {column: names.split() for column, names in fields.items()}
-    used: dict[str, Counter[str]] = {column: Counter() for column in fields}
+    used: dict[str, Counter[str]] = {column: Counter() for column in tags}
     table = table_from_records(_with_common_columns(record, tags, used) for record in records)
     return ParsedFile(
         table,
         text_columns=tuple(c for c in ("title", "abstract") if used[c]) or ("title",),
-        notes=tuple(notes),
+        notes=notes,
         field_names={
             column: max(seen, key=seen.__getitem__) for column, seen in used.items() if seen
         },
@@ -79,10 +79,10 @@ class TaggedFormat:
     has_end_mark: bool = False
     tidy: Callable[[Record], Record] | None = None
 
-    def read(self, file: File, layout: Layout) -> ParsedFile:
+    def read(self, file: File) -> ParsedFile:
         records = self._records(file.text)
         notes = self._end_mark_notes(file.text) if self.has_end_mark else []
-        return bibliography(map(self.tidy, records) if self.tidy else records, self.fields, notes)
+        return bibliography(map(self.tidy, records) if self.tidy else records, self.fields, *notes)
 
     def _records(self, text: str) -> Iterator[Record]:
         tagged, one_a_line = re.compile(self.tag), re.compile(self.one_a_line)
@@ -129,17 +129,22 @@ def _tidy_ris(record: Record) -> Record:
     return record
 
 
+_TAGS = pd.DataFrame(
+    [
+        ("title", "TI T1 CT BT", "TI BTI TT", "%T", "TI"),
+        ("abstract", "AB N2", "AB OAB", "%X", "AB"),
+        ("year", "PY Y1 DA", "DP", "%D", "PY EA"),
+        ("authors", "AU A1", "FAU AU CN", "%A", "AU"),
+        ("journal", "JF T2 JO JA J2", "JT TA", "%J %B", "SO"),
+        ("DOI", "DO DI", "LID AID", "%R", "DI"),
+        ("keywords", "KW", "OT MH", "%K", "DE ID"),
+        ("pages", "SP", "PG", "%P", "BP"),
+    ],
+    columns=["common column", "RIS", "MEDLINE", "EndNote", "Web of Science"],
+).set_index("common column")
+
 RIS = TaggedFormat(
-    {
-        "title": "TI T1 CT BT",
-        "abstract": "AB N2",
-        "year": "PY Y1 DA",
-        "authors": "AU A1",
-        "journal": "JF T2 JO JA J2",
-        "DOI": "DO DI",
-        "keywords": "KW",
-        "pages": "SP",
-    },
+    _TAGS["RIS"].to_dict(),
     first_tag="TY",
     # A word processor turns spaces into no-break spaces, and hyphens into dashes.
     tag=r"([A-Z][A-Z0-9])(?:[ \xa0]{2}[-–]|[ \xa0]-(?=\s|$))",
@@ -148,45 +153,18 @@ RIS = TaggedFormat(
     tidy=_tidy_ris,
 )
 MEDLINE = TaggedFormat(
-    {
-        "title": "TI BTI TT",
-        "abstract": "AB OAB",
-        "year": "DP",
-        "authors": "FAU AU CN",
-        "journal": "JT TA",
-        "DOI": "LID AID",
-        "keywords": "OT MH",
-        "pages": "PG",
-    },
+    _TAGS["MEDLINE"].to_dict(),
     first_tag="PMID",
     tag=r"(?=.{4}-)([A-Z]{2,4}) *-",
 )
 ENDNOTE = TaggedFormat(
-    {
-        "title": "%T",
-        "abstract": "%X",
-        "year": "%D",
-        "authors": "%A",
-        "journal": "%J %B",
-        "DOI": "%R",
-        "keywords": "%K",
-        "pages": "%P",
-    },
+    _TAGS["EndNote"].to_dict(),
     first_tag="%0",
     tag=r"(%\S)(?: |$)",
     one_a_line="%.",
 )
 WEB_OF_SCIENCE = TaggedFormat(
-    {
-        "title": "TI",
-        "abstract": "AB",
-        "year": "PY EA",
-        "authors": "AU",
-        "journal": "SO",
-        "DOI": "DI",
-        "keywords": "DE ID",
-        "pages": "BP",
-    },
+    _TAGS["Web of Science"].to_dict(),
     first_tag="PT",
     tag=r"([A-Z][A-Z0-9])(?: |$)",
     one_a_line="AU|AF|BA|BF|BE|CA|GP|C1|CR",
@@ -194,7 +172,7 @@ WEB_OF_SCIENCE = TaggedFormat(
 )
 
 
-def read_web_of_science_table(file: File, layout: Layout) -> ParsedFile:
+def read_web_of_science_table(file: File) -> ParsedFile:
     """The tab-delimited export. It is not read as TSV, because it never quotes a cell."""
     rows = (line.lstrip("\ufeff").split("\t") for line in file.text.split("\n") if line.strip())
     header = next(rows)

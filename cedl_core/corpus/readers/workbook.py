@@ -4,7 +4,6 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterable
-from dataclasses import replace
 from decimal import Decimal
 
 from lxml.etree import XMLSyntaxError
@@ -28,14 +27,14 @@ from cedl_core.corpus.tables.grid import ROWS_LOOKED_AT, read_grid
 from cedl_core.runtime.errors import CedlError
 
 
-def read(file: File, layout: Layout) -> ParsedFile:
+def read(file: File) -> ParsedFile:
     try:
         _check_extent(file.data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        sheet = _chosen_sheet(book, layout.sheet, names, shown)
+        sheet = _chosen_sheet(book, file.layout.sheet, names, shown)
         limits.check_shape(sheet.total_height, sheet.total_width)
         cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         rows = [list(map(_plain_text, row)) for row in cells]
@@ -44,23 +43,20 @@ def read(file: File, layout: Layout) -> ParsedFile:
         raise CedlError("it is locked with a password. Save a copy without one.") from error
     except (CalamineError, zipfile.BadZipFile, zlib.error, XMLSyntaxError) as error:
         raise CedlError("it is damaged, or too large. Save it again as xlsx or CSV.") from error
-    parsed = read_grid(rows, layout.header_row)
-    notes = parsed.notes
-    if not layout.sheet and (others := [name for name in shown if name != sheet.name]):
-        notes += (f"the sheet “{sheet.name}” was read. You can choose {quoted(others)} instead.",)
-    return replace(
-        parsed, notes=notes, layout=replace(parsed.layout, sheet=sheet.name, sheets=names)
-    )
+    notes = []
+    if not file.layout.sheet and (others := [name for name in shown if name != sheet.name]):
+        notes.append(f"the sheet “{sheet.name}” was read. You can choose {quoted(others)} instead.")
+    return read_grid(rows, Layout(sheet.name, file.layout.header_row, sheets=names), notes)
 
 
-def read_html_table(file: File, layout: Layout) -> ParsedFile:
+def read_html_table(file: File) -> ParsedFile:
     """Many web applications export an HTML table under the name .xls."""
     tables = [table.xpath("tr | */tr") for table in parse_html(file.text).iter("table")]
     rows = [
         [" ".join(" ".join(cell.itertext()).split()) for cell in row.xpath("td | th")]
         for row in max(tables, key=len, default=[])
     ]
-    return read_grid(rows, layout.header_row)
+    return read_grid(rows, Layout(header_row=file.layout.header_row))
 
 
 def _plain_text(value: object) -> str:

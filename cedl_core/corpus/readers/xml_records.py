@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File, Layout, ParsedFile
+from cedl_core.corpus.files import File, ParsedFile
 from cedl_core.corpus.readers.documents import INLINE_TAGS
 from cedl_core.corpus.readers.references import Record, bibliography
 from cedl_core.corpus.tables.cells import table_from_records
@@ -39,7 +39,7 @@ _ENDNOTE = {
 }
 
 
-def read(file: File, layout: Layout) -> ParsedFile:
+def read(file: File) -> ParsedFile:
     root = _parse(file.text)
     if root.tag == "PubmedArticleSet":
         return bibliography(map(_record, root), _PUBMED)

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
@@ -96,32 +97,26 @@ def figure_columns(rows: Sequence[dict[int, str]]) -> set[int]:
 
 
 def table_from_columns(columns: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-    return pd.DataFrame({name: _text_array(cells) for name, cells in columns.items()}, copy=False)
+    return pd.DataFrame({name: text_column(cells) for name, cells in columns.items()}, copy=False)
 
 
-def text_column(cells: Sequence[str]) -> pd.Series:
-    return pd.Series(_text_array(cells), copy=False)
-
-
-def _text_array(cells: Sequence[str]) -> pd.api.extensions.ExtensionArray:
+def text_column(cells: Sequence[str]) -> pd.api.extensions.ExtensionArray:
     try:
         return pd.array(cells, dtype=_TEXT)
     except UnicodeEncodeError:
         # Exports that cut a text at a fixed length leave half an emoji behind.
-        return _text_array(
+        return text_column(
             [c.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for c in cells]
         )
 
 
 def table_from_records(records: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     """One row a record. A nested field becomes the column `outer.inner`."""
-    columns: dict[str, list[str]] = {}
+    columns: dict[str, list[str]] = defaultdict(list)
     count = 0
     for count, record in enumerate(records, 1):
         for name, value in _flat(record).items():
-            cells = columns.get(name)
-            if cells is None:
-                cells = columns[name] = []
+            cells = columns[name]
             if len(cells) < count - 1:
                 cells.extend([""] * (count - 1 - len(cells)))
             cells.append(value)

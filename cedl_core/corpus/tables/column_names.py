@@ -10,8 +10,9 @@ def _names(listed: str) -> tuple[str, ...]:
 
 
 SURELY_BODY = _names("abstract text body content contents fulltext")
-BODY = SURELY_BODY + _names("""
-    description summary question snippet comment
+WHOLE_DOCUMENT = SURELY_BODY + _names("description summary")
+BODY = WHOLE_DOCUMENT + _names("""
+    question snippet comment
     comments review feedback message narrative answer answers response responses verbatim
     complaint tweet post transcript passage paragraph sentence utterance document article
     details reason texte resume commentaire commentaires reponse contenu avis inhalt beschreibung

@@ -21,7 +21,6 @@ _SAMPLE = 200
 _PROSE_WORDS = 5
 _LONGEST_SCALE = 7
 _NEARLY_AS_MANY = 0.9
-_THE_DOCUMENT = {*names.SURELY_BODY, "description", "summary"}
 _FOLLOW_UP = re.compile(r"\d_TEXT$|(?i:please specify|[-_\[] ?other\]?$)")
 _SOMETIMES_PROSE = {*names.TRUTH, "name", "status", "product", "sentiment"}
 _NOT_OF_THE_DOCUMENT = {"source", "journal", "job", "book", "conference", "series", "product"}
@@ -125,7 +124,7 @@ def _body(columns: Sequence[Profile], titled: bool) -> Profile | None:
 
 def _most_answered(columns: Sequence[Profile]) -> Sequence[Profile]:
     """Leave out a form's questions that few people answered, whatever their names or lengths."""
-    if any(names.head_word(p.name) in _THE_DOCUMENT for p in columns):
+    if any(names.head_word(p.name) in names.WHOLE_DOCUMENT for p in columns):
         return columns
     most_volume = max((p.volume for p in columns), default=0)
     answers = [p.filled for p in columns if _is_open(p) and p.volume >= most_volume / 8]

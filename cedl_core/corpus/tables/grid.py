@@ -1,7 +1,8 @@
 """Turn rows of cells, from a sheet or a delimited file, into a table, and find its header."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 from cedl_core.corpus import limits
@@ -25,13 +26,7 @@ from cedl_core.corpus.tables.column_names import (
     is_known,
     is_question,
 )
-from cedl_core.corpus.tables.surveys import (
-    Column,
-    Heading,
-    is_import_row,
-    read_headings,
-    with_joined_ticks,
-)
+from cedl_core.corpus.tables.surveys import Column, is_import_row, read_headings, with_joined_ticks
 from cedl_core.runtime.errors import CedlError
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|gesamt|totale|итого|合计", re.IGNORECASE)
@@ -40,15 +35,16 @@ _MOST_TITLE_ROWS = 30
 _QUESTION_CODE = re.compile(r"[QV]\d[\w.#]*")
 
 
-def read_grid(rows: Sequence[Row], header_row: int | None) -> ParsedFile:
-    """With a `header_row`, nothing is guessed about which rows are records."""
+def read_grid(rows: Sequence[Row], layout: Layout, own_notes: Sequence[str] = ()) -> ParsedFile:
+    """`layout` is what the reader used. If it has a header row, nothing is guessed."""
     limits.check_shape(len(rows) - 1, max(map(len, rows), default=0))
-    guess = header_row is None
-    start, has_header = locate_header(rows, header_row)
+    guess = layout.header_row is None
+    start, has_header = locate_header(rows, layout.header_row)
     notes = _header_notes(rows, start, has_header) if guess else []
     header = rows[start] if has_header else []
     body = _records(rows[start + has_header :], header, notes)
-    remedy = f"set the header row to {start + 1 if has_header else 0}."
+    found = start + 1 if has_header else 0
+    remedy = f"set the header row to {found}."
     if guess and len(body) > 1 and _is_total(body[-1]):
         notes.append(f"its last row holds totals, and was skipped. To keep it, {remedy}")
         body = body[:-1]
@@ -63,11 +59,13 @@ def read_grid(rows: Sequence[Row], header_row: int | None) -> ParsedFile:
     if len(body) == further:
         raise CedlError("it has a header but no rows." if filled(header) else "it is empty.")
     columns = _named(with_joined_ticks(_columns(headings, body[further:])))
+    if joined := quoted([name for name, column in columns.items() if column.derived], 5):
+        notes.append(f"beside its tick columns, a column was added that lists the ticks: {joined}.")
     return ParsedFile(
         table_from_columns({name: column.cells for name, column in columns.items()}),
-        notes=(*notes, *_joining_notes(columns)),
-        layout=Layout(header_row=start + 1 if has_header else 0),
-        questions={name: c.heading.wording for name, c in columns.items() if c.heading.wording},
+        notes=(*notes, *own_notes),
+        layout=replace(layout, header_row=found),
+        questions={name: c.wording for name, c in columns.items() if c.wording},
         closed_questions=tuple(name for name, column in columns.items() if column.closed),
     )
 
@@ -75,14 +73,8 @@ def read_grid(rows: Sequence[Row], header_row: int | None) -> ParsedFile:
 def _named(columns: Sequence[Column]) -> dict[str, Column]:
     """Where names clash, the file's own column keeps its name and a derived one is numbered."""
     order = sorted(range(len(columns)), key=lambda place: columns[place].derived)
-    names = dict(zip(order, unique_names(columns[p].heading.name for p in order), strict=True))
+    names = dict(zip(order, unique_names(columns[p].name for p in order), strict=True))
     return {names[place]: column for place, column in enumerate(columns)}
-
-
-def _joining_notes(columns: Mapping[str, Column]) -> list[str]:
-    joined = [name for name, column in columns.items() if column.derived]
-    note = f"beside its tick columns, a column was added that lists the ticks: {quoted(joined, 5)}."
-    return [note] if joined else []
 
 
 def locate_header(rows: Sequence[Row], header_row: int | None) -> tuple[int, bool]:
@@ -129,14 +121,14 @@ def _is_total(row: Row) -> bool:
     return figures and len(cells) + 1 < len(row) and bool(_TOTAL.fullmatch(label))
 
 
-def _columns(headings: Sequence[Heading], rows: Sequence[Row]) -> list[Column]:
+def _columns(headings: Sequence[Column], rows: Sequence[Row]) -> list[Column]:
     """Every column that has a name or a value."""
     columns = []
     for place in range(max(len(headings), max(map(len, rows)))):
-        heading = headings[place] if place < len(headings) else Heading("")
+        heading = headings[place] if place < len(headings) else Column("")
         cells = [row[place] if place < len(row) else "" for row in rows]
         if heading.name or any(map(str.strip, cells)):
-            columns.append(Column(heading, cells))
+            columns.append(replace(heading, cells=cells))
     return columns
 
 

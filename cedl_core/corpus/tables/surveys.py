@@ -23,25 +23,20 @@ _OPTION_IN_NAME = re.compile(r"(.+?)(?: \[(.+)\]| \(choice=(.+)\)|(?<=\?)(?: - |
 
 
 @dataclass(frozen=True)
-class Heading:
+class Column:
     name: str
     wording: str = ""  # the question in full, where the name is only its code
     question: str = ""  # the name of the question, where the column may be one of its options
     option: str = ""
-
-
-@dataclass(frozen=True)
-class Column:
-    heading: Heading
-    cells: Sequence[str]
+    cells: Sequence[str] = ()
     closed: bool = False  # it holds ticks, or the options that were ticked
     derived: bool = False
 
 
 def read_headings(
     above: Row, header: Row, below: Sequence[Row], guess: bool
-) -> tuple[list[Heading], int]:
-    """Each column's heading, and how many of the rows below belong to the header.
+) -> tuple[list[Column], int]:
+    """Each column, as yet without cells, and how many of the rows below belong to the header.
 
     Without `guess`, only rows that Qualtrics itself marks do.
     """
@@ -97,31 +92,31 @@ def _is_option_row(
     return row.keys() <= figure_columns(below) and not any(map(is_no_answer, worded))
 
 
-def _plain(above: Row, header: Row) -> list[Heading]:
+def _plain(above: Row, header: Row) -> list[Column]:
     groups = filled(above) if len(filled(above)) > 1 or not filled(above[:1]) else {}
     headings, group = [], ""
     for place, name in enumerate(map(str.strip, header)):
         group = groups.get(place, group)
         if split := _OPTION_IN_NAME.fullmatch(name[:1000]):
-            headings.append(Heading(name, "", split[1], split[2] or split[3] or split[4]))
+            headings.append(Column(name, "", split[1], split[2] or split[3] or split[4]))
         else:
-            headings.append(Heading(name, "", group, name))
+            headings.append(Column(name, "", group, name))
     return headings
 
 
-def _coded(header: Row, wordings: dict[int, str]) -> list[Heading]:
+def _coded(header: Row, wordings: dict[int, str]) -> list[Column]:
     headings = []
     for place, name in enumerate(map(str.strip, header)):
         wording = wordings.get(place, "")
         code = re.fullmatch(r"(.+)_\d+", name)
         option = re.split(" - " if " - " in wording else "-", wording)[-1].strip()
         headings.append(
-            Heading(name, wording if wording != name else "", code[1] if code else "", option)
+            Column(name, wording if wording != name else "", code[1] if code else "", option)
         )
     return headings
 
 
-def _spanned(header: Row, options: dict[int, str]) -> list[Heading]:
+def _spanned(header: Row, options: dict[int, str]) -> list[Column]:
     questions = filled(header)
     headings, question = [], ""
     for place in range(max(len(header), max(options) + 1)):
@@ -129,30 +124,30 @@ def _spanned(header: Row, options: dict[int, str]) -> list[Heading]:
         option = options.get(place, "")
         spans = place not in questions or (place + 1 in options and place + 1 not in questions)
         if option and spans and option not in _WHOLE_ANSWER:
-            headings.append(Heading(f"{question} - {option}", "", question, option))
+            headings.append(Column(f"{question} - {option}", "", question, option))
         else:
-            headings.append(Heading(questions.get(place, "")))
+            headings.append(Column(questions.get(place, "")))
     return headings
 
 
 def with_joined_ticks(columns: Sequence[Column]) -> list[Column]:
     """After each question's tick columns, add one that lists what was ticked."""
     extended = []
-    for question, group in groupby(columns, key=lambda column: column.heading.question):
+    for question, group in groupby(columns, key=lambda column: column.question):
         members = list(group)
         marked = [replace(m, closed=bool(question) and _holds_ticks(m)) for m in members]
         options = [member for member in marked if member.closed]
         answers = _ticked_options(options) if len(options) > 1 else []
         if any(answers):
-            heading = options[0].heading
-            wording = heading.wording.removesuffix(heading.option).rstrip(" -")
-            members = [*marked, Column(Heading(question, wording), answers, True, True)]
+            wording = options[0].wording.removesuffix(options[0].option).rstrip(" -")
+            joined = Column(question, wording, cells=answers, closed=True, derived=True)
+            members = [*marked, joined]
         extended += members
     return extended
 
 
 def _holds_ticks(column: Column) -> bool:
-    option = column.heading.option.casefold()
+    option = column.option.casefold()
     marks = {cell.strip().casefold() for cell in set(column.cells)} - _UNTICKED
     is_free_text = re.search(r"specify|\btext\b", option) and not marks
     return not is_free_text and marks <= _TICKED | {option}
@@ -163,6 +158,6 @@ def _ticked_options(options: Sequence[Column]) -> list[str]:
 
 
 def _ticked(column: Column) -> list[str]:
-    option = column.heading.option
+    option = column.option
     unticked = _UNTICKED - {option.casefold()}
     return ["" if cell.strip().casefold() in unticked else option for cell in column.cells]

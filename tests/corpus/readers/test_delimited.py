@@ -144,6 +144,12 @@ def test_a_table_named_txt_is_a_table(read, way):
     assert read("export.txt", SAVED[way]).table["id"].tolist() == [row[0] for row in ROWS[1:]]
 
 
+def test_utf_16_without_a_mark_is_not_said_to_be_utf_8(read):
+    data = "id,text\n1,the bread was stale\n2,the queue was long\n".encode("utf-16-le")
+    found = read("a.csv", data)
+    assert read("a.csv", data, encoding=found.layout.encoding).texts == found.texts
+
+
 def test_a_header_that_may_be_an_answer_is_pointed_out(read):
     assert "“price” was read as its header" in read("a.csv", "price\nstaff\nqueues\n").notes[0]
     assert read("a.csv", "answer\nstaff\nqueues\n").notes == ()
