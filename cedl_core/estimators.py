@@ -1,7 +1,7 @@
 """The methods as scikit-learn estimators."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
@@ -21,6 +21,7 @@ from cedl_core.settings import Seed, Settings
 DEFAULTS = Settings()
 
 
+@dataclass(eq=False, repr=False)
 class TextClusterer(ClusterMixin, BaseEstimator):
     """Each parameter is the setting of its name, and `random_state` is the seed.
 
@@ -30,6 +31,17 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     """
 
     method: ClassVar[str]
+
+    k: int | None = DEFAULTS.k
+    preset: str = DEFAULTS.preset
+    _: KW_ONLY
+    m: int | None = DEFAULTS.m
+    landmarks: int | None = DEFAULTS.landmarks
+    language: str | None = DEFAULTS.language
+    stop_words: Sequence[str] = DEFAULTS.stop_words
+    synonyms: Sequence[str] = DEFAULTS.synonyms
+    phrases: Sequence[str] = DEFAULTS.phrases
+    random_state: int | np.random.RandomState | None = DEFAULTS.seed
 
     def fit(self, texts: Iterable[str] | Corpus, y: object = None) -> Self:
         return self._fit(texts, Supplied())
@@ -57,7 +69,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         return self
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class CEDL(TextClusterer):
     """Descriptive clustering by co-embedding documents and phrases.
 
@@ -67,8 +79,6 @@ class CEDL(TextClusterer):
 
     method: ClassVar[str] = "cedl"
 
-    k: int | None = DEFAULTS.k
-    preset: str = DEFAULTS.preset
     h1: float | None = DEFAULTS.h1
     h2: float | None = DEFAULTS.h2
     a: float = DEFAULTS.a
@@ -76,27 +86,20 @@ class CEDL(TextClusterer):
     w2: float = DEFAULTS.w2
     w3: float = DEFAULTS.w3
     depth: int = DEFAULTS.depth
-    m: int | None = DEFAULTS.m
     l: int | None = DEFAULTS.l
     m_star: int = DEFAULTS.m_star
     mutual: bool = DEFAULTS.mutual
-    landmarks: int | None = DEFAULTS.landmarks
-    language: str | None = DEFAULTS.language
     words_only: bool = DEFAULTS.words_only
     encoder: str | None = DEFAULTS.encoder
-    stop_words: Sequence[str] = DEFAULTS.stop_words
-    synonyms: Sequence[str] = DEFAULTS.synonyms
-    phrases: Sequence[str] = DEFAULTS.phrases
     preferred_phrases: Sequence[str] = DEFAULTS.preferred_phrases
     seeds: Sequence[Seed] = DEFAULTS.seeds
-    random_state: int | np.random.RandomState | None = DEFAULTS.seed
 
     def fit(self, texts: Iterable[str] | Corpus, y: object = None, **own: Matrix) -> Self:
         """`own` may hold `embeddings` (a row a text), or any of `S_dd`, `S_pp` and `S_dp`."""
         return self._fit(texts, Supplied(**own))
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class GeneticCoclustering(TextClusterer):
     """Clusters documents and words together, by a genetic search for the highest τ_b.
 
@@ -106,8 +109,6 @@ class GeneticCoclustering(TextClusterer):
 
     method: ClassVar[str] = "genetic"
 
-    k: int | None = DEFAULTS.k
-    preset: str = DEFAULTS.preset
     population: int | None = DEFAULTS.population
     crossover: float = DEFAULTS.crossover
     mutation: float | None = DEFAULTS.mutation
@@ -122,13 +123,6 @@ class GeneticCoclustering(TextClusterer):
     max_count: int | None = DEFAULTS.max_count
     min_length: int | None = DEFAULTS.min_length
     max_words: int = DEFAULTS.max_words
-    m: int | None = DEFAULTS.m
-    landmarks: int | None = DEFAULTS.landmarks
-    language: str | None = DEFAULTS.language
-    stop_words: Sequence[str] = DEFAULTS.stop_words
-    synonyms: Sequence[str] = DEFAULTS.synonyms
-    phrases: Sequence[str] = DEFAULTS.phrases
-    random_state: int | np.random.RandomState | None = DEFAULTS.seed
 
     @property
     def word_labels_(self) -> dict[str, int]:
@@ -138,21 +132,8 @@ class GeneticCoclustering(TextClusterer):
         return dict(zip(words, trace.blocks.words.tolist(), strict=True))
 
 
-@dataclass(eq=False, repr=False)
-class _Baseline(TextClusterer):
-    k: int | None = DEFAULTS.k
-    preset: str = DEFAULTS.preset
-    m: int | None = DEFAULTS.m
-    phrases: Sequence[str] = DEFAULTS.phrases
-    synonyms: Sequence[str] = DEFAULTS.synonyms
-    stop_words: Sequence[str] = DEFAULTS.stop_words
-    language: str | None = DEFAULTS.language
-    landmarks: int | None = DEFAULTS.landmarks
-    random_state: int | np.random.RandomState | None = DEFAULTS.seed
-
-
-@dataclass(eq=False, repr=False)
-class DKM(_Baseline):
+@dataclass(eq=False, repr=False, kw_only=True)
+class DKM(TextClusterer):
     """Descriptive k-means: k-means finds the labels, and the labels find the members."""
 
     method: ClassVar[str] = "dkm"
@@ -161,8 +142,8 @@ class DKM(_Baseline):
     label_length: int | None = DEFAULTS.label_length
 
 
-@dataclass(eq=False, repr=False)
-class Lingo(_Baseline):
+@dataclass(eq=False, repr=False, kw_only=True)
+class Lingo(TextClusterer):
     """Latent topics choose the labels, and the labels find the members."""
 
     method: ClassVar[str] = "lingo"

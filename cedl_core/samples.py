@@ -19,22 +19,18 @@ class Sample:
     """A corpus on offer. Read it with `read_corpus(sample.path)`."""
 
     key: str
-    title: str
-    description: str
     path: Path
-    model_written: bool
+    title: str
+    description: str = ""
+    model_written: bool = False
 
 
 def list_samples(extra_folder: Path | None = None) -> list[Sample]:
     """One sample for each file in `extra_folder`, then the bundled ones. Keys are unique."""
-    extra = [] if extra_folder is None else _extra_samples(extra_folder)
-    return extra + _bundled_samples()
-
-
-def _bundled_samples() -> list[Sample]:
     folder = APP_FOLDER / "sample_corpora"
     catalogue = _read_catalogue(folder / _CATALOGUE)
-    return [_sample(name.split(".")[0], folder / name, entry) for name, entry in catalogue.items()]
+    bundled = [_sample(name.split(".")[0], folder / name, catalogue[name]) for name in catalogue]
+    return bundled if extra_folder is None else _extra_samples(extra_folder) + bundled
 
 
 def _extra_samples(folder: Path) -> list[Sample]:
@@ -55,13 +51,7 @@ def _is_corpus(path: Path) -> bool:
 
 
 def _sample(key: str, path: Path, entry: dict[str, Any]) -> Sample:
-    return Sample(
-        key=key,
-        title=entry.get("title", path.name),
-        description=entry.get("description", ""),
-        path=path,
-        model_written=entry.get("model_written", False),
-    )
+    return Sample(key, path, **{"title": path.name, **entry})
 
 
 def _read_catalogue(path: Path) -> dict[str, dict[str, Any]]:

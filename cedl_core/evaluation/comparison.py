@@ -140,30 +140,23 @@ class Flows:
     sources: list[int]
     targets: list[int]
     counts: Indices
-
-    @property
-    def partners(self) -> dict[int, int]:
-        """The pairing of clusters, one to one, that keeps the most documents together."""
-        return {self.sources[row]: self.targets[column] for row, column in self._pairs()}
-
-    @property
-    def kept(self) -> int:
-        """The rows that are in partner clusters, or unplaced in both."""
-        return int(sum(self.counts[pair] for pair in self._pairs()) + self.counts[-1, -1])
-
-    def _pairs(self) -> list[tuple[int, int]]:
-        from scipy.optimize import linear_sum_assignment
-
-        rows, columns = linear_sum_assignment(self.counts[:-1, :-1], maximize=True)
-        return [pair for pair in zip(rows, columns, strict=True) if self.counts[pair]]
+    partners: dict[int, int]
+    """The pairing of clusters, one to one, that keeps the most documents together."""
+    kept: int
+    """The rows that are in partner clusters, or unplaced in both."""
 
 
 def flows(before: Clustering, after: Clustering) -> Flows:
+    from scipy.optimize import linear_sum_assignment
+
     sources, targets = [*before.labels, UNPLACED], [*after.labels, UNPLACED]
     rows = pd.Index(sources).get_indexer(before.assignments)
     columns = pd.Index(targets).get_indexer(after.assignments)
-    counts = np.bincount(rows * len(targets) + columns, minlength=len(sources) * len(targets))
-    return Flows(sources, targets, counts.reshape(len(sources), -1))
+    counts = np.zeros((len(sources), len(targets)), np.int64)
+    np.add.at(counts, (rows, columns), 1)
+    pairs = linear_sum_assignment(counts[:-1, :-1], maximize=True)
+    partners = {sources[r]: targets[c] for r, c in zip(*pairs, strict=True) if counts[r, c]}
+    return Flows(sources, targets, counts, partners, int(counts[pairs].sum() + counts[-1, -1]))
 
 
 def aligned_labels(reference: Clustering, clusterings: Sequence[Clustering]) -> list[list[str]]:

@@ -72,12 +72,13 @@ class Confusion:
         """Eq. 18: each topic's F against the cluster that suits it best, weighted by size."""
         precision, recall = self.precisions, self.cells.data / self.topic_sizes[self.cells.row]
         scores = (1 + beta**2) * precision * recall / (beta**2 * precision + recall)
-        best = _largest(scores, self.cells.row, len(self.topics))
+        best = np.zeros(len(self.topics))
+        np.maximum.at(best, self.cells.row, scores)
         return float(np.average(best, weights=self.topic_sizes))
 
     def purities(self) -> Matrix:
         """Eq. 20, for each cluster."""
-        return _largest(self.precisions, self.cells.col, len(self.clusters))
+        return pd.Series(self.precisions).groupby(self.cells.col).max().to_numpy()
 
     def entropy(self) -> float:
         """Eq. 21 as printed: it can exceed 1, and is NaN for fewer than two clusters."""
@@ -149,12 +150,6 @@ def measures(truth: Collection[Any], assignments: Collection[int]) -> Measures:
     )
 
 
-def _largest(values: Matrix, groups: Indices, count: int) -> Matrix:
-    largest = np.zeros(count)
-    np.maximum.at(largest, groups, values)
-    return largest
-
-
 @dataclass(frozen=True)
 class TopicCount:
     topic: int
@@ -217,11 +212,8 @@ def match_topics(truth: Collection[Any], assignments: Collection[int]) -> Matchi
             f"{_MOST_TOPICS}. Choose a column of categories."
         )
     counts = table.cells.toarray().T
-    rows, columns = (
-        np.concatenate([matched, np.setdiff1d(np.arange(size), matched)])
-        for matched, size in zip(
-            linear_sum_assignment(counts, maximize=True), counts.shape, strict=True
-        )
-    )
+    rows, columns = linear_sum_assignment(counts, maximize=True)
+    rows = np.append(rows, np.setdiff1d(np.arange(len(table.clusters)), rows))
+    columns = np.append(columns, np.setdiff1d(np.arange(len(table.topics)), columns))
     clusters, topics = [table.clusters[row] for row in rows], [table.topics[at] for at in columns]
     return Matching(counts[np.ix_(rows, columns)], clusters, topics, len(table.topic_of))

@@ -81,22 +81,17 @@ class Internal:
     cohesions: Matrix
     """The mean cosine between two members, where two random documents have about 0."""
     silhouettes: Matrix
-
-    @property
-    def cohesion(self) -> float:
-        return self._overall(self.cohesions)
-
-    @property
-    def silhouette(self) -> float:
-        return self._overall(self.silhouettes)
-
-    def _overall(self, values: Matrix) -> float:
-        return float(values @ self.sizes / max(self.sizes.sum(), 1))
+    cohesion: float = 0.0
+    """The mean over all documents, as is `silhouette`."""
+    silhouette: float = 0.0
 
 
 def internal_measures(features: Features, assignments: Indices) -> Internal:
     """Measured on the documents' centred embeddings."""
-    rows = sample_by_group(features, assignments, MOST_ROWS_A_CLUSTER)
+    # Rows are drawn by content, so that their order does not matter.
+    rows = np.argsort(features.documents.of_row, kind="stable")
+    rows = rows[assignments[rows] != UNPLACED]
+    rows = pd.Series(rows).groupby(assignments[rows]).head(MOST_ROWS_A_CLUSTER).to_numpy()
     clusters, groups, drawn = np.unique(assignments[rows], return_inverse=True, return_counts=True)
     if not len(rows):
         return Internal(clusters, drawn, np.zeros(0), np.zeros(0))
@@ -107,11 +102,6 @@ def internal_measures(features: Features, assignments: Indices) -> Internal:
     members = membership(groups)
     pairs = ((members @ points) ** 2).sum(axis=1) - members @ (points**2).sum(axis=1)
     cohesions = np.where(drawn > 1, pairs / np.maximum(drawn * (drawn - 1), 1), 0)
-    return Internal(clusters, sizes, cohesions, members @ silhouettes(points, groups) / drawn)
-
-
-def sample_by_group(features: Features, groups: Indices, most: int) -> Indices:
-    """At most `most` rows of each group but -1, drawn by content and not by row order."""
-    rows = np.argsort(features.documents.of_row, kind="stable")
-    rows = rows[groups[rows] >= 0]
-    return rows[pd.Series(rows).groupby(groups[rows]).cumcount().to_numpy() < most]
+    widths = members @ silhouettes(points, groups) / drawn
+    cohesion, silhouette = (float(np.average(each, weights=sizes)) for each in (cohesions, widths))
+    return Internal(clusters, sizes, cohesions, widths, cohesion, silhouette)

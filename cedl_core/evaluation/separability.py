@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, Matrix, dense, renumbered
+from cedl_core.arrays import Indices, dense, renumbered
 from cedl_core.cedl.topic_phrases import fisher_boundaries
 from cedl_core.evaluation.measures import topic_codes
 from cedl_core.runtime.errors import CedlError
@@ -41,6 +40,7 @@ def separability(
 ) -> Separability:
     """Cross-validation on tf-idf. A repeated text counts once, or it would test itself."""
     from sklearn.model_selection import RepeatedStratifiedKFold
+    from sklearn.svm import LinearSVC
 
     codes, names = topic_codes(truth)
     rows, topics = _usable(features, codes)
@@ -48,32 +48,17 @@ def separability(
     cosines = dense(words @ words.T).astype(float)
     splitter = RepeatedStratifiedKFold(n_splits=FOLDS, n_repeats=repeats, random_state=0)
     folds = list(splitter.split(rows, topics))
-    right = [
-        [
-            np.mean(guesses == topics[test])
-            for guesses in (
-                _fisher(cosines[np.ix_(train, train)], topics[train], cosines[np.ix_(test, train)]),
-                _svm(words[train], topics[train], words[test]),
-            )
-        ]
-        for (train, test), _ in rounds_of(folds, "Classifying", progress)
-    ]
+    right = []
+    for (train, test), _ in rounds_of(folds, "Classifying", progress):
+        weights, biases = fisher_boundaries(cosines[np.ix_(train, train)], topics[train])
+        by_fisher = (cosines[np.ix_(test, train)] @ weights + biases).argmax(axis=1)
+        by_svm = LinearSVC(random_state=0).fit(words[train], topics[train]).predict(words[test])
+        right.append([np.mean(guesses == topics[test]) for guesses in (by_fisher, by_svm)])
     by_repeat = np.reshape(right, (repeats, FOLDS, 2)).mean(axis=1).T
     lfda, svm = (Accuracy(float(each.mean()), float(each.std())) for each in by_repeat)
     sizes = np.bincount(topics)
     guessing = float(sizes.max() / len(rows))
     return Separability(lfda, svm, guessing, len(rows), len(sizes), len(names) - len(sizes))
-
-
-def _fisher(known: Matrix, topics: Indices, unknown: Matrix) -> Indices:
-    weights, biases = fisher_boundaries(known, topics)
-    return (unknown @ weights + biases).argmax(axis=1)
-
-
-def _svm(known: csr_array, topics: Indices, unknown: csr_array) -> Indices:
-    from sklearn.svm import LinearSVC
-
-    return LinearSVC(random_state=0).fit(known, topics).predict(unknown)
 
 
 def _usable(features: Features, codes: Indices) -> tuple[Indices, Indices]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice, product
 from time import perf_counter
 from typing import Any
@@ -90,25 +89,19 @@ def sweep(
     progress: Progress = silent,
 ) -> list[Point]:
     """One run for each entry of the grid. The texts are read once."""
-    work = partial(_point, source, settings, truth, cache or StageCache())
+    cache = cache or StageCache()
+
+    def point(turn: tuple[Changes, Progress]) -> Point:
+        changes, report = turn
+        run = methods.run(source, replace(settings, **changes), cache, report)
+        scores = scorecard(run.features, run.clustering.assignments, truth)
+        return Point(changes, run.settings, scores, tuple(run.clustering.labels.values()))
+
     rounds = rounds_of(grid, "Sweeping", progress)
     # The first point runs here and fills the cache that any workers start from.
-    first = [work(each) for each in islice(rounds, 1)]
+    first = [point(each) for each in islice(rounds, 1)]
     rest = ((changes, report if is_local() else silent) for changes, report in rounds)
-    return [*first, *each_result(work, rest)]
-
-
-def _point(
-    source: Corpus | Sequence[str],
-    settings: Settings,
-    truth: Collection[Any] | None,
-    cache: StageCache,
-    turn: tuple[Changes, Progress],
-) -> Point:
-    changes, report = turn
-    run = methods.run(source, replace(settings, **changes), cache, report)
-    scores = scorecard(run.features, run.clustering.assignments, truth)
-    return Point(changes, run.settings, scores, tuple(run.clustering.labels.values()))
+    return [*first, *each_result(point, rest)]
 
 
 def as_table(points: Sequence[Point]) -> pd.DataFrame:

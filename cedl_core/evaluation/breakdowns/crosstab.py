@@ -72,7 +72,7 @@ def significance_of(
     residuals[tested] = (counts - expected)[tested] / np.sqrt(variance[tested])
     rest = sizes[:, None] - counts
     corners = np.stack([counts, rest, bases - counts, total - bases - rest]) / inflation
-    p[tested] = holm(_exact_p(*corners.round().astype(np.int64)[:, tested]))
+    p[tested] = holm(_exact_p(corners.round().astype(np.int64)[:, tested]))
     once_each = sizes.sum() == bases.sum() == total
     overall = _chi_square(counts, expected, inflation) if once_each and tested.any() else None
     return Significance(expected, residuals, p, tested, overall)
@@ -85,14 +85,12 @@ def holm(p: np.ndarray) -> np.ndarray:
     return np.minimum(corrected, 1)
 
 
-def _exact_p(
-    both: Indices, cluster_only: Indices, group_only: Indices, neither: Indices
-) -> np.ndarray:
+def _exact_p(corners: Indices) -> np.ndarray:
     """The normal curve would mark cells by chance far out in its tail, where counts are small."""
     from scipy.stats import hypergeom
 
-    total = np.maximum(both + cluster_only + group_only + neither, 1)
-    urn = hypergeom(total, both + cluster_only, both + group_only)
+    both, cluster_only, group_only, _ = corners
+    urn = hypergeom(np.maximum(corners.sum(axis=0), 1), both + cluster_only, both + group_only)
     at_most, at_least = urn.cdf(both), urn.sf(both - 1)
     return np.minimum(2 * np.minimum(at_most, at_least), 1)
 
