@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from cedl_core.runtime.errors import CedlError
-from cedl_core.runtime.progress import Progress, Step, silent
+from cedl_core.runtime.progress import Progress, Step
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -52,10 +52,7 @@ def each_result(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterat
 
 
 def spread(
-    work: Callable[[Part], Result],
-    parts: Sequence[Part],
-    progress: Progress = silent,
-    title: str = "",
+    work: Callable[[Part], Result], parts: Sequence[Part], progress: Progress, title: str
 ) -> list[Result]:
     """All the results, with a report before each."""
     pending, results = each_result(work, parts), []

@@ -87,17 +87,14 @@ def print_measures(truth: Collection[Any], clustering: "Clustering") -> None:
 
 
 def listener(arguments: Namespace) -> Progress:
-    return silent if arguments.quiet else _ProgressLines()
-
-
-class _ProgressLines:
     """A line when a stage begins and a few as it goes on, which suits a terminal and a log."""
+    last: tuple[str, int] | None = None
 
-    def __init__(self) -> None:
-        self._last: tuple[str, int] | None = None
-
-    def __call__(self, step: Step) -> None:
+    def report(step: Step) -> None:
+        nonlocal last
         part = int(step.done * _REPORTS_A_STAGE)
-        if (step.stage, part) != self._last and part < _REPORTS_A_STAGE:
-            self._last = step.stage, part
+        if (step.stage, part) != last and part < _REPORTS_A_STAGE:
+            last = step.stage, part
             say(f"{step.stage}: {step.done:.0%}" if part else f"{step.stage}...")
+
+    return silent if arguments.quiet else report

@@ -14,7 +14,7 @@ from cedl_core.dashboard.widgets.progress import computed, on_request
 from cedl_core.dashboard.widgets.tables import measure_columns, sort_and_offer
 from cedl_core.evaluation import sweeps
 from cedl_core.evaluation.breakdowns.columns import choices_in
-from cedl_core.evaluation.measures import measures, mixtures
+from cedl_core.evaluation.measures import confusion, measures
 from cedl_core.evaluation.scorecard import (
     MEASURES,
     MOST_ROWS_A_CLUSTER,
@@ -71,7 +71,7 @@ def _show_purity(study: Study) -> None:
     found = computed(
         "purity",
         (study.revision, column),
-        lambda _: (measures(cells, rows), mixtures(cells, rows)),
+        lambda _: (measures(cells, rows), confusion(cells, rows)),
         heavy=False,
     )
     if found is None:

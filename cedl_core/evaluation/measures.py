@@ -36,6 +36,14 @@ class Measures:
     without_topic: int
 
 
+@dataclass(frozen=True)
+class TopicCount:
+    topic: int
+    """A place in `Confusion.topics`, or -1 for the cluster's rarest topics, pooled."""
+    name: str
+    count: int
+
+
 @dataclass(frozen=True, eq=False)
 class Confusion:
     """The rows that have a true topic. `topic_of` and `cluster_of` index the two lists."""
@@ -94,6 +102,21 @@ class Confusion:
         unlike = (self.cluster_sizes**2 - alike) / 2
         return unlike / np.maximum(most_unlike_pairs(self.cluster_sizes, len(self.topics)), 1)
 
+    @cached_property
+    def parts(self) -> dict[int, list[TopicCount]]:
+        """Each cluster's mix of topics, largest first. By cluster number, `UNPLACED` included."""
+        places = [*enumerate(self.clusters), (UNPLACED, UNPLACED)]
+        return {number: parts for place, number in places if (parts := self._parts_of(place))}
+
+    def _parts_of(self, place: int) -> list[TopicCount]:
+        topics, counts = np.unique(self.topic_of[self.cluster_of == place], return_counts=True)
+        order = np.argsort(-counts, kind="stable")
+        named = order if len(order) <= _MOST_PARTS + 1 else order[:_MOST_PARTS]
+        parts = [TopicCount(int(topics[n]), self.topics[topics[n]], int(counts[n])) for n in named]
+        if len(rest := order[len(named) :]):
+            parts.append(TopicCount(-1, f"{len(rest):,} others", int(counts[rest].sum())))
+        return parts
+
 
 def most_unlike_pairs(sizes: Indices, topics: int) -> Indices:
     """Eq. 22's denominator, with the documents spread evenly over the topics (Eq. 23)."""
@@ -148,42 +171,6 @@ def measures(truth: Collection[Any], assignments: Collection[int]) -> Measures:
         judged=len(placed),
         without_topic=table.without_topic,
     )
-
-
-@dataclass(frozen=True)
-class TopicCount:
-    topic: int
-    """A place in `Mixtures.topics`, or -1 for the cluster's rarest topics, pooled."""
-    name: str
-    count: int
-
-
-@dataclass(frozen=True)
-class Mixtures:
-    topics: list[str]
-    parts: dict[int, list[TopicCount]]
-    """By cluster number, `UNPLACED` included, largest part first. Blank topics are left out."""
-
-
-def mixtures(truth: Collection[Any], assignments: Indices) -> Mixtures:
-    table = confusion(truth, assignments)
-    parts = {
-        number: _parts(table.topic_of[table.cluster_of == place], table.topics)
-        for place, number in [*enumerate(table.clusters), (UNPLACED, UNPLACED)]
-    }
-    return Mixtures(table.topics, {number: each for number, each in parts.items() if each})
-
-
-def _parts(topic_of: Indices, names: list[str]) -> list[TopicCount]:
-    topics, counts = np.unique(topic_of, return_counts=True)
-    order = np.argsort(-counts, kind="stable")
-    named = order if len(order) <= _MOST_PARTS + 1 else order[:_MOST_PARTS]
-    parts = [
-        TopicCount(int(topics[each]), names[topics[each]], int(counts[each])) for each in named
-    ]
-    if rest := len(order) - len(named):
-        parts.append(TopicCount(-1, f"{rest:,} others", int(counts[order[len(named) :]].sum())))
-    return parts
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.evaluation.comparison import Flows, by_size
-from cedl_core.evaluation.measures import Mixtures
+from cedl_core.evaluation.measures import Confusion
 from cedl_core.evaluation.scorecard import MEASURES, Internal
 from cedl_core.evaluation.stability import DISSOLVES_BELOW, SOLID_FROM, Stability
 from cedl_core.evaluation.sweeps import Point, Timing, moved
@@ -27,7 +27,7 @@ _AXES = {"documents": "Documents", "words": "Distinct words"}
 MOST_BANDS = 300
 
 
-def purity_bars(found: Mixtures, clustering: Clustering) -> go.Figure:
+def purity_bars(found: Confusion, clustering: Clustering) -> go.Figure:
     """The paper's Figures 4–6, on their side so that every label can be read."""
     numbers = [number for number in [*by_size(clustering), UNPLACED] if number in found.parts]
     bars = [found.parts[number] for number in numbers]

@@ -8,7 +8,7 @@ from cedl_core.cache import StageCache
 from cedl_core.clustering import Cluster, Clustering
 from cedl_core.evaluation import sweeps
 from cedl_core.evaluation.comparison import aligned_labels, differences, flows, missing_baselines
-from cedl_core.evaluation.measures import mixtures
+from cedl_core.evaluation.measures import confusion
 from cedl_core.evaluation.sweeps import timings
 from cedl_core.figures.evaluation import purity_bars, sankey, sweep_lines
 from cedl_core.settings import METHODS
@@ -102,7 +102,7 @@ def test_flows_pair_clusters_and_lose_no_row():
 def test_purity_bars_pool_rare_values_and_add_up():
     truth = ["<i>main"] * 30 + [f"rare {each}" for each in range(200)] + ["", "rare 0"]
     result = clustering([0] * 231 + [-1], {0: "all"})
-    figure = purity_bars(mixtures(truth, result.assignments), result)
+    figure = purity_bars(confusion(truth, result.assignments), result)
     assert sum(figure.data[0].x) == 231 and len(figure.data[0].x) == 12
     assert figure.layout.yaxis2.ticktext == ("13% · &lt;i&gt;main", "100% · rare 0")
 
@@ -114,6 +114,6 @@ def test_a_sweep_does_not_magnify_the_third_decimal():
 
 def test_a_name_is_never_a_plotly_template():
     result = clustering([0, 0], {0: "%{x}"})
-    figure = purity_bars(mixtures(["%{meta}"] * 2, result.assignments), result)
+    figure = purity_bars(confusion(["%{meta}"] * 2, result.assignments), result)
     assert figure.layout.yaxis.ticktext == ("%&#123;x}",)
     assert figure.data[1].name == "%&#123;meta}"
