@@ -12,6 +12,7 @@ from scipy.sparse import csr_array, issparse
 Matrix = NDArray[np.floating[Any]]
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
 Rows = TypeVar("Rows", Matrix, csr_array)
 
 _LANCZOS_ROWS_A_VECTOR = 5

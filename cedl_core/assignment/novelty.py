@@ -7,12 +7,10 @@ fare. Every new document is then measured alone, whatever is sent with it.
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from cedl_core.arrays import Indices, Matrix, Rows, dense, membership
+from cedl_core.arrays import Flags, Indices, Matrix, Rows, dense, membership
 from cedl_core.assignment.classifier import KernelRidge
-from cedl_core.text.tokens import Tokens
 from cedl_core.text.vectoriser import Vectoriser, Vectors, batches
 from cedl_core.text.vocabulary import Vocabulary, tf_idf
 
@@ -33,7 +31,7 @@ def novelty(
     known_texts: Sequence[str],
     new: Vectors,
     new_texts: Sequence[str],
-) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+) -> tuple[Flags, Flags]:
     """Which new documents fit no group, and which fit poorly. `ridge` has the known ones."""
     known_words, _ = _diluted_words(vectoriser, known_texts)
     words, has_words = _diluted_words(vectoriser, new_texts)
@@ -49,7 +47,7 @@ def novelty(
     return has_words & is_novel, has_words & _outliers(measures, *_DOUBTFUL)
 
 
-def _outliers(measures: Sequence[Measure], quantile: float, of_median: float) -> NDArray[np.bool_]:
+def _outliers(measures: Sequence[Measure], quantile: float, of_median: float) -> Flags:
     spreads = [max(float(known.std()), 0.02) for known, _ in measures]
     usual, found = (
         sum(each[side] / spread for each, spread in zip(measures, spreads, strict=True))
@@ -91,23 +89,16 @@ def _word_specificity(known: csr_array, groups: Indices, new: csr_array) -> Meas
     return usual.max(axis=1), ((new * new) @ lift(holders, totals).T).max(axis=1)
 
 
-def _diluted_words(
-    vectoriser: Vectoriser, texts: Sequence[str]
-) -> tuple[csr_array, NDArray[np.bool_]]:
+def _diluted_words(vectoriser: Vectoriser, texts: Sequence[str]) -> tuple[csr_array, Flags]:
     """tf-idf in which unknown words dilute the known ones, and which texts have any word."""
-    words, has_words = [], []
-    for batch in batches(texts):
-        tokens = vectoriser.read(batch)
-        words.append(_diluted(vectoriser.vocabulary, tokens))
+    vocabulary, words, has_words = vectoriser.vocabulary, [], []
+    for tokens in map(vectoriser.read, batches(texts)):
+        weights = tf_idf(vocabulary.count(tokens), vocabulary.idf)
+        said = {lemma for word in tokens.words for lemma in word.counted}
+        lemmas = tuple(sorted(said - vocabulary.columns.keys()))
+        rarest = np.full(len(lemmas), vocabulary.idf.max(), np.float32)
+        unknown = tf_idf(Vocabulary(lemmas, lemmas, rarest).count(tokens), rarest)
+        lengths = np.sqrt((weights * weights).sum(axis=1) + (unknown * unknown).sum(axis=1))
+        words.append(csr_array(weights * (1 / np.maximum(lengths, 1e-9))[:, None]))
         has_words.append(tokens.has_words)
     return vstack(words, format="csr"), np.concatenate(has_words)
-
-
-def _diluted(vocabulary: Vocabulary, tokens: Tokens) -> csr_array:
-    weights = tf_idf(vocabulary.count(tokens), vocabulary.idf)
-    said = {lemma for word in tokens.words for lemma in word.counted}
-    lemmas = tuple(sorted(said - vocabulary.columns.keys()))
-    rarest = np.full(len(lemmas), vocabulary.idf.max(), np.float32)
-    unknown = tf_idf(Vocabulary(lemmas, lemmas, rarest).count(tokens), rarest)
-    lengths = np.sqrt((weights * weights).sum(axis=1) + (unknown * unknown).sum(axis=1))
-    return csr_array(weights * (1 / np.maximum(lengths, 1e-9))[:, None])

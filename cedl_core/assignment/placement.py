@@ -14,9 +14,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cedl_core.arrays import Indices, Matrix
+from cedl_core.arrays import Flags, Indices, Matrix
 from cedl_core.assignment.classifier import (
     TIE,
     Classifier,
@@ -103,7 +102,7 @@ def place_documents(
     groups: Indices,
     rule: Rule | None = None,
     fixed: Indices | None = None,
-    anchored: NDArray[np.bool_] | bool = False,
+    anchored: Flags | bool = False,
 ) -> Placed:
     """`groups` and `anchored` have one entry a landmark, and `fixed` one a document.
 

@@ -1,10 +1,9 @@
 """Descriptive k-means (Weiss, 2006): k-means finds the labels, and the labels find the members."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, Matrix, dense, membership, unit_rows
+from cedl_core.arrays import Flags, Indices, Matrix, dense, membership, unit_rows
 from cedl_core.baselines.pipeline import Terms, allocate, best_labels, cluster_count, terms_for
 from cedl_core.clustering import Clustering
 from cedl_core.kmeans import k_means
@@ -17,7 +16,7 @@ _LAST_RESORT = 1e-3
 
 def cluster(prepared: Prepared) -> Clustering:
     settings, vectors = prepared.settings, prepared.features.landmark_vectors
-    k, other_ks = cluster_count(prepared)
+    k, _ = cluster_count(prepared)
     points = vectors.words if settings.as_published else vectors.embeddings
     stage = prepared.stage.then("Finding clusters by k-means", k, settings.seed)
     groups = stage.get(lambda: k_means(points, k, settings.seed))
@@ -29,15 +28,14 @@ def cluster(prepared: Prepared) -> Clustering:
         scores *= _f1_of_terms(groups, terms)
     labels = best_labels(scores, distinct=not settings.as_published)
     matches = holders(terms, labels, vectors.words)
-    return allocate(prepared, labels, matches, vectors.words @ centroids.T, k, other_ks)
+    return allocate(prepared, labels, matches, vectors.words @ centroids.T)
 
 
 def descriptive_scores(centroids: Matrix, terms: Terms, settings: Settings) -> Matrix:
     """Clusters × terms: each term's relevance to a query of the centroid's top b words."""
     queries = centroids.copy()
-    np.put_along_axis(
-        queries, np.argsort(-centroids, kind="stable")[:, settings.top_words :], 0, axis=1
-    )
+    lighter = np.argsort(-centroids, kind="stable")[:, settings.top_words :]
+    np.put_along_axis(queries, lighter, 0, axis=1)
     scores = (terms.words @ queries.T).T
     if settings.label_length:
         scores *= np.exp(-(((terms.lengths - settings.label_length) / _LENGTH_TOLERANCE) ** 2))
@@ -45,7 +43,7 @@ def descriptive_scores(centroids: Matrix, terms: Terms, settings: Settings) -> M
     return scores * np.where(terms.is_phrase, 1, _LAST_RESORT).astype(np.float32)
 
 
-def holders(terms: Terms, labels: Indices, words: csr_array) -> NDArray[np.bool_]:
+def holders(terms: Terms, labels: Indices, words: csr_array) -> Flags:
     """Documents × labels: it holds the label, a variant, or most of its words in any order."""
     held = terms.words_held(labels, words)
     return (2 * held > terms.lengths[labels]) | (dense(terms.uses[:, labels]) > 0)

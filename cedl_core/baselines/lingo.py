@@ -16,7 +16,7 @@ def cluster(prepared: Prepared) -> Clustering:
     words = features.landmark_vectors.words
     if settings.as_published:  # Plain counts, which the threshold was set for, not their logarithm.
         words = unit_rows(features.landmark_vectors.counts * features.vectoriser.vocabulary.idf)
-    k, other_ks = cluster_count(prepared)
+    k, _ = cluster_count(prepared)
     stage = prepared.stage.then("Finding latent topics", k)
     topics = stage.get(lambda: latent_topics(words, k, rotated=not settings.as_published))
 
@@ -32,7 +32,7 @@ def cluster(prepared: Prepared) -> Clustering:
     matches = memberships > settings.snippet_threshold
     if not settings.as_published:  # One word of a long label can pass the threshold by chance.
         matches &= 2 * terms.words_held(labels, words) >= terms.lengths[labels]
-    return allocate(prepared, labels, matches, closeness, k, other_ks)
+    return allocate(prepared, labels, matches, closeness)
 
 
 def latent_topics(words: csr_array, k: int, rotated: bool) -> Matrix:

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array, hstack, vstack
 
-from cedl_core.arrays import Indices, Matrix, centred, dense
+from cedl_core.arrays import Flags, Indices, Matrix, centred, dense
 from cedl_core.assignment.placement import Rule
 from cedl_core.clustering import Clustering
 from cedl_core.kmeans import k_means, silhouettes
@@ -30,7 +29,7 @@ class Terms:
     """Terms × words: tf-idf, in rows of unit length."""
     uses: csr_array
     """Landmarks × terms: how often each occurs, variants included."""
-    is_phrase: NDArray[np.bool_]
+    is_phrase: Flags
     origins: Indices
     """Each one's number for `ClusterUsage.term`."""
 
@@ -102,14 +101,7 @@ def best_labels(scores: Matrix, distinct: bool) -> Indices:
     return labels
 
 
-def allocate(
-    prepared: Prepared,
-    labels: Indices,
-    matches: NDArray[np.bool_],
-    closeness: Matrix,
-    k: int,
-    other_ks: tuple[int, ...],
-) -> Clustering:
+def allocate(prepared: Prepared, labels: Indices, matches: Flags, closeness: Matrix) -> Clustering:
     """Put each landmark under the closest label that it matches.
 
     `labels` has a term for each topic, and `matches` and `closeness` are landmarks × topics.
@@ -141,10 +133,11 @@ def allocate(
     )
     shared, dropped = len(labels) - len(first), len(first) - len(used)
     own = (note.format(count) for note, count in ((_JOINED, shared), (_DROPPED, dropped)) if count)
+    k, other_ks = cluster_count(prepared)
     resolved = {"k": k, "m": len(prepared.candidates)}
     return placed.clustering(clusters, notes=(*own, *notes), resolved=resolved, other_ks=other_ks)
 
 
-def main_clusters(matches: NDArray[np.bool_], closeness: Matrix) -> Indices:
+def main_clusters(matches: Flags, closeness: Matrix) -> Indices:
     """The closest label that each document matches, or -1."""
     return np.where(matches.any(axis=1), np.where(matches, closeness, -np.inf).argmax(axis=1), -1)

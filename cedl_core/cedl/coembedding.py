@@ -1,25 +1,24 @@
 """Stage 1, second half: documents and phrases in one space (Eq. 9–10)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, leading_eigenvectors, unit_rows
-from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.cache import Stage, StageCache
 from cedl_core.cedl.similarity import (
     Links,
     Sharpening,
     composite,
-    embedding_links,
     neighbour_count,
     steps,
-    word_links,
+    text_links,
 )
 from cedl_core.cedl.trace import CedlTrace
-from cedl_core.preparation import Prepared
+from cedl_core.preparation import Prepared, Supplied
 from cedl_core.runtime.errors import CedlError
+from cedl_core.settings import Settings
 from cedl_core.text.features import Features
 from cedl_core.text.phrases.candidates import Candidates
 
@@ -66,7 +65,8 @@ class EmbeddingStage:
 def embedding_stage(prepared: Prepared, k: int | None, dimensions: int) -> EmbeddingStage:
     """The co-embedding to look for k clusters in, or with None, to choose k in."""
     settings = prepared.settings
-    objects = len(prepared.features.landmarks) + len(prepared.candidates)
+    documents = len(prepared.features.landmarks)
+    objects = documents + len(prepared.candidates)
     share = _PUBLISHED_SHARE if settings.as_published else _share_for(k or 1)
     shares = {"h1": settings.h1 or share, "h2": settings.h2 or share}
     h1 = neighbour_count(shares["h1"], objects, automatic=settings.h1 is None)
@@ -75,9 +75,7 @@ def embedding_stage(prepared: Prepared, k: int | None, dimensions: int) -> Embed
     how = Sharpening(*weights, h1, h2, settings.mutual, balanced=not settings.as_published)
     l = settings.l or (None if settings.as_published else dimensions)
     stage = prepared.phrase_stage.then("Embedding documents and phrases together", how, l)
-    embedding = stage.get(
-        lambda: coembed(composite(_links(prepared), how), len(prepared.features.landmarks), l)
-    )
+    embedding = stage.get(lambda: coembed(composite(_links(prepared), how), documents, l))
     return EmbeddingStage(embedding, how, shares, stage)
 
 
@@ -89,7 +87,7 @@ def _share_for(k: int) -> float:
 def similarity_steps(
     features: Features,
     trace: CedlTrace,
-    as_published: bool,
+    settings: Settings,
     cache: StageCache,
     objects: Indices | None = None,
 ) -> Iterator[tuple[str, Matrix]]:
@@ -97,13 +95,8 @@ def similarity_steps(
 
     With `objects`, which rise, they are made for these alone, with h1 and h2 at the same shares.
     """
-    links = _text_links(
-        features,
-        trace.candidates,
-        as_published,
-        lambda: KernelRidge(features.landmark_vectors),
-        Stage(cache),
-    )
+    prepared = Prepared(settings, Stage(), features, Supplied())
+    links = _cached_links(prepared, trace.candidates, Stage(cache))
     if objects is None:
         return steps(links, trace.sharpening)
     how, total = trace.sharpening, len(features.landmarks) + len(trace.candidates)
@@ -111,31 +104,16 @@ def similarity_steps(
     return steps(links.among(objects), replace(how, h1=h1, h2=h2))
 
 
-def _text_links(
-    features: Features,
-    candidates: Candidates,
-    as_published: bool,
-    ridge: Callable[[], KernelRidge],
-    stage: Stage,
-) -> Links:
-    def link() -> Links:
-        if as_published:
-            return word_links(
-                features.landmark_vectors, candidates, features.vectoriser.vocabulary.idf
-            )
-        return embedding_links(features.landmark_vectors, candidates, ridge().kernel)
-
-    # The candidates are the whole key, so that a finished run can find its links again.
-    return replace(stage, key=()).then("Linking documents and phrases", candidates).get(link)
+def _cached_links(prepared: Prepared, candidates: Candidates, stage: Stage) -> Links:
+    """The candidates are the whole key, so that a finished run can find its links again."""
+    stage = replace(stage, key=()).then("Linking documents and phrases", candidates)
+    return stage.get(lambda: text_links(prepared, candidates))
 
 
 def _links(prepared: Prepared) -> Links:
     """Those of the texts, with any that the user supplied in their place."""
-    features, as_published = prepared.features, prepared.settings.as_published
-    links = _text_links(
-        features, prepared.candidates, as_published, lambda: prepared.ridge, prepared.stage
-    )
-    supplied, rows = prepared.supplied, features.landmark_rows
+    links = _cached_links(prepared, prepared.candidates, prepared.stage)
+    supplied, rows = prepared.supplied, prepared.features.landmark_rows
     if supplied.S_dd is not None:
         links = replace(links, document_document=supplied.S_dd[np.ix_(rows, rows)])
     if supplied.S_pp is None and supplied.S_dp is None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from cedl_core.arrays import Indices, centred
 from cedl_core.assignment.classifier import Classifier
+from cedl_core.assignment.placement import Placed
 from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.labels import choose_labels
 from cedl_core.cedl.verification import merge_like_labels
@@ -28,10 +29,9 @@ class Hierarchy:
     label_data: LabelData
     settings: Settings
 
-    def subtopics(
-        self, assignments: Indices, funnels: Sequence[Funnel]
-    ) -> dict[int, tuple[str, ...]]:
-        """Each row's labels below its cluster. `assignments` has one entry a distinct document."""
+    def subtopics(self, placed: Placed, funnels: Sequence[Funnel]) -> dict[int, tuple[str, ...]]:
+        """Each row's labels below its cluster."""
+        assignments = placed.placer.fitted.assignments
         paths: dict[int, tuple[str, ...]] = {}
         for number, funnel in enumerate(funnels):
             for documents, below in self._leaves(np.flatnonzero(assignments == number), funnel, ()):
@@ -62,13 +62,9 @@ class Hierarchy:
         counts = range(2, min(_MOST_CHILDREN, len(members) // _LANDMARKS_A_CHILD) + 1)
         coordinates = self.space.documents[members]
         splits = (k_means(coordinates, count, self.settings.seed, starts=3) for count in counts)
-        return max(
-            (groups for groups in splits if np.bincount(groups).min() >= _FEWEST_LANDMARKS),
-            key=lambda groups: silhouettes(
-                centred(self.label_data.documents.embeddings[members]), groups
-            ).mean(),
-            default=members * 0,
-        )
+        sound = (groups for groups in splits if np.bincount(groups).min() >= _FEWEST_LANDMARKS)
+        points = centred(self.label_data.documents.embeddings[members])
+        return max(sound, key=lambda each: silhouettes(points, each).mean(), default=members * 0)
 
     def _place(self, documents: Indices, members: Indices, groups: Indices) -> Indices:
         """Landmarks keep their child, and the classifier places the other documents."""

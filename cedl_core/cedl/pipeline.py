@@ -9,21 +9,10 @@ from cedl_core.assignment.placement import Placed, Rule, landmark_groups, place_
 from cedl_core.cedl.coembedding import CoEmbedding, EmbeddingStage, embedding_stage
 from cedl_core.cedl.hierarchy import Hierarchy
 from cedl_core.cedl.labels import choose_labels, closeness_scores
+from cedl_core.cedl.partition import seeding, small_topics
 from cedl_core.cedl.partition.cluster_count import FINE_COUNTS, finest_count, good_counts
 from cedl_core.cedl.partition.objective import SearchData
 from cedl_core.cedl.partition.search import fine_counts, overclustering
-from cedl_core.cedl.partition.seeding import (
-    anchor_seeds,
-    kept_to_themes,
-    seed_labels,
-    seeded_partition,
-    unmatched_seeds,
-)
-from cedl_core.cedl.partition.small_topics import (
-    groups_of_copies,
-    partition_with_small_topics,
-    repeated_texts,
-)
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.cedl.verification import Partition, verify
 from cedl_core.clustering import Clustering
@@ -43,9 +32,8 @@ def cluster(prepared: Prepared) -> Clustering:
     # Stage 1: documents and phrases in one space.
     space, embedding = _embed(prepared, k)
     # Stage 2: clusters of landmarks.
-    stage = space.stage.then(
-        "Finding clusters", k, settings.seed, settings.seeds, prepared.restarts
-    )
+    asked = k, settings.seed, settings.seeds, prepared.restarts
+    stage = space.stage.then("Finding clusters", *asked)
     found = stage.get(lambda: _partition(prepared, space.embedding, k))
     # Stages 3 and 4: each cluster's topic phrases, and its label.
     labelling = stage.then("Choosing labels", settings.a, settings.m_star)
@@ -59,7 +47,7 @@ def cluster(prepared: Prepared) -> Clustering:
     subtopics: dict[int, tuple[str, ...]] = {}
     if settings.depth > 1:
         stage = labelling.then("Splitting clusters", settings.depth)
-        subtopics = stage.get(lambda: _subtopics(prepared, placed, funnels))
+        subtopics = stage.get(lambda: _hierarchy(prepared).subtopics(placed, funnels))
     nearest = _phrase_clusters(embedding, found.groups, placed.origins)
     m, l = space.embedding.phrases.shape
     clustering = placed.clustering(
@@ -85,7 +73,7 @@ def trace_of(prepared: Prepared, clustering: Clustering) -> CedlTrace:
 
 
 def _without_unmatched_seeds(prepared: Prepared) -> tuple[Prepared, tuple[str, ...]]:
-    idle = unmatched_seeds(prepared.features, prepared.settings.seeds)
+    idle = seeding.unmatched_seeds(prepared.features, prepared.settings.seeds)
     seeds = tuple(each for each in prepared.settings.seeds if each not in idle)
     notes = tuple(f"No document is about “{each.phrase}”, so it got no cluster." for each in idle)
     return replace(prepared, settings=replace(prepared.settings, seeds=seeds)), notes
@@ -106,10 +94,10 @@ def _view(space: EmbeddingStage, settings: Settings, dimensions: int | None = No
 def _partition(prepared: Prepared, embedding: CoEmbedding, k: int) -> Partition:
     settings = prepared.settings
     if settings.seeds:
-        anchors = anchor_seeds(prepared.features, settings.seeds)
+        anchors = seeding.anchor_seeds(prepared.features, settings.seeds)
         data = SearchData.of(prepared, embedding.documents)
-        groups = seeded_partition(data, anchors, k, settings.seed)
-        groups = kept_to_themes(groups, anchors, data, settings.seeds)
+        groups = seeding.seeded_partition(data, anchors, k, settings.seed)
+        groups = seeding.kept_to_themes(groups, anchors, data, settings.seeds)
         note = "Documents near a seed, but not on its theme, got a further cluster."
         return Partition(groups, notes=(note,) * int(groups.max() >= k))
     # Refining by the texts would overrule matrices that the user supplied.
@@ -117,34 +105,32 @@ def _partition(prepared: Prepared, embedding: CoEmbedding, k: int) -> Partition:
         points = (embedding if settings.as_published else embedding.on_sphere(k)).documents
         groups = k_means(points, k, settings.seed)
         return Partition(groups, Rule(centroid_scores(points, groups)))
-    return partition_with_small_topics(prepared, SearchData.of(prepared, embedding.documents), k)
+    data = SearchData.of(prepared, embedding.documents)
+    return small_topics.partition_with_small_topics(prepared, data, k)
 
 
 def _funnels(prepared: Prepared, embedding: CoEmbedding, groups: Indices) -> list[Funnel]:
     settings, everything = prepared.settings, np.arange(len(prepared.candidates))
     funnels = choose_labels(embedding, groups, prepared.label_data, settings, everything)
-    given = seed_labels(groups, prepared.features, settings.seeds)
+    given = seeding.seed_labels(groups, prepared.features, settings.seeds)
     return distinctly_labelled(funnels, groups, prepared.label_data, given) if given else funnels
 
 
 def _place(prepared: Prepared, found: Partition) -> Placed:
     """Near-copies of a repeated text stay with it, and a seed's documents with their seed."""
     features, seeds = prepared.features, prepared.settings.seeds
-    fixed = groups_of_copies(repeated_texts(prepared), features, found.groups)
+    fixed = small_topics.groups_of_copies(prepared, found.groups)
     examples = features.documents.find([text for seed in seeds for text in seed.examples])
     is_example = np.isin(features.landmarks, examples)
     fixed[features.landmarks[is_example]] = found.groups[is_example]
-    anchored = anchor_seeds(features, seeds) >= 0
+    anchored = seeding.anchor_seeds(features, seeds) >= 0
     return place_documents(features, prepared.ridge, found.groups, found.rule, fixed, anchored)
 
 
-def _subtopics(
-    prepared: Prepared, placed: Placed, funnels: list[Funnel]
-) -> dict[int, tuple[str, ...]]:
+def _hierarchy(prepared: Prepared) -> Hierarchy:
     # The view that labels the clusters has too few dimensions to see inside them.
     embedding = _view(embedding_stage(prepared, None, FINE_COUNTS[-1]), prepared.settings)
-    hierarchy = Hierarchy(prepared.features, embedding, prepared.label_data, prepared.settings)
-    return hierarchy.subtopics(placed.placer.fitted.assignments, funnels)
+    return Hierarchy(prepared.features, embedding, prepared.label_data, prepared.settings)
 
 
 def _phrase_clusters(embedding: CoEmbedding, groups: Indices, origins: Indices) -> Indices:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
-from cedl_core.arrays import Indices, Matrix, centred, cosine, dense
+from cedl_core.arrays import Flags, Indices, Matrix, centred, cosine, dense
+from cedl_core.preparation import Prepared
 from cedl_core.text.phrases.candidates import Candidates
 from cedl_core.text.vectoriser import Vectors
 from cedl_core.text.vocabulary import inverse_document_frequency, tf_idf
@@ -45,17 +45,19 @@ def published_links(words: csr_array, phrase_words: csr_array, phrases: csr_arra
     return Links(cosine(both, both), *_phrase_links(words, phrase_words, phrases))
 
 
-def word_links(documents: Vectors, candidates: Candidates, idf: Matrix) -> Links:
-    """The paper preset's links."""
-    words = tf_idf(documents.counts, idf)
+def text_links(prepared: Prepared, candidates: Candidates) -> Links:
+    """The preset's links between the landmarks and the candidates."""
+    documents = prepared.features.landmark_vectors
+    if not prepared.settings.as_published:
+        return embedding_links(documents, candidates, prepared.ridge.kernel)
+    words = tf_idf(documents.counts, prepared.features.vectoriser.vocabulary.idf)
     return published_links(words, candidates.vectors.words, phrase_weights(candidates))
 
 
 def embedding_links(documents: Vectors, candidates: Candidates, kernel: Matrix) -> Links:
     """The default preset's: Eq. 2 and 4 plus cosines of embeddings, and the kernel as S_dd."""
-    between, across = _phrase_links(
-        documents.words, candidates.vectors.words, phrase_weights(candidates)
-    )
+    weights = phrase_weights(candidates)
+    between, across = _phrase_links(documents.words, candidates.vectors.words, weights)
     phrases = centred(candidates.vectors.embeddings)
     between += phrases @ phrases.T
     across += centred(documents.embeddings) @ phrases.T
@@ -102,7 +104,7 @@ def combined(links: Links, w1: float, w2: float, w3: float) -> Matrix:
     return np.block([[w1 * links.document_document, across], [across.T, w2 * links.phrase_phrase]])
 
 
-def neighbour_mask(similarity: Matrix, count: int, mutual: bool = False) -> NDArray[np.bool_]:
+def neighbour_mask(similarity: Matrix, count: int, mutual: bool = False) -> Flags:
     """N(S, h) (Eq. 6). Ties with the last neighbour are kept, so order cannot matter."""
     weakest = np.partition(similarity, -count, axis=1)[:, [-count]]
     # S is symmetric, so comparing by column gives the transpose without a strided pass.

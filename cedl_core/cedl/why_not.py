@@ -11,18 +11,17 @@ from cedl_core.labelling.funnel import Funnel
 from cedl_core.labelling.scoring import is_typical
 from cedl_core.settings import DECLARATIONS, Settings
 from cedl_core.text import tags
-from cedl_core.text.cleaning import clean
 from cedl_core.text.features import Features
 from cedl_core.text.phrases.candidates import screen_for
 from cedl_core.text.phrases.matching import LONGEST_PHRASE, empty_pool
 from cedl_core.text.phrases.variants import Variants
-from cedl_core.text.tokens import Tokens, tokenise
+from cedl_core.text.tokens import Tokens, read
 
 _MOST_SUGGESTED = 8
 _PARTS_OF_SPEECH = {
-    tags.NOUN + tags.PLURAL: "noun",
+    tags.NOUNS: "noun",
     tags.ADJECTIVE: "adjective",
-    tags.VERB + tags.GERUND + tags.PARTICIPLE: "verb",
+    tags.VERBS: "verb",
     tags.NEGATION: "negation",
     tags.NUMBER: "number",
 }
@@ -119,7 +118,7 @@ def _why_excluded(
 ) -> tuple[str, str]:
     """The first condition that the phrase fails, and a change that is sure to let it in, if any."""
     tokens = features.landmark_tokens
-    typed = tokenise([clean(phrase)], tokens.language)
+    typed = read([phrase], tokens.language)
     if settings.phrases:
         reason = "This run uses only your own candidate phrases, and it is not one of them."
         return reason, "Add it to Own candidate phrases to let it compete."
@@ -153,7 +152,7 @@ def _why_unused(
         cause = "boilerplate or on the stop list" if settings.stop_words else "boilerplate"
         only_listed = features.vectoriser.ignored == settings.stop_words
         return f"“{' '.join(lost)}” is {'on the stop list' if only_listed else cause}."
-    ignored = tokenise([clean(each) for each in features.vectoriser.ignored], typed.language)
+    ignored = read(features.vectoriser.ignored, typed.language)
     if empty_pool(variants).including([phrase]).count(ignored).nnz:
         return "It is said only within longer text that is ignored: boilerplate, or the stop list."
     if len(features.landmarks) < np.count_nonzero(np.diff(features.vectors.counts.indptr)):
@@ -167,9 +166,9 @@ def _why_ungrammatical(running: np.ndarray, settings: Settings) -> str:
         return f"It has more than {LONGEST_PHRASE} words."
     if settings.as_published and len(running) == 1:
         return "It is one word, and the paper preset takes only phrases of two words or more."
-    read = ", ".join(
+    parts = ", ".join(
         next((name for some, name in _PARTS_OF_SPEECH.items() if chr(tag) in some), "function word")
         for tag in running.tolist()
     )
     wanted = "noun phrase" if settings.as_published else "noun phrase or short statement"
-    return f"The documents never use it as a {wanted}. It is read as: {read}."
+    return f"The documents never use it as a {wanted}. It is read as: {parts}."

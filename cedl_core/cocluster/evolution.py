@@ -170,12 +170,14 @@ class Interim:
 
 
 @dataclass(eq=False)
-class Log:
-    """Records the generations of about `searches` searches, and tells the listener of each."""
+class Evolution:
+    """Runs about `searches` searches in turn, and tells the listener of each generation."""
 
+    how: Breeding
+    chance: Generator
     progress: Progress = silent
-    searches: int = 1
     resume_from: Checkpoint | None = None
+    searches: int = 1
     unfinished: bool = False
     """Some search was still improving at its last generation."""
     winners: list[Winner] = field(default_factory=list)
@@ -183,69 +185,54 @@ class Log:
     _rows: Matrix = field(default_factory=lambda: np.zeros((0, 4)))
 
     @property
-    def search(self) -> int:
-        return len(self.winners)
-
-    @property
     def curves(self) -> Curves:
         best, mean, diversity, search = self._rows.T.copy()
         return Curves(best, mean, diversity, search.astype(np.int64))
 
-    def record(
-        self, population: Population, scores: Matrix, chance: Generator, done: float, read: Read
-    ) -> None:
-        row = scores.max(), scores.mean(), diversity(population, scores), self.search
+    def search(self, first: Callable[[], Population], assess: Assess, read: Read) -> Winner:
+        """The next search, or what is left of it after `resume_from`.
+
+        The paper stops at the first generation that gains no more than ε, which is nearly always
+        one of the first few. Here `patience` generations together must gain no more.
+        """
+        if (checkpoint := self.resume_from) is None:
+            population, scores = assess(first())
+        elif len(self.winners) < len(checkpoint.winners):
+            self.winners.append(checkpoint.winners[len(self.winners)])
+            return self.winners[-1]
+        else:
+            population, scores = self._rewind(checkpoint)
+        while not has_levelled(best := self._record(population, scores, read), self.how):
+            if len(best) > self.how.generations:
+                self.unfinished = True
+                break
+            children = breed(population, scores, self.how, self.chance).children
+            population, scores = assess(children)
+            if scores.max() < best[-1]:  # Local search moved the elite, and for the worse.
+                population.documents[0] = children.documents[0]
+                population.words[0], scores[0] = children.words[0], best[-1]
+        self.winners.append(fittest(population, scores))
+        return self.winners[-1]
+
+    def _record(self, population: Population, scores: Matrix, read: Read) -> list[float]:
+        """Add a generation. Gives the best fitness of each in this search so far."""
+        search = len(self.winners)
+        row = scores.max(), scores.mean(), diversity(population, scores), search
         self._rows = np.vstack([self._rows, row])
-        earlier = self.curves, tuple(self.winners), self.unfinished
-        checkpoint = Checkpoint(*earlier, population, scores, chance.bit_generator.state)
-        interim = Interim(checkpoint, partial(read, *fittest(population, scores)))
-        self.progress(Step(EVOLVING, min((self.search + done) / self.searches, 1), interim))
+        curves, state = self.curves, self.chance.bit_generator.state
+        best = curves.best[curves.search == search].tolist()
+        here = Checkpoint(curves, tuple(self.winners), self.unfinished, population, scores, state)
+        interim = Interim(here, partial(read, *fittest(population, scores)))
+        done = search + (len(best) - 1) / self.how.generations
+        self.progress(Step(EVOLVING, min(done / self.searches, 1), interim))
+        return best
 
-    def rewind(self, checkpoint: Checkpoint) -> list[float]:
-        """Go back to just before the checkpoint's generation. Gives its search's earlier bests."""
-        curves = checkpoint.curves
-        self._rows = np.column_stack(list(vars(curves).values()))[:-1]
+    def _rewind(self, checkpoint: Checkpoint) -> tuple[Population, Matrix]:
+        """Go back to just before the checkpoint's generation was recorded."""
+        self._rows = np.column_stack(list(vars(checkpoint.curves).values()))[:-1]
         self.unfinished, self.resume_from = checkpoint.unfinished, None
-        return curves.best[curves.search == self.search][:-1].tolist()
-
-
-def evolve(
-    first: Callable[[], Population],
-    assess: Assess,
-    read: Read,
-    how: Breeding,
-    chance: Generator,
-    log: Log,
-) -> Winner:
-    """One search, or what is left of it after `log.resume_from`.
-
-    The paper stops at the first generation that gains no more than ε, which is nearly always one
-    of the first few. Here `patience` generations together must gain no more.
-    """
-    if (checkpoint := log.resume_from) is None:
-        best: list[float] = []
-        population, scores = assess(first())
-    elif log.search < len(checkpoint.winners):
-        log.winners.append(checkpoint.winners[log.search])
-        return log.winners[-1]
-    else:
-        best, population, scores = log.rewind(checkpoint), checkpoint.population, checkpoint.scores
-        chance.bit_generator.state = checkpoint.random_state
-    while True:
-        log.record(population, scores, chance, len(best) / how.generations, read)
-        best.append(float(scores.max()))
-        if has_levelled(best, how):
-            break
-        if len(best) > how.generations:
-            log.unfinished = True
-            break
-        children = breed(population, scores, how, chance).children
-        population, scores = assess(children)
-        if scores.max() < best[-1]:  # Local search moved the elite, and for the worse.
-            population.documents[0], population.words[0] = children.documents[0], children.words[0]
-            scores[0] = best[-1]
-    log.winners.append(fittest(population, scores))
-    return log.winners[-1]
+        self.chance.bit_generator.state = checkpoint.random_state
+        return checkpoint.population, checkpoint.scores
 
 
 def fittest(population: Population, scores: Matrix) -> Winner:

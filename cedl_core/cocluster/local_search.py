@@ -3,12 +3,11 @@
 from functools import partial
 
 import numpy as np
-from numpy.random import Generator
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Matrix
-from cedl_core.cocluster.evolution import Breeding, Log, evolve, random_population
+from cedl_core.cocluster.evolution import Evolution, random_population
 from cedl_core.cocluster.fitness import Blocks, Genes, Population, fitness, group_sums
 from cedl_core.cocluster.table import Cells
 
@@ -18,15 +17,15 @@ _RARE_WORD_DOUBT = 0.5
 """A word this share as frequent as the average has half a say in a soft round."""
 
 
-def search_all(cells: Cells, k: int, how: Breeding, chance: Generator, log: Log) -> Blocks:
+def search_all(cells: Cells, k: int, evolution: Evolution) -> Blocks:
+    how, shares = evolution.how, np.full(k, 1 / k)
+
     def first() -> Population:
-        drawn = random_population(
-            cells.by_document.shape, how.population, np.full(k, 1 / k), chance
-        )
+        drawn = random_population(cells.by_document.shape, how.population, shares, evolution.chance)
         return _improved(cells, drawn, _FIRST_SOFT_ROUNDS)
 
     assess, read = partial(_assess, cells, how.direction), partial(_read, cells)
-    return read(*evolve(first, assess, read, how, chance, log))
+    return read(*evolution.search(first, assess, read))
 
 
 def excesses(table: csr_array, genes: Genes, groups: int) -> Matrix:

@@ -8,15 +8,14 @@ from scipy.sparse.csgraph import connected_components
 
 from cedl_core.arrays import Indices, dense, dissolved, membership
 from cedl_core.assignment.placement import Rule
-from cedl_core.cache import Stage
 from cedl_core.clustering import Clustering
 from cedl_core.cocluster.evolution import (
     EVOLVING,
     Breeding,
     Checkpoint,
     Curves,
+    Evolution,
     Interim,
-    Log,
     breeding_for,
 )
 from cedl_core.cocluster.fitness import Blocks, excess
@@ -61,14 +60,18 @@ def cluster(prepared: Prepared, interim: Interim | None = None) -> Clustering:
     settings, features = prepared.settings, prepared.features
     stage = prepared.stage.then("Building the lexical table", *table_settings(settings))
     table = stage.get(lambda: lexical_table(features, settings))
-    validity = _validity(stage, table, settings) if prepared.offer_ks or not settings.k else {}
+    cells = Cells(table.cells)
+    validity: dict[int, float] = {}
+    if prepared.offer_ks or not settings.k:
+        choosing = stage.then(CHOOSING, settings.seed)
+        validity = choosing.get(lambda: validity_by_k(cells, settings.seed, stage.progress))
     k = settings.k or islands(table.cells) or suggested(validity)[0]
     how = breeding_for(settings, table.cells, k)
     searching = stage.then(EVOLVING, k, how, settings.overlap, settings.seed)
     stop = searching.then("Stopped").key
     if interim:
         stage.cache.put(stop, interim.checkpoint)
-        best = without_empty(Cells(table.cells), interim.best_so_far())
+        best = without_empty(cells, interim.best_so_far())
         outcome = Outcome(best, interim.curves, stopped=True)
     else:
         outcome = searching.get(
@@ -96,12 +99,6 @@ def cluster(prepared: Prepared, interim: Interim | None = None) -> Clustering:
     )
 
 
-def _validity(stage: Stage, table: LexicalTable, settings: Settings) -> dict[int, float]:
-    return stage.then(CHOOSING, settings.seed).get(
-        lambda: validity_by_k(Cells(table.cells), settings.seed, stage.progress)
-    )
-
-
 def _rule(landmarks: int, table: LexicalTable, blocks: Blocks) -> tuple[Indices, Rule]:
     """The table's rows keep their co-clusters, scored by how far they overuse each one's words."""
     groups = np.full(landmarks, -1)
@@ -123,9 +120,8 @@ def _labels(prepared: Prepared, table: LexicalTable, blocks: Blocks) -> dict[int
     words = data.candidates.vectors.counts.sign()
     own = dense(words[:, table.words] @ membership(blocks.words, blocks.count)[numbers].T)
     share = own / words.sum(axis=1).clip(1)[:, None]
-    scores = score_phrases(
-        data, groups, confidence=_WITHOUT_OWN_WORDS + (1 - _WITHOUT_OWN_WORDS) * share
-    )
+    confidence = _WITHOUT_OWN_WORDS + (1 - _WITHOUT_OWN_WORDS) * share
+    scores = score_phrases(data, groups, confidence=confidence)
     # Flatter scores leave more final candidates, so that a broad co-cluster can have a pair.
     scores = replace(scores, closeness=scores.closeness**0.5)
     funnels = label_clusters(data, groups, prepared.settings, scores)
@@ -153,12 +149,12 @@ def search(
 ) -> Outcome:
     """At most k co-clusters, none with an empty block."""
     cells, k = Cells(table), min(k, *table.shape)
-    chance, log = np.random.default_rng(settings.seed), Log(progress, resume_from=resume_from)
+    evolution = Evolution(how, np.random.default_rng(settings.seed), progress, resume_from)
     if settings.as_published or k == 1:
-        blocks = search_in_turn(cells, k, settings.overlap, how, chance, log)
+        blocks = search_in_turn(cells, k, settings.overlap, evolution)
     else:
-        blocks = search_all(cells, k, how, chance, log)
-    return Outcome(without_empty(cells, blocks), log.curves, log.unfinished)
+        blocks = search_all(cells, k, evolution)
+    return Outcome(without_empty(cells, blocks), evolution.curves, evolution.unfinished)
 
 
 def without_empty(cells: Cells, blocks: Blocks) -> Blocks:
@@ -216,7 +212,7 @@ def islands(table: csr_array) -> int | None:
 
 
 def _diagonal_excess(cells: Cells, k: int, seed: int) -> float:
-    blocks = search_all(cells, k, _BRIEF_SEARCH, np.random.default_rng(seed), Log())
+    blocks = search_all(cells, k, Evolution(_BRIEF_SEARCH, np.random.default_rng(seed)))
     return float(excess(blocks.table(cells.by_document)).trace())
 
 

@@ -5,23 +5,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from numpy.random import Generator
-from numpy.typing import NDArray
 
-from cedl_core.arrays import Matrix
-from cedl_core.cocluster.evolution import Assess, Breeding, Log, evolve, random_population
+from cedl_core.arrays import Flags, Matrix
+from cedl_core.cocluster.evolution import Assess, Evolution, random_population
 from cedl_core.cocluster.fitness import Blocks, Population, block_tables, excess, fitness
 from cedl_core.cocluster.table import Cells
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
 class Found:
     """An entry of the taboo list: which of the table's rows and columns a co-cluster holds."""
 
-    documents: Mask
-    words: Mask
+    documents: Flags
+    words: Flags
     fitness: float
 
 
@@ -62,19 +58,17 @@ def as_blocks(cells: Cells, taboo: Sequence[Found]) -> Blocks:
     return Blocks(main_rows, main_columns, also_in)
 
 
-def unassigned(cells: Cells, taboo: Sequence[Found]) -> tuple[Mask, Mask]:
+def unassigned(cells: Cells, taboo: Sequence[Found]) -> tuple[Flags, Flags]:
     documents, words = (np.ones(length, bool) for length in cells.by_document.shape)
     for each in taboo:
         documents, words = documents & ~each.documents, words & ~each.words
     return documents, words
 
 
-def search_in_turn(
-    cells: Cells, k: int, overlap: float, how: Breeding, chance: Generator, log: Log
-) -> Blocks:
+def search_in_turn(cells: Cells, k: int, overlap: float, evolution: Evolution) -> Blocks:
     """k − 1 co-clusters are searched for. What they leave is the last."""
-    log.searches = max(2 * k - 3 if overlap else k - 1, 1)
-    turn = _Turn(cells, [], overlap, how, chance, log)
+    evolution.searches = max(2 * k - 3 if overlap else k - 1, 1)
+    turn = _Turn(cells, [], overlap, evolution)
     for _ in range(2 * (k - 1)):  # A search that only replaces an earlier find is made up for.
         wanted = k - len(turn.taboo)
         if wanted == 1 or min(mask.sum() for mask in unassigned(cells, turn.taboo)) < 2:
@@ -95,9 +89,7 @@ class _Turn:
     cells: Cells
     taboo: list[Found]
     overlap: float
-    how: Breeding
-    chance: Generator
-    log: Log
+    evolution: Evolution
 
     def among_unassigned(self, share: float) -> Found:
         """Nearly every random string holds something assigned: such genes go, not such strings."""
@@ -110,8 +102,9 @@ class _Turn:
             documents[free_documents], words[free_words] = found.documents, found.words
             return Found(documents, words, score)
 
-        size, shares = self.how.population, np.array([1 - share, share])
-        first = partial(random_population, rest.by_document.shape, size, shares, self.chance)
+        size, shares = self.evolution.how.population, np.array([1 - share, share])
+        shape, chance = rest.by_document.shape, self.evolution.chance
+        first = partial(random_population, shape, size, shares, chance)
         return self._evolve(first, partial(self._assess, rest, []), in_whole)
 
     def overlapping(self, start: Found) -> Found:
@@ -119,11 +112,8 @@ class _Turn:
 
         From random strings it would only find the complement of an earlier co-cluster.
         """
-        documents, words = (
-            np.tile(mask.astype(np.int16), (self.how.population, 1))
-            for mask in (start.documents, start.words)
-        )
-        first = partial(Population, documents, words, 2)
+        documents, words = (np.array([mask], np.int16) for mask in (start.documents, start.words))
+        first = partial(Population(documents, words, 2).select, [0] * self.evolution.how.population)
         assess = partial(self._assess, self.cells, self.taboo)
         return self._evolve(first, assess, partial(_found, self.cells))
 
@@ -136,12 +126,12 @@ class _Turn:
         def read(best: Population, score: float) -> Blocks:
             return as_blocks(self.cells, admitted(self.taboo, found(best, score), self.overlap))
 
-        return found(*evolve(first, assess, read, self.how, self.chance, self.log))
+        return found(*self.evolution.search(first, assess, read))
 
     def _assess(
         self, cells: Cells, taboo: list[Found], population: Population
     ) -> tuple[Population, Matrix]:
-        scores = fitness(cells, population, self.how.direction)
+        scores = fitness(cells, population, self.evolution.how.direction)
         if taboo:
             scores[population.documents.mean(axis=1) > 0.5] = 0
         for each in taboo:

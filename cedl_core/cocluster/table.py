@@ -7,7 +7,7 @@ from unicodedata import east_asian_width
 import numpy as np
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, Matrix
+from cedl_core.arrays import Flags, Indices, Matrix
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
@@ -85,9 +85,7 @@ def _capped(cells: csr_array) -> csr_array:
     return csr_array(cells * np.minimum(_HEAVIEST_ROW * np.median(totals) / totals, 1)[:, None])
 
 
-def _filtered(
-    features: Features, settings: Settings
-) -> tuple[np.ndarray, dict[str, int | str | None]]:
+def _filtered(features: Features, settings: Settings) -> tuple[Flags, dict[str, int | None]]:
     counts, copies = features.landmark_vectors.counts, features.landmark_copies
     totals = _capped(counts[np.diff(counts.indptr) > 0]).sum(axis=0)
     lengths = np.array([_length(word) for word in features.vectoriser.vocabulary.spellings])
@@ -101,7 +99,7 @@ def _filtered(
         ("max_count", ceiling, totals.__le__),
         ("min_length", shortest, lengths.__ge__),
     )
-    kept, filters = totals > 0, dict[str, int | str | None]()
+    kept, filters = totals > 0, dict[str, int | None]()
     for name, automatic, passes in rules:
         given = getattr(settings, name)
         limit = given or automatic

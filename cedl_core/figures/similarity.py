@@ -112,8 +112,8 @@ def similarity_pictures(
     """Each step from S0 to S, by name."""
     progress(Step("Drawing the similarities"))
     pictures: dict[str, Picture] = {}
-    trace, as_published = run.clustering.trace, run.settings.as_published
-    steps = similarity_steps(run.features, trace, as_published, cache, arrangement.objects)
+    trace = run.clustering.trace
+    steps = similarity_steps(run.features, trace, run.settings, cache, arrangement.objects)
     for done, (name, matrix) in enumerate(steps, 1):
         pictures[name] = picture_of(matrix, arrangement)
         progress(Step("Drawing the similarities", done / 4))

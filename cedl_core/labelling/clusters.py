@@ -34,10 +34,8 @@ def distinctly_labelled(
     for cluster, funnel in enumerate(labelled):
         if not funnel.label or holders[funnel.label.casefold()] != cluster:
             label = fallback_label(data, np.flatnonzero(groups == cluster), holders)
-            labelled[cluster], holders[label.casefold()] = (
-                funnel.labelled(label, WORD_RULE),
-                cluster,
-            )
+            labelled[cluster] = funnel.labelled(label, WORD_RULE)
+            holders[label.casefold()] = cluster
     return labelled
 
 

@@ -1,14 +1,14 @@
 """What labels are chosen from: the landmarks, and the candidate phrases that they use."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices
+from cedl_core.arrays import Flags, Indices
 from cedl_core.labelling.usage import ClusterUsage, Members, Usage
 from cedl_core.text.features import Features
 from cedl_core.text.phrases.candidates import Candidates
@@ -41,7 +41,7 @@ class LabelData:
         return self.candidates.pool.texts
 
     @cached_property
-    def preferred(self) -> NDArray[np.bool_]:
+    def preferred(self) -> Flags:
         pool = self.candidates.pool
         return np.isin(pool.keys, pool.variants.keys_of(self.preferred_phrases))
 
@@ -51,10 +51,8 @@ class LabelData:
 
     def common_words(self, phrases: Iterable[int]) -> frozenset[int]:
         """The words that at least two of the phrases have."""
-        words, uses = np.unique(
-            [word for phrase in phrases for word in self.word_sets[phrase]], return_counts=True
-        )
-        return frozenset(words[uses > 1].tolist())
+        uses = Counter(word for phrase in phrases for word in self.word_sets[phrase])
+        return frozenset(word for word, count in uses.items() if count > 1)
 
 
 def landmark_data(

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices, Matrix, centred, dense, membership, unit_rows
+from cedl_core.arrays import Flags, Indices, Matrix, centred, dense, membership, unit_rows
 from cedl_core.labelling.data import LabelData
 
 # The exponents of the factors of closeness, and of confidence.
@@ -38,7 +37,7 @@ class PhraseScores:
     """The cluster's share of the documents that use the phrase."""
     similarity: Matrix
     """The cosine of the phrase and the cluster's centroid."""
-    on_side: NDArray[np.bool_]
+    on_side: Flags
     """Whether the method's discriminant, if it has one, gives the phrase to the cluster."""
 
 
@@ -47,7 +46,7 @@ def score_phrases(
     groups: Indices,
     closeness: Matrix | float = 1.0,
     confidence: Matrix | float = 1.0,
-    on_side: NDArray[np.bool_] | bool = True,
+    on_side: Flags | bool = True,
 ) -> PhraseScores:
     """The last three are the method's own, by phrase and cluster."""
     members = membership(groups) * data.copies.astype(np.float32)
@@ -72,7 +71,7 @@ def score_phrases(
     return PhraseScores(close, confident, coverage, elsewhere, precision, similarity, sides)
 
 
-def is_typical(coverage: Matrix, coverage_elsewhere: Matrix) -> NDArray[np.bool_]:
+def is_typical(coverage: Matrix, coverage_elsewhere: Matrix) -> Flags:
     return (coverage > 0) & (coverage >= _LEAST_LIFT * coverage_elsewhere)
 
 

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import block_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from cedl_core.arrays import Indices
+from cedl_core.arrays import Flags, Indices
 from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.assignment.placement import Placed, Rule, place_documents
 from cedl_core.clustering import Cluster
@@ -77,7 +76,7 @@ def _linking_words(data: LabelData) -> csr_array:
 
 def _unsupported(
     data: LabelData, links: csr_array, groups: Indices, labels: Mapping[int, str]
-) -> NDArray[np.bool_]:
+) -> Flags:
     """Whether each document has nothing to do with its group's label.
 
     It supports the label if it has one of its words, or if a chain of shared words within the group

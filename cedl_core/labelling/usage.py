@@ -10,17 +10,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Indices
+from cedl_core.arrays import Flags, Indices
 from cedl_core.text import tags
 from cedl_core.text.features import Features
 from cedl_core.text.negation import Negations, are_negated, find_negations, negators_of
 from cedl_core.text.phrases.candidates import Candidates
 from cedl_core.text.phrases.matching import LONGEST_PHRASE
 
-Members = Indices | NDArray[np.bool_]
+Members = Indices | Flags
 
 _CLEAR_MAJORITY = 0.6
 """Of the documents that use a phrase, the share that must be on the side that a label takes."""
@@ -92,9 +91,8 @@ class ClusterWords:
             # The corpus's usual spelling may be "good" where this cluster asks for "better".
             own = uses[~is_negated]
             own = own[[len(usage.tokens.words[each].parts) == 1 for each in usage.tokens.ids[own]]]
-            if usual.lower() in usage.negators and self._are_few(
-                self._weights[np.unique(documents[own])].sum()
-            ):
+            rows = self._weights[np.unique(documents[own])].sum()
+            if usual.lower() in usage.negators and self._are_few(rows):
                 return Spelling(objection=_TOO_FEW)
             text = self._commonest(Negations(own, own, own + 1)) or usual
             return Spelling(usual if text.lower() == usual.lower() else text)
@@ -111,7 +109,7 @@ class ClusterWords:
         uses = uses.where(self._weights[tokens.documents[uses.words]] > 0)
         if negating < _CLEAR_MAJORITY * holding:
             # "Refund" is the topic of those who got one and of those who did not.
-            nouns = np.isin(tokens.tags[uses.words], list((tags.NOUN + tags.PLURAL).encode()))
+            nouns = np.isin(tokens.tags[uses.words], list(tags.NOUNS.encode()))
             if 2 * nouns.sum() <= len(nouns):
                 return Spelling(objection=_DIVIDED)
             if 2 * negating <= holding:
@@ -185,9 +183,8 @@ class Usage(WordUsage):
         """Each use of a phrase that holds a negated word, widened to take in the negator."""
         words, starts, ends = self.negations
         near = np.convolve(self.is_negated, np.ones(2 * LONGEST_PHRASE + 1, bool))
-        spans, phrases = candidates.pool.find(
-            self.tokens.without(~near[LONGEST_PHRASE:-LONGEST_PHRASE])
-        )
+        near = near[LONGEST_PHRASE:-LONGEST_PHRASE]
+        spans, phrases = candidates.pool.find(self.tokens.without(~near))
         first, after = np.searchsorted(words, spans.starts), np.searchsorted(words, spans.ends)
         holds = after > first
         spans, phrases, first = spans.where(holds), phrases[holds], first[holds]
@@ -219,9 +216,8 @@ class ClusterUsage(ClusterWords):
         super().__init__(usage, members)
         self._holding = usage.copies[members] @ usage.holders[members]
         self._negating = usage.copies[members] @ usage.negating[members]
-        self._doubtful = usage.is_negation | (
-            self._negating > (1 - _CLEAR_MAJORITY) * self._holding
-        )
+        self._doubtful = self._negating > (1 - _CLEAR_MAJORITY) * self._holding
+        self._doubtful |= usage.is_negation
         self._doubtful |= usage.is_often_negated & (self._holding == 0)
 
     def screen(self, phrases: Indices) -> tuple[Indices, dict[int, str], dict[str, Indices]]:

@@ -178,7 +178,7 @@ def walk(texts: Sequence[str], choices: Choices) -> Walkthrough:
         similarities={
             name: pd.DataFrame(matrix[np.ix_(objects, objects)], everything, everything)
             for name, matrix in similarity_steps(
-                features, clustering.trace, as_published=True, cache=prepared.stage.cache
+                features, clustering.trace, settings, prepared.stage.cache
             )
         },
         coordinates=pd.DataFrame(coordinates, everything, axes),

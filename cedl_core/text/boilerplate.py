@@ -1,13 +1,12 @@
 """Word sequences to ignore: shared footers and headers, and the user's stop list."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cedl_core.arrays import Flags, Indices
+from cedl_core.arrays import Flags, Hashes, Indices
 from cedl_core.text.negation import find_negations
 from cedl_core.text.tokens import Tokens, lemma_hashes, read
 
@@ -19,12 +18,6 @@ _OWN_WORDS = 5
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-class _NGrams(NamedTuple):
-    hashes: NDArray[np.uint64]
-    firsts: Indices
-    """Each n-gram's first word, as an index into the words without punctuation."""
-
-
 def find_boilerplate(tokens: Tokens) -> tuple[str, ...]:
     """The long n-grams that many documents share beside text of their own.
 
@@ -32,9 +25,8 @@ def find_boilerplate(tokens: Tokens) -> tuple[str, ...]:
     """
     positions, lemmas = lemma_hashes(tokens)
     documents = tokens.documents[positions]
-    ngrams = _ngrams(lemmas, documents, _NGRAM_WORDS)
-    found = pd.DataFrame({"ngram": ngrams.hashes, "first": ngrams.firsts})
-    found["document"] = documents[ngrams.firsts]
+    hashes, firsts = _ngrams(lemmas, documents, _NGRAM_WORDS)
+    found = pd.DataFrame({"ngram": hashes, "first": firsts, "document": documents[firsts]})
     fewest = max(_FEWEST_DOCUMENTS, _SHARE_OF_DOCUMENTS * len(np.unique(documents)))
     found = found[found["ngram"].map(found["ngram"].value_counts()) >= fewest]
     found = found[found.groupby("ngram")["document"].transform("nunique") >= fewest]
@@ -63,9 +55,9 @@ def ignore(tokens: Tokens, entries: Sequence[str]) -> Tokens:
     positions, lemmas = lemma_hashes(tokens)
     ignored = np.zeros(len(tokens.ids), bool)
     for length in np.unique(lengths).tolist():
-        wanted = _ngrams(listed_lemmas[lengths == length], entry_of[lengths == length], length)
-        ngrams = _ngrams(lemmas, tokens.documents[positions], length)
-        firsts = ngrams.firsts[pd.Series(ngrams.hashes).isin(wanted.hashes)]
+        wanted, _ = _ngrams(listed_lemmas[lengths == length], entry_of[lengths == length], length)
+        hashes, firsts = _ngrams(lemmas, tokens.documents[positions], length)
+        firsts = firsts[pd.Series(hashes).isin(wanted)]
         ignored[positions[_covered(firsts, length, len(positions))]] = True
     return tokens.without(ignored & ~_negating(tokens, ignored))
 
@@ -80,13 +72,14 @@ def _negating(tokens: Tokens, ignored: Flags) -> Flags:
     return uncounted & (np.cumsum(depth[:-1]) > 0)
 
 
-def _ngrams(lemmas: NDArray[np.uint64], documents: NDArray[np.int32], length: int) -> _NGrams:
+def _ngrams(lemmas: Hashes, documents: NDArray[np.int32], length: int) -> tuple[Hashes, Indices]:
+    """Each n-gram's hash, and the position of its first word among the lemmas."""
     count = max(len(lemmas) - length + 1, 0)
     hashes = np.zeros(count, np.uint64)
     for offset in range(length):
         hashes = hashes * _MULTIPLIER + lemmas[offset : offset + count]
     firsts = np.flatnonzero(documents[:count] == documents[length - 1 :])
-    return _NGrams(hashes[firsts], firsts)
+    return hashes[firsts], firsts
 
 
 def _covered(firsts: Indices, length: int, total: int) -> Flags:

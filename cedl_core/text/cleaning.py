@@ -33,7 +33,8 @@ def clean(text: str) -> str:
         text = _ADDRESS.sub(" . ", text)
     if any(sign in text for sign in _NOTICE_SIGNS):
         text = _NOTICE.sub("", text)
-    return " . ".join(map(_without_all_caps, _PARAGRAPH_END.split(text))).replace("’", "'")
+    text = "\n".join(_titled(line) if line.isupper() else line for line in text.split("\n"))
+    return _PARAGRAPH_END.sub(" . ", text).replace("’", "'")
 
 
 def normalise(text: str) -> str:
@@ -46,13 +47,8 @@ def normalise(text: str) -> str:
     return text
 
 
-def _without_all_caps(paragraph: str) -> str:
-    """Lines in capitals become Title Case, which is how labels already expect titles."""
-    lines = paragraph.split("\n")
-    return "\n".join(_titled(line) if line.isupper() else line for line in lines)
-
-
 def _titled(line: str) -> str:
+    """A line in capitals becomes Title Case, which is how labels already expect titles."""
     if len(line.split()) < _FEWEST_WORDS_IN_CAPITALS:
         return line
     return _AFTER_DIGIT_OR_APOSTROPHE.sub(lambda found: found[0].lower(), line.title())

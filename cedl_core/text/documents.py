@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cedl_core.arrays import Indices
+from cedl_core.arrays import Hashes, Indices
 from cedl_core.corpus.duplicates import text_hashes
 
 
@@ -15,7 +14,7 @@ from cedl_core.corpus.duplicates import text_hashes
 class Documents:
     """Sorted by hash, so row order changes nothing and any first part is a fair sample."""
 
-    hashes: NDArray[np.uint64]
+    hashes: Hashes
     rows: Indices
     """The first row that holds each document."""
     of_row: Indices

@@ -94,9 +94,8 @@ def build_features(
         load_encoder(settings.encoder, progress)
     if encoded and len(sample.documents) == len(distinct) and is_affordable(sample):
         vectors = encode_sample(sample, vectoriser, progress)
-        return Features(
-            documents, vectoriser, vectors, landmarks, vectors.select(landmarks), tokens
-        )
+        own = vectors.select(landmarks)
+        return Features(documents, vectoriser, vectors, landmarks, own, tokens)
 
     given = None if embeddings is None else unit_rows(embeddings[documents.rows])
     known = None if given is None else given[landmarks]

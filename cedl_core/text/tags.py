@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cedl_core.arrays import Flags
+
 NOUN = "N"
 PLURAL = "S"
 ADJECTIVE = "A"
@@ -51,7 +53,7 @@ def content_word(tag: str, *lemmas: str) -> Word:
 def retag(running: RunningTags, rules: Iterable[ContextRule]) -> RunningTags:
     """Correct each word's tag by those of its neighbours, one rule after another."""
 
-    def among(letters: str) -> NDArray[np.bool_]:
+    def among(letters: str) -> Flags:
         wanted = np.full(128, not letters)
         wanted[list(letters.encode())] = True
         return wanted[running]

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import regex
 from numpy.typing import NDArray
 
-from cedl_core.arrays import Flags, Indices
+from cedl_core.arrays import Flags, Hashes, Indices
 from cedl_core.text import tags
 from cedl_core.text.cleaning import clean
 from cedl_core.text.languages import Language
@@ -112,7 +112,7 @@ def tokenise(texts: Sequence[str], language: Language) -> Tokens:
     return Tokens(language, list(numbers), words, running.flatten().to_numpy(), starts)
 
 
-def lemma_hashes(tokens: Tokens) -> tuple[Indices, NDArray[np.uint64]]:
+def lemma_hashes(tokens: Tokens) -> tuple[Indices, Hashes]:
     """The positions of the running words, without punctuation, and a hash of each one's lemma."""
     is_word = np.array([word.tag != tags.BREAK for word in tokens.words])
     positions = np.flatnonzero(is_word[tokens.ids])
@@ -120,5 +120,5 @@ def lemma_hashes(tokens: Tokens) -> tuple[Indices, NDArray[np.uint64]]:
     return positions, hashes[tokens.ids[positions]]
 
 
-def hash_strings(strings: Sequence[str]) -> NDArray[np.uint64]:
+def hash_strings(strings: Sequence[str]) -> Hashes:
     return pd.util.hash_array(np.array(strings, dtype=object), categorize=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cedl_core.arrays import Indices, centred
+from cedl_core.arrays import Indices, Matrix, centred
 from cedl_core.assignment.placement import TINY
 from cedl_core.cedl.coembedding import embedding_stage
 from cedl_core.cedl.partition.objective import (
@@ -56,9 +56,7 @@ def good_counts(prepared: Prepared) -> list[int]:
     """The best k, then the best of those far enough from any already listed."""
     space, seed = embedding_stage(prepared, None, finest_count(prepared)), prepared.settings.seed
     stage = space.stage.then("Choosing the number of clusters", seed, prepared.max_k)
-    scores = stage.get(
-        lambda: _scores(prepared, SearchData.of(prepared, space.embedding.documents))
-    )
+    scores = stage.get(lambda: _scores(prepared, space.embedding.documents))
     levels: list[int] = []
     for k in sorted(scores, key=lambda k: -scores[k]):
         if all(max(k, other) >= _STEP_BETWEEN_LEVELS * min(k, other) for other in levels):
@@ -72,9 +70,10 @@ def finest_count(prepared: Prepared) -> int:
     return fine_counts(prepared.max_k)[-1] if prepared.max_k else FINE_COUNTS[-1]
 
 
-def _scores(prepared: Prepared, data: SearchData) -> dict[int, float]:
+def _scores(prepared: Prepared, coordinates: Matrix) -> dict[int, float]:
     """How well each k that is tried suits the corpus. Only the order means anything."""
     features, largest = prepared.features, prepared.max_k or max(_TRIED)
+    data = SearchData.of(prepared, coordinates)
     if len(data) < TINY:
         found = (by_average_linkage(data, k) for k in range(2, min(len(data), largest) + 1))
         return _mean_silhouettes(features, [groups for groups in found if groups.any()])

@@ -156,9 +156,8 @@ def merged_to(
     k: int, fine: Indices, embeddings: Matrix, coordinates: Matrix, cost: SizeCost, apart: int = 0
 ) -> Indices:
     """Each row's group, once at most k are left."""
-    path = list(
-        islice(merges(fine, embeddings, coordinates, cost, apart), max(fine.max() + 1 - k, 0))
-    )
+    steps = max(fine.max() + 1 - k, 0)
+    path = list(islice(merges(fine, embeddings, coordinates, cost, apart), steps))
     return path[-1][fine] if path else fine
 
 
@@ -168,9 +167,8 @@ def merges(
     """After each merge, the group of each fine cluster. The first `apart` clusters take no part."""
     members = membership(fine)
     sizes = np.bincount(fine).astype(float)
-    products = np.array(
-        [(sums := members @ rows) @ sums.T for rows in (embeddings, coordinates)], float
-    )
+    sums = members @ embeddings, members @ coordinates
+    products = np.array([each @ each.T for each in sums], float)
     owners = np.arange(len(sizes))
     is_free = owners >= apart
     # Only the upper triangle counts, and a merge changes only one row and column of it.

@@ -42,9 +42,8 @@ def on_theme(features: Features, phrase: str) -> Indices:
     means = cosines > usual + _NEARLY_AS_NEAR * (cosines[nearest].mean() - usual)
     if not says.any() and cosines.max() < _SAME_THEME:
         theirs = np.unique(landmarks.counts[nearest].indices)
-        spelled = vectoriser.of_phrases(
-            [phrase, *map(vectoriser.vocabulary.spellings.__getitem__, theirs)]
-        )
+        spellings = vectoriser.vocabulary.spellings
+        spelled = vectoriser.of_phrases([phrase, *(spellings[word] for word in theirs)])
         means &= (spelled.embeddings[1:] @ wanted.embeddings[0] >= _SYNONYM).any()
     return np.flatnonzero(says | means)
 
@@ -95,7 +94,9 @@ def _nearest(features: Features, wanted: Vectors, free: np.ndarray) -> Indices:
 
 def seeded_partition(data: SearchData, anchors: Indices, k: int, seed: int) -> Indices:
     """k clusters, in which each seed's anchors are together and apart from the other seeds'."""
-    return best_of(data, _proposals(data, anchors, k, seed), np.flatnonzero(anchors >= 0))
+    all_seeded = anchors.max() + 1 == k
+    proposals = _from_anchors(data, anchors) if all_seeded else _proposals(data, anchors, k, seed)
+    return best_of(data, proposals, np.flatnonzero(anchors >= 0))
 
 
 def kept_to_themes(
@@ -112,9 +113,8 @@ def kept_to_themes(
         own, joined = anchors == number, (groups == number) & (anchors < 0)
         if seed.examples or joined.sum() < _NEAREST_TO_A_PHRASE:
             continue
-        theirs, ours = unit_rows(
-            np.array([embeddings[each].mean(axis=0) for each in (joined, own)])
-        )
+        means = np.array([embeddings[each].mean(axis=0) for each in (joined, own)])
+        theirs, ours = unit_rows(means)
         # The more of the cluster they would be, the more like the anchors they must be.
         if theirs @ ours < _SAME_GROUP * (joined.sum() / (joined | own).sum()) ** 2:
             freed[joined] = freed.max() + 1
@@ -123,9 +123,6 @@ def kept_to_themes(
 
 def _proposals(data: SearchData, anchors: Indices, k: int, seed: int) -> Iterator[Indices]:
     seeds = int(anchors.max()) + 1
-    if seeds == k:
-        yield from _from_anchors(data, anchors)
-        return
     for count in fine_counts(k):
         view = data.view(count)
         fine = data.fine(min(count, len(view) // 2 + 1), seed)

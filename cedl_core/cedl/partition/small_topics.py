@@ -49,8 +49,9 @@ def partition_with_small_topics(prepared: Prepared, data: SearchData, k: int) ->
     return Partition(kept, notes=dissolved_note(int(groups.max() - kept.max())))
 
 
-def groups_of_copies(repeated: Indices, features: Features, groups: Indices) -> Indices:
+def groups_of_copies(prepared: Prepared, groups: Indices) -> Indices:
     """For each document, the group of the repeated text that it nearly copies, or -1."""
+    features, repeated = prepared.features, repeated_texts(prepared)
     if not len(repeated):
         return np.full(len(features.documents), -1)
     words = features.vectors.words

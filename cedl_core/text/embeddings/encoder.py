@@ -15,7 +15,7 @@ from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 from threading import Lock
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,17 +48,7 @@ _MODEL_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
 _TRANSFORMER_FILES = ("modules.json", "*.safetensors", "pytorch_model.bin")
 
 
-class Encoder(Protocol):
-    """Both methods give rows of unit length."""
-
-    def separately(self, texts: Sequence[str]) -> Matrix:
-        """A text's vector does not depend on the others."""
-
-    def together(self, texts: Sequence[str]) -> Matrix:
-        """Faster, but a text's vector depends a little on the list."""
-
-
-def load_encoder(source: str | None, progress: Progress = silent) -> Encoder:
+def load_encoder(source: str | None, progress: Progress = silent) -> "Encoder":
     """`source` is None for the English encoder from Hugging Face, a folder that holds a copy of
     it, or the name or folder of a sentence-transformers model."""
     if not source or source == REPOSITORY:
@@ -117,10 +107,11 @@ class EnglishEncoder:
         )
 
     def separately(self, texts: Sequence[str]) -> Matrix:
-        # One text a call: a quantised vector depends on the rest of its batch.
+        """One text a call, since a quantised vector depends on the rest of its batch."""
         return self._run_all([[ids] for ids in self._token_ids(texts)])
 
     def together(self, texts: Sequence[str]) -> Matrix:
+        """Faster, but a text's vector depends a little on the list."""
         ids = self._token_ids(texts)
         order = sorted(range(len(ids)), key=lambda each: (-len(ids[each]), ids[each]))
         batches = []
@@ -233,8 +224,16 @@ def has_multilingual_extra() -> bool:
 
 
 class TransformerEncoder:
-    def __init__(self, model: Any) -> None:
-        self._model = model
+    def __init__(self, source: str) -> None:
+        from sentence_transformers import SentenceTransformer
+
+        load = partial(SentenceTransformer, source, trust_remote_code=False)
+        try:
+            self._model = load(local_files_only=True)
+        except OSError:
+            if Path(source).is_dir():
+                raise
+            self._model = load(local_files_only=False)
         # Visitors share the model, and its tokenizer is not safe in two threads.
         self._lock = Lock()
 
@@ -245,8 +244,11 @@ class TransformerEncoder:
             vectors = self._model.encode([*texts] or [""], batch_size=64, show_progress_bar=False)
         return unit_rows(np.asarray(vectors, np.float32))[: len(texts)]
 
-    def together(self, texts: Sequence[str]) -> Matrix:
-        return self.separately(texts)
+    together = separately
+
+
+Encoder = EnglishEncoder | TransformerEncoder
+"""Both give rows of unit length."""
 
 
 @lru_cache(maxsize=1)
@@ -259,7 +261,7 @@ def transformer_encoder(source: str) -> TransformerEncoder:
             f"{INSTALL_COMMAND} in CEDL's folder, or cluster on words only."
         )
     try:
-        return TransformerEncoder(_load(source))
+        return TransformerEncoder(source)
     except Exception as error:  # The hub's client and the model classes raise unrelated kinds.
         cause = str(error).strip().partition("\n")[0]
         raise EncoderUnavailableError(
@@ -267,15 +269,3 @@ def transformer_encoder(source: str) -> TransformerEncoder:
             "the connection to huggingface.co, or cluster on words only. A model that brings code "
             "of its own is never run."
         ) from error
-
-
-def _load(source: str) -> Any:
-    from sentence_transformers import SentenceTransformer
-
-    load = partial(SentenceTransformer, source, trust_remote_code=False)
-    try:
-        return load(local_files_only=True)
-    except OSError:
-        if Path(source).is_dir():
-            raise
-        return load(local_files_only=False)

@@ -65,10 +65,8 @@ def estimates_half(documents: int, landmarks: int, most_landmarks: int) -> bool:
 
 def encode_sample(sample: TextSample, vectoriser: Vectoriser, progress: Progress) -> Vectors:
     """Every document; or, of many, the landmarks and the half whose words leave most doubt."""
-    words, with_words = (
-        sample.vocabulary.weigh(sample.counts),
-        np.flatnonzero(sample.tokens.has_words),
-    )
+    words = sample.vocabulary.weigh(sample.counts)
+    with_words = np.flatnonzero(sample.tokens.has_words)
     is_many = estimates_half(len(with_words), len(sample.landmarks), sample.most_landmarks)
     first = sample.landmarks if is_many else with_words
     known = vectoriser.encode(sample.tokens.select(first), progress)

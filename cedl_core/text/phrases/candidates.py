@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Flags, Indices, Matrix
+from cedl_core.arrays import Flags, Hashes, Indices, Matrix
 from cedl_core.settings import Settings
 from cedl_core.text import tags
 from cedl_core.text.features import Features
 from cedl_core.text.languages.lexicons import word_list
 from cedl_core.text.phrases.c_value import c_values, nestings
 from cedl_core.text.phrases.matching import LONGEST_PHRASE, PhrasePool, Spans, empty_pool, fitting
-from cedl_core.text.phrases.variants import Keys, Variants, learn_variants
+from cedl_core.text.phrases.variants import Variants, learn_variants
 from cedl_core.text.tokens import Tokens, tokenise
 from cedl_core.text.vectoriser import Vectors
 
@@ -74,9 +74,9 @@ def _are_names(pool: PhrasePool) -> Flags:
 class Screening:
     """What became of every term that fits the grammar."""
 
-    failed: dict[str, Keys]
+    failed: dict[str, Hashes]
     """Under each condition, in the order that they are checked, the terms that fail it."""
-    ranked: Keys
+    ranked: Hashes
     """The others, best first."""
     count: int
     """How many of those are taken."""
@@ -101,7 +101,7 @@ def screen_noun_phrases(tokens: Tokens, variants: Variants, count: int) -> Scree
     """The paper's pool: noun phrases of several words, by C-value."""
     spans, once = _recurring(fitting(tokens, tokens.language.noun_phrase, variants), count)
     term_of, keys = pd.factorize(spans.keys)
-    scores = _c_values(spans, term_of, *nestings(spans), _lengths(tokens, spans, term_of))
+    scores = _c_values(term_of, *nestings(spans), _lengths(tokens, spans, term_of))
     ranked, answers = keys[np.argsort(-scores, kind="stable")], _one_word_answers(tokens)[:count]
     failed = {"It is used only once as a noun phrase.": once}
     return Screening(failed, ranked, count, spans, answers)
@@ -123,7 +123,7 @@ def screen_whole_phrases(tokens: Tokens, variants: Variants, count: int) -> Scre
     alone, flaws = _find_fragments(tokens, spans, term_of, inner, outer)
     is_whole = ~np.any([*flaws.values()], axis=0)
     # One more than the length, or Eq. 1 would score every single word 0.
-    scores = _c_values(spans, term_of, inner, outer, 1 + _lengths(tokens, spans, term_of))
+    scores = _c_values(term_of, inner, outer, 1 + _lengths(tokens, spans, term_of))
     # A phrase said a hundred times in one document describes no cluster.
     uses = pd.DataFrame({"term": term_of, "document": tokens.documents[spans.starts]})
     scores *= np.bincount(uses.drop_duplicates()["term"]) / np.bincount(term_of)
@@ -133,7 +133,7 @@ def screen_whole_phrases(tokens: Tokens, variants: Variants, count: int) -> Scre
     return Screening(failed, keys[ranked[is_whole[ranked]]], count, spans.where(alone))
 
 
-def _recurring(spans: Spans, wanted: int) -> tuple[Spans, Keys]:
+def _recurring(spans: Spans, wanted: int) -> tuple[Spans, Hashes]:
     """The spans of terms that occur twice (of all, in a tiny corpus), and the terms left out."""
     term_of, keys = pd.factorize(spans.keys)
     kept = np.bincount(term_of) > 1
@@ -146,9 +146,7 @@ def _lengths(tokens: Tokens, spans: Spans, term_of: Indices) -> Matrix:
     return np.bincount(term_of, words[spans.ends] - words[spans.starts]) / np.bincount(term_of)
 
 
-def _c_values(
-    spans: Spans, term_of: Indices, inner: Indices, outer: Indices, lengths: Matrix
-) -> Matrix:
+def _c_values(term_of: Indices, inner: Indices, outer: Indices, lengths: Matrix) -> Matrix:
     pairs = pd.DataFrame({"inner": term_of[inner], "outer": term_of[outer]}).drop_duplicates()
     frequencies = np.bincount(term_of).astype(float)
     return c_values(lengths, frequencies, pairs["inner"].to_numpy(), pairs["outer"].to_numpy())
@@ -235,7 +233,7 @@ class _Use(NamedTuple):
     """It follows a word in lower case, so it neither opens a sentence nor stands in a title."""
 
 
-def _usual_spellings(tokens: Tokens, spans: Spans, keys: Keys) -> tuple[str, ...]:
+def _usual_spellings(tokens: Tokens, spans: Spans, keys: Hashes) -> tuple[str, ...]:
     """Each phrase as the corpus usually writes it."""
     table = pd.DataFrame(spans._asdict()).sort_values("starts", kind="stable")
     table = table[table["keys"].isin(keys)].groupby("keys").head(_USES_COMPARED)

@@ -10,9 +10,9 @@ import pandas as pd
 import regex
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Flags, Indices
+from cedl_core.arrays import Flags, Hashes, Indices
 from cedl_core.text import tags
-from cedl_core.text.phrases.variants import Keys, Variants
+from cedl_core.text.phrases.variants import Variants
 from cedl_core.text.tokens import Tokens, tokenise
 
 LONGEST_PHRASE = 5
@@ -21,7 +21,7 @@ LONGEST_PHRASE = 5
 class Spans(NamedTuple):
     starts: Indices
     ends: Indices
-    keys: Keys
+    keys: Hashes
 
     def where(self, chosen: Flags | Indices) -> "Spans":
         return Spans(self.starts[chosen], self.ends[chosen], self.keys[chosen])
@@ -51,7 +51,7 @@ def fitting(tokens: Tokens, grammar: str, variants: Variants) -> Spans:
     return Spans(firsts, ends, variants.canonical(totals[ends] - totals[firsts]))
 
 
-def occurrences(tokens: Tokens, wanted: Keys, variants: Variants, longest: int) -> Spans:
+def occurrences(tokens: Tokens, wanted: Hashes, variants: Variants, longest: int) -> Spans:
     """Every span of at most `longest` tokens that is a variant of a wanted phrase."""
     word_keys = variants.word_keys(tokens)
     totals = _running_totals(word_keys)
@@ -67,7 +67,7 @@ def occurrences(tokens: Tokens, wanted: Keys, variants: Variants, longest: int) 
     return Spans(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def _running_totals(word_keys: Keys) -> Keys:
+def _running_totals(word_keys: Hashes) -> Hashes:
     return np.concatenate([np.zeros(1, np.uint64), np.cumsum(word_keys)])
 
 
@@ -77,7 +77,7 @@ class PhrasePool:
 
     texts: tuple[str, ...]
     """Each phrase as the corpus most often writes it."""
-    keys: Keys
+    keys: Hashes
     variants: Variants
 
     def __len__(self) -> int:

@@ -9,14 +9,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cedl_core.arrays import Hashes
 from cedl_core.text import tags
 from cedl_core.text.languages import Language
 from cedl_core.text.tokens import Tokens, hash_strings, read
 from cedl_core.text.word_forms import base_form
-
-Keys = NDArray[np.uint64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +25,7 @@ class Variants:
     synonyms: tuple[str, ...] = ()
     """Lines of phrases, with commas between, that count as the first of their line."""
 
-    def word_keys(self, tokens: Tokens) -> Keys:
+    def word_keys(self, tokens: Tokens) -> Hashes:
         """What each running token adds to the key of a phrase."""
         parts = [
             () if word.tag in tags.FILLERS else self._base_forms(spelling, word.parts)
@@ -38,7 +36,7 @@ class Variants:
         np.add.at(keys, owners, hash_strings([part for each in parts for part in each]))
         return keys[tokens.ids]
 
-    def keys_of(self, phrases: Sequence[str]) -> Keys:
+    def keys_of(self, phrases: Sequence[str]) -> Hashes:
         return self.canonical(self._plain_keys(phrases))
 
     def casings(self, phrase: str) -> list[str]:
@@ -46,14 +44,14 @@ class Variants:
         words = (w.upper() if w.upper() in self.expansions else w for w in phrase.split())
         return list(dict.fromkeys([phrase, " ".join(words), phrase.lower()]))
 
-    def canonical(self, keys: Keys) -> Keys:
+    def canonical(self, keys: Hashes) -> Hashes:
         """The keys, with each synonym's replaced by that of the first in its line."""
         for line in self.synonyms:
             alike = self._plain_keys([each for each in line.split(",") if each.strip()])
             keys = np.where(np.isin(keys, alike), alike[:1], keys) if len(alike) else keys
         return keys
 
-    def _plain_keys(self, phrases: Sequence[str]) -> Keys:
+    def _plain_keys(self, phrases: Sequence[str]) -> Hashes:
         tokens = read(phrases, self.language)
         keys = np.zeros(len(phrases), np.uint64)
         is_word = ~tokens.tagged(tags.BREAK)
