@@ -1,1 +1,1 @@
-"""CEDL: clustering, embedding and discriminant learning. `pipeline.py` calls the stages in order."""
+"""CEDL: descriptive clustering by co-embedding. `pipeline.py` calls the stages in order."""
