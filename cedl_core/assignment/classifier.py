@@ -20,7 +20,7 @@ NO_WORDS = "(no words to cluster on)"
 TIE = 0.5
 """The score of a document whose runner-up suits it as well as its cluster."""
 
-_RIDGE, _GAMMA = 1.0, 2.0
+_RIDGE, _GAMMA, _MOST_DRIFT = 1.0, 2.0, 0.1
 _NEIGHBOURS, _USUAL_WORD_OVERLAP = 10, 0.37
 _SMALL_CLUSTER_FAVOUR = 0.25
 """Regression shrinks a small cluster's scores most. This power of its share undoes that."""
@@ -122,9 +122,10 @@ class KernelRidge:
         overlap = dense(self.words @ self.words.T)
         self._word_weight = _word_weight(overlap)
         kernel = _gaussian(cosines, self._gamma) + self._word_weight * overlap
-        self._means = kernel.mean(axis=0)
-        kernel -= self._means
-        kernel -= (self._means - self._means.mean())[:, None]
+        self._means = _centre(kernel)
+        # Over thousands of equal rows, the means' rounding errors add up and outweigh the ridge.
+        if abs(kernel.sum()) > _MOST_DRIFT * kernel.trace():
+            self._means += _centre(kernel)
         self._scale = max(float(kernel.diagonal().mean()), 1e-3)
         self.kernel: Matrix = kernel / self._scale
         """Documents × documents, centred, with a mean of 1 on the diagonal."""
@@ -186,6 +187,14 @@ def naive_bayes(words: csr_array, groups: Indices, count: int) -> tuple[Matrix, 
 
 def _shares(groups: Indices, count: int) -> Matrix:
     return (np.bincount(groups[groups >= 0], minlength=count) / len(groups)).astype(np.float32)
+
+
+def _centre(kernel: Matrix) -> Matrix:
+    """Centres its rows and columns in place, and gives the means that they had."""
+    means = kernel.mean(axis=0)
+    kernel -= means
+    kernel -= (means - means.mean())[:, None]
+    return means
 
 
 def _gaussian(cosines: Matrix, gamma: float) -> Matrix:

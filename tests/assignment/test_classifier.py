@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 
@@ -58,3 +59,11 @@ def test_it_predicts_the_topics_of_documents_that_it_was_not_fitted_on():
     placement = classifier.predict(vectors.select(slice(1, None, 2)))
     assert placement.assignments.tolist() == groups[1::2].tolist()
     assert (placement.scores > 0.5).all()
+
+
+@pytest.mark.parametrize("others", [[], ["harbour", "meadow"]])
+def test_thousands_of_documents_with_the_same_words_can_be_fitted(others):
+    texts = [f"winter river {number}" for number in range(3000)] + others
+    clustering = run(texts, Settings(method="dkm", k=2)).clustering
+    assert len(set(clustering.assignments[:3000])) == 1
+    assert np.isfinite(clustering.scores).all()
