@@ -173,3 +173,27 @@ def test_ticks_stay_in_sight_until_an_edit_clears_them(page, server):
     settle(page)
     page.locator(".st-key-confirm button").click(timeout=5000)  # With the list still open.
     expect(page.get_by_text("3 clusters")).to_be_visible()
+
+
+def test_an_undo_in_another_tab_closes_a_dialog_and_says_why(page, server, tmp_path):
+    more = tmp_path / "more.txt"
+    more.write_text("\n".join(f"My zebra {n} invoice is wrong" for n in "abc"), encoding="utf-8")
+    page.goto(f"{server.url}/?sample=support_tickets&words_only=true&k=4")
+    settle(page)
+    page.get_by_role("button", name="Add a file").click()
+    page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(more)
+    expect(page.get_by_test_id("stAlertContentSuccess")).to_be_visible(timeout=60_000)
+    go_to(page, "Explore")
+    type_into(page, "search", "zebra")
+    page.locator("[class*=st-key-tick-] label").first.click()
+    settle(page)
+    press(page, "rows-menu")
+    page.get_by_text("Set aside as junk").click()
+    other = page.context.new_page()
+    other.goto(page.url)
+    settle(other)
+    press(other, "undo")
+    press(page, "confirm")
+    expect(page.get_by_test_id("stToast")).to_contain_text("rows have changed, so nothing")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.locator(".st-key-undo button:visible")).to_be_disabled()

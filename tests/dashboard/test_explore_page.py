@@ -7,7 +7,7 @@ import pytest
 from cedl_core.corpus import corpus_from_texts
 from cedl_core.dashboard.explore import charts
 from cedl_core.settings import METHODS
-from cedl_core.study import NEW, SET_ASIDE, Ban, Rename, add_documents, into_passages
+from cedl_core.study import NEW, SET_ASIDE, Ban, Merge, Rename, add_documents, into_passages
 from tests.dashboard_driver import button, go_to, open_page, reload, session_of, settle, widget
 from tests.planted import planted
 
@@ -219,6 +219,49 @@ def test_new_rows_are_clustered_on_their_own(study):
     press(press(tab, "only"), "confirm")
     assert (study.clustering.assignments[new] > 2).all()
     np.testing.assert_array_equal(study.clustering.assignments[:78], before)
+
+
+def with_added_rows(study, seed=0):
+    add_documents(study, corpus_from_texts(planted((0, 0, 0, 15), seed)[0]))
+
+
+def as_many_other_rows(study):
+    study.undo()
+    with_added_rows(study, seed=1)
+
+
+@pytest.mark.parametrize("dialog_is_open", [False, True])
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        (lambda study: study.undo(), "rows have changed"),
+        (as_many_other_rows, "rows have changed"),
+        (lambda study: study.add(study.current.run), "Another run"),
+        (lambda study: study.apply(Merge([0, 1])), "have moved"),
+    ],
+)
+def test_a_change_in_another_tab_stops_an_edit(study, change, why, dialog_is_open):
+    with_added_rows(study)
+    tab = press(open_page("explore", study), f"show-{NEW}")
+    widget(tab, f"tick-{listed_rows(tab)[0]}").check().run()
+    tab.menu_button(key="rows-menu").click("Set aside as junk")
+    if dialog_is_open:
+        tab.run().button(key="confirm").click()
+    change(study)
+    revision = study.revision
+    (said,) = tab.run().toast
+    assert why in said.value and "nothing was changed" in said.value
+    assert study.revision == revision and not tab.error
+    assert not any(box.value for box in tab.checkbox)
+    assert "confirm" not in [each.key for each in tab.button]
+
+
+def test_an_open_document_closes_when_other_rows_take_its_place(study):
+    with_added_rows(study)
+    tab = reload(open_page("explore", study), "explore", row="80")
+    as_many_other_rows(study)
+    assert "rows have changed" in tab.run().toast[0].value
+    assert "row" not in tab.query_params
 
 
 def test_passages_have_a_mix(clustered):

@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
-from cedl_core.dashboard.explore.view import current_view
+from cedl_core.dashboard.explore.view import changes_since, current_view, require_same_run
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import open_study
 from cedl_core.dashboard.widgets.page import cluster_html, md
@@ -70,7 +70,13 @@ def _dialog(title: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Turn a dialog's body into a callback that opens it."""
 
     def opener(body: Callable[..., None]) -> Callable[..., None]:
-        framed = st.dialog(title, on_dismiss=_set_dialog)(body)
+        @st.dialog(title, on_dismiss=_set_dialog)
+        def framed(study: Study, *args: Any) -> None:
+            # A dialog reruns alone. It is the whole page that closes a stale one, and says why.
+            if changes_since(current_view().basis, study):
+                st.rerun()
+            body(study, *args)
+
         return lambda *args: _set_dialog(partial(framed, *args))
 
     return opener
@@ -133,7 +139,6 @@ def _apply(study: Study, edit: Edit, with_repeats: bool = True) -> None:
     """Apply the edit and close the dialog, or else say what is wrong."""
     view = current_view()
     try:
-        _require_run(study, view.run)
         made = study.apply(edit, with_repeats)
     except CedlError as error:
         st.error(md(error), icon=":material/error:")
@@ -150,13 +155,13 @@ def _apply(study: Study, edit: Edit, with_repeats: bool = True) -> None:
 def _apply_in_background(study: Study, make: Callable[[Progress], Edit]) -> None:
     """For a split, which has to be computed first. The view then turns to the first part."""
     view = current_view()
-    seen = view.run
+    basis = view.basis
 
     def work(progress: Progress) -> str:
-        _require_run(study, seen)
+        require_same_run(study, basis)
         edit = make(progress)
         progress(Step("Saving", 1))
-        _require_run(study, seen)
+        require_same_run(study, basis)
         first = study.clustering.next_number
         made = study.apply(edit)
         view.parts = tuple(range(first, study.clustering.next_number))
@@ -176,12 +181,8 @@ def _start_change(work: Callable[[Progress], str]) -> None:
 
 def _close_dialog() -> None:
     _set_dialog()
+    current_view().ticked.clear()
     st.rerun()
-
-
-def _require_run(study: Study, seen: str) -> None:
-    if study.current.id != seen:
-        raise CedlError("Another run has taken the place of this one, so nothing was changed.")
 
 
 def cluster_buttons(study: Study, number: int) -> None:

@@ -202,8 +202,9 @@ def show_list(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits 
     scope = view.subtopic or hits
     within = crc32(scope.rows.tobytes()) if scope else ALL
     words, patterns = (hits.phrases, hits.patterns) if hits else ((), ())
+    ticks = view.ticks_in((study.revision, crc32(rows.tobytes())))
     ticked = document_list(
-        study, rows, "explore", words, view.read, f"{view.list_id}-{within}", patterns
+        study, rows, "explore", words, view.read, f"{view.list_id}-{within}", patterns, ticks
     )
     with menu:
         label = f"Edit the {len(ticked):,} ticked" if len(ticked) else f"Edit all {len(rows):,}"

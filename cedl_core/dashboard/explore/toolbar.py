@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from cedl_core.dashboard.explore.edits import steer
+from cedl_core.dashboard.explore.view import current_view, require_same_run
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import change_settings
 from cedl_core.dashboard.widgets.page import cluster_html, md, undo_buttons
@@ -134,6 +135,7 @@ def _cluster_quotes(
 def _quote_button(study: Study, label: str, action: str, rows: Sequence[int]) -> None:
     def apply() -> None:
         try:
+            require_same_run(study, current_view().basis)
             study.apply(ChangeQuotes(np.array(rows), action))
         except CedlError as error:
             st.toast(md(error), icon=":material/error:")

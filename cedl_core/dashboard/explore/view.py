@@ -2,7 +2,7 @@
 
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from uuid import uuid4
 
@@ -12,6 +12,7 @@ import streamlit as st
 from cedl_core.arrays import Indices
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
+from cedl_core.runtime.errors import CedlError
 from cedl_core.study import Study
 from cedl_core.study.hierarchy import Branch, branches
 from cedl_core.study.listing import ALL, ListId
@@ -20,13 +21,20 @@ FILTER_PARTS = ("is.", "has.", "from.", "to.")
 """With a column's name, each names a part of the filter on it."""
 LIST = ("cluster", "subtopic", "further", "row")
 """What is listed or open. A new search starts again from all that it finds."""
+_ROWS = "The study’s rows have changed"
+_RUN = "Another run has taken the place of this one"
+_MOVES = "Documents have moved between clusters"
+
+Basis = dict[str, Hashable]
+"""What numbers of rows and clusters refer to. Each part is under the words for a change in it."""
 
 
 @dataclass
 class View:
     """The fields are transient. What a link must restore is a property, kept in `view_state`."""
 
-    run: str = ""
+    basis: Basis = field(default_factory=dict)
+    """As the page was last drawn. Another tab or a job may have changed the study since."""
     row_count: int = 0
     subtopic: Branch | None = None
     parts: tuple[int, ...] = ()
@@ -36,6 +44,9 @@ class View:
     """Plotly marks a clicked dot itself. Changing the figure to do so would lose the zoom."""
     dialog: Callable[[], None] | None = None
     """Kept, so that a rerun which the user did not cause leaves it open."""
+    ticked: set[int] = field(default_factory=set)
+    ticked_in: Hashable = None
+    """Ticks hold for one list, and until the study next changes."""
     messages: list[str] = field(default_factory=list)
     picks: int = 0
     """Part of a chart's key: Streamlit forgets a selection only with the chart."""
@@ -80,6 +91,11 @@ class View:
         else:
             view_state.put("row", row + 1)
 
+    def ticks_in(self, scope: Hashable) -> set[int]:
+        if self.ticked_in != scope:
+            self.ticked_in, self.ticked = scope, set()
+        return self.ticked
+
     def find_like(self, row: int) -> None:
         view_state.forget("search", *LIST)
         view_state.put("like", row + 1)
@@ -107,15 +123,41 @@ def current_view() -> View:
     return current_session().page_data.setdefault(name, View())
 
 
+def basis_of(study: Study) -> Basis:
+    moves = hash(study.clustering.assignments.tobytes())
+    return {_ROWS: hash(tuple(study.corpus.texts)), _RUN: study.current.id, _MOVES: moves}
+
+
+def changes_since(basis: Basis, study: Study) -> list[str]:
+    study.refresh()
+    now = basis_of(study)
+    return [change for change, seen in basis.items() if now[change] != seen]
+
+
+def require_same_run(study: Study, basis: Basis) -> None:
+    """For an edit made outside a dialog. It may follow other edits, but no other rows or run."""
+    if changes := [each for each in changes_since(basis, study) if each != _MOVES]:
+        raise CedlError(f"{changes[0]}, so nothing was changed.")
+
+
+def _drop_stale(view: View, changes: list[str]) -> None:
+    stale = ["row"] * (_RUN in changes) + ["picked", "like", "row"] * (_ROWS in changes)
+    if view.dialog or view.ticked or any(map(view_state.get_all, stale)):
+        outcome = "nothing was changed" if view.dialog else "your selection was cleared"
+        st.toast(f"{changes[0]}, so {outcome}.", icon=":material/info:", duration="long")
+    view.dialog, view.ticked = None, set()
+    view_state.forget(*stale)
+    if _RUN in changes:
+        view.parts = ()
+        view.show(ALL)
+
+
 def view_of(study: Study) -> View:
     """The view, without whatever another run, an edit or a change of rows has made stale."""
     view = current_view()
-    if view.run not in ("", study.current.id):
-        view.dialog, view.parts = None, ()
-        view.show(ALL)
-    if view.row_count not in (0, len(study.corpus)):
-        view_state.forget("picked", "like", "row")
-    view.run, view.row_count = study.current.id, len(study.corpus)
+    if changes := changes_since(view.basis, study):
+        _drop_stale(view, changes)
+    view.basis, view.row_count = basis_of(study), len(study.corpus)
     if view.parts and view.parts is not view.parts_seen:  # A split ends on another thread.
         view.parts_seen = view.parts
         view.show(view.parts[0])

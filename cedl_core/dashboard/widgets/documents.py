@@ -1,6 +1,6 @@
 """A paged list of documents, with their clusters' phrases highlighted."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
 from zlib import crc32
@@ -29,6 +29,7 @@ def document_list(
     on_open: Callable[[int], None] | None = None,
     identity: str | None = None,
     patterns: Sequence[str] = (),
+    ticked: set[int] | None = None,
 ) -> Indices:
     """Draws `rows` in order, each repeated text once, and gives those that are ticked.
 
@@ -36,10 +37,9 @@ def document_list(
     The list keeps its page while its `identity`, by default its rows, stays the same.
     """
     firsts, counts = study.repeats.once(rows)
-    digest = crc32(rows.tobytes())
     cards = st.container(gap=None, key=f"documents-{key}")
-    page = _turn_pages(-(-len(firsts) // _PER_PAGE), identity or str(digest))
-    ticked = _ticks((study.id, study.revision, digest)) if on_open else set()
+    page = _turn_pages(-(-len(firsts) // _PER_PAGE), identity or str(crc32(rows.tobytes())))
+    ticked = set() if ticked is None else ticked
     on_page = np.arange(len(firsts)) // _PER_PAGE == page - 1
     # An edit acts on every tick, so those from other pages stay in sight.
     carried = np.flatnonzero(np.isin(firsts, list(ticked)) & ~on_page)
@@ -68,13 +68,6 @@ def _turn_pages(pages: int, identity: str) -> int:
         turned = view_state.bound("list-page", page, partial(view_state.put, name), (name, pages))
         st.pagination(pages, default=page, **turned)
     return page
-
-
-def _ticks(scope: Hashable) -> set[int]:
-    """Ticks hold for one list, and until the study next changes."""
-    if st.session_state.get("ticked", (None,))[0] != scope:
-        st.session_state["ticked"] = scope, set()
-    return st.session_state["ticked"][1]
 
 
 def _tick_box(row: int, ticked: set[int]) -> None:
