@@ -28,17 +28,7 @@ _HOMES = {
     "read_corpus": "corpus",
 }
 
-__all__ = [
-    "CEDL",
-    "DKM",
-    "CedlError",
-    "Clustering",
-    "Corpus",
-    "GeneticCoclustering",
-    "Lingo",
-    "Settings",
-    "read_corpus",
-]
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -13,8 +13,7 @@ from cedl_core.cedl.coembedding import CoEmbedding
 from cedl_core.cedl.topic_phrases import discriminant_scores
 from cedl_core.labelling.clusters import WORD_RULE, fallback_label
 from cedl_core.labelling.data import LabelData
-from cedl_core.labelling.funnel import WRONG_SIDE, Funnel, ranked_funnel, top_rule
-from cedl_core.labelling.scoring import score_phrases
+from cedl_core.labelling.funnel import WRONG_SIDE, Funnel, ranked_funnel, score_phrases, top_rule
 from cedl_core.labelling.selection import label_clusters
 from cedl_core.settings import Settings
 

@@ -23,7 +23,7 @@ from cedl_core.cocluster.local_search import excesses, search_all
 from cedl_core.cocluster.published import search_in_turn
 from cedl_core.cocluster.table import Cells, LexicalTable, lexical_table, table_settings
 from cedl_core.cocluster.trace import GeneticTrace
-from cedl_core.labelling.scoring import score_phrases
+from cedl_core.labelling.funnel import score_phrases
 from cedl_core.labelling.selection import label_clusters
 from cedl_core.labelling.support import place_under_labels
 from cedl_core.preparation import Prepared

@@ -11,15 +11,3 @@ from cedl_core.corpus.reading import (
     read_uploads,
 )
 from cedl_core.corpus.tables.columns import DOCUMENT_TEXT
-
-__all__ = [
-    "DOCUMENT_TEXT",
-    "FILE_TYPES",
-    "Corpus",
-    "Layout",
-    "corpus_from_lines",
-    "corpus_from_texts",
-    "read_corpus",
-    "read_list",
-    "read_uploads",
-]

@@ -7,8 +7,7 @@ import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
-from cedl_core.cedl.trace import CedlTrace
-from cedl_core.cedl.why_not import why_not
+from cedl_core.cedl.trace import CedlTrace, why_not
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.widgets.page import cluster_html, md
 from cedl_core.dashboard.widgets.tables import widths_to_fit

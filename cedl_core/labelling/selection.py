@@ -10,8 +10,7 @@ import numpy as np
 from cedl_core.arrays import Indices, Matrix, centred, dense
 from cedl_core.labelling.clusters import distinctly_labelled
 from cedl_core.labelling.data import LabelData
-from cedl_core.labelling.funnel import Funnel, narrow
-from cedl_core.labelling.scoring import PhraseScores, score_phrases
+from cedl_core.labelling.funnel import Funnel, PhraseScores, narrow, score_phrases
 from cedl_core.labelling.usage import ClusterUsage
 from cedl_core.settings import Settings
 

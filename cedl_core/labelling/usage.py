@@ -17,7 +17,7 @@ from cedl_core.text import tags
 from cedl_core.text.features import Features
 from cedl_core.text.negation import Negations, are_negated, find_negations, negators_of
 from cedl_core.text.phrases.candidates import Candidates
-from cedl_core.text.phrases.matching import LONGEST_PHRASE
+from cedl_core.text.phrases.variants import LONGEST_PHRASE
 
 Members = Indices | Flags
 

@@ -9,7 +9,7 @@ from cedl_core.arrays import Indices, Matrix, membership
 from cedl_core.clustering import UNPLACED, Cluster, Clustering
 from cedl_core.study.finder import Finder
 from cedl_core.text.features import Features
-from cedl_core.text.phrases.matching import empty_pool
+from cedl_core.text.phrases.variants import empty_pool
 
 _COMPARED = 400
 """Rows of the cluster, and as many outside it, whose words are compared."""

@@ -12,9 +12,8 @@ from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
 from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, EditedClustering
 from cedl_core.study.explanation import UNCERTAIN_BELOW
-from cedl_core.study.search import Hits, matched_spans
-from cedl_core.text.phrases.matching import highlight
-from cedl_core.text.phrases.variants import Variants
+from cedl_core.study.finder import Hits, matched_spans
+from cedl_core.text.phrases.variants import Variants, highlight
 
 ALL, UNCERTAIN, DOUBTFUL = "all", "uncertain", "doubtful"
 ListId = int | str

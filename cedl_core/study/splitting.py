@@ -22,8 +22,7 @@ from cedl_core.study.edits.of_rows import checked_rows, counted
 from cedl_core.study.edits.split import Split, checksum, emptied, neighbours_of
 from cedl_core.study.model import Study
 from cedl_core.study.runs import StudyRun
-from cedl_core.text.features import Features
-from cedl_core.text.subset import features_of_part
+from cedl_core.text.features import Features, features_of_part
 
 FEW_PARTS = 5
 """Without a limit, the method would split a cluster down to its finest level."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from cedl_core import Settings
-from cedl_core.cedl.why_not import why_not
+from cedl_core.cedl.trace import why_not
 from cedl_core.methods import run
 from cedl_core.settings import Seed
 

@@ -12,9 +12,8 @@ from cedl_core.clustering import Cluster
 from cedl_core.corpus import corpus_from_texts
 from cedl_core.study import AlsoIn, Move, SetAside
 from cedl_core.study.explanation import explain, wording_of
-from cedl_core.study.finder import Filter, Finder, Query, number_of
+from cedl_core.study.finder import Filter, Finder, Query, WordSearch, number_of
 from cedl_core.study.listing import ALL, UNCERTAIN, entries, excerpt, listed, marked
-from cedl_core.study.search import WordSearch
 from cedl_core.text.languages import Language
 from cedl_core.text.phrases.variants import Variants
 from tests.planted import planted

@@ -26,9 +26,8 @@ from cedl_core.figures.palette import MUTED, cluster_colour
 from cedl_core.study import NEW, Study
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.explanation import Explanation, Tie, explain
-from cedl_core.study.finder import Facet, Filter, Finder, Query, day_of, narrowed, number_of
+from cedl_core.study.finder import Facet, Filter, Finder, Hits, Query, day_of, narrowed, number_of
 from cedl_core.study.listing import ALL, DOUBTFUL, UNCERTAIN, Entry, ListId, also_members, listed
-from cedl_core.study.search import Hits
 
 _MOST_OPTIONS = 500
 _FEW_NUMBERS = _FEW_COLUMNS = 12

@@ -15,7 +15,7 @@ from scipy.sparse import csc_array, csr_array
 from cedl_core.clustering import Clustering
 from cedl_core.methods import Run
 from cedl_core.settings import Settings
-from cedl_core.study.storage.parts import Part, Parts, Record
+from cedl_core.study.storage.database import Part, Parts, Record
 
 VERSION = 1
 """Raise it when a cached class changes, or what the words or the encoder make of a text.
@@ -83,8 +83,8 @@ def _encoded(value: Any) -> Any:
         return value
     if kind is tuple:
         return value if set(map(type, value)) <= _PLAIN else list(map(_encoded, value))
-    if kind in (list, frozenset):
-        return {kind.__name__: _encoded(tuple(value if kind is list else sorted(value)))}
+    if kind is list:
+        return {"list": _encoded(tuple(value))}
     if isinstance(value, Mapping):
         return {"keys": _encoded(tuple(value)), "values": _encoded(tuple(value.values()))}
     is_small = kind.__eq__ is not object.__eq__ and field_names(kind)
@@ -118,8 +118,6 @@ def _decoded(node: Any, parts: Parts) -> Any:
             return dict(zip(_decoded(keys, parts), _decoded(values, parts), strict=True))
         case {"list": items}:
             return list(_decoded(items, parts))
-        case {"frozenset": items}:
-            return frozenset(_decoded(items, parts))
         case {"dense": array}:
             return array
         case {"sparse": layout, "arrays": arrays, "shape": shape}:

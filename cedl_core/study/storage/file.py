@@ -10,9 +10,18 @@ from cedl_core.runtime.atomic import written
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.model import Change, Study
 from cedl_core.study.runs import Contents
-from cedl_core.study.storage.database import Database, Head, damaged, explained, transaction
+from cedl_core.study.storage.database import (
+    Database,
+    Head,
+    Memo,
+    Part,
+    Parts,
+    Record,
+    damaged,
+    explained,
+    transaction,
+)
 from cedl_core.study.storage.migrations import from_format_1
-from cedl_core.study.storage.parts import Memo, Part, Parts, Record
 from cedl_core.study.storage.schema import StudyReader, study_record
 
 SUFFIX = ".cedl"

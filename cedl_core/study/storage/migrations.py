@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import Any
 
-from cedl_core.study.storage.parts import Parts, Record
+from cedl_core.study.storage.database import Parts, Record
 
 _EDIT_KINDS = {"MakeCluster": "make cluster", "AlsoIn": "also in", "SetAside": "set aside"}
 

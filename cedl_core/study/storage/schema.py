@@ -29,7 +29,7 @@ from cedl_core.study.edits.quotes import ChangeQuotes
 from cedl_core.study.edits.split import Refit, Split
 from cedl_core.study.runs import Checkpoint, Contents, StudyRun
 from cedl_core.study.storage import cache
-from cedl_core.study.storage.parts import Part, Parts, Record
+from cedl_core.study.storage.database import Part, Parts, Record
 from cedl_core.study.storage.rebuilding import RecordedRun
 
 _ROWS_A_BLOCK = 5000

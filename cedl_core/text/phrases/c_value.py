@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.arrays import Indices, Matrix
-from cedl_core.text.phrases.matching import LONGEST_PHRASE, Spans
+from cedl_core.text.phrases.variants import LONGEST_PHRASE, Spans
 
 
 def c_values(words: Matrix, frequencies: Matrix, inner: Indices, outer: Indices) -> Matrix:

@@ -15,8 +15,15 @@ from cedl_core.text import tags
 from cedl_core.text.features import Features
 from cedl_core.text.languages.lexicons import word_list
 from cedl_core.text.phrases.c_value import c_values, nestings
-from cedl_core.text.phrases.matching import LONGEST_PHRASE, PhrasePool, Spans, empty_pool, fitting
-from cedl_core.text.phrases.variants import Variants, learn_variants
+from cedl_core.text.phrases.variants import (
+    LONGEST_PHRASE,
+    PhrasePool,
+    Spans,
+    Variants,
+    empty_pool,
+    fitting,
+    learn_variants,
+)
 from cedl_core.text.tokens import Tokens, tokenise
 from cedl_core.text.vectoriser import Vectors
 

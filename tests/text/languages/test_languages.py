@@ -17,8 +17,7 @@ from cedl_core.settings import Settings
 from cedl_core.text.cleaning import clean
 from cedl_core.text.languages import LANGUAGES, Language, detect_language
 from cedl_core.text.phrases.candidates import screen_whole_phrases
-from cedl_core.text.phrases.matching import highlight
-from cedl_core.text.phrases.variants import Variants
+from cedl_core.text.phrases.variants import Variants, highlight
 from cedl_core.text.tokens import tokenise
 from tests.text.languages.corpora import SKETCHES
 

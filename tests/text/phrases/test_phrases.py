@@ -6,8 +6,7 @@ from cedl_core.text.boilerplate import find_boilerplate, ignore
 from cedl_core.text.cleaning import clean
 from cedl_core.text.languages import Language
 from cedl_core.text.phrases.candidates import screen_noun_phrases, screen_whole_phrases
-from cedl_core.text.phrases.matching import empty_pool, highlight
-from cedl_core.text.phrases.variants import Variants, learn_variants
+from cedl_core.text.phrases.variants import Variants, empty_pool, highlight, learn_variants
 from cedl_core.text.tokens import tokenise
 from cedl_core.text.vocabulary import learn_vocabulary
 from tests.planted import planted
