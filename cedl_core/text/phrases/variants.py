@@ -1,7 +1,5 @@
 """Gives all the variants of a phrase one key, and finds phrases in running text.
 
-Gives all the variants of a phrase one key.
-
 A key is the sum of the hashes of its words' base forms, so inflection, hyphens, word order and
 fillers ("cancer of the lung") cannot change it.
 """

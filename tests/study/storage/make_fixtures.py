@@ -16,7 +16,7 @@ from cedl_core import Corpus, Settings, methods
 from cedl_core import study as studies
 from cedl_core.study import Study, add_documents, refit, seeded, split
 from tests.planted import planted
-from tests.study.studies import cluster_about, corpus_of, words_only
+from tests.study.studies import cluster_about, corpus_of, new_study, words_only
 
 SAVED = Path(__file__).with_name("saved")
 LATER = ["Rye flour makes sourdough bread dough.", "Zebras graze."]
@@ -97,8 +97,22 @@ def shown(study):
     return json.loads(json.dumps([study.name, study.current.title, table, maps, runs]))
 
 
+def with_history():
+    """What format 1 could not hold."""
+    study = edited(new_study((10, 10, 10), 3))
+    study.leave_out_duplicates()
+    study.apply(studies.ChangeQuotes([2], "drop"))
+    study.bring_back_duplicates()
+    study.apply(split(study, cluster_about(study, "bread"), 2))
+    refit(study, [cluster_about(study, "football")])
+    study.rename("With history")
+    study.undo()
+    return study
+
+
 if __name__ == "__main__":
-    for build in (every_method, with_encoder, of_passages):
+    builds = {"1": (every_method, with_encoder, of_passages), "2": (with_history, of_passages)}
+    for build in builds[sys.argv[1]]:
         study, stem = build(), f"format_{sys.argv[1]}_{build.__name__}"
         (SAVED / f"{stem}.cedl.gz").write_bytes(gzip.compress(studies.study_bytes(study), mtime=0))
         record = json.dumps(shown(study)).encode()

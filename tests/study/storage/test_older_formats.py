@@ -71,3 +71,11 @@ def test_the_store_lists_an_old_study_and_upgrades_it_with_its_next_change(tmp_p
         assert connection.execute("PRAGMA user_version").fetchone() == (FORMAT,)
     monkeypatch.delattr("cedl_core.methods.cluster")
     assert "Newer" in store.open(id).clustering.labels.values()
+
+
+def test_format_2_keeps_its_undo_steps():
+    study = study_from_bytes(saved("format_2_with_history"), "")
+    assert study.next_redo.description == "Renamed the study to “With history”"
+    while study.undo():
+        assert_coherent(study.clustering)
+    assert (len(study.corpus), len(study.runs), study.current.edits) == (30, 1, ())
