@@ -47,9 +47,9 @@ def unseen_topic(corpus: Labelled, seed: int, words_only: bool) -> float:
     first, second = halves(corpus, seed)
     topic = np.random.default_rng(seed).choice(np.unique(second.topics))
     study = fitted(first.select(np.flatnonzero(first.topics != topic)), seed, words_only)
-    strangers = second.select(np.flatnonzero(second.topics == topic))
-    placed = assign(study, corpus_from_texts(strangers.texts))
-    return (len(placed.rows_marked(NEW)) + placed.doubtful.sum()) / len(strangers.texts)
+    unseen = second.select(np.flatnonzero(second.topics == topic))
+    placed = assign(study, corpus_from_texts(unseen.texts))
+    return (len(placed.rows_marked(NEW)) + placed.doubtful.sum()) / len(unseen.texts)
 
 
 def main() -> None:

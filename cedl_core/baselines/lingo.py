@@ -45,7 +45,7 @@ def latent_topics(words: csr_array, k: int, rotated: bool) -> Matrix:
 
 
 def _quartimax(loadings: Matrix) -> Matrix:
-    """The rotation that puts each row on as few axes as it can."""
+    """The rotation that puts each row on as few axes as it can. Of unit columns, it is varimax."""
     rotation = np.eye(loadings.shape[1], dtype=loadings.dtype)
     for _ in range(_ROTATIONS):
         turned = loadings @ rotation

@@ -1,7 +1,8 @@
 """Stage 4: from topic phrases to one label a cluster (Eq. 15–16).
 
-The paper preset follows the printed rule. The default hands the co-embedding's scores to the
-labelling kit, because Eq. 15 alone favours a narrow phrase near the cluster's centre.
+The paper preset follows the printed rule. The default hands the co-embedding's scores to
+`labelling/`, because Eq. 15 alone favours a narrow phrase near the cluster's centre. Both take
+Eq. 16 from `labelling/funnel.py`.
 """
 
 from dataclasses import replace

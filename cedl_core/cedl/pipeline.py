@@ -9,12 +9,12 @@ from cedl_core.assignment.placement import Placed, Rule, landmark_groups, place_
 from cedl_core.cedl.coembedding import CoEmbedding, EmbeddingStage, embedding_stage
 from cedl_core.cedl.hierarchy import Hierarchy
 from cedl_core.cedl.labels import choose_labels, closeness_scores
-from cedl_core.cedl.partition import seeding, small_topics
+from cedl_core.cedl.partition import Partition, seeding, small_topics
 from cedl_core.cedl.partition.cluster_count import FINE_COUNTS, finest_count, good_counts
 from cedl_core.cedl.partition.objective import SearchData
 from cedl_core.cedl.partition.search import fine_counts, overclustering
 from cedl_core.cedl.trace import CedlTrace
-from cedl_core.cedl.verification import Partition, verify
+from cedl_core.cedl.verification import verify
 from cedl_core.clustering import Clustering
 from cedl_core.kmeans import centroid_scores, k_means
 from cedl_core.labelling.clusters import distinctly_labelled, to_clusters
@@ -30,17 +30,17 @@ def cluster(prepared: Prepared) -> Clustering:
     k = max(settings.k or counts[0], len(settings.seeds))
 
     # Stage 1: documents and phrases in one space.
-    space, embedding = _embed(prepared, k)
+    embedded, view = _embed(prepared, k)
     # Stage 2: clusters of landmarks.
     asked = k, settings.seed, settings.seeds, prepared.restarts
-    stage = space.stage.then("Finding clusters", *asked)
-    found = stage.get(lambda: _partition(prepared, space.embedding, k))
+    stage = embedded.stage.then("Finding clusters", *asked)
+    found = stage.get(lambda: _partition(prepared, embedded.embedding, k))
     # Stages 3 and 4: each cluster's topic phrases, and its label.
     labelling = stage.then("Choosing labels", settings.a, settings.m_star)
-    funnels = labelling.get(lambda: _funnels(prepared, embedding, found.groups))
-    # Stage 5: verification. In the default preset, the classifier has refined the clusters instead.
+    funnels = labelling.get(lambda: _funnels(prepared, view, found.groups))
+    # Stage 5: verification. The default preset has refined and dissolved clusters in stage 2.
     if settings.as_published and not settings.seeds:
-        found, stage = verify(embedding, found.groups, funnels, label_data), labelling
+        found, stage = verify(view, found.groups, funnels, label_data), labelling
 
     placed = stage.then("Placing every document").get(lambda: _place(prepared, found))
     funnels = [funnels[origin] for origin in placed.origins]
@@ -48,28 +48,28 @@ def cluster(prepared: Prepared) -> Clustering:
     if settings.depth > 1:
         stage = labelling.then("Splitting clusters", settings.depth)
         subtopics = stage.get(lambda: _hierarchy(prepared).subtopics(placed, funnels))
-    nearest = _phrase_clusters(embedding, found.groups, placed.origins)
-    m, l = space.embedding.phrases.shape
+    nearest = _phrase_clusters(view, found.groups, placed.origins)
+    m, l = embedded.embedding.phrases.shape
     clustering = placed.clustering(
         to_clusters(funnels, label_data),
         subtopics=subtopics,
         # Whoever left k open expects no particular number of clusters.
         notes=notes + (found.notes if settings.k or settings.as_published else ()),
-        resolved={"k": k, **space.shares, "m": m, "l": l},
+        resolved={"k": k, **embedded.shares, "m": m, "l": l},
         other_ks=tuple(sorted(set(counts) - {k})),
-        trace=_trace(prepared, space, dict(enumerate(funnels)), nearest),
+        trace=_trace(prepared, embedded, dict(enumerate(funnels)), nearest),
     )
     return replace(clustering, model=None) if prepared.supplied.has_matrices else clustering
 
 
 def trace_of(prepared: Prepared, clustering: Clustering) -> CedlTrace:
     """Stages 1, 3 and 4 for clusters that are given, as those of a saved study are."""
-    space, embedding = _embed(prepared, len(clustering.clusters))
+    embedded, view = _embed(prepared, len(clustering.clusters))
     numbers, groups = landmark_groups(prepared.features, clustering)
     everything = np.arange(len(prepared.candidates))
-    funnels = choose_labels(embedding, groups, prepared.label_data, prepared.settings, everything)
-    nearest = numbers[_phrase_clusters(embedding, groups, np.arange(len(numbers)))]
-    return _trace(prepared, space, dict(zip(numbers.tolist(), funnels, strict=True)), nearest)
+    funnels = choose_labels(view, groups, prepared.label_data, prepared.settings, everything)
+    nearest = numbers[_phrase_clusters(view, groups, np.arange(len(numbers)))]
+    return _trace(prepared, embedded, dict(zip(numbers.tolist(), funnels, strict=True)), nearest)
 
 
 def _without_unmatched_seeds(prepared: Prepared) -> tuple[Prepared, tuple[str, ...]]:
@@ -81,14 +81,16 @@ def _without_unmatched_seeds(prepared: Prepared) -> tuple[Prepared, tuple[str, .
 
 def _embed(prepared: Prepared, k: int) -> tuple[EmbeddingStage, CoEmbedding]:
     """Stage 1, and the view of it that labels are chosen in."""
-    space = embedding_stage(prepared, k, max(fine_counts(k)[-1], finest_count(prepared)))
-    return space, _view(space, prepared.settings, overclustering(k).ample)
+    embedded = embedding_stage(prepared, k, max(fine_counts(k)[-1], finest_count(prepared)))
+    return embedded, _view(embedded, prepared.settings, overclustering(k).ample)
 
 
-def _view(space: EmbeddingStage, settings: Settings, dimensions: int | None = None) -> CoEmbedding:
+def _view(
+    embedded: EmbeddingStage, settings: Settings, dimensions: int | None = None
+) -> CoEmbedding:
     if settings.as_published:
-        return space.embedding
-    return space.embedding.on_sphere(settings.l or dimensions)
+        return embedded.embedding
+    return embedded.embedding.on_sphere(settings.l or dimensions)
 
 
 def _partition(prepared: Prepared, embedding: CoEmbedding, k: int) -> Partition:
@@ -139,7 +141,7 @@ def _phrase_clusters(embedding: CoEmbedding, groups: Indices, origins: Indices) 
 
 
 def _trace(
-    prepared: Prepared, space: EmbeddingStage, funnels: dict[int, Funnel], nearest: Indices
+    prepared: Prepared, embedded: EmbeddingStage, funnels: dict[int, Funnel], nearest: Indices
 ) -> CedlTrace:
-    eigenvalues = space.embedding.eigenvalues
-    return CedlTrace(prepared.candidates, space.sharpening, eigenvalues, funnels, nearest)
+    eigenvalues = embedded.embedding.eigenvalues
+    return CedlTrace(prepared.candidates, embedded.sharpening, eigenvalues, funnels, nearest)

@@ -12,7 +12,7 @@ _REGULARISATION = 0.05
 def fisher_boundaries(
     documents: Matrix, groups: Indices, regularisation: float = _REGULARISATION
 ) -> tuple[Matrix, Matrix]:
-    """W and b (Eq. 13), each cluster against the rest.
+    """W and b (the formulas that lead to Eq. 13), each cluster against the rest.
 
     The within-class scatter is singular once l nears n, so a share of its mean variance is added.
     It differs from the total scatter by a matrix of rank one, so one solve serves every cluster.

@@ -1,13 +1,16 @@
-"""Stage 5 as published: merge like labels, allow overlap, dissolve and reallocate."""
+"""Stage 5 as published: merge like labels, allow overlap, dissolve and reallocate.
+
+The default preset takes only `dissolve_small` from here, and `merge_like_labels` for subtopics.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, cosine, dissolved, membership, unit_rows
 from cedl_core.assignment.placement import Rule
 from cedl_core.cedl.coembedding import CoEmbedding
+from cedl_core.cedl.partition import Partition
 from cedl_core.kmeans import centroid_scores
 from cedl_core.labelling.data import LabelData
 from cedl_core.labelling.funnel import Funnel
@@ -16,16 +19,6 @@ from cedl_core.text.negation import are_negated
 _ALIKE = 0.9
 _FEWEST_ROWS = 3
 _DOUBTFUL_SHARE = 0.1
-
-
-@dataclass(frozen=True, eq=False)
-class Partition:
-    """A group for each landmark. Groups keep their numbers in stage 5, so some may be empty."""
-
-    groups: Indices
-    rule: Rule | None = None
-    """What decided the groups, unless the classifier did."""
-    notes: tuple[str, ...] = ()
 
 
 def verify(

@@ -11,6 +11,43 @@ from cedl_core.settings import DECLARATIONS, Declaration, Settings
 _PLACEHOLDERS = {int: "N", float: "X", str: "NAME", tuple: "FILE"}
 
 
+def build_parser() -> ArgumentParser:
+    parser = _Parser(
+        prog="cedl",
+        description="Turn documents into clusters with readable labels. "
+        "Without a command, open the dashboard.",
+        allow_abbrev=False,
+    )
+    _add_dashboard_options(parser)
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="[COMMAND]")
+
+    def command(name: str, help: str) -> ArgumentParser:
+        return commands.add_parser(name, help=help, description=help, allow_abbrev=False)
+
+    inspect = command("inspect", "Say what the files hold, without clustering them.")
+    _add_input(inspect)
+    inspect.add_argument("--json", action="store_true", help="Print one JSON object.")
+
+    cluster = command("cluster", "Cluster the files and write every row with its cluster.")
+    _add_input(cluster)
+    _add_output(cluster)
+    cluster.add_argument(
+        "--passages", action="store_true", help="Cut long documents into passages, a row each."
+    )
+    cluster.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Send the documents to this Dask scheduler's workers to be read, encoded and placed.",
+    )
+    add_setting_flags(cluster)
+
+    assign = command("assign", "Place new documents in the clusters of a saved study.")
+    assign.add_argument("study", type=path_of, metavar="STUDY", help="It is read, not changed.")
+    _add_input(assign)
+    _add_output(assign)
+    return parser
+
+
 def path_of(text: str) -> Path:
     """Windows shells leave ~ as it is."""
     return Path(text).expanduser()
@@ -88,43 +125,6 @@ def _entries(flag: str, path: Path) -> tuple[str, ...]:
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise CedlError(f"{message}. See `{self.prog} --help`.")
-
-
-def build_parser() -> ArgumentParser:
-    parser = _Parser(
-        prog="cedl",
-        description="Turn documents into clusters with readable labels. "
-        "Without a command, open the dashboard.",
-        allow_abbrev=False,
-    )
-    _add_dashboard_options(parser)
-    commands = parser.add_subparsers(dest="command", title="commands", metavar="[COMMAND]")
-
-    def command(name: str, help: str) -> ArgumentParser:
-        return commands.add_parser(name, help=help, description=help, allow_abbrev=False)
-
-    inspect = command("inspect", "Say what the files hold, without clustering them.")
-    _add_input(inspect)
-    inspect.add_argument("--json", action="store_true", help="Print one JSON object.")
-
-    cluster = command("cluster", "Cluster the files and write every row with its cluster.")
-    _add_input(cluster)
-    _add_output(cluster)
-    cluster.add_argument(
-        "--passages", action="store_true", help="Cut long documents into passages, a row each."
-    )
-    cluster.add_argument(
-        "--scheduler",
-        metavar="ADDRESS",
-        help="Send the documents to this Dask scheduler's workers to be read, encoded and placed.",
-    )
-    add_setting_flags(cluster)
-
-    assign = command("assign", "Place new documents in the clusters of a saved study.")
-    assign.add_argument("study", type=path_of, metavar="STUDY", help="It is read, not changed.")
-    _add_input(assign)
-    _add_output(assign)
-    return parser
 
 
 def _add_dashboard_options(parser: ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""The labelling kit, which every method and edit shares. `selection.label_clusters` is the way in.
+"""Labels, for every method and edit. `selection.label_clusters` is the way in.
 
 It scores the candidate phrases and narrows them down (`funnel`), chooses all the labels
 together (`selection`) and adds further phrases (`clusters`). `usage` spells and negates each as the

@@ -36,7 +36,7 @@ def place_under_labels(
 ) -> tuple[Placed, list[Cluster], tuple[str, ...]]:
     """The placement, its clusters, and notes on them. A landmark of group -1 is classified.
 
-    A group without a label is labelled by the kit.
+    A group without a label is labelled by `label_clusters`.
     """
     count = rule.scores.shape[1]
     if not settings.as_published:

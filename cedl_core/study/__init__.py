@@ -11,8 +11,9 @@ from cedl_core.corpus.passages import (
     is_passages,
 )
 from cedl_core.study.additions.growth import add_documents, as_added, assign
+from cedl_core.study.edits.base import Edit
 from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, EditedClustering
-from cedl_core.study.edits.of_clusters import Ban, Define, Edit, Merge, Rename
+from cedl_core.study.edits.of_clusters import Ban, Define, Merge, Rename
 from cedl_core.study.edits.of_rows import AlsoIn, MakeCluster, Move, SetAside
 from cedl_core.study.edits.quotes import ChangeQuotes
 from cedl_core.study.edits.split import Split

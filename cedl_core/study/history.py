@@ -7,14 +7,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from cedl_core.study.edits.of_clusters import Edit
+from cedl_core.study.edits.base import Edit
 from cedl_core.study.runs import Checkpoint, Contents, StudyRun
 
 Action = Edit | Checkpoint
 """Something that a user did. It has a `description`."""
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
+    """What undo or redo would cross next, and how to cross it."""
+
     action: Action | None
     take: Callable[[], Contents]
 
@@ -26,7 +28,7 @@ def recorded(before: Contents, after: Contents, description: str | None) -> Cont
     return replace(after, past=(*before.past, _checkpoint(description, before, after)), future=())
 
 
-def undo_step(now: Contents) -> Step:
+def undo_step(now: Contents) -> UndoStep:
     """Edits that were made after a checkpoint go first, in any run: crossing it would lose them."""
     current = now.find(now.current)
     counts = now.past[-1].edit_counts if now.past else {}
@@ -35,13 +37,13 @@ def undo_step(now: Contents) -> Step:
         if len(run.edits) > counts.get(run.id, 0):
             return _in_run(now, run, run.edits[-1], StudyRun.with_undo)
     if not now.past:
-        return Step(None, lambda: now)
+        return UndoStep(None, lambda: now)
     *earlier, last = now.past
     future = (_checkpoint(last.description, now, last.contents), *now.future)
-    return Step(last, lambda: replace(last.contents, past=tuple(earlier), future=future))
+    return UndoStep(last, lambda: replace(last.contents, past=tuple(earlier), future=future))
 
 
-def redo_step(now: Contents) -> Step:
+def redo_step(now: Contents) -> UndoStep:
     """A checkpoint is crossed again once the edits that were undone after it are back."""
     current = now.find(now.current)
     counts = now.future[0].edit_counts if now.future else {}
@@ -49,14 +51,16 @@ def redo_step(now: Contents) -> Step:
         if run.undone and (not now.future or len(run.edits) < counts.get(run.id, 0)):
             return _in_run(now, run, run.undone[0], StudyRun.with_redo)
     if not now.future:
-        return Step(None, lambda: now)
+        return UndoStep(None, lambda: now)
     first, *later = now.future
     past = (*now.past, _checkpoint(first.description, now, first.contents))
-    return Step(first, lambda: replace(first.contents, past=past, future=tuple(later)))
+    return UndoStep(first, lambda: replace(first.contents, past=past, future=tuple(later)))
 
 
-def _in_run(now: Contents, run: StudyRun, edit: Edit, step: Callable[[StudyRun], StudyRun]) -> Step:
-    return Step(edit, lambda: replace(now.holding(step(run)), current=run.id))
+def _in_run(
+    now: Contents, run: StudyRun, edit: Edit, step: Callable[[StudyRun], StudyRun]
+) -> UndoStep:
+    return UndoStep(edit, lambda: replace(now.holding(step(run)), current=run.id))
 
 
 def _checkpoint(description: str, left: Contents, reached: Contents) -> Checkpoint:

@@ -13,8 +13,8 @@ from cedl_core.corpus.duplicates import Repeats, find_repeats
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study import history
+from cedl_core.study.edits.base import Edit, one_line
 from cedl_core.study.edits.clustering import DUPLICATE, EditedClustering
-from cedl_core.study.edits.of_clusters import Edit, one_line
 from cedl_core.study.edits.of_rows import (
     BringBackDuplicates,
     LeaveOutDuplicates,
@@ -239,7 +239,7 @@ class Study:
         """Change the latest contents, and save them. With a description, it can be undone."""
         self._revise(lambda now: history.recorded(now, change(now), description))
 
-    def _step(self, find: Callable[[Contents], history.Step]) -> Action | None:
+    def _step(self, find: Callable[[Contents], history.UndoStep]) -> Action | None:
         taken: list[Action | None] = [None]
 
         def stepped(now: Contents) -> Contents:

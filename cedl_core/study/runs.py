@@ -12,8 +12,8 @@ from cedl_core.corpus import Corpus
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
+from cedl_core.study.edits.base import Edit, no_rows
 from cedl_core.study.edits.clustering import EditedClustering
-from cedl_core.study.edits.of_clusters import Edit, no_rows
 from cedl_core.study.edits.of_rows import DUPLICATE_EDITS
 from cedl_core.study.storage.rebuilding import RecordedRun
 

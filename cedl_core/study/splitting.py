@@ -16,8 +16,8 @@ from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Settings
+from cedl_core.study.edits.base import members, quoted
 from cedl_core.study.edits.clustering import EditedClustering
-from cedl_core.study.edits.of_clusters import members, quoted
 from cedl_core.study.edits.of_rows import checked_rows, counted
 from cedl_core.study.edits.split import Split, checksum, emptied, neighbours_of
 from cedl_core.study.model import Study

@@ -15,8 +15,8 @@ from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Seed, Settings
+from cedl_core.study.edits.base import members, one_line, quoted
 from cedl_core.study.edits.clustering import DUPLICATE, NEW, EditedClustering
-from cedl_core.study.edits.of_clusters import members, one_line, quoted
 from cedl_core.study.edits.of_rows import checked_rows, counted
 from cedl_core.study.edits.split import Refit
 from cedl_core.study.model import Study

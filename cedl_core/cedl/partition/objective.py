@@ -19,26 +19,6 @@ _CUT_TOPICS, _LARGEST, _EVENNESS, _EVENNESS_OF_MANY, _MANY = 0.63, 0.44, 0.059, 
 _USUAL_SILHOUETTE, _USUAL_LANDMARKS = 0.12, 800
 
 
-def refine(
-    ridge: KernelRidge, groups: Indices, rounds: int, fixed: Indices | None = None
-) -> Indices:
-    """Move each landmark to where the others would classify it. `fixed` landmarks stay."""
-    count = int(groups.max()) + 1
-    votes = ridge.votes(groups, count)
-    for _ in range(rounds):
-        wanted = ridge.held_out_scores(groups, votes).argmax(axis=1)
-        if fixed is not None:
-            wanted[fixed] = groups[fixed]
-        wanted = without_draining(groups, wanted)
-        movers = np.flatnonzero(wanted != groups)
-        if not len(movers):
-            break
-        votes += ridge.votes(wanted[movers], count, movers)
-        votes -= ridge.votes(groups[movers], count, movers)
-        groups = wanted
-    return groups
-
-
 @dataclass(frozen=True, eq=False)
 class SearchData:
     coordinates: Matrix
@@ -65,6 +45,26 @@ class SearchData:
     def fine(self, count: int, seed: int, starts: int = 3) -> Indices:
         groups = k_means(self.view(count), count, seed, starts)
         return refine(self.ridge, groups, _FINE_ROUNDS)
+
+
+def refine(
+    ridge: KernelRidge, groups: Indices, rounds: int, fixed: Indices | None = None
+) -> Indices:
+    """Move each landmark to where the others would classify it. `fixed` landmarks stay."""
+    count = int(groups.max()) + 1
+    votes = ridge.votes(groups, count)
+    for _ in range(rounds):
+        wanted = ridge.held_out_scores(groups, votes).argmax(axis=1)
+        if fixed is not None:
+            wanted[fixed] = groups[fixed]
+        wanted = without_draining(groups, wanted)
+        movers = np.flatnonzero(wanted != groups)
+        if not len(movers):
+            break
+        votes += ridge.votes(wanted[movers], count, movers)
+        votes -= ridge.votes(groups[movers], count, movers)
+        groups = wanted
+    return groups
 
 
 def separation(silhouette: float) -> float:

@@ -49,15 +49,6 @@ class Overclustering(NamedTuple):
     extreme: int
 
 
-def overclustering(k: int) -> Overclustering:
-    return Overclustering(*(int(factor * (k + 1)) + 1 for factor in _OVERCLUSTERING))
-
-
-def fine_counts(k: int) -> list[int]:
-    """The more clusters are wanted, the less a much finer cut is worth its time."""
-    return [k, *overclustering(k)[: 3 if k <= _FEW else 2 if k <= _MANY else 1]]
-
-
 def best_partition(data: SearchData, k: int, seed: int, restarts: bool = True) -> Indices:
     if k == 1 or len(data) < max(TINY, 3 * k):  # The co-embedding of so few says too little.
         return by_average_linkage(data, k)
@@ -97,6 +88,15 @@ def by_average_linkage(data: SearchData, k: int) -> Indices:
     different = np.count_nonzero(tree[:, 2]) + 1
     tree[:, 2] = np.arange(len(tree))  # Ties would make the cut stop short of k.
     return renumbered(fcluster(tree, min(k, different), "maxclust"))
+
+
+def overclustering(k: int) -> Overclustering:
+    return Overclustering(*(int(factor * (k + 1)) + 1 for factor in _OVERCLUSTERING))
+
+
+def fine_counts(k: int) -> list[int]:
+    """The more clusters are wanted, the less a much finer cut is worth its time."""
+    return [k, *overclustering(k)[: 3 if k <= _FEW else 2 if k <= _MANY else 1]]
 
 
 def _proposals(data: SearchData, k: int, seed: int) -> Iterator[Indices]:

@@ -31,6 +31,35 @@ _SAME_GROUP = 0.85
 """A cosine between the centred means of two groups of documents."""
 
 
+def seeded_partition(data: SearchData, anchors: Indices, k: int, seed: int) -> Indices:
+    """k clusters, in which each seed's anchors are together and apart from the other seeds'."""
+    all_seeded = anchors.max() + 1 == k
+    proposals = _from_anchors(data, anchors) if all_seeded else _proposals(data, anchors, k, seed)
+    return best_of(data, proposals, np.flatnonzero(anchors >= 0))
+
+
+def kept_to_themes(
+    groups: Indices, anchors: Indices, data: SearchData, seeds: Sequence[Seed]
+) -> Indices:
+    """Those who joined a phrase's anchors get a further cluster, unless they are on its theme.
+
+    Four complaints about a pilot may all be to one airline, whose other complaints then follow.
+    """
+    if groups.max() < len(seeds):  # The user has named every cluster.
+        return groups
+    freed, embeddings = groups.copy(), data.embeddings - data.embeddings.mean(axis=0)
+    for number, seed in enumerate(seeds):
+        own, joined = anchors == number, (groups == number) & (anchors < 0)
+        if seed.examples or joined.sum() < _NEAREST_TO_A_PHRASE:
+            continue
+        means = np.array([embeddings[each].mean(axis=0) for each in (joined, own)])
+        theirs, ours = unit_rows(means)
+        # The more of the cluster they would be, the more like the anchors they must be.
+        if theirs @ ours < _SAME_GROUP * (joined.sum() / (joined | own).sum()) ** 2:
+            freed[joined] = freed.max() + 1
+    return freed
+
+
 def on_theme(features: Features, phrase: str) -> Indices:
     """The landmarks that say the phrase or mean it. None, if the nearest are on something else."""
     landmarks, vectoriser = features.landmark_vectors, features.vectoriser
@@ -90,35 +119,6 @@ def _nearest(features: Features, wanted: Vectors, free: np.ndarray) -> Indices:
     near = near.mean(axis=1) * free
     best = np.argsort(-near, kind="stable")[:_NEAREST_TO_A_PHRASE]
     return best[near[best] > _LEAST_OF_NEAREST * max(near.max(), 0)]
-
-
-def seeded_partition(data: SearchData, anchors: Indices, k: int, seed: int) -> Indices:
-    """k clusters, in which each seed's anchors are together and apart from the other seeds'."""
-    all_seeded = anchors.max() + 1 == k
-    proposals = _from_anchors(data, anchors) if all_seeded else _proposals(data, anchors, k, seed)
-    return best_of(data, proposals, np.flatnonzero(anchors >= 0))
-
-
-def kept_to_themes(
-    groups: Indices, anchors: Indices, data: SearchData, seeds: Sequence[Seed]
-) -> Indices:
-    """Those who joined a phrase's anchors get a further cluster, unless they are on its theme.
-
-    Four complaints about a pilot may all be to one airline, whose other complaints then follow.
-    """
-    if groups.max() < len(seeds):  # The user has named every cluster.
-        return groups
-    freed, embeddings = groups.copy(), data.embeddings - data.embeddings.mean(axis=0)
-    for number, seed in enumerate(seeds):
-        own, joined = anchors == number, (groups == number) & (anchors < 0)
-        if seed.examples or joined.sum() < _NEAREST_TO_A_PHRASE:
-            continue
-        means = np.array([embeddings[each].mean(axis=0) for each in (joined, own)])
-        theirs, ours = unit_rows(means)
-        # The more of the cluster they would be, the more like the anchors they must be.
-        if theirs @ ours < _SAME_GROUP * (joined.sum() / (joined | own).sum()) ** 2:
-            freed[joined] = freed.max() + 1
-    return freed
 
 
 def _proposals(data: SearchData, anchors: Indices, k: int, seed: int) -> Iterator[Indices]:

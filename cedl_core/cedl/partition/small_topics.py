@@ -5,10 +5,11 @@ import numpy as np
 from cedl_core.arrays import Indices, dissolved, renumbered
 from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.assignment.placement import TINY
+from cedl_core.cedl.partition import Partition
 from cedl_core.cedl.partition.objective import SearchData
 from cedl_core.cedl.partition.search import best_partition
 from cedl_core.cedl.partition.seeding import claim_for_seeds
-from cedl_core.cedl.verification import Partition, dissolve_small, dissolved_note
+from cedl_core.cedl.verification import dissolve_small, dissolved_note
 from cedl_core.corpus.duplicates import originals_of
 from cedl_core.preparation import Prepared
 from cedl_core.text.features import Features
@@ -18,19 +19,6 @@ FINEST = 200
 _FEWEST_DOCUMENTS, _FEWEST_LANDMARKS = 30 * FINEST, 6 * FINEST
 _MOST_DOCUMENTS_COMPARED = 40_000
 _FEWEST_USERS, _GATHERED = 8, 0.5
-
-
-def repeated_texts(prepared: Prepared) -> Indices:
-    """The positions of the landmarks that are much repeated and like no other."""
-    features = prepared.features
-    if prepared.settings.as_published or len(features.landmarks) < TINY:
-        return np.zeros(0, np.int64)
-
-    def find() -> Indices:
-        many = much_repeated(features.vectors.words, features.documents.copies, features.landmarks)
-        return many[isolated(prepared.ridge.kernel)[many]] if len(many) else many
-
-    return prepared.stage.then("Finding repeated texts").get(find)
 
 
 def partition_with_small_topics(prepared: Prepared, data: SearchData, k: int) -> Partition:
@@ -47,6 +35,19 @@ def partition_with_small_topics(prepared: Prepared, data: SearchData, k: int) ->
         groups = with_marked_topics(features, data.ridge, groups, rows)
     kept = renumbered(dissolve_small(data.ridge.held_out_scores(groups), groups, rows))
     return Partition(kept, notes=dissolved_note(int(groups.max() - kept.max())))
+
+
+def repeated_texts(prepared: Prepared) -> Indices:
+    """The positions of the landmarks that are much repeated and like no other."""
+    features = prepared.features
+    if prepared.settings.as_published or len(features.landmarks) < TINY:
+        return np.zeros(0, np.int64)
+
+    def find() -> Indices:
+        many = much_repeated(features.vectors.words, features.documents.copies, features.landmarks)
+        return many[isolated(prepared.ridge.kernel)[many]] if len(many) else many
+
+    return prepared.stage.then("Finding repeated texts").get(find)
 
 
 def groups_of_copies(prepared: Prepared, groups: Indices) -> Indices:

@@ -19,8 +19,8 @@ from cedl_core.clustering import UNPLACED, Placement
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.duplicates import Repeats
 from cedl_core.runtime.progress import silent
+from cedl_core.study.edits.base import Edit
 from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, without
-from cedl_core.study.edits.of_clusters import Edit
 from cedl_core.study.edits.of_rows import AlsoIn, LeaveOutDuplicates, MakeCluster, Move, RowEdit
 from cedl_core.study.edits.split import Split
 from cedl_core.study.runs import StudyRun

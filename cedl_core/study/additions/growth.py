@@ -116,21 +116,6 @@ class _Growth:
         return features.covering(self.corpus.texts)
 
 
-def with_duplicates(study: Study, whole: Corpus) -> Study:
-    """From a study of `whole.without_duplicates()`, one of every row that leaves them out."""
-    entry, is_kept = study.current, whole.duplicates < 0
-    fit, documents, kept = entry.run.clustering, entry.run.features.documents, is_kept.nonzero()[0]
-    original = np.searchsorted(kept, np.where(is_kept, np.arange(len(whole)), whole.duplicates))
-    paths = {row: fit.subtopics[each] for row, each in enumerate(original) if each in fit.subtopics}
-    fit = replace(fit, **vars(fit.take(original)), subtopics=paths)
-    documents = replace(documents, rows=kept[documents.rows], of_row=documents.of_row[original])
-    features = replace(entry.run.features, documents=documents)
-    complete = Study(whole)
-    complete.add(Run(entry.run.settings, features, fit), entry.seconds)
-    complete.leave_out_duplicates()
-    return complete
-
-
 def with_text_like(corpus: Corpus, more: Corpus) -> Corpus:
     """`more` with the study's text columns. A guess could code another question's answers."""
     corpus = corpus.whole or corpus
@@ -182,3 +167,18 @@ def _occurrences(table: pd.DataFrame, texts: list[str]) -> pd.MultiIndex:
     cells = pd.concat([table, pd.Series(texts, table.index, "str")], axis=1)
     content = pd.util.hash_pandas_object(cells, index=False)
     return pd.MultiIndex.from_arrays([content, content.groupby(content).cumcount()])
+
+
+def with_duplicates(study: Study, whole: Corpus) -> Study:
+    """From a study of `whole.without_duplicates()`, one of every row that leaves them out."""
+    entry, is_kept = study.current, whole.duplicates < 0
+    fit, documents, kept = entry.run.clustering, entry.run.features.documents, is_kept.nonzero()[0]
+    original = np.searchsorted(kept, np.where(is_kept, np.arange(len(whole)), whole.duplicates))
+    paths = {row: fit.subtopics[each] for row, each in enumerate(original) if each in fit.subtopics}
+    fit = replace(fit, **vars(fit.take(original)), subtopics=paths)
+    documents = replace(documents, rows=kept[documents.rows], of_row=documents.of_row[original])
+    features = replace(entry.run.features, documents=documents)
+    complete = Study(whole)
+    complete.add(Run(entry.run.settings, features, fit), entry.seconds)
+    complete.leave_out_duplicates()
+    return complete

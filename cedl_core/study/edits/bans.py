@@ -84,7 +84,7 @@ class Bans:
 
 @lru_cache(maxsize=20_000)
 def _lemmas(text: str, language: str) -> str:
-    """With a space on each side of each, so that `in` finds whole words."""
+    """The text's lemmas, each between spaces, so that `in` finds whole words."""
     tokens = tokenise([clean(text.lower())], Language(language))
     words = [tokens.words[each] for each in tokens.ids.tolist()]
     parts = [part for word in words if word.tag != tags.BREAK for part in word.parts]

@@ -1,8 +1,7 @@
-"""What a user can do to a run. An edit holds all that is needed to do it again."""
+"""Edits of whole clusters and their wording: rename, define, merge and ban."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import Self
 
@@ -12,41 +11,8 @@ from cedl_core.arrays import Indices
 from cedl_core.clustering import Cluster
 from cedl_core.labelling.clusters import MOST_PHRASES
 from cedl_core.runtime.errors import CedlError
+from cedl_core.study.edits.base import Edit, members, one_line, quoted
 from cedl_core.study.edits.clustering import EditedClustering, besides
-
-
-def no_rows() -> Indices:
-    return np.zeros(0, int)
-
-
-@dataclass(frozen=True, eq=False)
-class Edit(ABC):
-    """`Study.apply` fills in `description`, and `rows` where the edit is about whole clusters."""
-
-    rows: Indices = field(default_factory=no_rows, kw_only=True, repr=False)
-    description: str = field(default="", kw_only=True)
-    later: int = field(default=0, kw_only=True, repr=False)
-    """How many of `rows`, at their end, were added to the study after the edit was made."""
-
-    @property
-    def chosen(self) -> Indices:
-        """The rows that were there when the edit was made."""
-        return self.rows[: len(self.rows) - self.later]
-
-    @abstractmethod
-    def recorded(self, before: EditedClustering) -> Self:
-        """Checked against the clustering, with its rows and its description."""
-
-    @abstractmethod
-    def changed(self, before: EditedClustering) -> EditedClustering:
-        """The result, which may still hold empty clusters and banned words."""
-
-    def applied(self, before: EditedClustering) -> EditedClustering:
-        return self.changed(before).tidied()
-
-    def joined_by(self, rows: Indices, like: Indices, scores: np.ndarray) -> Self:
-        """With rows added later, each treated like the one at a position in `self.rows`."""
-        return replace(self, rows=np.concatenate([self.rows, rows]), later=self.later + len(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,18 +108,6 @@ class Ban(Edit):
     def changed(self, before: EditedClustering) -> EditedClustering:
         phrases = (*before.bans.phrases, one_line(self.phrase))
         return replace(before, bans=replace(before.bans, phrases=phrases))
-
-
-def quoted(clustering: EditedClustering, number: int) -> str:
-    return f"“{clustering.cluster(number).label}”"
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def members(clustering: EditedClustering, numbers: Sequence[int]) -> Indices:
-    return np.flatnonzero(np.isin(clustering.assignments, numbers))
 
 
 def _in_turn(rankings: Sequence[Sequence[str]]) -> list[str]:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED, Cluster, Placement
 from cedl_core.runtime.errors import CedlError
+from cedl_core.study.edits.base import Edit, one_line, quoted
 from cedl_core.study.edits.clustering import (
     DUPLICATE,
     SET_ASIDE,
@@ -17,7 +18,6 @@ from cedl_core.study.edits.clustering import (
     at_rows,
     memberships,
 )
-from cedl_core.study.edits.of_clusters import Edit, one_line, quoted
 
 
 def checked_rows(rows: ArrayLike, count: int) -> Indices:

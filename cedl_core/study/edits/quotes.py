@@ -11,8 +11,8 @@ import regex
 from cedl_core.arrays import Indices
 from cedl_core.corpus.duplicates import find_repeats
 from cedl_core.runtime.errors import CedlError
+from cedl_core.study.edits.base import Edit
 from cedl_core.study.edits.clustering import EditedClustering
-from cedl_core.study.edits.of_clusters import Edit
 from cedl_core.study.edits.of_rows import checked_rows, counted
 from cedl_core.study.runs import Contents, StudyRun
 

@@ -11,8 +11,8 @@ from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED, Cluster, Placement
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
+from cedl_core.study.edits.base import Edit
 from cedl_core.study.edits.clustering import EditedClustering, at_rows, memberships
-from cedl_core.study.edits.of_clusters import Edit
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -16,7 +16,8 @@ from cedl_core.clustering import Cluster, Clustering, Placement
 from cedl_core.corpus import Corpus, Layout
 from cedl_core.methods import Run
 from cedl_core.settings import DECLARATIONS, Seed, Settings
-from cedl_core.study.edits.of_clusters import Ban, Define, Edit, Merge, Rename
+from cedl_core.study.edits.base import Edit
+from cedl_core.study.edits.of_clusters import Ban, Define, Merge, Rename
 from cedl_core.study.edits.of_rows import (
     AlsoIn,
     BringBackDuplicates,

@@ -22,7 +22,7 @@ from tests.planted import planted
 TEXTS = ["The bank raised its rates.", "Borrowing costs went up.", "A comet passed. " * 200]
 
 
-def test_like_meanings_are_near_and_a_vector_does_not_depend_on_its_company():
+def test_like_texts_are_near_and_a_vector_does_not_depend_on_its_company():
     vectors = load_encoder(None).separately(TEXTS)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.2
     assert np.array_equal(load_encoder(None).separately(TEXTS[::-1])[::-1], vectors)

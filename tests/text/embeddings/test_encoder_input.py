@@ -13,25 +13,25 @@ from tests.text.phrases.test_phrases import read
 LONG = " ".join(planted((2, 2, 2))[0]) + " The zebra did not escape." * 9
 
 
-def gists_of(texts):
+def inputs_of(texts):
     return encoder_inputs(
         read(texts), learn_vocabulary(read([*planted()[0], LONG, LONG + " Again."]))
     )
 
 
 def test_a_short_text_loses_only_its_punctuation_and_stays_a_question():
-    assert gists_of(["Hi, why has my card not come?"]) == ["Hi why has my card not come ?"]
+    assert inputs_of(["Hi, why has my card not come?"]) == ["Hi why has my card not come ?"]
 
 
 def test_a_long_text_keeps_its_telling_words_from_anywhere_with_their_negation():
-    words = gists_of([LONG])[0].split()
+    words = inputs_of([LONG])[0].split()
     assert len(words) == len(set(words)) <= 25
     assert words[-3:] == ["zebra", "not", "escape"]
     assert "the" not in words
 
 
-def test_a_gist_does_not_depend_on_its_company():
-    assert gists_of(["", "Bread.", LONG, LONG[:900]])[2] == gists_of([LONG])[0]
+def test_an_input_does_not_depend_on_its_company():
+    assert inputs_of(["", "Bread.", LONG, LONG[:900]])[2] == inputs_of([LONG])[0]
 
 
 def test_a_small_topic_gets_more_than_its_share_of_landmarks():
