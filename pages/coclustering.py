@@ -1,10 +1,12 @@
 """Which words go with which documents? Fitness curves and the checkerboard."""
 
+from functools import partial
+
 import streamlit as st
 
 from cedl_core.cocluster.trace import GeneticTrace
 from cedl_core.dashboard import coclustering
-from cedl_core.dashboard.runtime.connection import change_settings
+from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.widgets.page import begin_page, empty_state, heading, show_chart
 from cedl_core.figures.coclustering import validity_chart
 
@@ -23,10 +25,10 @@ if not isinstance(trace, GeneticTrace):
         "The genetic method groups documents and words together, by evolving the blocks that "
         "best predict one from the other. A named or edited run is kept beside it.",
     )
+    co_cluster = partial(current_session().change, method="genetic")
     with st.container(horizontal=True):
-        default, paper = ({"method": "genetic", "preset": each} for each in ("default", "paper"))
-        st.button("Co-cluster now", on_click=change_settings, kwargs=default, type="primary")
-        st.button("Run it as published", on_click=change_settings, kwargs=paper)
+        st.button("Co-cluster now", on_click=partial(co_cluster, preset="default"), type="primary")
+        st.button("Run it as published", on_click=partial(co_cluster, preset="paper"))
     st.stop()
 
 coclustering.show_headline(study, trace)

@@ -23,6 +23,6 @@ SECTIONS = {
 study = begin_page("Quality", "Is it any good, and which k?")
 
 section = view_state.choice(
-    st.segmented_control, "section", "Section", SECTIONS, label_visibility="collapsed"
+    st.segmented_control, "section", "Section", list(SECTIONS), label_visibility="collapsed"
 )
 SECTIONS[section](study)

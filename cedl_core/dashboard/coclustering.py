@@ -14,19 +14,12 @@ from cedl_core.cocluster.pipeline import cluster
 from cedl_core.cocluster.trace import GeneticTrace, block_summary, curve_notes, word_table
 from cedl_core.corpus import Corpus
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.connection import current_session, use_settings
+from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, Job
 from cedl_core.dashboard.widgets.documents import document_list
 from cedl_core.dashboard.widgets.page import md, show_chart
 from cedl_core.evaluation.measures import match_topics
-from cedl_core.figures.coclustering import (
-    MOST_PIXELS,
-    checkerboard,
-    confusion_chart,
-    curve_table,
-    diversity_chart,
-    fitness_chart,
-)
+from cedl_core.figures import coclustering as figures
 from cedl_core.figures.palette import ACCENT, SECOND
 from cedl_core.methods import Run
 from cedl_core.preparation import Supplied, prepare
@@ -59,7 +52,7 @@ def show_live() -> None:
             keep_best_so_far()
             st.rerun()
     # Streamlit's own charts take new points in place; a Plotly figure would blink at each redraw.
-    table, (left, right) = curve_table(curves), st.columns([3, 2], gap="medium")
+    table, (left, right) = figures.curve_table(curves), st.columns([3, 2], gap="medium")
     axis: dict[str, Any] = {"x_label": "Generation", "height": 320}
     left.line_chart(table[["Best", "Mean"]], y_label="Fitness", color=[ACCENT, SECOND], **axis)
     right.line_chart(table["Diversity"], y_label="Diversity", color=ACCENT, **axis)
@@ -105,25 +98,19 @@ def show_headline(study: Study, trace: GeneticTrace) -> None:
     known = "word" if direction == "documents" else "document"
     found, wanted = trace.count, study.current.run.clustering.resolved["k"]
     short = trace.stopped and found < wanted
-    figures = {
-        "Co-clusters": (
-            f"{found} of {wanted}" if short else f"{found}",
-            "Each is a group of documents with its own words.",
-        ),
-        f"τ_b of only {found}" if short else "τ_b": (
-            f"{trace.tau_b(direction):.3f}",
-            f"The share of wrong guesses about the {direction}' group that knowing a {known}'s "
-            "group saves (Eq. 5). It falls as k rises, so compare it only at one k.",
-        ),
-        "χ² kept": (
-            f"{trace.chi_squared_kept:.1%}",
-            "The blocks' χ² (Eq. 2) as a share of the whole table's (Eq. 1).",
-        ),
-        "Generations": (f"{trace.curves.generations:,}", "Over all of its searches."),
-    }
+    count = f"{found} of {wanted}" if short else f"{found}"
+    tau_title = f"τ_b of only {found}" if short else "τ_b"
+    tau_help = (
+        f"The share of wrong guesses about the {direction}' group that knowing a {known}'s "
+        "group saves (Eq. 5). It falls as k rises, so compare it only at one k."
+    )
+    chi_help = "The blocks' χ² (Eq. 2) as a share of the whole table's (Eq. 1)."
+    metric = partial(st.metric, width=150)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        for title, (value, meaning) in figures.items():
-            st.metric(title, value, help=meaning, width=150)
+        metric("Co-clusters", count, help="Each is a group of documents with its own words.")
+        metric(tau_title, f"{trace.tau_b(direction):.3f}", help=tau_help)
+        metric("χ² kept", f"{trace.chi_squared_kept:.1%}", help=chi_help)
+        metric("Generations", f"{trace.curves.generations:,}", help="Over all of its searches.")
         if trace.stopped:
             st.button("Run to the end", icon=":material/play_arrow:", on_click=run_to_the_end)
     for note in study.clustering.notes:
@@ -135,12 +122,12 @@ def show_checkerboard(study: Study, trace: GeneticTrace) -> None:
     before, after = st.columns([4, 5], gap="medium")
     with before:
         caption = "**Before.** A row is a document and a column a word; ink is use."
-        if max(rows, columns) > MOST_PIXELS:
+        if max(rows, columns) > figures.MOST_PIXELS:
             caption += " Neighbouring cells are pooled."
-        show_chart(checkerboard(trace), caption, key="table-before")
+        show_chart(figures.checkerboard(trace), caption, key="table-before")
     with after:
         caption = "**After.** The same table, reordered. A good co-cluster holds its rows' ink."
-        show_chart(checkerboard(trace, fitted_labels(study)), caption, key="table-after")
+        show_chart(figures.checkerboard(trace, fitted_labels(study)), caption, key="table-after")
     if rows < len(study.corpus):
         st.caption(
             f"The table holds {rows:,} of {len(study.corpus):,} documents: landmarks, with repeats "
@@ -165,9 +152,7 @@ def show_contents(study: Study, trace: GeneticTrace) -> None:
     }
     summary = block_summary(trace, words, labels, run.clustering.sizes)
     st.dataframe(summary, hide_index=True, column_config=columns)
-    number = view_state.choice(
-        st.selectbox, "cluster", "Look inside", labels, format_func=labels.__getitem__, width=420
-    )
+    number = view_state.choice(st.selectbox, "cluster", "Look inside", labels, width=420)
     left, right = st.columns([2, 3], gap="medium")
     left.markdown("**Its words**, the most overused here first")
     own = words[words["cluster"] == number]
@@ -187,7 +172,7 @@ def show_confusion(study: Study) -> None:
         f"Documents by cluster and by “{md(column)}”. Matched one to one, along the diagonal, "
         f"**{matching.accuracy:.1%}** of {matching.judged:,} are right."
     )
-    show_chart(confusion_chart(matching, study.clustering.labels), caption, key="confusion")
+    show_chart(figures.confusion_chart(matching, study.clustering.labels), caption, key="confusion")
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,10 +214,10 @@ def show_curves(found: list[Search], trace: GeneticTrace) -> None:
         if any(curves.search.any() for curves in runs.values()):
             caption += " The paper preset starts afresh for each co-cluster."
         caption = " ".join([caption, *curve_notes(trace, found[0].settings)])
-        show_chart(fitness_chart(runs, found[0].tau_b), caption, key="fitness")
+        show_chart(figures.fitness_chart(runs, found[0].tau_b), caption, key="fitness")
     with right:
         caption = "The share of genes that differ from the best candidate's. Near 0, all are alike."
-        show_chart(diversity_chart(runs), caption, key="diversity")
+        show_chart(figures.diversity_chart(runs), caption, key="diversity")
 
 
 def show_comparison(study: Study, found: list[Search]) -> None:
@@ -250,7 +235,7 @@ def show_comparison(study: Study, found: list[Search]) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for earlier in (each for each in found[1:] if not each.stopped):
             label = f"Back to run {earlier.number}"
-            st.button(label, on_click=use_settings, args=(earlier.settings,))
+            st.button(label, on_click=current_session().use, args=(earlier.settings,))
         st.button("Clear earlier runs", on_click=_forget, args=(study,), type="tertiary")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -53,22 +54,16 @@ def titles(study: Study) -> dict[int, str]:
 
 
 def choose_run(study: Study, name: str, label: str, default: StudyRun) -> StudyRun:
-    runs, names = {each.number: each for each in study.runs}, titles(study)
-    number = view_state.choice(
-        st.selectbox, name, label, runs, default.number, format_func=names.__getitem__, width=240
-    )
-    return runs[number]
+    number = view_state.choice(st.selectbox, name, label, titles(study), default.number, width=240)
+    return next(each for each in study.runs if each.number == number)
 
 
 def is_stale(entry: StudyRun, study: Study) -> bool:
     """A baseline, as it was added, that no longer reads the texts as the current run does."""
     settings = entry.run.settings
     untouched = entry.name == name_for(settings, settings.k) and not (entry.edits or entry.undone)
-    return (
-        untouched
-        and is_untuned(entry.run)
-        and bool(differences_from_baseline(entry.run, study.current.run))
-    )
+    is_baseline = untouched and is_untuned(entry.run)
+    return is_baseline and bool(differences_from_baseline(entry.run, study.current.run))
 
 
 def show_controls(study: Study) -> None:
@@ -174,14 +169,11 @@ def _timed(id: str, seconds: float, now: Contents) -> Contents:
 def show_measures(study: Study) -> None:
     runs, truth, names = study.runs, true_topics(study.corpus), titles(study)
     reference = runs[reference_run([each.run for each in runs])]
-    scores = computed(
-        "scorecards",
-        (study.revision, len(runs)),
-        lambda _: [
-            scorecard(reference.run.features, e.clustering.assignments, truth) for e in runs
-        ],
-        heavy=False,
-    )
+
+    def judge(_: Progress) -> list[dict[str, float]]:
+        return [scorecard(reference.run.features, e.clustering.assignments, truth) for e in runs]
+
+    scores = computed("scorecards", (study.revision, len(runs)), judge)
     if scores is None:
         return
     table = pd.DataFrame(
@@ -206,14 +198,7 @@ def show_measures(study: Study) -> None:
     ]
     table = sort_and_offer(table, study, "comparison")
     shown = table.style.apply(_best, subset=(comparable, list(scores[0])))
-    st.dataframe(
-        shown,
-        column_config=columns,
-        hide_index=True,
-        height="content",
-        placeholder="–",
-        key=_fresh("measures", study),
-    )
+    _show_table(shown, "measures", study, column_config=columns, placeholder="–")
     basis = f"Judged against “{md(study.corpus.truth_column)}”."
     if truth is None:
         basis = f"With no true topics, all are measured on the vectors of “{md(reference.title)}”, "
@@ -233,9 +218,9 @@ def _note(entry: StudyRun, study: Study) -> str:
     return "; ".join(notes)
 
 
-def _fresh(name: str, study: Study) -> str:
+def _show_table(table: Any, name: str, study: Study, height: Any = "content", **more: Any) -> None:
     """A table that keeps its key also keeps its columns' widths, and cuts longer text off."""
-    return f"{name}-{study.revision}"
+    st.dataframe(table, hide_index=True, height=height, key=f"{name}-{study.revision}", **more)
 
 
 def _best(values: pd.Series) -> list[str]:
@@ -248,25 +233,17 @@ def show_differences(study: Study) -> None:
         st.caption("These runs have the same settings.")
         return
     table = pd.DataFrame({"Run": list(titles(study).values()), **found})
-    st.dataframe(
-        table, hide_index=True, height="content", width="content", key=_fresh("settings", study)
-    )
+    _show_table(table, "settings", study, width="content")
     offer_csv(table, study, "settings")
 
 
 def show_labels(study: Study) -> None:
     runs = sorted(study.runs, key=lambda each: each.id != study.current.id)
+    names = [titles(study)[each.number] for each in runs]
     columns = aligned_labels(study.clustering, [each.clustering for each in runs])
-    table = pd.DataFrame(
-        {titles(study)[e.number]: own for e, own in zip(runs, columns, strict=True)}
-    )
-    st.dataframe(
-        table,
-        column_config=widths_to_fit(table),
-        hide_index=True,
-        height="content" if len(table) <= 25 else 640,
-        key=_fresh("labels", study),
-    )
+    table = pd.DataFrame(dict(zip(names, columns, strict=True)))
+    height = "content" if len(table) <= 25 else 640
+    _show_table(table, "labels", study, height, column_config=widths_to_fit(table))
     st.caption(
         "Labels, with their clusters' sizes. Beside each of the current run's clusters is its "
         "partner in every other run; clusters with no partner come last."

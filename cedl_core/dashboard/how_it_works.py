@@ -151,13 +151,6 @@ def show_note(note: Note) -> dict[str, Any]:
     return values
 
 
-def choices_of(values: dict[str, Any]) -> tuple[Choices, GeneticChoices]:
-    cedl, genetic = (
-        {name: values[name] for name in vars(each())} for each in (Choices, GeneticChoices)
-    )
-    return Choices(**cedl), GeneticChoices(**genetic)
-
-
 def edit_documents() -> str:
     text = view_state.text(
         st.text_area, _TEXTS, "Documents, one a line", _EXAMPLES, private=True, height="content"
@@ -255,19 +248,18 @@ def _work_out(walk: Walkthrough, work: Callable[[Walkthrough, int, int], Working
             view_state.choice(st.selectbox, f"lesson_{side.lower()}", side, names, usual, width=240)
             for side, usual in (("Row", "D1"), ("Column", "D3"))
         ]
-    working = work(walk, *map(names.index, pair))
-    for number, cosine in enumerate(working.cosines):
+    cosines, equation = work(walk, *map(names.index, pair))
+    for number, cosine in enumerate(cosines):
         st.markdown(f"Their rows of ${cosine.source}$")
-        terms = pd.concat([cosine.rows.T, cosine.products.rename("Product")], axis=1)
         left, right = st.columns([3, 2], vertical_alignment="center")
         with left:
-            show_chart(matrix_chart(terms), "", key=f"terms-{number}")
+            show_chart(matrix_chart(cosine.terms), "", key=f"terms-{number}")
         right.latex(cosine.equation)
         right.caption(
             "The sum of the products, over the two lengths. A length is the square root of the "
             "sum of the squares."
         )
-    st.latex(working.equation)
+    st.latex(equation)
 
 
 def _embedding(walk: Walkthrough) -> None:
@@ -371,9 +363,8 @@ def show_generation(generation: Generation) -> None:
     st.subheader("3. Mutation", anchor=False)
     names = _scored(children, generation.new_fitness)
     chart = chromosome_chart(generation, brood.children, names, generation.flipped)
-    caption = (
-        f"Orange bits flipped: {generation.flipped.sum()} in all. This is the next population."
-    )
+    flips = generation.flipped.sum()
+    caption = f"Orange bits flipped: {flips} in all. This is the next population."
     show_chart(chart, caption, key="mutation")
 
     st.subheader("So far", anchor=False)

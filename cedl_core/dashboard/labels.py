@@ -39,13 +39,9 @@ def choose_cluster(study: Study) -> int:
         if is_unchanged and (successor := clustering.home_of(chosen.rows)) is not None:
             chosen = chosen._replace(run=run, number=successor)
             view_state.put("cluster", successor)
-    number = view_state.choice(
-        st.selectbox,
-        "cluster",
-        "Cluster",
-        clustering.labels,
-        format_func=lambda n: f"{n} · {clustering.labels[n]} ({clustering.sizes[n]:,})",
-    )
+    sizes = clustering.sizes
+    titles = {n: f"{n} · {label} ({sizes[n]:,})" for n, label in clustering.labels.items()}
+    number = view_state.choice(st.selectbox, "cluster", "Cluster", titles)
     if not chosen or (chosen.run, chosen.number) != (run, number):
         chosen = _Chosen(study.id, run, number, np.flatnonzero(clustering.assignments == number))
     st.session_state[_CHOSEN] = chosen

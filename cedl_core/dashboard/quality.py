@@ -8,8 +8,8 @@ from math import isnan
 import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.connection import current_session, use_settings
-from cedl_core.dashboard.widgets.page import empty_state, md, show_chart
+from cedl_core.dashboard.runtime.connection import current_session
+from cedl_core.dashboard.widgets.page import clickable_chart, empty_state, md, show_chart
 from cedl_core.dashboard.widgets.progress import computed, on_request
 from cedl_core.dashboard.widgets.tables import measure_columns, sort_and_offer
 from cedl_core.evaluation import sweeps
@@ -24,14 +24,7 @@ from cedl_core.evaluation.scorecard import (
 from cedl_core.evaluation.separability import FOLDS, REPEATS, separability
 from cedl_core.evaluation.stability import ROUNDS, stability
 from cedl_core.evaluation.sweeps import GRIDS, Changes, Point
-from cedl_core.figures.evaluation import (
-    cohesion_bars,
-    purity_bars,
-    stability_bars,
-    sweep_heatmap,
-    sweep_lines,
-    time_lines,
-)
+from cedl_core.figures import evaluation as figures
 from cedl_core.methods import Run
 from cedl_core.settings import METHODS, method_name
 from cedl_core.study import Study
@@ -68,12 +61,8 @@ def _show_purity(study: Study) -> None:
     if column is None:
         return
     cells, rows = corpus.table[column], clustering.assignments
-    found = computed(
-        "purity",
-        (study.revision, column),
-        lambda _: (measures(cells, rows), confusion(cells, rows)),
-        heavy=False,
-    )
+    key = study.revision, column
+    found = computed("purity", key, lambda _: (measures(cells, rows), confusion(cells, rows)))
     if found is None:
         return
     scores, parts = found
@@ -81,17 +70,18 @@ def _show_purity(study: Study) -> None:
     caption = f"Each bar is a cluster, coloured by “{md(column)}”. A pure cluster has one colour."
     if scores.without_topic:
         caption += f" Rows where it is blank are left out: {scores.without_topic:,}."
-    show_chart(purity_bars(parts, clustering), caption, key="purity")
+    show_chart(figures.purity_bars(parts, clustering), caption, key="purity")
 
 
 def _choose_column(study: Study) -> str | None:
     corpus = study.corpus
-    choices = computed("columns", len(corpus), lambda _: choices_in(corpus), heavy=False)
+    choices = computed("columns", len(corpus), lambda _: choices_in(corpus))
     if choices is None:
         return None
     truth = [corpus.truth_column] if true_topics(corpus) is not None else []
     likely = [*truth, *choices.groups]
-    if not (options := list(dict.fromkeys([*likely, *choices.all]))):
+    options = {n: f"{n} (true topics)" if n in truth else n for n in [*likely, *choices.all]}
+    if not options:
         empty_state("No column to compare with", "Purity needs one, such as a category or a team.")
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -101,7 +91,6 @@ def _choose_column(study: Study) -> str | None:
             "Compare the clusters with",
             options,
             optional=not likely,
-            format_func=lambda name: f"{name} (true topics)" if name in truth else name,
             placeholder="Choose a column",
             width=320,
         )
@@ -118,19 +107,15 @@ def _choose_column(study: Study) -> str | None:
 def _show_cohesion(study: Study) -> None:
     features, clustering = study.current.run.features, study.clustering
     st.subheader("Cohesion", anchor=False)
-    found = computed(
-        "cohesion",
-        study.revision,
-        lambda _: internal_measures(features, clustering.assignments),
-        heavy=False,
-    )
+    rows = clustering.assignments
+    found = computed("cohesion", study.revision, lambda _: internal_measures(features, rows))
     if found is None:
         return
     _show_metrics({"silhouette": found.silhouette, "cohesion": found.cohesion})
     caption = "A long bar is a cluster of like documents. A short one is broad, or a mixture."
     if found.sizes.max() > MOST_ROWS_A_CLUSTER:
         caption += f" Measured on up to {MOST_ROWS_A_CLUSTER:,} documents of each."
-    show_chart(cohesion_bars(found, clustering), caption, key="cohesion")
+    show_chart(figures.cohesion_bars(found, clustering), caption, key="cohesion")
 
 
 def _show_metrics(scores: Mapping[str, float]) -> None:
@@ -158,16 +143,14 @@ def show_sweeps(study: Study) -> None:
     if points:
         with bar:
             measure = _choose_measure(points)
-        # A new key forgets the last click, so that the same point can be clicked again.
-        _show_chart(kind, points, measure, key=f"sweep-of-{kind}-{study.revision}")
+        _show_chart(kind, points, measure)
         _show_table(kind, points, study)
 
 
 def _choose_grid(run: Run) -> tuple[str, Sequence[Changes]]:
     kinds = ["k", *(kind for kind, grid in GRIDS.items() if sweeps.applies(grid, run.settings))]
-    kind = view_state.choice(
-        st.selectbox, "sweep", "Setting", kinds, format_func=_TITLES.__getitem__, width=220
-    )
+    titles = {kind: _TITLES[kind] for kind in kinds}
+    kind = view_state.choice(st.selectbox, "sweep", "Setting", titles, width=220)
     if kind != "k":
         return kind, GRIDS[kind]
     # The usual range follows k. The last one is kept, so that its sweep is found again.
@@ -181,38 +164,36 @@ def _choose_grid(run: Run) -> tuple[str, Sequence[Changes]]:
 
 
 def _choose_measure(points: Sequence[Point]) -> str:
-    names = [name for name in points[0].scores if name != "coverage"]
-    measure = view_state.choice(
-        st.selectbox, "measure", "Judge by", names, format_func=lambda n: MEASURES[n].title,
-        width=150,
-    )  # fmt: skip
+    titles = {name: MEASURES[name].title for name in points[0].scores if name != "coverage"}
+    measure = view_state.choice(st.selectbox, "measure", "Judge by", titles, width=150)
     if best := sweeps.best(points, measure):
         label = f"Use the best: {best.description}"
-        st.button(label, on_click=use_settings, args=(best.settings,), key="use-best")
+        st.button(label, on_click=current_session().use, args=(best.settings,), key="use-best")
     return measure
 
 
-def _show_chart(kind: str, points: Sequence[Point], measure: str, key: str) -> None:
+def _show_chart(kind: str, points: Sequence[Point], measure: str) -> None:
     if kind == "h":
-        figure = sweep_heatmap(points, measure)
+        figure = figures.sweep_heatmap(points, measure)
     else:
         drawn = (*_BY_K, measure) if kind == "k" else (measure,)
-        figure = sweep_lines(points, [each for each in points[0].scores if each in drawn])
+        figure = figures.sweep_lines(points, [each for each in points[0].scores if each in drawn])
 
-    def adopt() -> None:
-        for clicked in st.session_state[key].selection.points[:1]:
-            use_settings(points[clicked["customdata"]].settings)
+    def adopt(clicked: dict) -> None:
+        current_session().use(points[clicked["customdata"]].settings)
 
     caption = f"{_CAPTIONS[kind]} Click a point to use its settings."
-    show_chart(figure, caption, key, on_select=adopt, selection_mode="points")
+    clickable_chart(figure, caption, f"sweep-of-{kind}", adopt)
 
 
 def _show_table(kind: str, points: Sequence[Point], study: Study) -> None:
     table = sort_and_offer(sweeps.as_table(points), study, f"sweep of {kind}")
     listed, key = [points[place] for place in table.index], f"adopted-{kind}"
-    use = st.column_config.ButtonColumn(
-        "", key=key, on_click=lambda: use_settings(listed[st.session_state[key].row].settings)
-    )
+
+    def adopt() -> None:
+        current_session().use(listed[st.session_state[key].row].settings)
+
+    use = st.column_config.ButtonColumn("", key=key, on_click=adopt)
     shares = dict.fromkeys(("h1", "h2"), st.column_config.NumberColumn(format="percent"))
     labels = st.column_config.ListColumn(width=1000)
     shown = table.reset_index(drop=True).assign(Labels=[list(each.labels) for each in listed])
@@ -231,7 +212,7 @@ def show_stability(study: Study) -> None:
         "on two thirds of the documents that it was fitted on."
     )
     key = entry.id, hash(clustering.assignments.tobytes())
-    found = computed("stability", key, lambda progress: stability(entry.run, clustering, progress))
+    found = computed("stability", key, partial(stability, entry.run, clustering), heavy=True)
     if found is None:
         return
     (st.warning if found.has_structure is False else st.info)(found.summary)
@@ -239,7 +220,7 @@ def show_stability(study: Study) -> None:
         "How much of each cluster comes back. Right of both lines it is solid; left of both, it "
         "splits or is absorbed, so try another k or merge it."
     )
-    show_chart(stability_bars(found, clustering), caption, key="stability")
+    show_chart(figures.stability_bars(found, clustering), caption, key="stability")
 
 
 def show_separability(study: Study) -> None:
@@ -252,14 +233,12 @@ def show_separability(study: Study) -> None:
         f"and are tested by {FOLDS}-fold cross-validation, {REPEATS} times over."
     )
     key = text_settings(study.current.run.settings), study.corpus.truth_column, len(study.corpus)
-    found = computed("separability", key, lambda progress: separability(features, truth, progress))
+    found = computed("separability", key, partial(separability, features, truth), heavy=True)
     if found is None:
         return
+    classifiers = {"Fisher's discriminant (LFDA)": found.lfda, "Linear SVM": found.svm}
     with st.container(horizontal=True, gap="large"):
-        for title, each in (
-            ("Fisher's discriminant (LFDA)", found.lfda),
-            ("Linear SVM", found.svm),
-        ):
+        for title, each in classifiers.items():
             spread = f"± {each.deviation:.1%} between repeats"
             st.metric(title, f"{each.mean:.1%}", delta_description=spread, width="content")
         st.metric("Always the largest topic", f"{found.guessing:.1%}", width="content")
@@ -274,25 +253,15 @@ def show_separability(study: Study) -> None:
 def show_speed(study: Study) -> None:
     run, corpus = study.current.run, study.corpus
     st.markdown("How does the time grow? Each point is a whole run on a part of this corpus.")
-    with (bar := st.container(horizontal=True, vertical_alignment="bottom")):
-        chosen = view_state.choices(
-            st.pills,
-            "methods",
-            "Methods",
-            METHODS,
-            selection_mode="multi",
-            default=[run.settings.method],
-            format_func=method_name,
-        )
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    names = {method: method_name(method) for method in METHODS}
+    chosen = view_state.choices(
+        bar.pills, "methods", "Methods", names, [run.settings.method], selection_mode="multi"
+    )
     k = run.clustering.resolved["k"]
     contenders = [replace(run.settings, method=method, k=k) for method in chosen] or [run.settings]
-    found = on_request(
-        "timings",
-        (tuple(contenders), len(corpus)),
-        lambda progress: sweeps.timings(corpus.texts, contenders, progress),
-        bar,
-        "Measure",
-    )
+    work = partial(sweeps.timings, corpus.texts, contenders)
+    found = on_request("timings", (tuple(contenders), len(corpus)), work, bar, "Measure")
     if found is None:
         return
     captions = {
@@ -302,5 +271,5 @@ def show_speed(study: Study) -> None:
     }
     for column, (grown, caption) in zip(st.columns(2, gap="medium"), captions.items(), strict=True):
         with column:
-            show_chart(time_lines(found, grown), caption, key=f"time-by-{grown}")
+            show_chart(figures.time_lines(found, grown), caption, key=f"time-by-{grown}")
     st.caption("Other work on this computer lengthens the times.")

@@ -57,7 +57,7 @@ def show_heatmaps(run: Run, arrangement: Arrangement, every_step: bool) -> None:
         arrangement.groups.tobytes(),
     )
     work = partial(similarity_pictures, run, arrangement, current_session().cache)
-    pictures = computed("similarity", key, work, heavy=False)
+    pictures = computed("similarity", key, work)
     if pictures is None:
         return
     names = list(pictures) if every_step else ["S0", "S"]

@@ -1,18 +1,17 @@
 """The parts of the Trends page: the choice of a column, the grid and the chart."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
 from typing import TypeVar
 
 import streamlit as st
 
 from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
-from cedl_core.corpus.dates import ORDERS, may_be_dates, read_dates
+from cedl_core.corpus.dates import may_be_dates, read_dates
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.widgets.documents import document_list
-from cedl_core.dashboard.widgets.page import md, show_chart
+from cedl_core.dashboard.widgets.page import clickable_chart, md, show_chart
 from cedl_core.dashboard.widgets.tables import offer_csv
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.columns import Grouping, choices_in
@@ -26,7 +25,7 @@ Value = TypeVar("Value")
 
 _ORDERS = {"day first": "3 April", "month first": "March 4"}
 _SPLITS = {"": "No", **{mark: f"Between {name}" for mark, name in SEPARATORS.items()}}
-_CLUSTER, _GROUP, _CLICKS = "cell.cluster", "cell.group", "trends-clicks"
+_CLUSTER, _GROUP = "cell.cluster", "cell.group"
 
 
 def choose_groups(study: Study) -> tuple[Grouping, Groups] | None:
@@ -48,8 +47,8 @@ def _periods(corpus: Corpus, column: str) -> tuple[Grouping, Groups]:
     dates = _cached(corpus, ("dates", column, None), lambda: read_dates(cells))
     if dates.order_in_doubt:
         order = view_state.choice(
-            st.segmented_control, f"order.{column}", "Which day is 3/4/2020?", ORDERS,
-            optional=True, format_func=_ORDERS.__getitem__, clears=[f"period.{column}"],
+            st.segmented_control, f"order.{column}", "Which day is 3/4/2020?", _ORDERS,
+            optional=True, clears=[f"period.{column}"],
         )  # fmt: skip
         dates = _cached(corpus, ("dates", column, order), lambda: read_dates(cells, order))
     units, best = _cached(
@@ -66,9 +65,8 @@ def _periods(corpus: Corpus, column: str) -> tuple[Grouping, Groups]:
 def _values(corpus: Corpus, column: str) -> tuple[Grouping, Groups]:
     guess = _cached(corpus, ("separator", column), lambda: guess_separator(corpus.table[column]))
     mark = view_state.choice(
-        st.selectbox, f"split.{column}", "Several values a cell", _SPLITS, guess,
-        format_func=_SPLITS.__getitem__, width=190,
-    )  # fmt: skip
+        st.selectbox, f"split.{column}", "Several values a cell", _SPLITS, guess, width=190
+    )
     most = view_state.number(
         st.number_input, f"most.{column}", "Most groups", 2, 200, MOST_GROUPS, width=130,
         help="Rarer values are pooled.",
@@ -83,24 +81,20 @@ def _cached(corpus: Corpus, key: Hashable, compute: Callable[[], Value]) -> Valu
 
 
 def show_grid(study: Study, breakdown: Breakdown, measure: str) -> None:
-    # A new key after each click clears the selection, so that a cell can be clicked again.
-    key = f"trends-grid-{st.session_state.get(_CLICKS, 0)}"
-    show_chart(
+    def open_cell(cluster: int = 0, group: int = 0) -> None:
+        view_state.put(_CLUSTER, breakdown.clusters[cluster].number)
+        view_state.put(_GROUP, group)
+
+    clickable_chart(
         trend_grid(breakdown, measure),
         f"Click a cell to read its {breakdown.noun}s. {md(wording.MARKS_KEY)}",
-        key,
-        on_select=partial(_clicked, key, breakdown),
-        selection_mode="points",
+        "trends-grid",
+        lambda cell: open_cell(int(cell["y"]), int(grid_columns(breakdown)[int(cell["x"])])),
         config={"modeBarButtonsToRemove": ["select2d", "lasso2d"]},
         alt="A grid of clusters against groups",
     )
     with st.container(horizontal=True):
-        st.button(
-            f"List a cell’s {breakdown.noun}s",
-            "trends-list",
-            on_click=_open,
-            args=(breakdown, 0, 0),
-        )
+        st.button(f"List a cell’s {breakdown.noun}s", "trends-list", on_click=open_cell)
         cells = breakdown.cells().assign(base=wording.base_statement(breakdown))
         if breakdown.clustering is not study.clustering:  # Subtopics have no numbers elsewhere.
             del cells["cluster"]
@@ -109,17 +103,6 @@ def show_grid(study: Study, breakdown: Breakdown, measure: str) -> None:
         _show_cell(study, study.clustering, breakdown)
     else:
         _close()
-
-
-def _clicked(key: str, breakdown: Breakdown) -> None:
-    if points := st.session_state[key]["selection"]["points"]:
-        _open(breakdown, int(points[-1]["y"]), int(grid_columns(breakdown)[int(points[-1]["x"])]))
-
-
-def _open(breakdown: Breakdown, cluster: int, group: int) -> None:
-    view_state.put(_CLUSTER, breakdown.clusters[cluster].number)
-    view_state.put(_GROUP, group)
-    st.session_state[_CLICKS] = st.session_state.get(_CLICKS, 0) + 1
 
 
 def _close() -> None:
@@ -133,12 +116,8 @@ def _show_cell(study: Study, seen: Clustering, breakdown: Breakdown) -> None:
         st.rerun()
     labels, names = {each.number: each.label for each in breakdown.clusters}, breakdown.groups.names
     left, right = st.columns(2)
-    number = view_state.choice(
-        left.selectbox, _CLUSTER, "Cluster", labels, format_func=labels.__getitem__
-    )
-    group = view_state.choice(
-        right.selectbox, _GROUP, "Group", range(len(names)), format_func=names.__getitem__
-    )
+    number = view_state.choice(left.selectbox, _CLUSTER, "Cluster", labels)
+    group = view_state.choice(right.selectbox, _GROUP, "Group", dict(enumerate(names)))
     cluster = list(labels).index(number)
     st.markdown(md(wording.cell_statement(breakdown, cluster, group)))
     document_list(study, breakdown.rows_in(cluster, group), "trends")
@@ -152,7 +131,6 @@ def show_trend_chart(breakdown: Breakdown, measure: str) -> None:
         "clusters",
         "Clusters to draw",
         labels,
-        format_func=labels.__getitem__,
         placeholder=largest if len(labels) > MOST_LINES else "All clusters",
         label_visibility="collapsed",
     )

@@ -13,13 +13,7 @@ from cedl_core.cocluster.evolution import Curves
 from cedl_core.cocluster.trace import GeneticTrace
 from cedl_core.evaluation.measures import Matching
 from cedl_core.figures.layout import height_for, labelled_grid, plain, score_range, styled, wrapped
-from cedl_core.figures.palette import (
-    ACCENT,
-    CLEAR,
-    MUTED,
-    cluster_colour,
-    translucent,
-)
+from cedl_core.figures.palette import ACCENT, CLEAR, MUTED, cluster_colour, translucent
 
 MOST_PIXELS = 130
 _DARKEST = 92
@@ -48,9 +42,8 @@ def checkerboard(trace: GeneticTrace, labels: Mapping[int, str] | None = None) -
     pixels = np.dstack([colours[shown], 255 * ink]).astype(np.uint8)
     dx, dy = width / pixels.shape[1], height / pixels.shape[0]
     source = image_array_to_data_uri(pixels)
-    figure = go.Figure(
-        go.Image(source=source, x0=dx / 2, y0=dy / 2, dx=dx, dy=dy, hoverinfo="skip")
-    )
+    figure = go.Figure()
+    figure.add_image(source=source, x0=dx / 2, y0=dy / 2, dx=dx, dy=dy, hoverinfo="skip")
     bare = {"showgrid": False, "zeroline": False, "tickvals": [], "ticks": ""}
     figure.update_xaxes(title=f"{width:,} words", range=[0, width], **bare)
     figure.update_yaxes(title=f"{height:,} documents", range=[height, 0], scaleanchor=False, **bare)
@@ -101,11 +94,9 @@ def fitness_chart(runs: Mapping[str, Curves], result: float | None = None) -> go
     """The first run is drawn boldest. `result` is the τ_b of the co-clusters that it gave."""
     figure = go.Figure()
     for place, (name, curves) in enumerate(runs.items()):
-        figure.add_trace(_line(curves, curves.best, name, place, "best"))
         mean = _line(curves, curves.mean, name, place, "mean")
-        figure.add_trace(
-            mean.update(mode="lines", line_dash="dot", line_width=1.5, showlegend=False)
-        )
+        mean.update(mode="lines", line_dash="dot", line_width=1.5, showlegend=False)
+        figure.add_traces([_line(curves, curves.best, name, place, "best"), mean])
     drawn = [score for line in figure.data for score in line.y]
     if result is not None:
         figure.add_hline(

@@ -79,16 +79,10 @@ def mix_bars(mix: pd.DataFrame, names: pd.Series, labels: Mapping[int, str]) -> 
         if shares.any()
     ]
     titles = [wrapped(name, 30, 2) for name in names[mix.index]]
-    return styled(
-        go.Figure(bars),
-        height_for(len(mix), 28),
-        barmode="stack",
-        showlegend=False,
-        uniformtext={"minsize": 10, "mode": "hide"},
-        margin={"t": 4},
-        xaxis={"range": [0, 1], "tickformat": ".0%", "fixedrange": True},
-        yaxis={"tickvals": places, "ticktext": titles, "autorange": "reversed", "fixedrange": True},
-    )
+    figure = go.Figure(bars).update_xaxes(range=[0, 1], tickformat=".0%", fixedrange=True)
+    figure.update_yaxes(tickvals=places, ticktext=titles, autorange="reversed", fixedrange=True)
+    figure.update_layout(barmode="stack", uniformtext={"minsize": 10, "mode": "hide"})
+    return styled(figure, height_for(len(mix), 28), showlegend=False, margin_t=4)
 
 
 def _bar_text(number: int, label: str, share: float) -> str:

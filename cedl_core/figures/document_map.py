@@ -145,8 +145,6 @@ def document_map(points: Points, clustering: Clustering, view: MapView | None = 
     if view.ringed is not None:
         ring: dict = {"symbol": "circle-open", "size": 20, "line": {"width": 3}, "opacity": 1}
         dots.append(_dots(points, np.array([view.ringed]), "Open below", color=_RING, **ring))
-    font = 13 if len(clustering.clusters) <= _FEW_LABELS else 11
-    tags = _tags(points, rows, focused, clustering, view, font)
     axis = {"visible": False, "range": [-_EDGE, 1 + _EDGE]}
     return styled(
         go.Figure([each for each in dots if len(each["x"])]),
@@ -155,7 +153,7 @@ def document_map(points: Points, clustering: Clustering, view: MapView | None = 
         yaxis=axis,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         legend={"y": 0, "yanchor": "top", "itemsizing": "constant"},
-        annotations=[_annotation(tag, view.frame, font) for tag in tags],
+        annotations=_labels(points, rows, focused, clustering, view),
         showlegend=view.colour_by is not None,
         dragmode="pan",
         hovermode="closest",
@@ -210,14 +208,10 @@ def _dots(
     }  # fmt: skip
 
 
-def _tags(
-    points: Points,
-    rows: Indices,
-    focused: Indices,
-    clustering: Clustering,
-    view: MapView,
-    font: int,
-) -> list[Tag]:
+def _labels(
+    points: Points, rows: Indices, focused: Indices, clustering: Clustering, view: MapView
+) -> list[dict]:
+    font = 13 if len(clustering.clusters) <= _FEW_LABELS else 11
     drawn, numbers = points[rows], clustering.assignments[rows]
     present = np.unique(numbers[numbers != UNPLACED]).tolist()
     hits = Counter(clustering.assignments[focused].tolist())
@@ -230,7 +224,8 @@ def _tags(
     ]
     groups = [rows] if view.focus is None else [rows, focused]
     avoided = np.concatenate([each[:: len(each) // _FEW_DOTS + 1] for each in groups])
-    return place_labels(wanted, view.frame, font, (points[avoided] + _EDGE) * scale)
+    tags = place_labels(wanted, view.frame, font, (points[avoided] + _EDGE) * scale)
+    return [_annotation(tag, view.frame, font) for tag in tags]
 
 
 def _annotation(tag: Tag, frame: tuple[int, int], font: int) -> dict:

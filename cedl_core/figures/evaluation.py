@@ -3,7 +3,7 @@
 In a sweep, a point's `customdata` is its position, so that a click can adopt its settings.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -33,20 +33,18 @@ def purity_bars(found: Confusion, clustering: Clustering) -> go.Figure:
     bars = [found.parts[number] for number in numbers]
     sizes = [sum(part.count for part in bar) for bar in bars]
     parts = [(row, part) for row, bar in enumerate(bars) for part in bar]
-    figure = go.Figure(
-        go.Bar(
-            orientation="h",
-            y=[row for row, _ in parts],
-            x=[part.count for _, part in parts],
-            base=[end for bar in bars for end in np.cumsum([0, *(p.count for p in bar[:-1])])],
-            marker={"color": [cluster_colour(part.topic) for _, part in parts], "line": _DIVIDER},
-            hovertext=[
-                f"{wrapped(part.name, 60, 3)}<br>{part.count:,} of {sizes[row]:,} documents"
-                for row, part in parts
-            ],
-            hoverinfo="text",
-            showlegend=False,
-        )
+    figure = go.Figure().add_bar(
+        orientation="h",
+        y=[row for row, _ in parts],
+        x=[part.count for _, part in parts],
+        base=[end for bar in bars for end in np.cumsum([0, *(p.count for p in bar[:-1])])],
+        marker={"color": [cluster_colour(part.topic) for _, part in parts], "line": _DIVIDER},
+        hovertext=[
+            f"{wrapped(part.name, 60, 3)}<br>{part.count:,} of {sizes[row]:,} documents"
+            for row, part in parts
+        ],
+        hoverinfo="text",
+        showlegend=False,
     )
     for topic, name in enumerate(found.topics if len(found.topics) <= _MOST_IN_LEGEND else ()):
         key = {"color": cluster_colour(topic), "symbol": "square", "size": 12}
@@ -55,58 +53,50 @@ def purity_bars(found: Confusion, clustering: Clustering) -> go.Figure:
         f"{bar[0].count / size:.0%} · {_short(bar[0].name)}"
         for bar, size in zip(bars, sizes, strict=True)
     ]
-    _frame(figure, numbers, clustering.labels, notes, "Documents", extra=50)
+    _frame(figure, numbers, clustering, notes, "Documents")
+    figure.layout.height += 50  # For the legend.
     return figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
 
 
 def cohesion_bars(internal: Internal, clustering: Clustering) -> go.Figure:
-    order = np.argsort(-internal.cohesions, kind="stable")
-    numbers = internal.clusters[order].tolist()
-    notes = [
-        f"{internal.cohesions[each]:.2f} · silhouette {internal.silhouettes[each]:.2f}"
-        for each in order
-    ]
-    figure = _bars(numbers, internal.cohesions[order].tolist(), clustering)
-    return _frame(figure, numbers, clustering.labels, notes, "Cohesion")
+    numbers = internal.clusters.tolist()
+    scores = zip(numbers, internal.cohesions, internal.silhouettes, strict=True)
+    notes = {n: f"{own:.2f} · silhouette {apart:.2f}" for n, own, apart in scores}
+    cohesions = dict(zip(numbers, internal.cohesions.tolist(), strict=True))
+    return _bars(cohesions, notes.__getitem__, clustering, "Cohesion")
 
 
 def stability_bars(stability: Stability, clustering: Clustering) -> go.Figure:
     overlaps = {number: float(np.nan_to_num(each)) for number, each in stability.overlaps.items()}
-    numbers = sorted(overlaps, key=lambda number: -overlaps[number])
-    figure = _bars(numbers, [overlaps[number] for number in numbers], clustering)
+    figure = _bars(overlaps, stability.verdict, clustering, "Overlap with its best match")
     for bound in (DISSOLVES_BELOW, SOLID_FROM):
         figure.add_vline(bound, line={"color": MUTED, "dash": "dot", "width": 1})
-    notes = [stability.verdict(number) for number in numbers]
-    _frame(figure, numbers, clustering.labels, notes, "Overlap with its best match")
     return figure.update_xaxes(range=[0, 1], tickformat=".0%", dtick=0.25)
 
 
-def _bars(numbers: Sequence[int], values: Sequence[float], clustering: Clustering) -> go.Figure:
+def _bars(
+    values: dict[int, float], note: Callable[[int], str], clustering: Clustering, axis: str
+) -> go.Figure:
+    """A bar a cluster, the longest first."""
+    numbers = sorted(values, key=lambda n: -np.nan_to_num(values[n], nan=-np.inf))
     hover = [f"{plain(clustering.labels[n])}<br>{clustering.sizes[n]:,} documents" for n in numbers]
-    colours = list(map(cluster_colour, numbers))
-    return go.Figure(
-        go.Bar(
-            orientation="h",
-            y=list(range(len(numbers))),
-            x=values,
-            marker_color=colours,
-            hovertext=hover,
-            hovertemplate="%{hovertext}<br>%{x:.2f}<extra></extra>",
-            showlegend=False,
-        )
+    figure = go.Figure().add_bar(
+        orientation="h",
+        y=list(range(len(numbers))),
+        x=[values[number] for number in numbers],
+        marker_color=list(map(cluster_colour, numbers)),
+        hovertext=hover,
+        hovertemplate="%{hovertext}<br>%{x:.2f}<extra></extra>",
+        showlegend=False,
     )
+    return _frame(figure, numbers, clustering, list(map(note, numbers)), axis)
 
 
 def _frame(
-    figure: go.Figure,
-    numbers: Sequence[int],
-    labels: Mapping[int, str],
-    notes: Sequence[str],
-    axis: str,
-    extra: int = 0,
+    figure: go.Figure, numbers: list[int], clustering: Clustering, notes: list[str], axis: str
 ) -> go.Figure:
     """Labels down the left and notes down the right, where no bar can run into them."""
-    names = [wrapped(labels.get(number, NOT_PLACED), _LABEL_WIDTH, 2) for number in numbers]
+    names = [wrapped(clustering.labels.get(n, NOT_PLACED), _LABEL_WIDTH, 2) for n in numbers]
     rows: dict[str, Any] = {
         "tickvals": list(range(len(numbers))),
         "range": [len(numbers) - 0.5, -0.5],
@@ -118,7 +108,7 @@ def _frame(
     figure.add_scatter(x=[None], y=[None], yaxis="y2", showlegend=False)
     return styled(
         figure,
-        height_for(len(numbers), _ROW_HEIGHT) + extra,
+        height_for(len(numbers), _ROW_HEIGHT),
         barmode="overlay",
         bargap=0.3,
         xaxis={"title": axis, "fixedrange": True, "showgrid": True},
@@ -147,17 +137,12 @@ def sweep_lines(points: Sequence[Point], measures: Sequence[str]) -> go.Figure:
                 hovertemplate=f"{name} = %{{x}}<br>{title}: %{{y:.3f}}<extra></extra>",
             )
     ticks = sorted({value for point in points for value in point.changes.values()})
-    axis = {"title": DECLARATIONS[names[0]].title if len(names) == 1 else "Weight"}
-    return styled(
-        figure,
-        showlegend=True,
-        xaxis=axis | {"tickvals": ticks, "type": "linear" if ticks[0] == 0 else "log"},
-        yaxis={
-            "title": MEASURES[measures[0]].title if len(measures) == 1 else None,
-            "range": score_range(point.scores[each] for point in points for each in measures),
-        },
-        dragmode=False,
-    )
+    across = DECLARATIONS[names[0]].title if len(names) == 1 else "Weight"
+    up = MEASURES[measures[0]].title if len(measures) == 1 else None
+    scores = [point.scores[each] for point in points for each in measures]
+    figure.update_xaxes(title=across, tickvals=ticks, type="linear" if ticks[0] == 0 else "log")
+    figure.update_yaxes(title=up, range=score_range(scores))
+    return styled(figure, showlegend=True, dragmode=False)
 
 
 def sweep_heatmap(points: Sequence[Point], measure: str) -> go.Figure:
@@ -194,12 +179,9 @@ def time_lines(timings: Sequence[Timing], grown: str) -> go.Figure:
             y=[each.seconds for each in own],
             hovertemplate=f"%{{x:,}} {grown}<br>%{{y:.2f}} s",
         )
-    return styled(
-        figure,
-        showlegend=True,
-        xaxis={"title": _AXES[grown], "rangemode": "tozero"},
-        yaxis={"title": "Seconds", "rangemode": "tozero"},
-    )
+    figure.update_xaxes(title=_AXES[grown], rangemode="tozero")
+    figure.update_yaxes(title="Seconds", rangemode="tozero")
+    return styled(figure, showlegend=True)
 
 
 def _add_line(figure: go.Figure, name: str, **data: object) -> None:
@@ -218,28 +200,23 @@ def sankey(flows: Flows, before: Clustering, after: Clustering) -> go.Figure:
     numbers = [*flows.sources, *flows.targets]
     labels = [before.labels.get(number, NOT_PLACED) for number in flows.sources]
     labels += [after.labels.get(number, NOT_PLACED) for number in flows.targets]
-    figure = go.Figure(
-        go.Sankey(
-            valueformat=",d",
-            textfont={"shadow": "none", "size": 13},
-            node={
-                "label": list(map(plain, labels)),
-                "color": list(map(cluster_colour, numbers)),
-                "customdata": [*counts.sum(axis=1), *counts.sum(axis=0)],
-                "hovertemplate": "%{label}<br>%{customdata:,} documents<extra></extra>",
-                "line_width": 0,
-                "pad": 16,
-                "thickness": 14,
-            },
-            link={
-                "source": rows,
-                "target": columns + len(flows.sources),
-                "value": counts[rows, columns],
-                "color": [translucent(cluster_colour(flows.sources[row]), 0.3) for row in rows],
-                "hovertemplate": "%{source.label} → %{target.label}<br>%{value} documents"
-                "<extra></extra>",
-            },
-        )
-    )
+    nodes = {
+        "label": list(map(plain, labels)),
+        "color": list(map(cluster_colour, numbers)),
+        "customdata": [*counts.sum(axis=1), *counts.sum(axis=0)],
+        "hovertemplate": "%{label}<br>%{customdata:,} documents<extra></extra>",
+        "line_width": 0,
+        "pad": 16,
+        "thickness": 14,
+    }
+    bands = {
+        "source": rows,
+        "target": columns + len(flows.sources),
+        "value": counts[rows, columns],
+        "color": [translucent(cluster_colour(flows.sources[row]), 0.3) for row in rows],
+        "hovertemplate": "%{source.label} → %{target.label}<br>%{value} documents<extra></extra>",
+    }
+    font = {"shadow": "none", "size": 13}
+    figure = go.Figure().add_sankey(node=nodes, link=bands, valueformat=",d", textfont=font)
     height = max(360, height_for(max(counts.shape), 32))
     return styled(figure, height, margin={"t": 12, "b": 20})

@@ -11,6 +11,7 @@ from cedl_core.figures.palette import MUTED, translucent
 from cedl_core.labelling.funnel import Funnel, rank
 
 _WEIGHTS = (0.0, 0.5, 1.0, 2.0, 5.0)
+_RANKS = 6
 
 
 def funnel_chart(funnel: Funnel, colour: str) -> go.Figure:
@@ -90,15 +91,13 @@ def contenders(funnel: Funnel, most: int) -> list[int]:
     return list(dict.fromkeys(map(int, furthest_first)))[:most]
 
 
-def ranking_by_weight(
-    funnel: Funnel, texts: Sequence[str], a: float, most: int = 6
-) -> pd.DataFrame:
+def ranking_by_weight(funnel: Funnel, texts: Sequence[str], a: float) -> pd.DataFrame:
     """The best topic phrases by Eq. 16, with a column for each of several values of a."""
     columns = {}
     for weight in sorted({*_WEIGHTS, a}):
         _, ranked = rank(funnel.closeness, funnel.confidence, funnel.topic, weight)
         title = f"a = {weight:g}" + (" (now)" if weight == a else "")
-        columns[title] = [funnel.text(phrase, texts) for phrase in ranked[:most]]
+        columns[title] = [funnel.text(phrase, texts) for phrase in ranked[:_RANKS]]
     return pd.DataFrame(columns)
 
 

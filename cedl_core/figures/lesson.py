@@ -25,7 +25,7 @@ def matrix_chart(matrix: pd.DataFrame, split: int | None = None) -> go.Figure:
     reach = 1.25 * (np.abs(values).max(initial=0) or 1)
     decimals = 2 if len(matrix.columns) > _ROOMY else 3
     numbers = [[_short(value, decimals) for value in row] for row in values]
-    figure = _grid(values, list(matrix.index), list(matrix.columns), numbers, DIVERGING, reach)
+    figure = _grid(matrix, numbers, DIVERGING, reach)
     if split and split < len(matrix):
         figure.add_hline(split - 0.5, line_color=MUTED).add_vline(split - 0.5, line_color=MUTED)
     return figure
@@ -44,7 +44,8 @@ def chromosome_chart(
         (0, translucent(SECOND, 0.75)), (0.35, translucent(SECOND, 0.3)),
         (0.65, translucent(ACCENT, 0.1)), (1, translucent(ACCENT, 0.65)),
     )  # fmt: skip
-    figure = _grid(shades, names, [*table.index, *table.columns], genes.tolist(), ends, 1)
+    cells = pd.DataFrame(shades, list(names), [*table.index, *table.columns])
+    figure = _grid(cells, genes.tolist(), ends, 1)
     figure.update_traces(hovertemplate="%{hovertext}<extra></extra>")
     return figure.add_vline(len(table) - 0.5, line_color=MUTED, line_width=3)
 
@@ -92,16 +93,10 @@ def _tag(figure: go.Figure, points: np.ndarray, names: np.ndarray) -> None:
         figure.add_annotation(text=text, showarrow=False, font_size=12, **place)
 
 
-def _grid(
-    values: np.ndarray,
-    rows: Sequence[str],
-    columns: Sequence[str],
-    numbers: list[list[str]],
-    colours: Sequence[object],
-    reach: float,
-) -> go.Figure:
+def _grid(matrix: pd.DataFrame, numbers: list, colours: Sequence, reach: float) -> go.Figure:
+    rows, columns = list(matrix.index), list(matrix.columns)
     cells = go.Heatmap(
-        z=values,
+        z=matrix.to_numpy(),
         text=numbers,
         texttemplate="%{text}" if len(columns) <= MOST_NUMBERED else "",
         textfont_size=10 if len(columns) > _ROOMY else 12,

@@ -36,34 +36,23 @@ def trend_grid(breakdown: Breakdown, measure: str) -> go.Figure:
     cells = {"xgap": 2, "ygap": 2, "showscale": False, "hoverinfo": "skip"}
     shades = [translucent(MUTED, 0.05), translucent(MUTED, 0.45)]
     tints = [translucent(DIVERGING[0][1], 0.35), translucent(ACCENT, 0.5)]
-    figure = go.Figure(
-        [
-            go.Heatmap(z=np.where(marks, np.nan, values), colorscale=shades, **cells),
-            go.Heatmap(z=np.where(marks, marks, np.nan), colorscale=tints, **cells),
-            _clickable_cells(breakdown, measure, shown),
-        ]
-    )
-    figure.data[0].update(zmin=0, zmax=float(np.nanmax(values, initial=0)) or 1)
-    figure.data[1].update(zmin=-1, zmax=1)
+    top = float(np.nanmax(values, initial=0)) or 1
+    usual, marked = np.where(marks, np.nan, values), np.where(marks, marks, np.nan)
+    figure = go.Figure().add_heatmap(z=usual, colorscale=shades, zmin=0, zmax=top, **cells)
+    figure.add_heatmap(z=marked, colorscale=tints, zmin=-1, zmax=1, **cells)
+    figure.add_trace(_clickable_cells(breakdown, measure, shown))
     level = columns <= _MOST_LEVEL_HEADS
     heads = [_head(breakdown, group, columns) for group in shown]
     ticks = list(range(0, columns, math.ceil(columns / _MOST_TICKS)))
     labels = [wrapped(each.label, 40, 2) for each in breakdown.clusters]
     axis = {"showgrid": False, "zeroline": False, "fixedrange": True, "ticks": ""}
     axis |= {"ticklabelstandoff": 5}
-    return styled(
-        figure,
-        height_for(rows, 34 if any("<br>" in each for each in labels) else 28),
-        xaxis=axis
-        | {"side": "top", "tickvals": ticks, "ticktext": [heads[each] for each in ticks]}
-        | {"tickangle": 0 if level else -45, "range": [-0.5, columns - 0.5]},
-        yaxis=axis
-        | {"tickvals": list(range(rows)), "ticktext": labels, "range": [rows - 0.5, -0.5]},
-        hovermode="closest",
-        hoverdistance=400,
-        margin={"r": 8 if level else 60},
-        showlegend=False,
-    )
+    figure.update_xaxes(axis, tickvals=ticks, ticktext=[heads[each] for each in ticks])
+    figure.update_xaxes(side="top", tickangle=0 if level else -45, range=[-0.5, columns - 0.5])
+    figure.update_yaxes(axis, tickvals=list(range(rows)), ticktext=labels, range=[rows - 0.5, -0.5])
+    figure.update_layout(hovermode="closest", hoverdistance=400, showlegend=False)
+    height = height_for(rows, 34 if any("<br>" in each for each in labels) else 28)
+    return styled(figure, height, margin_r=8 if level else 60)
 
 
 def grid_columns(breakdown: Breakdown) -> Indices:
@@ -198,14 +187,9 @@ def _bars(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figur
     rest = np.delete(values, places, axis=0)
     if stacked and len(rest):
         others = {"name": "Other clusters", "hovertemplate": "Other clusters: %{x}<extra></extra>"}
-        colour = translucent(MUTED, 0.3)
-        bars.append(
-            go.Bar(x=rest.sum(axis=0), y=rows, orientation="h", marker_color=colour, **others)
-        )
-    return styled(
-        go.Figure(bars),
-        max(height_for(len(rows), 36 if stacked else max(36, 10 * len(places))), 340),
-        barmode="stack" if stacked else "group",
-        xaxis=_scale(breakdown, measure),
-        yaxis={"tickvals": rows, "ticktext": names, "autorange": "reversed"},
-    )
+        others["marker_color"] = translucent(MUTED, 0.3)
+        bars.append(go.Bar(x=rest.sum(axis=0), y=rows, orientation="h", **others))
+    figure = go.Figure(bars).update_xaxes(_scale(breakdown, measure))
+    figure.update_yaxes(tickvals=rows, ticktext=names, autorange="reversed")
+    height = height_for(len(rows), 36 if stacked else max(36, 10 * len(places)))
+    return styled(figure, max(height, 340), barmode="stack" if stacked else "group")

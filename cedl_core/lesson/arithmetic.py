@@ -1,6 +1,6 @@
 """The lesson's sums, term by term: a similarity (Eq. 2–5 and 7) and a label (Eq. 15–16)."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,38 +9,17 @@ from cedl_core.arrays import cosine
 from cedl_core.lesson.stages import Walkthrough
 
 
-@dataclass(frozen=True, eq=False)
-class Cosine:
+class Cosine(NamedTuple):
     source: str
     """The matrix that the rows come from, in LaTeX."""
-    rows: pd.DataFrame
-    """Two rows, without the columns where both are 0."""
-
-    @property
-    def products(self) -> pd.Series:
-        return self.rows.prod()
-
-    @property
-    def lengths(self) -> list[float]:
-        return np.linalg.norm(self.rows, axis=1).tolist()
-
-    @property
-    def value(self) -> float:
-        return float(self.products.sum() / (np.prod(self.lengths) or 1))
-
-    @property
-    def equation(self) -> str:
-        if not self.products.any():
-            return r"\cos = 0"
-        lengths = r" \times ".join(f"{each:.3f}" for each in self.lengths)
-        return rf"\cos = \frac{{{self.products.sum():.3f}}}{{{lengths}}} = {self.value:.3f}"
-
-
-@dataclass(frozen=True, eq=False)
-class Working:
-    cosines: tuple[Cosine, ...]
+    terms: pd.DataFrame
+    """The two rows on their side, without the places where both are 0, and their products."""
+    value: float
     equation: str
-    """In LaTeX, from the cosines to the cell."""
+
+
+Working = tuple[list[Cosine], str]
+"""The cosines, and in LaTeX the way from them to the cell."""
 
 
 def first_order(walk: Walkthrough, first: int, second: int) -> Working:
@@ -63,21 +42,25 @@ def first_order(walk: Walkthrough, first: int, second: int) -> Working:
         weight, symbols, terms = walk.choices.w3, "w_3 S_{dp}", [share]
     total = " + ".join([*terms, *(f"{each.value:.3f}" for each in cosines)])
     cell = walk.similarities["S0"].iat[one, other]
-    return Working(tuple(cosines), rf"S_0 = {symbols} = {weight:g} \times ({total}) = {cell:.3f}")
+    return cosines, rf"S_0 = {symbols} = {weight:g} \times ({total}) = {cell:.3f}"
 
 
 def second_order(walk: Walkthrough, first: int, second: int) -> Working:
     """A cell of S1, and what is left of it in S."""
     cosine = _cosine(r"A = S_0 \circ N", walk.similarities["S0 ∘ N"].iloc[[first, second]])
     before, after = (walk.similarities[name].iat[first, second] for name in ("S1", "S"))
-    return Working((cosine,), rf"S_1 = {before:.3f} \qquad S = {after:.3f}")
+    return [cosine], rf"S_1 = {before:.3f} \qquad S = {after:.3f}"
 
 
 def _cosine(source: str, rows: pd.DataFrame) -> Cosine:
     """The columns that both rows use come first."""
     users = np.count_nonzero(rows, axis=0)
-    used = np.argsort(-users, kind="stable")[: np.count_nonzero(users)]
-    return Cosine(source, rows.iloc[:, used])
+    rows = rows.iloc[:, np.argsort(-users, kind="stable")[: np.count_nonzero(users)]]
+    products, (one, other) = rows.prod().rename("Product"), np.linalg.norm(rows, axis=1)
+    value = float(products.sum() / (one * other or 1))
+    worked = rf"\frac{{{products.sum():.3f}}}{{{one:.3f} \times {other:.3f}}} = {value:.3f}"
+    equation = rf"\cos = {worked if products.any() else 0}"
+    return Cosine(source, pd.concat([rows.T, products], axis=1), value, equation)
 
 
 def cosines(walk: Walkthrough, cluster: int) -> pd.DataFrame:

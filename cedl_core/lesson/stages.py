@@ -158,10 +158,8 @@ def walk(texts: Sequence[str], choices: Choices) -> Walkthrough:
     funnels = choose_labels(embedding, groups, label_data, settings, np.arange(len(phrases)))
 
     order, rows = np.argsort(features.landmark_rows), np.sort(features.landmark_rows).tolist()
-    names, objects = (
-        list(map(document_name, rows)),
-        [*order, *range(len(rows), len(rows) + len(phrases))],
-    )
+    names = list(map(document_name, rows))
+    objects = [*order, *range(len(rows), len(rows) + len(phrases))]
     everything, clusters = [*names, *phrases], [f"Cluster {n + 1}" for n in range(len(funnels))]
     coordinates = np.vstack([embedding.documents, embedding.phrases])[objects]
     axes = [f"z{n + 1}" for n in range(coordinates.shape[1])]

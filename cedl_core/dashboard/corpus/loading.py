@@ -12,7 +12,6 @@ from cedl_core.dashboard.runtime.connection import (
     current_session,
     delete_study,
     keep_saved,
-    open_corpus,
     open_study,
     require_built_in_encoder,
 )
@@ -116,7 +115,7 @@ def finish_loading(session: Session) -> Request | None:
         require_built_in_encoder(loaded)
         open_study(loaded)
     else:
-        open_corpus(loaded.corpus).page_data["source"] = loaded
+        open_study(Study(loaded.corpus)).page_data["source"] = loaded
     return st.switch_page(EXPLORE_PAGE)
 
 
@@ -173,7 +172,7 @@ def _read_again(old: Source, files: Files, options: Mapping[str, Any]) -> Source
 def _replace(old: Session, source: Source) -> None:
     """The study so far is kept beside the new one, unless nothing would be lost with it."""
     study, had_files = old.opened, bool(source_of(old).files)
-    new = open_corpus(source.corpus, old.settings)
+    new = open_study(Study(source.corpus), old.settings)
     new.page_data["source"] = source
     if study and study.storage and had_files and not study.holds_work:
         keep_saved(new)

@@ -57,11 +57,8 @@ def show_corpus_summary(study: Study) -> None:
 
 def show_counts(session: Session, corpus: Corpus) -> None:
     summary = corpus.summary()
-    code = (
-        session.study.clustering.resolved.get("language")
-        if session.study
-        else session.settings.language
-    )
+    study = session.study
+    code = study.clustering.resolved.get("language") if study else session.settings.language
     language = " + ".join(LANGUAGES.get(each, each) for each in (code or "…").split("+"))
     counts = {
         "Rows": (f"{len(corpus):,}", None),
@@ -134,8 +131,7 @@ def choose_columns(session: Session, study: Study) -> None:
 
 def _choose_role(study: Study, role: str) -> None:
     def changed(name: str) -> None:
-        choice: dict[str, Any] = {role: name or None}
-        study.choose_columns(**choice)
+        study.choose_columns(**{role: name or None})
 
     label, help = _ROLES[role]
     names, now = ["", *study.corpus.table], getattr(study.corpus, f"{role}_column") or ""

@@ -1,7 +1,7 @@
 """The open study, adding a file to it, and the list of saved studies."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -22,7 +22,7 @@ from cedl_core.dashboard.runtime.security import serves_others
 from cedl_core.dashboard.runtime.sessions import Session
 from cedl_core.dashboard.widgets.page import EXPLORE_PAGE, Files, file_drop, md, undo_buttons
 from cedl_core.dashboard.widgets.progress import MOMENT, find_job, follow, forget_job, start_job
-from cedl_core.dashboard.widgets.tables import file_name
+from cedl_core.dashboard.widgets.tables import file_name, offer_file
 from cedl_core.runtime.errors import CedlError, TextColumnError
 from cedl_core.runtime.progress import Progress, Step
 from cedl_core.study import SUFFIX, Study, StudyInfo, add_documents, study_bytes
@@ -30,6 +30,8 @@ from cedl_core.study.additions.growth import addition_report, known_note, known_
 
 _A_PAGE = 8
 ADDING = "adding"
+_Outcome = Callable[[], None]
+"""Draws what came of adding a file: a question for the user, or a report."""
 
 
 def show_open_study(session: Session, study: Study) -> None:
@@ -44,17 +46,13 @@ def show_open_study(session: Session, study: Study) -> None:
             st.caption("New rows join the present clusters. Names, edits and old rows hold.")
             file_drop("Add files to the study", "more", partial(add_files, study), width=420)
         undo_buttons(study)
-        st.download_button(
-            "Download study",
-            partial(study_bytes, study),
-            file_name(study.name, "study", SUFFIX),
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        name = file_name(study.name, "study", SUFFIX)
+        offer_file("Download study", partial(study_bytes, study), name, icon=":material/download:")
         if st.button("See the clusters", type="primary", icon=":material/arrow_forward:"):
             st.switch_page(EXPLORE_PAGE)
     with st.container():
-        show_addition(study)
+        if (job := find_job(ADDING)) and (show_outcome := follow(ADDING, job)):
+            show_outcome()
 
 
 def show_studies(session: Session) -> None:
@@ -81,13 +79,12 @@ def show_studies(session: Session) -> None:
             if st.button("Open", key=f"open-{info.id}", disabled=bool(info.problem)):
                 reopen_study(info.id)
                 st.switch_page(EXPLORE_PAGE)
-            st.download_button(
+            offer_file(
                 "Download",
                 lambda id=info.id: study_bytes(store.open(id)),  # type: ignore[misc]
                 file_name(info.name, "study", SUFFIX),
                 key=f"download-{info.id}",
                 disabled=bool(info.problem),
-                on_click="ignore",
             )
             with st.popover("Delete", key=f"ask-{info.id}"):
                 st.markdown("Its documents, runs and edits will be gone.")
@@ -111,41 +108,12 @@ def _delete(id: str) -> None:
     delete_study(id)
 
 
-class _WhichColumn(NamedTuple):
-    more: Corpus
-    problem: str
-
-
-class _WhichRows(NamedTuple):
-    more: Corpus
-    known: Indices
-
-
-class _Added(NamedTuple):
-    report: str
-    corpus: Corpus
-
-
-_Outcome = _WhichColumn | _WhichRows | _Added
-"""What comes of adding a file: a question for the user, or the added rows."""
-
-
 def add_files(study: Study, files: Files) -> None:
     def work(progress: Progress) -> _Outcome:
         progress(Step("Reading your documents"))
         return _checked(study, _read_like(study.corpus, files), progress)
 
     start_job(ADDING, work).wait(MOMENT)
-
-
-def show_addition(study: Study) -> None:
-    match (job := find_job(ADDING)) and follow(ADDING, job):
-        case _WhichColumn(more, problem):
-            _ask_column(study, more, problem)
-        case _WhichRows(more, known):
-            _ask_rows(study, more, known)
-        case _Added(report, corpus) if corpus is study.corpus:
-            st.success(report, icon=":material/check:")
 
 
 def _read_like(corpus: Corpus, files: Files) -> Corpus:
@@ -160,21 +128,26 @@ def _checked(study: Study, more: Corpus, progress: Progress) -> _Outcome:
     try:
         more = with_text_like(study.corpus, more)
     except TextColumnError as error:
-        return _WhichColumn(more, str(error))
+        return partial(_ask_column, study, more, str(error))
     known = known_rows(study.corpus, more)
-    return _WhichRows(more, known) if len(known) else _added(study, more, progress)
+    return partial(_ask_rows, study, more, known) if len(known) else _added(study, more, progress)
 
 
-def _added(study: Study, more: Corpus, progress: Progress) -> _Added:
-    rows = add_documents(study, more, progress)
-    return _Added(addition_report(study, rows), study.corpus)
+def _added(study: Study, more: Corpus, progress: Progress) -> _Outcome:
+    report, grown = addition_report(study, add_documents(study, more, progress)), study.corpus
+
+    def show_report() -> None:
+        if study.corpus is grown:  # Not after an undo.
+            st.success(report, icon=":material/check:")
+
+    return show_report
 
 
 def _ask_column(study: Study, more: Corpus, problem: str) -> None:
-    def go_on() -> None:
-        def work(progress: Progress) -> _Outcome:
-            return _checked(study, more.with_columns(text=str(column)), progress)
+    def work(progress: Progress) -> _Outcome:
+        return _checked(study, more.with_columns(text=str(column)), progress)
 
+    def go_on() -> None:
         start_job(ADDING, work).wait(MOMENT)
 
     with st.container(border=True):

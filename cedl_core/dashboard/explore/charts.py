@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -11,9 +10,9 @@ from cedl_core.arrays import Indices
 from cedl_core.corpus.passages import DOCUMENT_NUMBER, document_mix, document_names
 from cedl_core.dashboard.explore.view import View
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.connection import change_settings
+from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.widgets.documents import finder_for
-from cedl_core.dashboard.widgets.page import show_chart
+from cedl_core.dashboard.widgets.page import Point, clickable_chart, show_chart
 from cedl_core.dashboard.widgets.progress import computed
 from cedl_core.figures.composition import mix_bars, treemap
 from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
@@ -54,28 +53,24 @@ def _show_hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
         depths = {"Fewer levels": settings.depth - 1, "Find subtopics": settings.depth + 1}
         for label, depth in depths.items():
             if 1 <= depth <= (levels.high or depth):
-                tools.button(label, on_click=change_settings, kwargs={"depth": depth})
-    key = f"hierarchy-{view.picks}"
+                tools.button(label, on_click=current_session().change, kwargs={"depth": depth})
     wanted = view.list_id, view.subtopic.path if view.subtopic else ()
     chosen = next((at for at, each in enumerate(tree) if (each.cluster, each.path) == wanted), None)
-    show_chart(
+    clickable_chart(
         treemap(tree, study.clustering.labels, chosen, noun),
         f"A tile's area is its number of {noun}s. Click one to list them, and again to go back.",
-        key,
-        on_select=partial(_tile_selected, view, tree, chosen, key),
-        selection_mode="points",
+        "hierarchy",
+        partial(_tile_clicked, view, tree, chosen),
         alt="The clusters and their subtopics, by size",
     )
 
 
-def _tile_selected(view: View, tree: list[Branch], chosen: int | None, key: str) -> None:
+def _tile_clicked(view: View, tree: list[Branch], chosen: int | None, point: Point) -> None:
     """A second click on a tile goes back up."""
-    points = st.session_state[key]["selection"]["points"]
-    tile = str(points[0].get("id")) if points else ""
+    tile = str(point.get("id"))
     place = int(tile) if tile.isdigit() else None
     if place is not None and place == chosen:
         place = tree[place].parent
-    view.picks += 1
     if place is None:
         view.show(ALL)
     else:
@@ -99,7 +94,7 @@ def _show_map(study: Study, view: View, focus: Indices | None, tools: DeltaGener
             label_visibility="collapsed",
         )  # fmt: skip
         tool = view_state.choice(
-            st.segmented_control, "tool", "Tool", _TOOLS, label_visibility="collapsed"
+            st.segmented_control, "tool", "Tool", list(_TOOLS), label_visibility="collapsed"
         )
         view_state.flag(st.toggle, "large", "Large")
     shown = MapView(
@@ -134,7 +129,7 @@ def _map_points(study: Study) -> Points | None:
         study.keep_map(key, points)
         return points
 
-    return computed("map", (key, rows), work, heavy=False, patience=0)
+    return computed("map", (key, rows), work, patience=0)
 
 
 def _map_selected(view: View, points: Points, key: str) -> None:
@@ -162,22 +157,15 @@ def _show_mix(study: Study, view: View, tools: DeltaGenerator) -> None:
     mix = document_mix(study.corpus, study.clustering)
     pages = -(-len(mix) // _DOCUMENTS_A_PAGE)
     page = tools.pagination(pages, max_visible_pages=5, width=260, key=f"mix-page-{study.id}")
-    shown, key = (
-        mix.iloc[(page - 1) * _DOCUMENTS_A_PAGE : page * _DOCUMENTS_A_PAGE],
-        f"mix-{view.picks}",
-    )
-    show_chart(
-        mix_bars(shown, document_names(study.corpus), study.clustering.labels),
-        "Each bar is a document, split by how much of its text is in each cluster. Click a part "
-        "to read those passages.",
-        key,
-        on_select=partial(_mix_selected, study, view, shown.index, key),
-        selection_mode="points",
-        alt="Each document's mix of clusters",
-    )
+    shown = mix.iloc[(page - 1) * _DOCUMENTS_A_PAGE : page * _DOCUMENTS_A_PAGE]
 
-
-def _mix_selected(study: Study, view: View, documents: pd.Index, key: str) -> None:
-    for bar in st.session_state[key]["selection"]["points"][-1:]:
-        view.pick(np.flatnonzero(study.corpus.table[DOCUMENT_NUMBER] == documents[int(bar["y"])]))
+    def clicked(bar: Point) -> None:
+        view.pick(np.flatnonzero(study.corpus.table[DOCUMENT_NUMBER] == shown.index[int(bar["y"])]))
         view.show(int(np.ravel(bar["customdata"])[0]))
+
+    figure = mix_bars(shown, document_names(study.corpus), study.clustering.labels)
+    caption = (
+        "Each bar is a document, split by how much of its text is in each cluster. Click a part "
+        "to read those passages."
+    )
+    clickable_chart(figure, caption, "mix", clicked, alt="Each document's mix of clusters")

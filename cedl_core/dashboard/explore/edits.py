@@ -12,7 +12,7 @@ from cedl_core.arrays import Indices
 from cedl_core.dashboard.explore.view import changes_since, current_view, require_same_run
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import open_study
-from cedl_core.dashboard.widgets.page import cluster_html, md
+from cedl_core.dashboard.widgets.page import cluster_html, md, show_error, small_button
 from cedl_core.dashboard.widgets.progress import (
     MOMENT,
     computed,
@@ -127,12 +127,11 @@ def _confirmed(label: str) -> bool:
     return st.button(label, type="primary", key="confirm")
 
 
-def _action_menu(
-    label: str, actions: Mapping[str, Callable[[], None]], key: str, **more: Any
-) -> None:
-    st.menu_button(
-        label, list(actions), key=key, on_click=lambda: actions[st.session_state[key]](), **more
-    )
+def _menu(label: str, actions: Mapping[str, Callable[[], None]], key: str, **more: Any) -> None:
+    def chosen() -> None:
+        actions[st.session_state[key]]()
+
+    st.menu_button(label, list(actions), key=key, on_click=chosen, size="small", **more)
 
 
 def _apply(study: Study, edit: Edit, with_repeats: bool = True) -> None:
@@ -141,7 +140,7 @@ def _apply(study: Study, edit: Edit, with_repeats: bool = True) -> None:
     try:
         made = study.apply(edit, with_repeats)
     except CedlError as error:
-        st.error(md(error), icon=":material/error:")
+        show_error(error)
         return
     view.messages.append(made.description)
     if isinstance(made, Merge):
@@ -187,13 +186,13 @@ def _close_dialog() -> None:
 
 def cluster_buttons(study: Study, number: int) -> None:
     for label, opener in {"Rename": _rename, "Merge": _merge, "Split": _split}.items():
-        st.button(label, on_click=opener, args=(study, number), size="small", key=label.lower())
+        small_button(label, label.lower(), opener, study, number)
     actions = {
         "Write a definition": partial(_define, study, number),
         "Ban a word or phrase": partial(_ban, study, number),
         "Pin it and refit the rest": partial(steer, study, [number]),
     }
-    _action_menu("More", actions, "cluster-menu", size="small")
+    _menu("More", actions, "cluster-menu")
 
 
 @_dialog("Rename the cluster")
@@ -267,7 +266,7 @@ def rows_menu(study: Study, rows: Indices, label: str) -> None:
         del actions["Take a second cluster away"]
     if len(rows) > 1:
         actions["Cluster only these"] = partial(cluster_only, study, rows)
-    _action_menu(label, actions, "rows-menu", size="small", disabled=not len(rows))
+    _menu(label, actions, "rows-menu", disabled=not len(rows))
 
 
 @_dialog("Move to a cluster")
@@ -298,7 +297,7 @@ def _further(study: Study, rows: Indices) -> Indices:
 @_dialog("Make a new cluster")
 def _make(study: Study, rows: Indices) -> None:
     key = study.revision, rows.tobytes()
-    made = computed("suggestion", key, lambda _: suggest_cluster(study, rows), heavy=False)
+    made = computed("suggestion", key, lambda _: suggest_cluster(study, rows))
     if made is None:
         return
     some = counted(rows, study.corpus.noun)
@@ -396,7 +395,7 @@ def steer(study: Study, pinned: Sequence[int] = (), examples: Indices | None = N
         try:
             seeds_for_refit(study.current, pins, settings.seeds)
         except CedlError as error:  # Shown in the dialog, so that what was typed is kept.
-            st.error(md(error), icon=":material/error:")
+            show_error(error)
         else:
             _start_change(work)
 

@@ -21,7 +21,7 @@ from cedl_core.dashboard.widgets.documents import (
     finder_for,
     highlighted,
 )
-from cedl_core.dashboard.widgets.page import cluster_html, empty_state, md, swatch
+from cedl_core.dashboard.widgets.page import cluster_html, empty_state, md, small_button, swatch
 from cedl_core.figures.palette import MUTED, cluster_colour
 from cedl_core.study import NEW, Study
 from cedl_core.study.edits.of_rows import counted
@@ -41,8 +41,8 @@ _MOST_UNSCROLLED = 18
 _HEIGHT = 720
 _IN_VIEW = Path(__file__).with_name("in_view.html")
 _ORDERS: dict[ListId, str] = {
-    ALL: "the most typical of each cluster first",
-    UNCERTAIN: "the least certain first",
+    ALL: ", the most typical of each cluster first",
+    UNCERTAIN: ", the least certain first",
 }
 _HEADING = '<h3 class="cedl-title">Why here?</h3>'
 
@@ -78,9 +78,7 @@ def _search_summary(view: View, count: int, filters: tuple[Filter, ...]) -> None
     ways += [f"by {md(each.column)}" for each in filters]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f"**{count:,} found** {', '.join(ways)}", width="stretch")
-        st.button(
-            "Clear", "clear", on_click=view.clear_search, icon=":material/close:", size="small"
-        )
+        small_button("Clear", "clear", view.clear_search, icon=":material/close:")
 
 
 def _filters(finder: Finder) -> tuple[Filter, ...]:
@@ -146,12 +144,8 @@ def cluster_list(entries: list[Entry], view: View) -> None:
             with st.container(gap=None):
                 st.html(_card(entry, total, largest, entry.list_id == view.list_id))
                 # The style sheet lays this over the card, unseen, for the mouse and the keyboard.
-                st.button(
-                    md(entry.title),
-                    f"show-{entry.list_id}",
-                    on_click=view.show,
-                    args=(entry.list_id,),
-                )
+                show = partial(view.show, entry.list_id)
+                st.button(md(entry.title), f"show-{entry.list_id}", on_click=show)
 
 
 def _count(entry: Entry) -> int:
@@ -183,13 +177,7 @@ def rows_in_view(study: Study, view: View, hits: Hits | None) -> Indices:
 def show_list(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits | None) -> None:
     _heading(study, view, entry, rows, hits)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        order = _ORDERS.get(
-            view.list_id, "the most typical first" if isinstance(view.list_id, int) else ""
-        )
-        order = "the closest first" if hits and hits.ranked else order
-        st.caption(
-            ", ".join(filter(None, [counted(rows, study.corpus.noun), order])), width="stretch"
-        )
+        st.caption(counted(rows, study.corpus.noun) + _order(view.list_id, hits), width="stretch")
         if isinstance(view.list_id, int) and not view.subtopic:
             rows = _with_further(study, view.list_id, rows, hits)
         menu = st.container(width="content")
@@ -210,6 +198,12 @@ def show_list(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits 
         rows_menu(study, ticked if len(ticked) else rows, label)
 
 
+def _order(list_id: ListId, hits: Hits | None) -> str:
+    if hits and hits.ranked:
+        return ", the closest first"
+    return ", the most typical first" if isinstance(list_id, int) else _ORDERS.get(list_id, "")
+
+
 def bring_into_view(view: View) -> None:
     """Scrolls, no further than needed, to a list or a text that has just been opened."""
     opened = view.list_id, view.subtopic and view.subtopic.path, view.reading
@@ -227,13 +221,7 @@ def _heading(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits |
         if isinstance(view.list_id, int) and not view.subtopic:
             cluster_buttons(study, view.list_id)
         elif len(rows) > 1 and (view.list_id in (NEW, DOUBTFUL) or hits or view.subtopic):
-            st.button(
-                "Cluster only these",
-                "only",
-                on_click=cluster_only,
-                args=(study, rows),
-                size="small",
-            )
+            small_button("Cluster only these", "only", cluster_only, study, rows)
     if isinstance(view.list_id, int) and view.list_id in study.definitions:
         st.text(study.definitions[view.list_id])
 
@@ -250,16 +238,9 @@ def show_document(study: Study, view: View, row: int, hits: Hits | None) -> None
     why = explain(row, study.clustering, finder_for(study))
     repeats = study.repeats.including(np.array([row]))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.button(
-            "Back to the list",
-            "back",
-            on_click=view.read,
-            args=(None,),
-            icon=":material/arrow_back:",
-            size="small",
-        )
+        small_button("Back to the list", "back", view.read, None, icon=":material/arrow_back:")
         st.space("stretch")
-        st.button("More like this", "like", on_click=view.find_like, args=(row,), size="small")
+        small_button("More like this", "like", view.find_like, row)
         rows_menu(study, np.array([row]), f"Edit this {study.corpus.noun}")
     ties = (*why.home.phrases, *why.home.words) if why.home else ()
     words, patterns = (hits.phrases, hits.patterns) if hits else ((), ())

@@ -10,9 +10,14 @@ import streamlit as st
 from cedl_core.dashboard.explore.edits import steer
 from cedl_core.dashboard.explore.view import current_view, require_same_run
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.connection import change_settings
-from cedl_core.dashboard.widgets.page import cluster_html, md, undo_buttons
-from cedl_core.dashboard.widgets.tables import chosen_crosstabs, crosstab_list, file_name
+from cedl_core.dashboard.runtime.connection import current_session
+from cedl_core.dashboard.widgets.page import cluster_html, md, small_button, undo_buttons
+from cedl_core.dashboard.widgets.tables import (
+    chosen_crosstabs,
+    crosstab_list,
+    file_name,
+    offer_file,
+)
 from cedl_core.export.findings import Findings
 from cedl_core.export.formats import FORMATS
 from cedl_core.export.table import renaming_notes
@@ -42,15 +47,10 @@ def show_toolbar(study: Study) -> None:
 
 
 def _level_button(name: str, icon: str, k: int | None) -> None:
-    st.button(
-        f"{name}: {k}" if k else name,
-        name.lower(),
-        help=f"Cluster again with k = {k}." if k else f"No {name.lower()} level stands out.",
-        on_click=change_settings,
-        kwargs={"k": k},
-        icon=icon,
-        disabled=not k,
-    )
+    label = f"{name}: {k}" if k else name
+    hint = f"Cluster again with k = {k}." if k else f"No {name.lower()} level stands out."
+    change = partial(current_session().change, k=k)
+    st.button(label, name.lower(), hint, on_click=change, icon=icon, disabled=not k)
 
 
 def _run_choice(study: Study) -> None:
@@ -85,16 +85,10 @@ def _download_menu(study: Study) -> None:
 
 def _download_buttons(study: Study, findings: Findings) -> None:
     for each in FORMATS.values():
+        make, name = partial(each.content, findings), file_name(study.name, "clusters", each.suffix)
+        key = f"download_{each.suffix.lstrip('.')}"
         with st.container(gap="xxsmall"):
-            st.download_button(
-                each.title,
-                partial(each.content, findings),
-                file_name=file_name(study.name, "clusters", each.suffix),
-                mime=each.media_type,
-                on_click="ignore",
-                key=f"download_{each.suffix.lstrip('.')}",
-                width="stretch",
-            )
+            offer_file(each.title, make, name, each.media_type, key, width="stretch")
             st.caption(each.help)
     for note in renaming_notes(findings)[:1]:
         st.caption(md(note))
@@ -140,4 +134,4 @@ def _quote_button(study: Study, label: str, action: str, rows: Sequence[int]) ->
         except CedlError as error:
             st.toast(md(error), icon=":material/error:")
 
-    st.button(label, f"quote-{action}-{rows[0]}", on_click=apply, type="tertiary", size="small")
+    small_button(label, f"quote-{action}-{rows[0]}", apply, type="tertiary")

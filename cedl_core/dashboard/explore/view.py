@@ -49,7 +49,7 @@ class View:
     """Ticks hold for one list, and until the study next changes."""
     messages: list[str] = field(default_factory=list)
     picks: int = 0
-    """Part of a chart's key: Streamlit forgets a selection only with the chart."""
+    """Part of the map's key: Streamlit forgets a selection only with the chart."""
 
     @property
     def list_id(self) -> ListId:

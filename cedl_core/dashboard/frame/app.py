@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from cedl_core.dashboard.runtime.connection import connect, current_session, kee
 from cedl_core.dashboard.runtime.internals import whole_page
 from cedl_core.dashboard.runtime.jobs import user_error
 from cedl_core.dashboard.runtime.sessions import Session
-from cedl_core.dashboard.widgets.page import md
+from cedl_core.dashboard.widgets.page import md, show_error, small_button
 from cedl_core.dashboard.widgets.progress import MOMENT, show_progress
 from cedl_core.runtime.errors import CedlError, EncoderUnavailableError
 
@@ -55,7 +56,7 @@ def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
 @whole_page()
 def recover(error: Exception) -> bool:
     """Show a message in place of a traceback when a callback fails, before any page is drawn."""
-    _show_error(error)
+    show_error(user_error(error))
     st.button("Continue", type="primary")
     return True
 
@@ -65,11 +66,7 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        _show_error(error)
-
-
-def _show_error(error: Exception) -> None:
-    st.error(md(user_error(error)), icon=":material/error:")
+        show_error(user_error(error))
 
 
 def _show_pages(groups: Mapping[str, Sequence[st.Page]]) -> None:
@@ -121,11 +118,7 @@ def _offer_edited_run(study: "Study") -> None:
     title = md(left.title)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="left-run"):
         st.markdown(f"**This run is unedited.** Your edits are kept in {title}.", width="stretch")
-        st.button(
-            f"Back to {title}", "back-to-edits", on_click=study.make_current, args=(left,),
-            icon=":material/undo:", size="small",
-        )  # fmt: skip
-        st.button(
-            "Dismiss", "dismiss-edits", on_click=page_data.update, args=({_DISMISSED: True},),
-            type="tertiary", size="small",
-        )  # fmt: skip
+        back = partial(study.make_current, left)
+        small_button(f"Back to {title}", "back-to-edits", back, icon=":material/undo:")
+        dismiss = partial(page_data.update, {_DISMISSED: True})
+        small_button("Dismiss", "dismiss-edits", dismiss, type="tertiary")

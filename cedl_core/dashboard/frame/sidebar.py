@@ -10,12 +10,7 @@ import streamlit as st
 
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.address import link_to
-from cedl_core.dashboard.runtime.connection import (
-    change_settings,
-    current_session,
-    is_owner,
-    use_settings,
-)
+from cedl_core.dashboard.runtime.connection import current_session, is_owner
 from cedl_core.dashboard.runtime.sessions import Session
 from cedl_core.dashboard.widgets.page import CORPUS_PAGE, file_drop, md
 from cedl_core.runtime.errors import CedlError
@@ -29,9 +24,8 @@ _NEIGHBOUR_SHARES = (
 )
 _BEFORE_A_RUN = 0.05
 _NEIGHBOURS = ("h1", "h2")
-_TYPED = {name: each.title for name, each in DECLARATIONS.items() if each.kind is tuple} | {
-    "seeds": "Seeds"
-}
+_LISTS = [name for name, each in DECLARATIONS.items() if each.kind is tuple]
+_TYPED = {name: DECLARATIONS[name].title for name in _LISTS} | {"seeds": "Seeds"}
 _TYPED_BEFORE = "typed-entries"
 
 
@@ -40,7 +34,7 @@ def show_sidebar(session: Session) -> None:
     resolved = session.resolved
     hidden = set() if is_owner() else {"encoder"}
     names = [name for name in DECLARATIONS if settings.uses(name) and name not in hidden]
-    lists = [name for name in names if DECLARATIONS[name].kind is tuple]
+    lists = [name for name in names if name in _LISTS]
     folded = [name for name in names if DECLARATIONS[name].folded and name not in lists]
     main = [name for name in names if name not in (*_SIDE_BY_SIDE, *lists, *folded)]
     with st.sidebar, st.container(gap="xsmall", key="settings"):
@@ -63,12 +57,8 @@ def _corpus_line(session: Session) -> None:
         corpus = study.corpus
         notes = f" :orange-badge[notes: {len(corpus.notes)}]" if corpus.notes else ""
         rows = "1 row" if len(corpus) == 1 else f"{len(corpus):,} rows"
-        st.page_link(
-            CORPUS_PAGE,
-            label=f"**{rows}**{notes} · {md(study.name)}",
-            icon=":material/table_view:",
-            width="stretch",
-        )
+        label = f"**{rows}**{notes} · {md(study.name)}"
+        st.page_link(CORPUS_PAGE, label=label, icon=":material/table_view:", width="stretch")
 
 
 def show_link(link: str, carries: str) -> None:
@@ -99,16 +89,16 @@ def _resets(settings: Settings, names: list[str]) -> None:
             icon=":material/restart_alt:",
             help="Put the settings back to their defaults. Your word lists and seeds stay.",
             disabled=settings == defaults,
-            on_click=use_settings,
+            on_click=current_session().use,
             args=(defaults,),
         )
         for name in names:
             if DECLARATIONS[name].default is None and getattr(settings, name) is not None:
                 label = f"Auto {name.replace('_', ' ')}"
-                st.button(label, on_click=change_settings, kwargs={name: None})
+                st.button(label, on_click=current_session().change, kwargs={name: None})
         if settings.seeds:
             label = f"Drop the seeds ({len(settings.seeds)})"
-            st.button(label, on_click=change_settings, kwargs={"seeds": ()})
+            st.button(label, on_click=current_session().change, kwargs={"seeds": ()})
 
 
 def _setting_widget(name: str, resolved: dict[str, Any]) -> None:
@@ -139,14 +129,13 @@ def _bound(
     def moved(shown: Any) -> None:
         _set(name, lambda: parse(shown))
 
-    return {"help": DECLARATIONS[name].help} | view_state.bound(
-        f"setting-{name}", value, moved, options
-    )
+    bound = view_state.bound(f"setting-{name}", value, moved, options)
+    return bound | {"help": DECLARATIONS[name].help}
 
 
 def _set(name: str, value: Callable[[], Any]) -> None:
     try:
-        change_settings(**{name: value()})
+        current_session().change(**{name: value()})
         # What the user deletes from the box itself is not offered again.
         current_session().page_data.get(_TYPED_BEFORE, {}).pop(name, None)
     except CedlError as error:

@@ -4,7 +4,7 @@ These functions read Streamlit's state, so a job's work cannot call them.
 """
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -23,7 +23,6 @@ from cedl_core.samples import Sample
 from cedl_core.settings import Settings
 
 if TYPE_CHECKING:
-    from cedl_core.corpus import Corpus
     from cedl_core.study import Study, StudyStore
 
 _SESSION = "session-id"
@@ -31,24 +30,6 @@ _SESSION = "session-id"
 
 def current_session() -> Session:
     return find_session(st.session_state.get(_SESSION, "")) or open_study(None, Settings())
-
-
-def change_settings(**changes: Any) -> None:
-    """Change the settings and run again. Call it as a callback, or follow it with `st.rerun()`."""
-    current_session().change(**changes)
-
-
-def use_settings(settings: Settings) -> None:
-    current_session().use(settings)
-
-
-def open_corpus(
-    corpus: "Corpus", settings: Settings | None = None, sample: str | None = None
-) -> Session:
-    """Start a new study, beside the open one, and cluster it."""
-    from cedl_core.study import Study
-
-    return open_study(Study(corpus), settings, sample)
 
 
 def open_study(
@@ -59,7 +40,9 @@ def open_study(
 
 
 def open_sample(sample: Sample, settings: Settings | None = None) -> Session:
-    return open_corpus(SESSIONS.read_sample(sample), settings, sample.key)
+    from cedl_core.study import Study
+
+    return open_study(Study(SESSIONS.read_sample(sample)), settings, sample.key)
 
 
 def find_session(id: str) -> Session | None:

@@ -13,6 +13,7 @@ from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Cancelled, Progress, Step
 
 Result = TypeVar("Result")
+Work = Callable[[Progress], Result]
 
 _RELAY_SECONDS = 0.1
 _log = logging.getLogger(__name__)
@@ -55,9 +56,7 @@ LIGHT = Pool(max(4, _CORES))
 class Job(Generic[Result]):
     """Is submitted at once. `work` must not call Streamlit. `key` says what the result is for."""
 
-    def __init__(
-        self, work: Callable[[Progress], Result], pool: Pool = HEAVY, key: Hashable = None
-    ) -> None:
+    def __init__(self, work: Work[Result], pool: Pool = HEAVY, key: Hashable = None) -> None:
         self.key = key
         self.pool = pool
         self.step = Step("Starting")
@@ -122,7 +121,7 @@ class Job(Generic[Result]):
         if step.detail is not None:
             self.detail = step.detail
 
-    def _perform(self, work: Callable[[Progress], Result]) -> None:
+    def _perform(self, work: Work[Result]) -> None:
         try:
             started = time.perf_counter()
             result = work(self._report)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from cedl_core.cache import StageCache
-from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, Job, Pool, user_error
+from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, Job, Pool, Work, user_error
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress
 from cedl_core.samples import Sample
@@ -81,6 +81,7 @@ class Session:
         return self._registry.sample_cache if self.sample else self._cache
 
     def change(self, **changes: Any) -> None:
+        """Change the settings. Call it as a callback, or follow it with `st.rerun()`."""
         with self._lock:
             self._follow_study()
             self.use(replace(self.settings, **changes))
@@ -255,7 +256,7 @@ class Sessions:
             return self.sample_cache.get(key, partial(read_corpus, sample.path))
 
     def shared_run(
-        self, corpus: "Corpus", settings: Settings, work: Callable[[Progress], "Run"], pool: Pool
+        self, corpus: "Corpus", settings: Settings, work: Work["Run"], pool: Pool
     ) -> "Job[Run]":
         """Everyone who asks for the same run of a sample gets one job, or its cached result."""
         key = "run", corpus.fingerprint, settings

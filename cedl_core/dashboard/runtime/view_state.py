@@ -4,7 +4,7 @@ Widgets only show this state. It is kept in the address, so a reload and a link 
 Each tab keeps it for each page and study, so it is still there after a visit to another.
 
     column = view_state.choice(st.selectbox, "column", "Break down by", columns, clears=["unit"])
-    shown = view_state.choices(st.multiselect, "clusters", "Clusters", numbers, format_func=...)
+    shown = view_state.choices(st.multiselect, "clusters", "Clusters", label_of_number)
     finer = view_state.flag(st.toggle, "subtopics", "Subtopics")
     most = view_state.number(st.number_input, "most", "Most groups", 2, 200, 12, width=130)
     typed = view_state.text(st.text_area, "texts", "Documents", EXAMPLES, private=True)
@@ -68,7 +68,7 @@ def choice(
 ) -> Any:
     """A selectbox, radio, pills or segmented control. Options are told apart by their `str`.
 
-    The default is the first option, or with `optional` None.
+    A mapping gives each option's wording. The default is the first, or with `optional` None.
     """
     known = {_as_text(each): each for each in options}
     listed: list[Any] = list(known.values())
@@ -81,7 +81,7 @@ def choice(
         more |= {"index": None, "preset": True}
     else:
         more["index"] = listed.index(value) if listed else None
-    widget(label, listed, **_binding(name, value, more, _wording(listed, more)))
+    widget(label, listed, **_binding(name, value, more, _wording(options, listed, more)))
     return value
 
 
@@ -102,7 +102,8 @@ def choices(
         forget(name)
     elif value and len(value) < len(texts):
         put(name, value)
-    widget(label, listed, default=value, **_binding(name, value, more, _wording(listed, more)))
+    more["default"] = value
+    widget(label, listed, **_binding(name, value, more, _wording(options, listed, more)))
     return value
 
 
@@ -130,15 +131,9 @@ def number(
         return first, last
 
     value = get(name, parse_range if isinstance(default, tuple) else parse, default)
+    more |= {"min_value": low, "max_value": high, "preset": default is None}
     start = None if default is None else value  # Only a box that starts empty can be emptied.
-    more["preset"] = default is None
-    widget(
-        label,
-        min_value=low,
-        max_value=high,
-        value=start,
-        **_binding(name, value, more, (low, high)),
-    )
+    widget(label, value=start, **_binding(name, value, more, (low, high)))
     return value
 
 
@@ -155,11 +150,10 @@ def text(
     return value
 
 
-def tabs(name: str, labels: Sequence[str], **more: Any) -> Sequence[Any]:
+def tabs(name: str, labels: Sequence[str]) -> Sequence[Any]:
     """As `st.tabs`. Each has `.open`, so that only the one on show need be drawn."""
     value = get(name, {each: each for each in labels}.__getitem__, labels[0])
-    more["preset"] = True
-    return st.tabs(labels, **_binding(name, value, more, list(labels)))
+    return st.tabs(labels, **_binding(name, value, {"preset": True}, list(labels)))
 
 
 def get(name: str, parse: Callable[[str], Value], default: Value) -> Value:
@@ -264,20 +258,19 @@ def _write_address() -> None:
 
 
 def _binding(name: str, value: Any, more: dict[str, Any], options: object = None) -> dict[str, Any]:
-    state, clears, after = _state(), more.pop("clears", ()), more.pop("on_change", None)
+    state, clears = _state(), more.pop("clears", ())
 
     def changed(new: Any) -> None:
         forget(*clears)
         put(name, new)
-        if after:
-            after()
 
     return bound(name, value, changed, (state.token, options), more.pop("preset", False)) | more
 
 
-def _wording(options: Sequence[Any], more: Mapping[str, Any]) -> list[tuple[str, str]]:
+def _wording(options: object, listed: list[Any], more: dict[str, Any]) -> list[tuple[str, str]]:
     """The browser remembers a choice by its wording, which an edit can change."""
-    return [(str(each), more.get("format_func", str)(each)) for each in options]
+    usual = options.__getitem__ if isinstance(options, Mapping) else str
+    return [(str(each), more.setdefault("format_func", usual)(each)) for each in listed]
 
 
 def _as_text(value: object) -> str:

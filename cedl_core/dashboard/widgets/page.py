@@ -15,7 +15,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cedl_core.app_folder import APP_FOLDER
-from cedl_core.dashboard.runtime.connection import change_settings, current_session
+from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.figures.layout import CHART_CONFIG
 from cedl_core.figures.palette import cluster_colour
 
@@ -33,6 +33,8 @@ CORPUS_PAGE = APP_FOLDER / "pages" / "corpus.py"
 EXPLORE_PAGE = APP_FOLDER / "pages" / "explore.py"
 Files = tuple[tuple[str, bytes], ...]
 """Each uploaded file's name and content."""
+Point = dict[str, Any]
+_CLICKS = "chart-clicks"
 
 
 def md(text: object) -> str:
@@ -78,6 +80,16 @@ def empty_state(title: str, advice: str) -> None:
     st.info(f"**{title}.** {advice}", icon=":material/info:")
 
 
+def show_error(error: object) -> None:
+    st.error(md(error), icon=":material/error:")
+
+
+def small_button(
+    label: str, key: str, action: Callable[..., None], *args: Any, **more: Any
+) -> None:
+    st.button(label, key, on_click=action, args=args, size="small", **more)
+
+
 def cedl_trace(study: "Study", missing: str) -> "CedlTrace":
     """For another method, say what is `missing`, offer CEDL and end the page."""
     from cedl_core.cedl.trace import CedlTrace
@@ -85,30 +97,23 @@ def cedl_trace(study: "Study", missing: str) -> "CedlTrace":
     trace = study.clustering.trace
     if not isinstance(trace, CedlTrace):
         empty_state("This run was made by another method", missing)
-        st.button("Cluster with CEDL", on_click=change_settings, kwargs={"method": "cedl"})
+        st.button("Cluster with CEDL", on_click=current_session().change, kwargs={"method": "cedl"})
         st.stop()
     return trace
 
 
 def undo_buttons(study: "Study") -> None:
-    for name, step, action, said in (
-        ("Undo", study.undo, study.next_undo, "Undone"),
-        ("Redo", study.redo, study.next_redo, "Done again"),
-    ):
-        st.button(
-            name,
-            name.lower(),
-            help=md(action.description) if action else None,
-            on_click=_take,
-            args=(step, said),
-            icon=f":material/{name.lower()}:",
-            disabled=not action,
-        )
+    _step_button("Undo", study.undo, study.next_undo, "Undone")
+    _step_button("Redo", study.redo, study.next_redo, "Done again")
 
 
-def _take(step: Callable[[], "Action | None"], said: str) -> None:
-    if action := step():
-        st.toast(md(f"{said}: {action.description}"), icon=":material/check:")
+def _step_button(name: str, step: Callable[[], Any], action: "Action | None", said: str) -> None:
+    def take() -> None:
+        if taken := step():
+            st.toast(md(f"{said}: {taken.description}"), icon=":material/check:")
+
+    hint, icon = md(action.description) if action else None, f":material/{name.lower()}:"
+    st.button(name, name.lower(), hint, on_click=take, icon=icon, disabled=not action)
 
 
 def file_drop(label: str, key: str, take: Callable[[Files], None], **options: Any) -> None:
@@ -136,14 +141,27 @@ def file_drop(label: str, key: str, take: Callable[[Files], None], **options: An
     )
 
 
-def show_chart(figure: go.Figure, caption: str, key: str, **options: Any) -> Any:
+def show_chart(figure: go.Figure, caption: str, key: str, **options: Any) -> None:
     """`caption` is Markdown, and says how to read the chart. `key` also names its image file.
 
-    `options` go to `st.plotly_chart`, whose selection comes back; a `config` adds to ours.
+    `options` go to `st.plotly_chart`; a `config` adds to ours.
     """
     image = CHART_CONFIG["toImageButtonOptions"] | {"filename": key}
     config = CHART_CONFIG | {"toImageButtonOptions": image} | options.pop("config", {})
-    event = st.plotly_chart(figure, key=key, config=config, **options)
+    st.plotly_chart(figure, key=key, config=config, **options)
     if caption:
         st.caption(caption)
-    return event
+
+
+def clickable_chart(
+    figure: go.Figure, caption: str, name: str, on_click: Callable[[Point], None], **options: Any
+) -> None:
+    """A new key after each click clears the selection, so that a point can be clicked again."""
+    key = f"{name}-{st.session_state.setdefault(_CLICKS, 0)}"
+
+    def clicked() -> None:
+        st.session_state[_CLICKS] += 1
+        if points := st.session_state[key].selection.points:
+            on_click(points[-1])
+
+    show_chart(figure, caption, key, on_select=clicked, selection_mode="points", **options)

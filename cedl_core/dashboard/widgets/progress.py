@@ -8,9 +8,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
-from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, Job, Result
-from cedl_core.dashboard.widgets.page import md
-from cedl_core.runtime.progress import Progress
+from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, Job, Result, Work
+from cedl_core.dashboard.widgets.page import md, show_error
 
 MOMENT = 0.8
 """Seconds. Work that ends this soon is drawn in the rerun that started it."""
@@ -19,7 +18,7 @@ _ASKED = "run"
 
 
 def start_job(
-    name: str, work: Callable[[Progress], Result], key: Hashable = None, heavy: bool = True
+    name: str, work: Work[Result], key: Hashable = None, heavy: bool = True
 ) -> Job[Result]:
     """Start `work`, in place of this study's last job of that name."""
     if earlier := find_job(name):
@@ -37,7 +36,7 @@ def forget_job(name: str) -> None:
     current_session().jobs.pop(name, None)
 
 
-def started_early(name: str, key: Hashable, work: Callable[[Progress], Result]) -> Job[Result]:
+def started_early(name: str, key: Hashable, work: Work[Result]) -> Job[Result]:
     """Start work that the user is about to ask for, unless it is already under way."""
     job = find_job(name)
     is_of_use = job and job.key == key and not (job.cancelled or job.error)
@@ -45,11 +44,7 @@ def started_early(name: str, key: Hashable, work: Callable[[Progress], Result]) 
 
 
 def computed(
-    name: str,
-    key: Hashable,
-    work: Callable[[Progress], Result],
-    heavy: bool = True,
-    patience: float = MOMENT,
+    name: str, key: Hashable, work: Work[Result], heavy: bool = False, patience: float = MOMENT
 ) -> Result | None:
     """The result of `work`, done once for each new `key`. Until then None, with progress shown."""
     job = find_job(name)
@@ -69,7 +64,7 @@ def follow(name: str, job: Job[Result], stop: str = "Cancel") -> Result | None:
         show_progress(name, job, job.cancel, stop)
         return None
     if job.error:
-        st.error(md(job.error), icon=":material/error:")
+        show_error(job.error)
     return job.result
 
 
@@ -90,7 +85,7 @@ def show_progress(
 
 
 def on_request(
-    name: str, key: Hashable, work: Callable[[Progress], Result], bar: DeltaGenerator, label: str
+    name: str, key: Hashable, work: Work[Result], bar: DeltaGenerator, label: str
 ) -> Result | None:
     """Puts a button in `bar`. The result is given for as long as `key` stays the same.
 

@@ -18,6 +18,8 @@ from cedl_core.study import Study
 _LETTER, _PADDING, _WIDEST = 6.3, 24, 420
 _LONGEST_STEM = 60
 _CROSSTABS, _GROUPINGS = "crosstabs", "groupings"
+offer_file = partial(st.download_button, on_click="ignore")
+"""A download needs no rerun."""
 
 
 def widths_to_fit(table: pd.DataFrame) -> dict[str, Any]:
@@ -52,15 +54,9 @@ def sort_and_offer(table: pd.DataFrame, study: Study, content: str) -> pd.DataFr
 
 def offer_csv(table: pd.DataFrame, study: Study, content: str, noun: str = "table") -> None:
     """The table's own download button is hidden, since it lets a label run as a formula."""
-    st.download_button(
-        f"Download the {noun}",
-        partial(table_bytes, table.rename(columns=_title)),
-        file_name(study.name, content, ".csv"),
-        "text/csv",
-        key=f"download-{content}",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    make = partial(table_bytes, table.rename(columns=_title))
+    name, icon = file_name(study.name, content, ".csv"), ":material/download:"
+    offer_file(f"Download the {noun}", make, name, "text/csv", f"download-{content}", icon=icon)
 
 
 def file_name(study_name: str, content: str, suffix: str) -> str:
