@@ -25,6 +25,7 @@ from streamlit.runtime.fragment import FragmentStorage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
+from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT
 from cedl_core.dashboard.runtime.sessions import SESSIONS, Key
 
 GRACE = 90.0
@@ -66,12 +67,15 @@ def _request_if_current(self: AppSession, client_state: ClientState | None) -> N
 
 async def release_memory() -> None:
     """Close the connections and sessions of visitors who have left, until cancelled."""
+    is_due = False
     while True:
         await asyncio.sleep(GRACE / 10)
         connections, sessions = SESSIONS.expired(_is_in_use, GRACE)
         for connection in connections:
             _close_connection(connection)
-        if connections or sessions:
+        if connections or sessions or is_due:
+            # A job can outlast its session, and holds the study until it ends.
+            is_due = HEAVY.is_busy or LIGHT.is_busy
             await asyncio.to_thread(_close_sessions, sessions)
 
 

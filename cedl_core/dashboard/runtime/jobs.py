@@ -41,6 +41,10 @@ class Pool:
             future.add_done_callback(self._unfinished.pop)
         return future
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._unfinished)
+
     def place_of(self, future: Future[None]) -> int:
         """1 for the next to start, and 0 for a task that is not waiting."""
         waiting = list(self._unfinished)[self._workers :]
