@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from cedl_core.runtime.errors import CedlError
     from cedl_core.settings import Settings
 
+# NumPy and SciPy each bring an OpenBLAS, whose idle threads would spin and slow the other's.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 # ONNX Runtime and Hugging Face's clients report home unless told not to before they are imported.
 # Every way in passes through here, a Dask worker's too.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")

@@ -7,8 +7,8 @@ import gc
 import json
 import time
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ from cedl_core.commands.arguments import list_files, settings_from
 from cedl_core.commands.console import listener, print_summary, say_notes
 from cedl_core.commands.outputs import check_outputs, check_replaceable, write_outputs
 from cedl_core.runtime.errors import CedlError, TextColumnError
+from cedl_core.runtime.garbage import without_garbage_collection
 from cedl_core.workers import on_cluster
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def inspect(arguments: Namespace) -> None:
 def cluster(arguments: Namespace) -> None:
     check_outputs(arguments, [*arguments.files, *list_files(arguments)])
     settings = settings_from(arguments)
-    with _without_garbage_collection(), on_cluster(arguments.scheduler):
+    with without_garbage_collection(), on_cluster(arguments.scheduler):
         from cedl_core import methods
         from cedl_core.corpus.model import text_account
         from cedl_core.export.findings import Findings
@@ -71,6 +72,7 @@ def cluster(arguments: Namespace) -> None:
         saved = with_duplicates(study, read) if keeps_duplicates and arguments.save else study
         write_outputs(Findings.of(study, by, arguments.quotes), saved, arguments)
         say_notes(study.clustering.notes)
+        gc.freeze()  # Or Python would look through it all once more as it exits.
 
 
 def assign(arguments: Namespace) -> None:
@@ -125,14 +127,3 @@ def _to_cluster(corpus: "Corpus", arguments: Namespace) -> "Corpus":
         truth = corpus.table[corpus.truth_column]
         confusion(truth, [0] * len(truth))  # Refuses a blank column before the long work.
     return corpus
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """One run makes few cycles, and looking for them takes a twentieth of its time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()

@@ -175,7 +175,7 @@ class Usage(WordUsage):
         self.is_negation = are_negated(self.texts, self.tokens.language)
         self.is_negation |= np.array([each.lower() in self.negators for each in self.texts], bool)
         self.negated_phrases, self.negated_uses = self._negated_uses(candidates)
-        self.holders, self.negating = self._sides(candidates.counts)
+        self.holders, self.negating = self._sides(candidates.counts, features)
         most = (1 - _CLEAR_MAJORITY) * self.holders.sum(axis=0)
         self.is_often_negated = self.negating.sum(axis=0) > most
 
@@ -184,22 +184,25 @@ class Usage(WordUsage):
         words, starts, ends = self.negations
         near = np.convolve(self.is_negated, np.ones(2 * LONGEST_PHRASE + 1, bool))
         near = near[LONGEST_PHRASE:-LONGEST_PHRASE]
-        spans, phrases = candidates.pool.find(self.tokens.without(~near))
+        spans, phrases = candidates.pool.find(self.tokens.without(~near).compacted())
         first, after = np.searchsorted(words, spans.starts), np.searchsorted(words, spans.ends)
         holds = after > first
         spans, phrases, first = spans.where(holds), phrases[holds], first[holds]
         stretch = np.minimum(spans.starts, starts[first]), np.maximum(spans.ends, ends[first])
         return phrases, Negations(words[first], *stretch)
 
-    def _sides(self, counts: csr_array) -> tuple[csr_array, csr_array]:
+    def _sides(self, counts: csr_array, features: Features) -> tuple[csr_array, csr_array]:
         """Documents × phrases: it has the phrase, or all its words apart; and it negates them."""
         tokens, phrases = self.tokens, self.negated_phrases
         cells = tokens.documents[self.negated_uses.words], phrases
         negated = csr_array((np.ones(len(phrases), np.float32), cells), counts.shape)
-        used = self.vocabulary.count(tokens)
+        used, negated_words = (
+            features.landmark_vectors.counts,
+            tokens.without(~self.is_negated).compacted(),
+        )
         # "Couldn't be better" does not say that anything was not good.
-        plainly = self.is_negated & ~tokens.where(tokens.language.is_comparative)
-        denied = self.vocabulary.count(tokens.without(~plainly))
+        comparatives = negated_words.where(tokens.language.is_comparative)
+        denied = self.vocabulary.count(negated_words.without(comparatives))
         denied = denied.multiply(denied.multiply(used.power(-1)) >= 0.5)
         apart = _holding_all(used, self.phrase_words) > counts.sign()
         negating = negated.multiply(counts.power(-1)) >= 0.5

@@ -26,9 +26,10 @@ def find_boilerplate(tokens: Tokens) -> tuple[str, ...]:
     positions, lemmas = lemma_hashes(tokens)
     documents = tokens.documents[positions]
     hashes, firsts = _ngrams(lemmas, documents, _NGRAM_WORDS)
+    fewest = max(_FEWEST_DOCUMENTS, _SHARE_OF_DOCUMENTS * np.count_nonzero(np.bincount(documents)))
+    distinct, counts = np.unique(hashes, return_counts=True)
     found = pd.DataFrame({"ngram": hashes, "first": firsts, "document": documents[firsts]})
-    fewest = max(_FEWEST_DOCUMENTS, _SHARE_OF_DOCUMENTS * len(np.unique(documents)))
-    found = found[found["ngram"].map(found["ngram"].value_counts()) >= fewest]
+    found = found[found["ngram"].isin(distinct[counts >= fewest])]
     found = found[found.groupby("ngram")["document"].transform("nunique") >= fewest]
     if found.empty:
         return ()

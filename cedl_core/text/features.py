@@ -8,6 +8,7 @@ from scipy.sparse import csr_array, vstack
 
 from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.garbage import without_garbage_collection
 from cedl_core.runtime.progress import Progress
 from cedl_core.settings import Settings
 from cedl_core.text.documents import Documents, distinct_documents
@@ -73,6 +74,7 @@ def text_settings(settings: Settings) -> tuple[object, ...]:
     return (settings.preset, settings.landmarks, *reading, examples)
 
 
+@without_garbage_collection()
 def build_features(
     texts: Sequence[str],
     documents: Documents,

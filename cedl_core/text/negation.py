@@ -97,6 +97,7 @@ class _ScopeFinder:
     def __init__(self, tokens: Tokens, negators: Negators) -> None:
         self._tokens, self._negators = tokens, negators
         self._lower = pd.Series([each.lower() for each in tokens.spellings], dtype=object)
+        self._among = cache(self._find)
         is_negator = self._among(negators.before | negators.after)
         self._content = tokens.tagged(tags.CONTENT) & ~is_negator
         self._stops = tokens.tagged(tags.BREAK + tags.NUMBER) | self._among(negators.boundaries)
@@ -180,5 +181,5 @@ class _ScopeFinder:
         joined = lower[ids[firsts]] + "+" + lower[ids[seconds]]
         return np.array([each in pairs for each in joined], bool)
 
-    def _among(self, words: Words) -> Flags:
+    def _find(self, words: Words) -> Flags:
         return self._lower.isin(words).to_numpy()[self._tokens.ids]

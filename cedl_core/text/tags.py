@@ -50,17 +50,20 @@ def content_word(tag: str, *lemmas: str) -> Word:
     return Word(tag, lemmas, lemmas)
 
 
+def among(running: RunningTags, letters: str) -> Flags:
+    """Which of the tags are one of these letters. With no letters, all are."""
+    wanted = np.full(128, not letters)
+    wanted[list(letters.encode())] = True
+    return wanted[running]
+
+
 def retag(running: RunningTags, rules: Iterable[ContextRule]) -> RunningTags:
     """Correct each word's tag by those of its neighbours, one rule after another."""
-
-    def among(letters: str) -> Flags:
-        wanted = np.full(128, not letters)
-        wanted[list(letters.encode())] = True
-        return wanted[running]
-
     running = running.copy()
     for before, own, after, real in rules:
-        running[np.roll(among(before), 1) & among(own) & np.roll(among(after), -1)] = ord(real)
+        at = np.flatnonzero(among(running, own))
+        fits = among(running[at - 1], before) & among(running[(at + 1) % len(running)], after)
+        running[at[fits]] = ord(real)
     return running
 
 

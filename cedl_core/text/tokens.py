@@ -59,7 +59,7 @@ class Tokens:
         return np.diff(np.concatenate([[0], np.cumsum(counted)])[self.starts]) > 0
 
     def tagged(self, letters: str) -> Flags:
-        return np.isin(self.tags, list(letters.encode()), kind="table")
+        return tags.among(self.tags, letters)
 
     def among(self, words: Container[str]) -> Flags:
         """Which running tokens are one of these lower-case words."""

@@ -29,7 +29,7 @@ def base_form(lemma: str, language: Language) -> str:
     if code != "en":
         stem = lemma if knows(lemma, code) else stem_of(lemma, code)
         return stem if len(stem) > _SHORTEST else lemma
-    if not _ENGLISH_ENDING.search(lemma) or english.knows(lemma):
+    if english.knows(lemma) or not _ENGLISH_ENDING.search(lemma):
         return lemma
     stem = stem_of(lemma, code)
     is_inflected = len(stem) > _SHORTEST and _is_inflection(lemma.removesuffix("e"), stem)

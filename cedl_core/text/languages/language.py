@@ -1,6 +1,7 @@
 """The language, or mix of languages, that a corpus is read in."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import regex
 
@@ -30,7 +31,7 @@ class Language:
                 known = ", ".join(f"{each} ({name})" for each, name in LANGUAGES.items())
                 raise CedlError(f"The language {code!r} is not known. Choose from: {known}.")
 
-    @property
+    @cached_property
     def codes(self) -> tuple[str, ...]:
         return tuple(self.code.split("+"))
 
@@ -38,7 +39,7 @@ class Language:
     def name(self) -> str:
         return " and ".join(LANGUAGES[code] for code in self.codes)
 
-    @property
+    @cached_property
     def is_english(self) -> bool:
         return self.code == "en"
 
@@ -70,7 +71,8 @@ class Language:
         return _AFTER_ELISION.sub("", phrase) if "' " in phrase else phrase
 
     def analyse(self, spelling: str) -> Word:
-        if not _LETTER.search(spelling) or _QUANTITY.fullmatch(spelling):
+        is_plain = spelling.isascii() and spelling.isalpha()
+        if not is_plain and (not _LETTER.search(spelling) or _QUANTITY.fullmatch(spelling)):
             return Word(tags.NUMBER if spelling[-1].isalnum() else tags.BREAK, (spelling,))
         spelling = normalise(spelling) or spelling
         if self.is_english:

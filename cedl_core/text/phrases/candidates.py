@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import Flags, Hashes, Indices, Matrix
+from cedl_core.runtime.garbage import without_garbage_collection
 from cedl_core.settings import Settings
 from cedl_core.text import tags
 from cedl_core.text.features import Features
@@ -59,6 +60,7 @@ def phrase_settings(settings: Settings) -> tuple[object, ...]:
     return (settings.m, settings.synonyms, settings.phrases, settings.preferred_phrases)
 
 
+@without_garbage_collection()
 def find_candidates(features: Features, settings: Settings) -> Candidates:
     tokens = features.landmark_tokens
     variants = learn_variants(tokens, settings.synonyms)

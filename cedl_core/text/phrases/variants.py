@@ -31,17 +31,22 @@ class Variants:
     """The lemmas that an acronym, or a compound written without its hyphen, stands for."""
     synonyms: tuple[str, ...] = ()
     """Lines of phrases, with commas between, that count as the first of their line."""
+    _word_keys: dict[str, int] = field(default_factory=dict, init=False, repr=False)
+    """By spelling, since each pass over the corpus meets the same ones."""
 
     def word_keys(self, tokens: Tokens) -> Hashes:
         """What each running token adds to the key of a phrase."""
-        parts = [
-            () if word.tag in tags.FILLERS else self._base_forms(spelling, word.parts)
+        known = self._word_keys
+        new = {
+            spelling: () if word.tag in tags.FILLERS else self._base_forms(spelling, word.parts)
             for spelling, word in zip(tokens.spellings, tokens.words, strict=True)
-        ]
-        keys = np.zeros(len(parts), np.uint64)
-        owners = np.repeat(np.arange(len(parts)), [len(each) for each in parts])
-        np.add.at(keys, owners, hash_strings([part for each in parts for part in each]))
-        return keys[tokens.ids]
+            if spelling not in known
+        }
+        keys = np.zeros(len(new), np.uint64)
+        owners = np.repeat(np.arange(len(new)), [len(each) for each in new.values()])
+        np.add.at(keys, owners, hash_strings([part for each in new.values() for part in each]))
+        known.update(zip(new, keys.tolist(), strict=True))
+        return np.array([known[spelling] for spelling in tokens.spellings], np.uint64)[tokens.ids]
 
     def keys_of(self, phrases: Sequence[str]) -> Hashes:
         return self.canonical(self._plain_keys(phrases))
@@ -70,7 +75,7 @@ class Variants:
             return (spelling.lower(),)
         acronym = self.expansions.get(spelling.removesuffix("s"))
         lemmas = acronym or self.expansions.get("".join(parts), parts)
-        return tuple(base_form(lemma, self.language) for lemma in lemmas)
+        return tuple([base_form(lemma, self.language) for lemma in lemmas])
 
 
 def learn_variants(tokens: Tokens, synonyms: tuple[str, ...]) -> Variants:
