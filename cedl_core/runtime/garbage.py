@@ -8,10 +8,11 @@ from contextlib import contextmanager
 @contextmanager
 def without_garbage_collection() -> Iterator[None]:
     """Looking for cycles takes a twentieth of a run's time."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # Whoever paused it, on any thread, also resumes it.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
