@@ -74,8 +74,8 @@ async def release_memory() -> None:
         for connection in connections:
             _close_connection(connection)
         if connections or sessions or is_due:
-            # A job can outlast its session, and holds the study until it ends.
-            is_due = HEAVY.is_busy or LIGHT.is_busy
+            # A job or a rerun that is ending can still hold the study, so look again.
+            is_due = bool(connections or sessions) or HEAVY.is_busy or LIGHT.is_busy
             await asyncio.to_thread(_close_sessions, sessions)
 
 
