@@ -7,6 +7,7 @@ fillers ("cancer of the lung") cannot change it.
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -31,8 +32,11 @@ class Variants:
     """The lemmas that an acronym, or a compound written without its hyphen, stands for."""
     synonyms: tuple[str, ...] = ()
     """Lines of phrases, with commas between, that count as the first of their line."""
-    _word_keys: dict[str, int] = field(default_factory=dict, init=False, repr=False)
-    """By spelling, since each pass over the corpus meets the same ones."""
+
+    @cached_property
+    def _word_keys(self) -> dict[str, int]:
+        """By spelling, since each pass over the corpus meets the same ones."""
+        return {}
 
     def word_keys(self, tokens: Tokens) -> Hashes:
         """What each running token adds to the key of a phrase."""
