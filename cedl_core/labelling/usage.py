@@ -175,7 +175,8 @@ class Usage(WordUsage):
         self.is_negation = are_negated(self.texts, self.tokens.language)
         self.is_negation |= np.array([each.lower() in self.negators for each in self.texts], bool)
         self.negated_phrases, self.negated_uses = self._negated_uses(candidates)
-        self.holders, self.negating = self._sides(candidates.counts, features)
+        word_counts = features.landmark_vectors.counts
+        self.holders, self.negating = self._sides(candidates.counts, word_counts)
         most = (1 - _CLEAR_MAJORITY) * self.holders.sum(axis=0)
         self.is_often_negated = self.negating.sum(axis=0) > most
 
@@ -191,20 +192,17 @@ class Usage(WordUsage):
         stretch = np.minimum(spans.starts, starts[first]), np.maximum(spans.ends, ends[first])
         return phrases, Negations(words[first], *stretch)
 
-    def _sides(self, counts: csr_array, features: Features) -> tuple[csr_array, csr_array]:
+    def _sides(self, counts: csr_array, word_counts: csr_array) -> tuple[csr_array, csr_array]:
         """Documents × phrases: it has the phrase, or all its words apart; and it negates them."""
         tokens, phrases = self.tokens, self.negated_phrases
         cells = tokens.documents[self.negated_uses.words], phrases
         negated = csr_array((np.ones(len(phrases), np.float32), cells), counts.shape)
-        used, negated_words = (
-            features.landmark_vectors.counts,
-            tokens.without(~self.is_negated).compacted(),
-        )
+        negated_words = tokens.without(~self.is_negated).compacted()
         # "Couldn't be better" does not say that anything was not good.
         comparatives = negated_words.where(tokens.language.is_comparative)
         denied = self.vocabulary.count(negated_words.without(comparatives))
-        denied = denied.multiply(denied.multiply(used.power(-1)) >= 0.5)
-        apart = _holding_all(used, self.phrase_words) > counts.sign()
+        denied = denied.multiply(denied.multiply(word_counts.power(-1)) >= 0.5)
+        apart = _holding_all(word_counts, self.phrase_words) > counts.sign()
         negating = negated.multiply(counts.power(-1)) >= 0.5
         negating += apart.multiply((denied @ self.phrase_words.T) > 0)
         return csr_array(apart + (counts > 0)), csr_array(negating)
