@@ -21,6 +21,10 @@ SKEWED = tuple(
     f"{name}_skewed" for name in ("reuters", "trials", "newsgroups", "stackoverflow", "banking77")
 )
 FIVE = ("newsgroups", "agnews", "searchsnippets", "stackoverflow", "banking77")
+NEW_EIGHT = (
+    *("congress", "clinc150", "hwu64", "tweets"),
+    *("googlenews", "biomedical", "insurance", "ohsumed"),
+)
 
 
 class Labelled(NamedTuple):
@@ -34,6 +38,12 @@ class Labelled(NamedTuple):
     def select(self, rows: Iterable[int]) -> "Labelled":
         rows = list(rows)
         return Labelled([self.texts[row] for row in rows], self.topics[rows])
+
+
+def source_of(name: str) -> str:
+    """Corpora that are drawn from one collection are left out of a fit together."""
+    stem = name.partition("_")[0].rstrip("0123456789")
+    return "trials" if stem in ("ct", "clinicaltrials") else stem
 
 
 def path_of(name: str) -> Path:

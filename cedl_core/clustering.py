@@ -8,6 +8,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from cedl_core.tree import Tree
+
 UNPLACED = -1
 
 
@@ -77,6 +79,8 @@ class Clustering(Placement):
     """The values that automatic settings took."""
     other_ks: tuple[int, ...] = ()
     """Other good numbers of clusters, rising."""
+    tree: Tree | None = field(default=None, repr=False)
+    """The hierarchy that the clusters were cut from, if the method builds one."""
     model: Model | None = field(default=None, repr=False)
     trace: Any = field(default=None, repr=False)
     """What only this method has: similarities, funnels, fitness curves."""

@@ -1,0 +1,1 @@
+"""What `benchmarks.fit` tries, and how it scores each try."""
