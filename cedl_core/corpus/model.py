@@ -48,6 +48,7 @@ class Corpus:
     open_questions: tuple[str, ...] = ()  # the columns that could be the text
     whole: "Corpus | None" = field(default=None, repr=False)  # of passages, the uncut documents
     text_is_guessed: bool = False
+    weight_column: str | None = None  # never guessed: a parcel has a weight too
 
     def __len__(self) -> int:
         return len(self.table)
@@ -100,9 +101,11 @@ class Corpus:
         id: str | EllipsisType | None = ...,
         truth: str | EllipsisType | None = ...,
         date: str | EllipsisType | None = ...,
+        weight: str | EllipsisType | None = ...,
     ) -> Self:
         """Choose other columns. What is left out stays, and None chooses no column."""
         roles = {"id_column": id, "truth_column": truth, "date_column": date}
+        roles["weight_column"] = weight
         changes: dict[str, Any] = {
             role: self.column_named(name) if name else None
             for role, name in roles.items()
@@ -125,7 +128,7 @@ class Corpus:
             names = dict(zip(earlier.table, self.table, strict=True)) | names
         same_columns = len(names) == len(self.table.columns)
         roles: dict[str, Any] = {}
-        for role in ("id", "truth", "date"):
+        for role in ("id", "truth", "date", "weight"):
             name = getattr(earlier, f"{role}_column")
             if name in names or same_columns:
                 roles[role] = names.get(name)

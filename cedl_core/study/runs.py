@@ -15,6 +15,7 @@ from cedl_core.settings import Settings
 from cedl_core.study.edits.base import Edit, no_rows
 from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_rows import DUPLICATE_EDITS
+from cedl_core.study.reporting import Reporting
 from cedl_core.study.storage.rebuilding import RecordedRun
 
 _KEPT_RESULTS = 8
@@ -109,6 +110,7 @@ class Contents:
     """The changes to the study as a whole, oldest first. Edits are listed by their runs."""
     future: "tuple[Checkpoint, ...]" = ()
     """Those that were undone, next first."""
+    reporting: Reporting = field(default_factory=Reporting)
 
     @property
     def current_run(self) -> StudyRun:

@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from cedl_core.clustering import Cluster, Clustering, Placement
 from cedl_core.corpus import Corpus, Layout
+from cedl_core.evaluation.breakdowns.columns import Grouping
 from cedl_core.methods import Run
 from cedl_core.settings import DECLARATIONS, Seed, Settings
 from cedl_core.study.edits.base import Edit
@@ -28,6 +29,7 @@ from cedl_core.study.edits.of_rows import (
 )
 from cedl_core.study.edits.quotes import ChangeQuotes
 from cedl_core.study.edits.split import Refit, Split
+from cedl_core.study.reporting import Reporting
 from cedl_core.study.runs import Checkpoint, Contents, StudyRun
 from cedl_core.study.storage import cache
 from cedl_core.study.storage.database import Part, Parts, Record
@@ -59,6 +61,19 @@ def _state_record(contents: Contents, with_caches: bool) -> Record:
         "runs": [_run_record(run, with_caches) for run in contents.runs],
         "current": contents.current,
         "maps": [(key, Part(points, _map_record)) for key, points in contents.maps.items()],
+        "crosstabs": list(map(_grouping_record, contents.reporting.crosstabs)),
+        "examined": contents.reporting.examined,
+    }
+
+
+def _grouping_record(grouping: Grouping) -> Record:
+    return {
+        "column": grouping.column,
+        "as_dates": grouping.as_dates,
+        "order": grouping.order,
+        "unit": grouping.unit,
+        "separator": grouping.separator,
+        "most": grouping.most,
     }
 
 
@@ -74,6 +89,7 @@ def _corpus_record(corpus: Corpus) -> Record:
         "id_column": corpus.id_column,
         "truth_column": corpus.truth_column,
         "date_column": corpus.date_column,
+        "weight_column": corpus.weight_column,
         "name": corpus.name,
         "format": corpus.format,
         "is_table": corpus.is_table,
@@ -245,6 +261,7 @@ class StudyReader:
                 key: self.parts.read(each, lambda map: map["points"], _map_record)
                 for key, each in record["maps"]
             },
+            reporting=_reporting(record),
         )
 
     def _corpus(self, record: Record) -> Corpus:
@@ -255,6 +272,7 @@ class StudyReader:
             id_column=record["id_column"],
             truth_column=record["truth_column"],
             date_column=record["date_column"],
+            weight_column=record.get("weight_column"),
             name=record["name"],
             format=record["format"],
             is_table=record["is_table"],
@@ -324,6 +342,13 @@ class StudyReader:
             if cache.is_usable(run):
                 return run
         return RecordedRun(*durable(record), corpus, len(corpus) - record["added_rows"])
+
+
+def _reporting(record: Record) -> Reporting:
+    keys = ("column", "as_dates", "order", "unit", "separator", "most")
+    crosstabs = (Grouping(*map(each.get, keys)) for each in record.get("crosstabs", ()))
+    examined = record.get("examined")
+    return Reporting(tuple(crosstabs), None if examined is None else tuple(examined))
 
 
 def _fit_key(run: Record) -> tuple[str, str] | None:

@@ -1,0 +1,44 @@
+"""Survey weights: reading them from a column, and how many respondents they are worth."""
+
+import numpy as np
+
+from cedl_core.corpus import Corpus
+from cedl_core.evaluation.breakdowns.groups import numbers_in
+from cedl_core.runtime.errors import CedlError
+
+
+def weights_of(corpus: Corpus) -> np.ndarray:
+    """One a row, with a mean of 1. A corpus without a weight column has ones."""
+    if corpus.weight_column is None:
+        return np.ones(len(corpus))
+    cells = corpus.table[corpus.weight_column].str.strip()
+    of_row, distinct = cells.factorize()
+    # SPSS and Stata write 0.5 as .5.
+    weights = numbers_in(distinct.str.replace(r"^(-?)([.,])", r"\g<1>0\2", regex=True).tolist())
+    weights, blank = weights[of_row], (cells == "").to_numpy()
+    faults = {"blank": blank, "negative": weights < 0, "no number": np.isnan(weights) & ~blank}
+    said = [
+        _fault(fault, np.flatnonzero(rows), cells[rows].iloc[0])
+        for fault, rows in faults.items()
+        if rows.any()
+    ]
+    if said or not weights.any():
+        cause = ", and ".join(said) or "0 in every row"
+        raise CedlError(
+            f"“{corpus.weight_column}” cannot be the weight: it is {cause}. Give every row a "
+            "number of 0 or more, or use no weight. A row with 0 stays in the table and counts "
+            "in no share."
+        )
+    return weights / weights.mean()
+
+
+def _fault(fault: str, rows: np.ndarray, example: str) -> str:
+    where = f"row {rows[0] + 1:,}" + f" (“{example[:30]}”)" * bool(example)
+    if len(rows) == 1:
+        return f"{fault} in {where}"
+    return f"{fault} in {len(rows):,} rows, first in {where}"
+
+
+def effective_base(weights: np.ndarray) -> float:
+    """Kish's: how many respondents of equal weight would give shares as exact as these do."""
+    return float(weights.sum() ** 2 / (weights @ weights)) if weights.any() else 0.0
