@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
+from cedl_core.labelling.coverage import label_coverage
 from cedl_core.methods import run
 from cedl_core.preparation import Supplied
 from cedl_core.runtime.errors import CedlError
@@ -26,8 +27,9 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     """Each parameter is the setting of its name, and `random_state` is the seed.
 
     After `fit`: `labels_` (a cluster for each text, -1 if it has no words), `scores_`,
-    `cluster_labels_`, `cluster_phrases_`, the whole `clustering_`, and the value that each
-    automatic setting took, such as `k_`.
+    `cluster_labels_`, `cluster_phrases_`, `label_coverage_` (the share of each cluster that says
+    its label), the whole `clustering_`, and the value that each automatic setting took, such as
+    `k_`.
     """
 
     method: ClassVar[str]
@@ -59,11 +61,13 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31 - 1)
         settings = Settings(method=self.method, seed=seed, **parameters)
-        self.run_ = run(_strings(texts), settings, supplied=supplied)
+        strings = _strings(texts)
+        self.run_ = run(strings, settings, supplied=supplied)
         self.clustering_ = clustering = self.run_.clustering
         self.labels_, self.scores_ = clustering.assignments, clustering.scores
         self.cluster_labels_ = [cluster.label for cluster in clustering.clusters]
         self.cluster_phrases_ = [list(cluster.phrases) for cluster in clustering.clusters]
+        self.label_coverage_ = [*label_coverage(clustering, self.run_.features, strings).values()]
         for name, value in clustering.resolved.items():
             setattr(self, f"{name}_", value)
         return self

@@ -13,6 +13,7 @@ from cedl_core.corpus.passages import DOCUMENT_NUMBER, is_passages
 from cedl_core.evaluation.breakdowns.columns import Grouping
 from cedl_core.evaluation.breakdowns.crosstab import Breakdown
 from cedl_core.evaluation.breakdowns.groups import Groups
+from cedl_core.labelling.coverage import label_coverage
 from cedl_core.study import DUPLICATE, EditedClustering, Study, StudyRun
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.edits.quotes import Quotes
@@ -104,6 +105,11 @@ class Findings:
             for cluster in clustering.clusters
         ]
         return sorted(codes, key=lambda code: -code.count)
+
+    @cached_property
+    def coverage(self) -> dict[int, float]:
+        """By cluster number, the share of its rows that say its label."""
+        return label_coverage(self.clustering, self.clustering.features, self.corpus.texts)
 
     @cached_property
     def unplaced(self) -> list[tuple[str, int]]:

@@ -15,6 +15,7 @@ from cedl_core.figures import trends
 from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
 from cedl_core.figures.layout import CHART_CONFIG
 from cedl_core.figures.palette import cluster_colour
+from cedl_core.labelling import coverage
 from cedl_core.study.edits.of_rows import counted
 
 _MAP_FRAME = (860, 540)
@@ -37,6 +38,7 @@ def write(findings: Findings, file: BinaryIO) -> None:
         findings=findings,
         method=methods_text,
         wording=wording,
+        coverage=coverage,
         trends=trends,
         measure=OF_GROUP,
         map=chart,

@@ -18,6 +18,7 @@ from cedl_core.evaluation.breakdowns.crosstab import COUNT, OF_CLUSTER, OF_GROUP
 from cedl_core.export import methods_text
 from cedl_core.export.findings import Findings
 from cedl_core.export.table import PATH_JOINER, are_numbers, batches, renaming_notes, result_table
+from cedl_core.labelling.coverage import COVERAGE_NOTE
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.quotes import QUOTES
 
@@ -176,16 +177,18 @@ def _width(cells: pd.Series) -> float:
 def _add_codebook(book: Workbook, findings: Findings, notes: Sequence[str]) -> None:
     figures = ["n", "%", *["n with further", "% with further"] * findings.has_further]
     examples = [f"Example {number + 1}" for number in range(QUOTES)]
-    sheet = Sheet(book, "Codebook", [8, 28, 36, 32, *[9] * len(figures), *[55] * QUOTES])
+    sheet = Sheet(book, "Codebook", [8, 28, 36, 32, *[9] * len(figures), 10, *[55] * QUOTES])
 
     def add(number: int | str, label: str, counts: Sequence[int], *texts: str) -> None:
         cells: list[tuple[str | float, Style]] = [(number, WHOLE), (label, BOLD + WRAPPED)]
         cells += [(text, WRAPPED) for text in texts[:2] or ("", "")]
         for count in counts[: len(figures) // 2]:
             cells += [(count, WHOLE), (count / findings.base, PERCENT)]
+        if texts:
+            cells.append((findings.coverage[int(number)], PERCENT))
         sheet.add([*cells, *((text, WRAPPED) for text in texts[2:])])
 
-    heads = ("Cluster", "Label", "Definition", "Phrases", *figures, *examples)
+    heads = ("Cluster", "Label", "Definition", "Phrases", *figures, "Coverage", *examples)
     sheet.add((head, HEADER + WRAPPED) for head in heads)
     sheet.worksheet.freeze_panes(1, 2)
     for code in findings.codes:
@@ -202,7 +205,7 @@ def _add_codebook(book: Workbook, findings: Findings, notes: Sequence[str]) -> N
         for path, count in code.subtopics:
             add(code.cluster.number, PATH_JOINER.join((code.cluster.label, *path)), (count,))
     sheet.line()
-    for note in (findings.base_statement, *notes):
+    for note in (findings.base_statement, COVERAGE_NOTE, *notes):
         sheet.line(note, NOTE)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, membership
 from cedl_core.clustering import UNPLACED, Cluster, Clustering
+from cedl_core.labelling.wording import parts_of
 from cedl_core.study.finder import Finder
 from cedl_core.text.features import Features
 from cedl_core.text.phrases.variants import empty_pool
@@ -45,9 +46,8 @@ class Explanation:
 
 def wording_of(cluster: Cluster) -> tuple[str, ...]:
     """A label that joins two phrases is seldom found whole, so each counts alone too."""
-    halves = re.split(r" and | & | \(", cluster.label.removesuffix(")"))
-    halves = [each for each in halves if each and len(halves) > 1]
-    return tuple(dict.fromkeys((cluster.label, *halves, *cluster.phrases)))
+    halves = [each for part in parts_of(cluster.label) for each in re.split(r" ?[()]", part)]
+    return tuple(filter(None, dict.fromkeys((cluster.label, *halves, *cluster.phrases))))
 
 
 def explain(row: int, clustering: Clustering, finder: Finder) -> Explanation:

@@ -10,6 +10,7 @@ import numpy as np
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.duplicates import Repeats, find_repeats
+from cedl_core.labelling.coverage import label_coverage
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study import history
@@ -49,6 +50,7 @@ class Study:
         self.storage: Storage | None = None
         self._lock = RLock()
         self._repeats: tuple[Corpus, Repeats] | None = None
+        self._coverage: tuple[EditedClustering, dict[int, float]] | None = None
 
     @classmethod
     def of(cls, contents: Contents) -> Self:
@@ -80,6 +82,16 @@ class Study:
     @property
     def clustering(self) -> EditedClustering:
         return self.current.clustering
+
+    @property
+    def coverage(self) -> Mapping[int, float]:
+        """By cluster number, the share of its rows that say its label."""
+        contents, known = self.contents, self._coverage
+        clustering = contents.current_run.clustering
+        if known is None or known[0] is not clustering:
+            found = label_coverage(clustering, clustering.features, contents.corpus.texts)
+            known = self._coverage = clustering, found
+        return known[1]
 
     @property
     def definitions(self) -> Mapping[int, str]:

@@ -24,6 +24,7 @@ def test_the_codebook_has_definitions_counts_examples_and_its_base(study):
     assert [code["n"] for code in codes[:5]] == [20, 20, 20, 1, 61]
     assert codes[0]["%"] == pytest.approx(20 / 61)
     assert codes[0]["Example 1"] == study.corpus.texts[study.clustering.rows_of(0)[0]]
+    assert codes[0]["Coverage"] == pytest.approx(study.coverage[0])
     assert codes[3]["Label"] == NO_WORDS
     assert "Base: all 61 documents" in said(rows)
 

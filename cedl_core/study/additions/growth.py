@@ -55,6 +55,8 @@ def assign(study: Study, more: Corpus, progress: Progress = silent) -> EditedClu
     paths = {row - first: path for row, path in grown.subtopics.items() if row >= first}
     placed = vars(grown.take(growth.rows))
     placed |= {name: getattr(grown, name)[first:] for name in ("by_hand", "doubtful", "origins")}
+    documents = replace(grown.features.documents, of_row=grown.features.documents.of_row[first:])
+    placed["features"] = replace(grown.features, documents=documents)
     return replace(grown, **placed, subtopics=paths, quote_choices={}, trace=None)
 
 

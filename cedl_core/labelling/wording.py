@@ -1,0 +1,28 @@
+"""How phrases are joined into a label, and how a label is taken apart again."""
+
+import re
+from collections.abc import Sequence
+
+from cedl_core.text.languages import Language
+
+MIXED = "mixed: "
+"""Opens the label of a cluster that holds several subjects."""
+
+
+def joined(phrases: Sequence[str], language: Language, mixed: bool = False) -> str:
+    """Such as "film", "film and music", or "mixed: film, tax, tennis"."""
+    if mixed:
+        return MIXED + ", ".join(phrases)
+    *first, last = phrases
+    conjunction = "and" if language.is_english else "&"
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def parts_of(label: str) -> list[str]:
+    """The phrases that a label joins. A heading before a colon is none of them."""
+    parts = re.split(r", | and | & ", label.rpartition(": ")[2])
+    return [each.strip() for each in parts if each.strip()]
+
+
+def is_mixed(label: str) -> bool:
+    return label.startswith(MIXED)
