@@ -17,7 +17,12 @@ from cedl_core.corpus.duplicates import find_duplicates
 from cedl_core.corpus.files import Layout
 from cedl_core.corpus.tables.cells import fresh_names, holding_values, matching_names, stack
 from cedl_core.corpus.tables.column_names import TITLE, rank
-from cedl_core.corpus.tables.columns import DOCUMENT_NUMBER, DOCUMENT_TEXT, PASSAGE_NUMBER
+from cedl_core.corpus.tables.columns import (
+    DOCUMENT_NUMBER,
+    DOCUMENT_TEXT,
+    PASSAGE_NUMBER,
+    STATEMENT_NUMBER,
+)
 from cedl_core.runtime.errors import CedlError
 
 _PLACEHOLDER = re.compile(
@@ -31,7 +36,7 @@ _MOST_NAMED = 3
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """A table of text cells. Each row is a document, or a passage of one."""
+    """A table of text cells. Each row is a document, or a passage or statement of one."""
 
     table: pd.DataFrame = field(repr=False)
     text_columns: tuple[str, ...]
@@ -46,7 +51,7 @@ class Corpus:
     field_names: dict[str, str] = field(default_factory=dict)  # a column's name in its file
     questions: dict[str, str] = field(default_factory=dict)  # a survey column's wording
     open_questions: tuple[str, ...] = ()  # the columns that could be the text
-    whole: "Corpus | None" = field(default=None, repr=False)  # of passages, the uncut documents
+    whole: "Corpus | None" = field(default=None, repr=False)  # the documents before any cutting
     text_is_guessed: bool = False
     weight_column: str | None = None  # never guessed: a parcel has a weight too
 
@@ -56,6 +61,8 @@ class Corpus:
     @property
     def noun(self) -> str:
         """The word for a row."""
+        if self.whole is not None and STATEMENT_NUMBER in self.table:
+            return "statement"
         return "passage" if {DOCUMENT_NUMBER, PASSAGE_NUMBER} <= set(self.table) else "document"
 
     @cached_property
@@ -67,6 +74,13 @@ class Corpus:
     @cached_property
     def duplicates(self) -> np.ndarray:
         """For each row to leave out, its fullest copy, which stays. For the others, -1."""
+        if self.whole is not None and self.noun == "statement":
+            # Two people may make the same point, so only the statements of a copy are copies.
+            answers = self.table[DOCUMENT_NUMBER].astype("int64").to_numpy() - 1
+            stays, firsts = self.whole.duplicates[answers], np.searchsorted(answers, answers)
+            same = np.searchsorted(answers, stays) + np.arange(len(self)) - firsts
+            last = np.searchsorted(answers, stays, side="right") - 1
+            return np.where(stays < 0, -1, np.minimum(same, last))
         return find_duplicates(self.table, self.texts, self.text_columns)
 
     @cached_property

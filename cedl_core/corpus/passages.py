@@ -1,6 +1,7 @@
-"""Long documents as passages, and each document's mix of clusters."""
+"""Documents cut into parts, long ones into passages, and each document's mix of clusters."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,9 +12,18 @@ from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus, limits
 from cedl_core.corpus.tables.cells import fresh_names, text_column, unique_names
 from cedl_core.corpus.tables.column_names import TITLE, rank
-from cedl_core.corpus.tables.columns import DOCUMENT_NUMBER, PASSAGE_NUMBER
+from cedl_core.corpus.tables.columns import (
+    DOCUMENT_NUMBER,
+    PASSAGE_NUMBER,
+    STATEMENT_NUMBER,
+    STATEMENT_START,
+)
 from cedl_core.runtime.errors import CedlError
 
+Span = tuple[int, int]
+"""Where a part of a text starts and ends."""
+
+_OWN_COLUMNS = (DOCUMENT_NUMBER, PASSAGE_NUMBER, STATEMENT_NUMBER, STATEMENT_START)
 _LENGTH = 900
 """Characters: about 150 English words."""
 _LONG, _LONG_SHARE = 5 * _LENGTH, 0.25
@@ -44,33 +54,58 @@ def into_passages(corpus: Corpus) -> Corpus:
     cut = tuple(name for name in corpus.text_columns if not rank(name, TITLE))
     cut = cut or corpus.text_columns
     bodies = zip(replace(corpus, text_columns=cut).texts, corpus.texts, strict=True)
-    passages = [_passages(body or whole) for body, whole in bodies]
-    documents = np.repeat(np.arange(len(corpus)), [len(each) for each in passages])
+    texts = [body or whole for body, whole in bodies]
+    return cut_up(corpus, cut, texts, list(map(_passages, texts)), PASSAGE_NUMBER)
+
+
+def cut_up(
+    corpus: Corpus,
+    cut: Sequence[str],
+    texts: Sequence[str],
+    spans: Sequence[Sequence[Span]],
+    number: str,
+    start: str | None = None,
+) -> Corpus:
+    """A row for each span of `texts`, which take the place of the columns `cut`.
+
+    `number` names the column that counts a document's parts, and `start` the one that says where
+    in its text each begins.
+    """
+    parts = number.replace(" number", "s")
+    documents = np.repeat(np.arange(len(corpus)), [len(each) for each in spans])
     try:
         limits.check_shape(len(documents), len(corpus.table.columns))
     except limits.LimitError as error:
-        raise CedlError(f"{corpus.name} cannot be cut into passages: {error}") from error
+        raise CedlError(f"{corpus.name} cannot be cut into {parts}: {error}") from error
 
-    clashes = [name for name in (DOCUMENT_NUMBER, PASSAGE_NUMBER) if name in corpus.table]
+    clashes = [name for name in _OWN_COLUMNS if name in corpus.table]
     table = corpus.table.drop(columns=list(cut)).rename(columns=fresh_names(clashes, corpus.table))
     table = table.iloc[documents].reset_index(drop=True)
     within = np.arange(len(documents)) - np.searchsorted(documents, documents)
-    table[DOCUMENT_NUMBER], table[PASSAGE_NUMBER] = _numbers(documents + 1), _numbers(within + 1)
-    table[cut[0]] = text_column([text for each in passages for text in each])
-    note = f"{len(corpus):,} documents were cut into {len(table):,} passages."
+    table[DOCUMENT_NUMBER], table[number] = _numbers(documents + 1), _numbers(within + 1)
+    if start:
+        table[start] = _numbers(np.array([a for each in spans for a, _ in each]))
+    pieces = [text[a:b] for text, each in zip(texts, spans, strict=True) for a, b in each]
+    table[cut[0]] = text_column(pieces)
+    note = f"{len(corpus):,} documents were cut into {len(table):,} {parts}."
     roles = {"id": corpus.id_column, "truth": corpus.truth_column, "date": corpus.date_column}
     lost: dict[str, Any] = {role: None for role, name in roles.items() if name in cut}
     notes = (*corpus.notes, note)
-    cut_up = replace(corpus, table=table, text_columns=cut[:1], notes=notes, whole=corpus)
-    return cut_up.with_columns(**lost)
+    result = replace(corpus, table=table, text_columns=(cut[0],), notes=notes, whole=corpus)
+    return result.with_columns(**lost)
 
 
-def passages_after(earlier: Corpus, more: Corpus) -> Corpus:
-    """`more` as passages, with its documents numbered on from those of `earlier`."""
-    cut = into_passages(more)
+def numbered_after(earlier: Corpus, cut: Corpus) -> Corpus:
+    """Passages or statements, with their documents numbered on from those of `earlier`."""
     last = pd.to_numeric(earlier.table[DOCUMENT_NUMBER], errors="coerce").fillna(0).max()
     numbers = _numbers(pd.factorize(cut.table[DOCUMENT_NUMBER])[0] + int(last) + 1)
     return replace(cut, table=cut.table.assign(**{DOCUMENT_NUMBER: numbers}))
+
+
+def trimmed(text: str, start: int, end: int) -> Span:
+    """The span without the white space at its ends."""
+    part = text[start:end].lstrip()
+    return end - len(part), end - len(part) + len(part.rstrip())
 
 
 def document_mix(corpus: Corpus, clustering: Clustering) -> pd.DataFrame:
@@ -109,13 +144,13 @@ def _numbers(values: np.ndarray) -> pd.Series:
     return pd.Series(values).astype("str")
 
 
-def _passages(text: str) -> list[str]:
-    passages, start = [], 0
+def _passages(text: str) -> list[Span]:
+    spans, start = [], 0
     while len(text) - start > 1.8 * _LENGTH:
         end = _best_cut(text, start + _LENGTH)
-        passages.append(text[start:end].strip())
+        spans.append(trimmed(text, start, end))
         start = end
-    return [*filter(None, passages), text[start:].strip()]
+    return [*((a, b) for a, b in spans if a < b), trimmed(text, start, len(text))]
 
 
 def _best_cut(text: str, ideal: int) -> int:

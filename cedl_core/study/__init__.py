@@ -1,5 +1,6 @@
 """A corpus with its runs and edits: change it, steer it, grow it, save it."""
 
+from cedl_core.answers.statements import into_statements, is_statements
 from cedl_core.corpus.duplicates import Repeats
 from cedl_core.corpus.passages import (
     DOCUMENT_NUMBER,

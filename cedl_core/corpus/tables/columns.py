@@ -16,6 +16,7 @@ from cedl_core.corpus.tables.cells import count_words
 
 DOCUMENT_TEXT = "document_text"
 DOCUMENT_NUMBER, PASSAGE_NUMBER = "document number", "passage number"
+STATEMENT_NUMBER, STATEMENT_START = "statement number", "statement start"
 
 _SAMPLE = 200
 _PROSE_WORDS = 5

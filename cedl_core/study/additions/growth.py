@@ -7,12 +7,14 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from cedl_core.answers.statements import into_statements, is_statements
 from cedl_core.arrays import Indices
 from cedl_core.assignment.placement import Placer
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.duplicates import Repeats, find_repeats
 from cedl_core.corpus.model import quoted
-from cedl_core.corpus.passages import is_passages, passages_after
+from cedl_core.corpus.non_answers import with_non_answers
+from cedl_core.corpus.passages import into_passages, is_passages, numbered_after
 from cedl_core.corpus.tables.cells import matching_names
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError, TextColumnError
@@ -31,7 +33,7 @@ _FEWEST_TO_BE_SURE = 5
 def add_documents(study: Study, more: Corpus, progress: Progress = silent) -> Indices:
     """Add a corpus to the study and to each of its runs. Returns the added rows.
 
-    A study of passages cuts the new documents into passages too.
+    A study of passages or statements cuts the new documents in the same way.
     """
     known = study.contents
     growth = _Growth(known.corpus, as_added(study, more), progress)
@@ -61,10 +63,12 @@ def assign(study: Study, more: Corpus, progress: Progress = silent) -> EditedClu
 
 
 def as_added(study: Study, more: Corpus) -> Corpus:
-    """The rows that a corpus adds: its own, or its passages in a study of passages."""
+    """The rows that a corpus adds: its own, or its passages or statements if the study has such."""
     more = with_text_like(study.corpus, more)
     more.require_text()
-    return passages_after(study.corpus, more) if is_passages(study.corpus) else more
+    if is_statements(study.corpus):
+        return numbered_after(study.corpus, into_statements(more))
+    return numbered_after(study.corpus, into_passages(more)) if is_passages(study.corpus) else more
 
 
 def addition_report(study: Study, rows: Indices) -> str:
@@ -102,7 +106,7 @@ class _Growth:
         added = assign_added(entry, classifier, self._old, features, texts, self._repeats)
         paths = zip(self.rows.tolist(), added.proxies.tolist(), strict=True)
         subtopics = {row: fit.subtopics[proxy] for row, proxy in paths if proxy in fit.subtopics}
-        placed = vars(fit.followed_by(added.unedited))
+        placed = vars(fit.followed_by(with_non_answers(added.unedited, texts[len(self._old) :])))
         fit = replace(fit, **placed, subtopics={**fit.subtopics, **subtopics})
         return replace(
             entry,

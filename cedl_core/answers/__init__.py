@@ -1,0 +1,1 @@
+"""Open answers: their statements, the base that they are counted on, sentiment and drivers."""

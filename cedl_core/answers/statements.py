@@ -1,0 +1,50 @@
+"""Answers as statements, and the way back from statements to respondents."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from cedl_core.answers.clauses import statement_spans
+from cedl_core.arrays import Indices
+from cedl_core.corpus import Corpus
+from cedl_core.corpus.passages import cut_up
+from cedl_core.corpus.tables.columns import DOCUMENT_NUMBER, STATEMENT_NUMBER, STATEMENT_START
+from cedl_core.runtime.errors import CedlError
+from cedl_core.text.languages import detect_language
+
+
+@dataclass(frozen=True, eq=False)
+class Spans:
+    """One entry a statement, which is `corpus.whole.texts[row][start:end]`."""
+
+    rows: Indices
+    starts: Indices
+    ends: Indices
+
+
+def is_statements(corpus: Corpus) -> bool:
+    return corpus.noun == "statement"
+
+
+def into_statements(corpus: Corpus) -> Corpus:
+    """One row a statement, with its answer's other columns. Every answer has at least one."""
+    if is_statements(corpus):
+        return corpus
+    if corpus.noun == "passage":
+        raise CedlError(f"{corpus.name} is cut into passages, so it cannot be cut into statements.")
+    corpus.require_text()
+    texts = corpus.texts
+    cut = partial(statement_spans, language=detect_language(texts))
+    known = {text: cut(text) for text in set(texts)}
+    spans = [known[text] for text in texts]
+    return cut_up(corpus, corpus.text_columns, texts, spans, STATEMENT_NUMBER, STATEMENT_START)
+
+
+def spans_of(corpus: Corpus) -> Spans:
+    if not is_statements(corpus):
+        raise CedlError(f"{corpus.name} is not cut into statements.")
+    table = corpus.table
+    rows, starts = (table[n].astype("int64").to_numpy() for n in (DOCUMENT_NUMBER, STATEMENT_START))
+    lengths = sum(table[name].str.len().to_numpy(np.int64) for name in corpus.text_columns)
+    return Spans(rows - 1, starts, starts + lengths)
