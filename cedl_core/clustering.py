@@ -81,6 +81,10 @@ class Clustering(Placement):
     """Other good numbers of clusters, rising."""
     tree: Tree | None = field(default=None, repr=False)
     """The hierarchy that the clusters were cut from, if the method builds one."""
+    themes: tuple[Cluster, ...] = ()
+    """Where clusters are many, the groups of a broader cut of the tree, from left to right."""
+    colours: tuple[int, ...] = field(default=(), repr=False)
+    """For `cluster_colour`: by cluster number, a place in the palette, kept from run to run."""
     model: Model | None = field(default=None, repr=False)
     trace: Any = field(default=None, repr=False)
     """What only this method has: similarities, funnels, fitness curves."""

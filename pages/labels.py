@@ -21,7 +21,8 @@ labels.show_label(study, number)
 origin = labels.fitted_origin(study, number)
 if origin is None or origin not in trace.funnels:
     st.stop()
-funnel, colour, a = trace.funnels[origin], cluster_colour(origin), study.current.run.settings.a
+funnel, a = trace.funnels[origin], study.current.run.settings.a
+colour = cluster_colour(origin, study.clustering.colours)
 with st.container():
     asked = labels.show_fate(study.current.run, origin, typed) if typed else ()
 

@@ -127,7 +127,8 @@ def show_checkerboard(study: Study, trace: GeneticTrace) -> None:
         show_chart(figures.checkerboard(trace), caption, key="table-before")
     with after:
         caption = "**After.** The same table, reordered. A good co-cluster holds its rows' ink."
-        show_chart(figures.checkerboard(trace, fitted_labels(study)), caption, key="table-after")
+        figure = figures.checkerboard(trace, fitted_labels(study), study.clustering.colours)
+        show_chart(figure, caption, key="table-after")
     if rows < len(study.corpus):
         st.caption(
             f"The table holds {rows:,} of {len(study.corpus):,} documents: landmarks, with repeats "

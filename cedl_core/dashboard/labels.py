@@ -50,7 +50,7 @@ def choose_cluster(study: Study) -> int:
 
 def show_label(study: Study, number: int) -> None:
     cluster = study.clustering.cluster(number)
-    title = cluster_html(number, cluster.label)
+    title = cluster_html(number, cluster.label, study.clustering.colours)
     phrases = html.escape(" · ".join(cluster.phrases))
     st.html(f'<div class="cedl-label"><b>{title}</b><span>{phrases}</span></div>')
 

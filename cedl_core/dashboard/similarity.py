@@ -77,7 +77,10 @@ def show_heatmaps(run: Run, arrangement: Arrangement, every_step: bool) -> None:
 
 def _show_legend(arrangement: Arrangement) -> None:
     named = list(arrangement.names.items())
-    entries = [cluster_html(group, name[:80]) for group, name in named[:_MOST_IN_LEGEND]]
+    entries = [
+        cluster_html(group, name[:80], arrangement.colours)
+        for group, name in named[:_MOST_IN_LEGEND]
+    ]
     if len(named) > _MOST_IN_LEGEND:
         entries.append(f"and {len(named) - _MOST_IN_LEGEND:,} more")
     spans = "".join(f"<span>{entry}</span>" for entry in entries)

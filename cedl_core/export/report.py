@@ -1,5 +1,6 @@
 """One HTML file that holds the whole analysis and works offline. Its layout is in templates/."""
 
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -29,7 +30,8 @@ def write(findings: Findings, file: BinaryIO) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"colour": cluster_colour, "counted": counted, "figure": _figure_json}
+    colour = partial(cluster_colour, colours=findings.clustering.colours)
+    environment.filters |= {"colour": colour, "counted": counted, "figure": _figure_json}
     environment.filters |= {"whole": "{:,}".format, "percent": _percent}
     chart = None
     if findings.points is not None:

@@ -1,6 +1,6 @@
 """A genetic search as curves, its validity index, and the table before and after it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,9 @@ _MOST_NUMBERED = 25
 _DWARFED = 10
 
 
-def checkerboard(trace: GeneticTrace, labels: Mapping[int, str] | None = None) -> go.Figure:
+def checkerboard(
+    trace: GeneticTrace, labels: Mapping[int, str] | None = None, colours: Sequence[int] = ()
+) -> go.Figure:
     """With `labels`, the table is reordered and each co-cluster's block takes its colour."""
     blocks, (height, width) = trace.blocks, trace.table.cells.shape
     groups = blocks.documents, blocks.words
@@ -34,12 +36,11 @@ def checkerboard(trace: GeneticTrace, labels: Mapping[int, str] | None = None) -
     means = sums / np.outer(np.bincount(rows), np.bincount(columns))
     ink = (means / np.percentile(means[means > 0], _DARKEST)).clip(0, 1)
 
-    colours = np.array(
-        [*(hex_to_rgb(cluster_colour(n)) for n in range(blocks.count)), hex_to_rgb(MUTED)]
-    )
+    hues = [cluster_colour(number, colours) for number in range(blocks.count)]
+    rgb = np.array([hex_to_rgb(each) for each in (*hues, MUTED)])
     across, down = _groups_of(columns, blocks.words), _groups_of(rows, blocks.documents)[:, None]
     shown = np.where((down == across) & bool(labels), down, -1)
-    pixels = np.dstack([colours[shown], 255 * ink]).astype(np.uint8)
+    pixels = np.dstack([rgb[shown], 255 * ink]).astype(np.uint8)
     dx, dy = width / pixels.shape[1], height / pixels.shape[0]
     source = image_array_to_data_uri(pixels)
     figure = go.Figure()
@@ -48,7 +49,7 @@ def checkerboard(trace: GeneticTrace, labels: Mapping[int, str] | None = None) -
     figure.update_xaxes(title=f"{width:,} words", range=[0, width], **bare)
     figure.update_yaxes(title=f"{height:,} documents", range=[height, 0], scaleanchor=False, **bare)
     if labels:
-        _outline(figure, trace, labels)
+        _outline(figure, trace, labels, hues)
     return styled(figure, 420, showlegend=False)
 
 
@@ -62,7 +63,9 @@ def _groups_of(pixels: Indices, groups: Indices) -> Indices:
     return dense(membership(pixels) @ membership(groups).T).argmax(axis=1)
 
 
-def _outline(figure: go.Figure, trace: GeneticTrace, labels: Mapping[int, str]) -> None:
+def _outline(
+    figure: go.Figure, trace: GeneticTrace, labels: Mapping[int, str], hues: Sequence[str]
+) -> None:
     blocks = trace.blocks
     xs, ys = (
         np.cumsum([0, *np.bincount(groups, minlength=blocks.count)])
@@ -74,7 +77,7 @@ def _outline(figure: go.Figure, trace: GeneticTrace, labels: Mapping[int, str]) 
             x=[left, right, right, left, left],
             y=[top, top, bottom, bottom, top],
             mode="lines",
-            line={"color": cluster_colour(number), "width": 1.5},
+            line={"color": hues[number], "width": 1.5},
             fill="toself",
             fillcolor=CLEAR,
             text=f"{wrapped(labels[number])}<br>{bottom - top:,} documents, {right - left:,} words",

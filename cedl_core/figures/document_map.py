@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -172,8 +173,9 @@ def _coloured(
     else:
         groups = np.where(facet.codes[rows] < _MOST_COLOURS, facet.codes[rows], UNPLACED)
         names = {**dict(enumerate(facet.values[:_MOST_COLOURS])), UNPLACED: "(other values)"}
+    colour = partial(cluster_colour, colours=clustering.colours if facet is None else ())
     return [
-        _dots(points, rows[groups == group], "%{meta}", True, color=cluster_colour(group), **style)
+        _dots(points, rows[groups == group], "%{meta}", True, color=colour(group), **style)
         | {"name": wrapped(name, 28, 1), "meta": wrapped(name, 40, 4)}
         for group, name in names.items()
     ]
@@ -225,15 +227,15 @@ def _labels(
     groups = [rows] if view.focus is None else [rows, focused]
     avoided = np.concatenate([each[:: len(each) // _FEW_DOTS + 1] for each in groups])
     tags = place_labels(wanted, view.frame, font, (points[avoided] + _EDGE) * scale)
-    return [_annotation(tag, view.frame, font) for tag in tags]
+    return [_annotation(tag, view.frame, font, clustering.colours) for tag in tags]
 
 
-def _annotation(tag: Tag, frame: tuple[int, int], font: int) -> dict:
+def _annotation(tag: Tag, frame: tuple[int, int], font: int, colours: tuple[int, ...]) -> dict:
     x, y = np.array([tag.x, tag.y]) / frame * (1 + 2 * _EDGE) - _EDGE
     label = "<br>".join(map(plain, tag.lines)).removeprefix(str(tag.number))
     label = label.replace("%", "&#37;")  # An annotation is read as a template.
     return {
         "x": x, "y": y, "text": f"<b>{tag.number}</b>{label}", "showarrow": False,
         "font": {"size": font, "color": INK}, "bgcolor": _PAPER, "borderpad": 2,
-        "bordercolor": translucent(cluster_colour(tag.number), 0.9), "borderwidth": 1,
+        "bordercolor": translucent(cluster_colour(tag.number, colours), 0.9), "borderwidth": 1,
     }  # fmt: skip

@@ -84,7 +84,7 @@ def _bars(
         orientation="h",
         y=list(range(len(numbers))),
         x=[values[number] for number in numbers],
-        marker_color=list(map(cluster_colour, numbers)),
+        marker_color=[cluster_colour(number, clustering.colours) for number in numbers],
         hovertext=hover,
         hovertemplate="%{hovertext}<br>%{x:.2f}<extra></extra>",
         showlegend=False,
@@ -197,12 +197,13 @@ def sankey(flows: Flows, before: Clustering, after: Clustering) -> go.Figure:
     least = np.sort(counts, axis=None)[-MOST_BANDS - 1 :][0] if counts.size > MOST_BANDS else 0
     widest = (counts == counts.max(axis=0)) | (counts == counts.max(axis=1, keepdims=True))
     rows, columns = np.nonzero((counts > least) | (widest & (counts > 0)))
-    numbers = [*flows.sources, *flows.targets]
+    colours = [cluster_colour(number, before.colours) for number in flows.sources]
+    colours += [cluster_colour(number, after.colours) for number in flows.targets]
     labels = [before.labels.get(number, NOT_PLACED) for number in flows.sources]
     labels += [after.labels.get(number, NOT_PLACED) for number in flows.targets]
     nodes = {
         "label": list(map(plain, labels)),
-        "color": list(map(cluster_colour, numbers)),
+        "color": colours,
         "customdata": [*counts.sum(axis=1), *counts.sum(axis=0)],
         "hovertemplate": "%{label}<br>%{customdata:,} documents<extra></extra>",
         "line_width": 0,
@@ -213,7 +214,7 @@ def sankey(flows: Flows, before: Clustering, after: Clustering) -> go.Figure:
         "source": rows,
         "target": columns + len(flows.sources),
         "value": counts[rows, columns],
-        "color": [translucent(cluster_colour(flows.sources[row]), 0.3) for row in rows],
+        "color": [translucent(colours[row], 0.3) for row in rows],
         "hovertemplate": "%{source.label} → %{target.label}<br>%{value} documents<extra></extra>",
     }
     font = {"shadow": "none", "size": 13}

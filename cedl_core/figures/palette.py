@@ -1,6 +1,7 @@
 """One colour a cluster, the same everywhere and legible on light and dark."""
 
 import colorsys
+from collections.abc import Sequence
 
 from plotly.colors import hex_to_rgb
 
@@ -11,6 +12,8 @@ _BASE = (
 )  # fmt: skip
 _LIGHTNESS_SHIFTS = (0.0, 0.17, -0.11)
 _HUE_SHIFT = 0.023
+_LAPS = 9
+"""Each lap of the base colours is greyer, so after these the palette starts again."""
 
 ACCENT = _BASE[0]
 SECOND = _BASE[1]
@@ -25,11 +28,12 @@ SEQUENTIAL = "Viridis"
 DIVERGING = ((0.0, "#D55E00"), (0.5, "rgba(138,145,156,0.12)"), (1.0, ACCENT))
 
 
-def cluster_colour(number: int) -> str:
-    """`#RRGGBB`, from the number alone, so that edits leave it. Also for the nth category."""
+def cluster_colour(number: int, colours: Sequence[int] = ()) -> str:
+    """`#RRGGBB` for a cluster, given its `Clustering.colours`, or else for the nth category."""
     if number < 0:
         return MUTED
-    lap, place = divmod(int(number), len(_BASE))
+    lap, place = divmod(colours[number] if number < len(colours) else int(number), len(_BASE))
+    lap %= _LAPS
     hue, lightness, saturation = colorsys.rgb_to_hls(*(c / 255 for c in hex_to_rgb(_BASE[place])))
     lightness += _LIGHTNESS_SHIFTS[lap % len(_LIGHTNESS_SHIFTS)]
     shifted = colorsys.hls_to_rgb((hue + lap * _HUE_SHIFT) % 1, lightness, saturation * 0.93**lap)

@@ -2,7 +2,7 @@
 
 import base64
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -42,6 +42,7 @@ class Arrangement:
     """Each object's group, in that order."""
     names: dict[int, str]
     documents: int
+    colours: tuple[int, ...] = ()
 
     def bands(self) -> list[tuple[int, int, int]]:
         """Start, end and group of each stretch of one group."""
@@ -56,9 +57,9 @@ def by_cluster(run: Run, clustering: Clustering) -> Arrangement:
     groups = clustering.assignments[rows]
     as_fitted = np.array_equal(groups, run.clustering.assignments[rows])
     phrases = run.clustering.trace.phrase_clusters if as_fitted else _commonest_in(run, groups)
-    return _arranged(
-        groups, clustering.scores[rows], phrases, clustering.labels | {UNPLACED: "No cluster"}
-    )
+    names = clustering.labels | {UNPLACED: "No cluster"}
+    arranged = _arranged(groups, clustering.scores[rows], phrases, names)
+    return replace(arranged, colours=clustering.colours)
 
 
 def by_topic(run: Run, topics: pd.Series) -> Arrangement:
@@ -193,10 +194,11 @@ def _bands(arrangement: Arrangement) -> list[go.Bar]:
     """Each group's colour along the top and the left edge."""
     starts, ends, groups = np.array(arrangement.bands()).T
     thickness = _BAND * len(arrangement.order)
+    colours = [cluster_colour(group, arrangement.colours) for group in groups]
     shared = {
         "width": ends - starts,
         "base": -1.4 * thickness,
-        "marker": {"color": [cluster_colour(group) for group in groups], "line_width": 0},
+        "marker": {"color": colours, "line_width": 0},
         "hovertext": [wrapped(arrangement.names[group], 40, 3) for group in groups],
         "hoverinfo": "text",
     }

@@ -147,7 +147,7 @@ def _lines(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figu
     lines = [
         go.Scatter(
             x=starts, y=values[place], customdata=names, mode="lines+markers", cliponaxis=False,
-            line={"color": cluster_colour(breakdown.clusters[place].number), "width": 2},
+            line={"color": _colour(breakdown, place), "width": 2},
             marker={"symbol": SYMBOLS[turn % len(SYMBOLS)], "size": 7 if len(names) < 60 else 4},
             hovertemplate="%{meta}<br>%{customdata}: %{y}<extra></extra>",
             **_series(breakdown, place),
@@ -170,13 +170,17 @@ def _spaced(days: Indices) -> list[int]:
     return ticks
 
 
+def _colour(breakdown: Breakdown, place: int) -> str:
+    return cluster_colour(breakdown.clusters[place].number, breakdown.clustering.colours)
+
+
 def _bars(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figure:
     values, names = breakdown.values(measure), [wrapped(n, 30, 2) for n in breakdown.groups.names]
     rows = list(range(len(names)))
     bars = [
         go.Bar(
             x=values[place], y=rows, customdata=names, orientation="h",
-            marker={"color": cluster_colour(breakdown.clusters[place].number)},
+            marker={"color": _colour(breakdown, place)},
             hovertemplate="%{meta}<br>%{customdata}: %{x}<extra></extra>",
             **_series(breakdown, place),
         )

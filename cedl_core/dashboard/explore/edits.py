@@ -250,7 +250,8 @@ def _ban(study: Study, number: int) -> None:
 
 
 def _show_label(study: Study, number: int) -> None:
-    st.html(f"<b>{cluster_html(number, study.clustering.cluster(number).label)}</b>")
+    label = study.clustering.cluster(number).label
+    st.html(f"<b>{cluster_html(number, label, study.clustering.colours)}</b>")
 
 
 def rows_menu(study: Study, rows: Indices, label: str) -> None:

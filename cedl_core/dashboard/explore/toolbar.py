@@ -114,7 +114,8 @@ def _cluster_quotes(
     study: Study, number: int, shown: Sequence[Quote], withheld: Sequence[int]
 ) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key=f"quoted-{number}"):
-        st.html(f"<b>{cluster_html(number, study.clustering.labels[number])}</b>")
+        label = study.clustering.labels[number]
+        st.html(f"<b>{cluster_html(number, label, study.clustering.colours)}</b>")
         if withheld:
             _quote_button(study, f"Restore {len(withheld)}", RESTORE, withheld)
     for quote in shown:

@@ -98,20 +98,21 @@ def facts(study: Study, row: int, count: int = 1) -> str:
     """The line under a text, as HTML."""
     clustering, corpus = study.clustering, study.corpus
     number, labels = int(clustering.assignments[row]), clustering.labels
+    coloured = partial(cluster_html, colours=clustering.colours)
     said = [f'<b class="cedl-repeats">× {count:,}</b>'] if count > 1 else []
     if number == UNPLACED:
-        said.append(cluster_html(number, clustering.reasons[row]))
+        said.append(coloured(number, clustering.reasons[row]))
     else:
         path = " › ".join([labels[number], *clustering.subtopics.get(row, ())])
         score = (
             "placed by you" if clustering.by_hand[row] else f"score {clustering.scores[row]:.2f}"
         )
-        said += [cluster_html(number, path), score]
+        said += [coloured(number, path), score]
         second = int(clustering.runners_up[row])
         is_news = second in labels and second not in (number, *clustering.also_in.get(row, ()))
         if is_news and clustering.scores[row] < UNCERTAIN_BELOW:
-            said.append(f"runner-up {cluster_html(second, labels[second])}")
-    said += [f"also in {cluster_html(n, labels[n])}" for n in clustering.also_in.get(row, ())]
+            said.append(f"runner-up {coloured(second, labels[second])}")
+    said += [f"also in {coloured(n, labels[n])}" for n in clustering.also_in.get(row, ())]
     name = corpus.id_column and corpus.table[corpus.id_column].iat[row]
     return " · ".join([*said, escape(name[:60]) if name else f"row {row + 1:,}"])
 

@@ -6,7 +6,7 @@ a selectbox show it as typed.
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 import plotly.graph_objects as go
@@ -43,14 +43,15 @@ def md(text: object) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", line)
 
 
-def swatch(number: int) -> str:
+def swatch(number: int, colours: Sequence[int] = ()) -> str:
     """A cluster's colour, as HTML for `st.html`."""
-    return f'<span class="cedl-swatch" style="background:{cluster_colour(number)}"></span>'
+    colour = cluster_colour(number, colours)
+    return f'<span class="cedl-swatch" style="background:{colour}"></span>'
 
 
-def cluster_html(number: int, label: str) -> str:
+def cluster_html(number: int, label: str, colours: Sequence[int] = ()) -> str:
     """A cluster's colour and label, for `st.html`."""
-    return swatch(number) + html.escape(label)
+    return swatch(number, colours) + html.escape(label)
 
 
 def heading(title: str, answers: str = "") -> None:
