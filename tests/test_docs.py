@@ -15,9 +15,11 @@ from cedl_core import cli
 from cedl_core.dashboard.runtime import server
 from cedl_core.runtime.progress import silent
 from cedl_core.text.embeddings.encoder import encoder_folder
+from tests.drafts.mock_server import mock_server
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+OLLAMA = "http://localhost:11434"
 JUNE = "id,text\nJ1,My parcel is a week late\nJ2,You charged my card twice\n"
 
 
@@ -63,6 +65,12 @@ def scheduler():
 
 
 @pytest.fixture
+def model_server():
+    with mock_server() as mock:
+        yield mock.address
+
+
+@pytest.fixture
 def encoder():
     """The built-in one stands in for a model of half a gigabyte."""
     return str(encoder_folder(silent))
@@ -70,12 +78,13 @@ def encoder():
 
 @pytest.mark.parametrize("page", [p for p in PAGES if list(examples(p))], ids=lambda p: p.name)
 @pytest.mark.usefixtures("project_folder", "no_server")
-def test_the_examples_run(page, request):
+def test_the_examples_run(page, request, model_server):
     names = {}
     for example in examples(page):
         if isinstance(example, str):
-            exec(compile(example, str(page), "exec"), names)
+            exec(compile(example.replace(OLLAMA, model_server), str(page), "exec"), names)
             continue
+        example = [word.replace(OLLAMA, model_server) for word in example]
         for stand_in in ("scheduler", "encoder"):
             if f"--{stand_in}" in example:
                 example[example.index(f"--{stand_in}") + 1] = request.getfixturevalue(stand_in)

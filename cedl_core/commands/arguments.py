@@ -45,6 +45,14 @@ def build_parser() -> ArgumentParser:
     assign.add_argument("study", type=path_of, metavar="STUDY", help="It is read, not changed.")
     _add_input(assign)
     _add_output(assign)
+
+    _add_drafting(
+        command("draft", "Have a language model that you run draft the clusters’ wording.")
+    )
+    accept = command("accept", "Make the drafts in a table from `cedl draft` edits of the study.")
+    accept.add_argument("study", type=path_of, metavar="STUDY", help="It is read, not changed.")
+    accept.add_argument("drafts", type=path_of, metavar="DRAFTS", help="The corrected table.")
+    _add_output(accept, of_new_rows=False)
     return parser
 
 
@@ -155,10 +163,23 @@ def _add_input(parser: ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="The encoding of text files, such as utf-8 or cp1252.")
 
 
-def _add_output(parser: ArgumentParser) -> None:
+def _add_drafting(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("study", type=path_of, metavar="STUDY", help="It is read, not changed.")
+    add("--server", required=True, metavar="ADDRESS", help="Such as http://localhost:11434.")
+    add("--out", "-o", required=True, type=path_of, metavar="DRAFTS", help="A new .csv file.")
+    add("--model", default="", metavar="NAME", help="Needed if the server has several.")
+    add("--cluster", action="append", type=int, metavar="N", help="Only this. May be repeated.")
+    add("--send-to", metavar="HOST", help="Agree to send texts to this other computer.")
+    add("--timeout", type=float, default=300, metavar="SECONDS", help="For a reply. Default: 300.")
+    add("--quiet", "-q", action="store_true", help="Show no progress.")
+
+
+def _add_output(parser: ArgumentParser, of_new_rows: bool = True) -> None:
     add = parser.add_argument_group("output").add_argument
     add(
-        "--out", "-o", action="append", required=True, type=path_of, metavar="OUT",
+        "--out", "-o", action="append", required=of_new_rows, default=[], type=path_of,
+        metavar="OUT",
         help=f"The file to write: {', '.join(FORMATS)}. May be repeated.",
     )  # fmt: skip
     add("--save", type=path_of, metavar="STUDY", help="Also save a study, such as work.cedl.")
@@ -170,6 +191,7 @@ def _add_output(parser: ArgumentParser) -> None:
         "--no-quotes", dest="quotes", action="store_false",
         help="Quote no texts in a report or codebook.",
     )  # fmt: skip
-    add("--truth", metavar="COLUMN", help="Print how well the clusters match this column.")
-    add("--drop-duplicates", action="store_true", help="Keep the fullest of each set of copies.")
     add("--quiet", "-q", action="store_true", help="Show no progress and no list of clusters.")
+    if of_new_rows:
+        add("--truth", metavar="COLUMN", help="Print how well the clusters match this column.")
+        add("--drop-duplicates", action="store_true", help="Keep the fullest of a set of copies.")

@@ -101,5 +101,5 @@ def write_outputs(findings: "Findings", study: "Study", arguments: Namespace) ->
         for path in arguments.out
         if findings.quotes and path.suffix.lower() == ".html"
     )
-    if arguments.truth:
+    if vars(arguments).get("truth"):
         print_measures(findings.corpus.table[findings.corpus.truth_column], findings.clustering)

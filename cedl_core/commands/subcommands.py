@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from cedl_core.commands.arguments import list_files, settings_from
 from cedl_core.commands.console import listener, print_summary, say_notes
+from cedl_core.commands.drafts import accept, draft  # noqa: F401 - Commands are looked up here.
 from cedl_core.commands.outputs import check_outputs, check_replaceable, write_outputs
 from cedl_core.runtime.errors import CedlError, TextColumnError
 from cedl_core.runtime.garbage import without_garbage_collection

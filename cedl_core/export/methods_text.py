@@ -15,6 +15,8 @@ from cedl_core.app_folder import APP_FOLDER
 from cedl_core.assignment.placement import TINY, Placer
 from cedl_core.corpus.model import quoted
 from cedl_core.corpus.passages import DOCUMENT_NUMBER, is_passages
+from cedl_core.drafts import AcceptDrafts
+from cedl_core.drafts.prompt import TEXTS
 from cedl_core.evaluation.comparison import setting_text
 from cedl_core.export.findings import Findings
 from cedl_core.methods import Run
@@ -33,7 +35,7 @@ _EDITS = {
     "Ban": "banning a phrase from labels", "Move": "moving documents",
     "MakeCluster": "making a cluster", "AlsoIn": "changing further clusters",
     "SetAside": "setting documents aside", "Refit": "refitting all but pinned clusters",
-    "ChangeQuotes": "swapping or dropping quotes",
+    "ChangeQuotes": "swapping or dropping quotes", "AcceptDrafts": "accepting drafts",
 }  # fmt: skip
 _NAMED = re.compile(r"“(.*?)”", re.DOTALL)
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "simplemma", "textblob", "stopwordsiso")
@@ -51,6 +53,7 @@ def methods_paragraph(findings: Findings) -> str:
         _cluster_count(findings),
         *_placing(findings),
         *_changes(findings),
+        *_drafts(findings),
         *_outcome(findings),
         *(_texts(findings) if findings.assigned else ()),
     ]
@@ -153,6 +156,18 @@ def _changes(findings: Findings) -> Iterator[str]:
     refits = (each for each in edits if isinstance(each, Refit) and each.settings.method == "cedl")
     if seeds := list(dict.fromkeys(seed for each in refits for seed in each.settings.seeds)):
         yield f"Refitting was steered by {_seeds(seeds)}."
+
+
+def _drafts(findings: Findings) -> Iterator[str]:
+    accepted = (each for each in findings.entry.edits if isinstance(each, AcceptDrafts))
+    if drafts := [draft for each in accepted for draft in each.drafts]:
+        models = ", ".join(dict.fromkeys(each.model for each in drafts))
+        parts = ", ".join(dict.fromkeys(part for each in drafts for part in each.parts))
+        clusters = counted({each.cluster for each in drafts}, "cluster")
+        yield (
+            f"For {clusters} we accepted wording ({parts}) that a language model ({models}) had "
+            f"drafted from up to {TEXTS} texts a cluster; the model placed no text."
+        )
 
 
 def _outcome(findings: Findings) -> Iterator[str]:

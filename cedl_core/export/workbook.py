@@ -205,6 +205,12 @@ def _add_codebook(book: Workbook, findings: Findings, notes: Sequence[str]) -> N
         for path, count in code.subtopics:
             add(code.cluster.number, PATH_JOINER.join((code.cluster.label, *path)), (count,))
     sheet.line()
+    if summaries := findings.clustering.summaries:
+        sheet.line("Summaries, drafted by a language model", BOLD)
+        for number, summary in summaries.items():
+            label = findings.clustering.labels[number]
+            sheet.add([(number, WHOLE), (label, BOLD + WRAPPED), (summary, WRAPPED)])
+        sheet.line()
     for note in (findings.base_statement, COVERAGE_NOTE, *notes):
         sheet.line(note, NOTE)
 

@@ -9,9 +9,10 @@ import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
+from cedl_core.dashboard.explore.drafts import show_drafts
 from cedl_core.dashboard.explore.view import changes_since, current_view, require_same_run
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.connection import open_study
+from cedl_core.dashboard.runtime.connection import is_owner, open_study
 from cedl_core.dashboard.widgets.page import cluster_html, md, show_error, small_button
 from cedl_core.dashboard.widgets.progress import (
     MOMENT,
@@ -66,11 +67,11 @@ def show_changes() -> None:
         st.toast(md(messages.pop(0)), icon=":material/check:")
 
 
-def _dialog(title: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def _dialog(title: str, **options: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Turn a dialog's body into a callback that opens it."""
 
     def opener(body: Callable[..., None]) -> Callable[..., None]:
-        @st.dialog(title, on_dismiss=_set_dialog)
+        @st.dialog(title, on_dismiss=_set_dialog, **options)
         def framed(study: Study, *args: Any) -> None:
             # A dialog reruns alone. It is the whole page that closes a stale one, and says why.
             if changes_since(current_view().basis, study):
@@ -192,7 +193,12 @@ def cluster_buttons(study: Study, number: int) -> None:
         "Ban a word or phrase": partial(_ban, study, number),
         "Pin it and refit the rest": partial(steer, study, [number]),
     }
+    if is_owner():
+        actions["Draft with a language model"] = partial(_draft, study, number)
     _menu("More", actions, "cluster-menu")
+
+
+_draft = _dialog("Drafts by a language model", width="large")(show_drafts)
 
 
 @_dialog("Rename the cluster")
@@ -209,8 +215,10 @@ def _define(study: Study, number: int) -> None:
     known = study.definitions.get(number, "")
     text = st.text_area("What belongs here, and what does not?", known, key="definition")
     st.caption("The definition goes into the codebook and the report.")
+    if summary := study.clustering.summaries.get(number):
+        summary = st.text_area("Summary, drafted by a language model", summary, key="summary")
     if _confirmed("Save"):
-        _apply(study, Define(number, text))
+        _apply(study, Define(number, text, summary))
 
 
 @_dialog("Merge clusters")

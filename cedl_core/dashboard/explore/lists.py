@@ -224,6 +224,8 @@ def _heading(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits |
             small_button("Cluster only these", "only", cluster_only, study, rows)
     if isinstance(view.list_id, int) and view.list_id in study.definitions:
         st.text(study.definitions[view.list_id])
+    if isinstance(view.list_id, int) and (summary := study.clustering.summaries.get(view.list_id)):
+        st.caption(f"Summary, drafted by a language model: {md(summary)}")
 
 
 def _with_further(study: Study, number: int, rows: Indices, hits: Hits | None) -> Indices:

@@ -46,6 +46,8 @@ class EditedClustering(Clustering):
     pinned: frozenset[int] = frozenset()
     """The clusters that the last refit kept."""
     definitions: Mapping[int, str] = field(default_factory=dict)
+    summaries: Mapping[int, str] = field(default_factory=dict)
+    """Drafted by a language model, and accepted by the user."""
     quote_choices: Mapping[int, str] = field(default_factory=dict)
     """By row: whether the user swapped, dropped or restored it as a quote."""
 
@@ -162,6 +164,7 @@ class EditedClustering(Clustering):
             named=self.named & set(numbers),
             pinned=self.pinned & set(numbers),
             definitions={n: self.definitions[n] for n in numbers if self.definitions.get(n)},
+            summaries={n: self.summaries[n] for n in numbers if self.summaries.get(n)},
         ).with_further(*self.further)
 
 

@@ -34,15 +34,22 @@ class Define(Edit):
 
     cluster: int
     definition: str
+    summary: str | None = None
+    """Corrects an accepted draft's summary, or removes it."""
 
     def recorded(self, before: EditedClustering) -> Self:
-        verb = "Defined" if self.definition.strip() else "Removed the definition of"
+        verb = (
+            "Defined"
+            if self.definition.strip() or self.summary is not None
+            else "Removed the definition of"
+        )
         said = f"{verb} {quoted(before, self.cluster)}"
         return replace(self, rows=members(before, [self.cluster]), description=said)
 
     def changed(self, before: EditedClustering) -> EditedClustering:
         definitions = {**before.definitions, int(self.cluster): self.definition.strip()}
-        return replace(before, definitions=definitions)
+        summary = {} if self.summary is None else {int(self.cluster): self.summary.strip()}
+        return replace(before, definitions=definitions, summaries={**before.summaries, **summary})
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +87,7 @@ class Merge(Edit):
             runners_up=redirected(before.runners_up),
             clusters=tuple(each for each in before.clusters if each.number not in gone),
             definitions={**before.definitions, kept: defined},
+            summaries={**before.summaries, kept: ""},  # It told of one part only.
             pinned=before.pinned | ({kept} if before.pinned & set(gone) else set()),
         ).with_cluster(Cluster(kept, labels[0], phrases[:MOST_PHRASES], others))
         merged = merged.with_further(rows, redirected(further))

@@ -88,7 +88,7 @@ class Quotes:
             contents.corpus.texts,
             _choices(contents, entry),
         )
-        withheld = {row: _published(texts[row]) for row in choices if choices[row] != RESTORE}
+        withheld = {row: published(texts[row]) for row in choices if choices[row] != RESTORE}
         dropped = np.array([row for row in choices if choices[row] == DROP], int)
         places = clustering.assignments[dropped].tolist(), clustering.parts_of(dropped).tolist()
         return cls(clustering, texts, withheld, Counter(zip(*places, strict=True)))
@@ -122,7 +122,7 @@ class Quotes:
             first_rows: dict[str, int] = {}
             for row in rows[:most].tolist():
                 first_rows.setdefault(self.texts[row], row)
-            quotes = [Quote(row, _published(text)) for text, row in first_rows.items()]
+            quotes = [Quote(row, published(text)) for text, row in first_rows.items()]
             firsts = find_repeats([*barred, *(each.text for each in quotes)]).first_rows
             if len(fresh := firsts[firsts >= len(barred)] - len(barred)) >= QUOTES:
                 break
@@ -141,7 +141,7 @@ def _choices(contents: Contents, entry: StudyRun) -> dict[int, str]:
     return inherited | dict(entry.clustering.quote_choices)
 
 
-def _published(text: str) -> str:
+def published(text: str) -> str:
     text = masked(text)  # First, since half a number would no longer be known for one.
     if len(text) <= _LONGEST:
         return text

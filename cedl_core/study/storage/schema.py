@@ -18,6 +18,7 @@ from cedl_core.evaluation.breakdowns.columns import Grouping
 from cedl_core.methods import Run
 from cedl_core.settings import DECLARATIONS, Seed, Settings
 from cedl_core.study.edits.base import Edit
+from cedl_core.study.edits.drafts import AcceptDrafts, Draft
 from cedl_core.study.edits.of_clusters import Ban, Define, Merge, Rename
 from cedl_core.study.edits.of_rows import (
     AlsoIn,
@@ -181,6 +182,17 @@ def _cluster_record(cluster: Cluster) -> Record:
     }
 
 
+def _draft_record(draft: Draft) -> Record:
+    return {
+        "cluster": draft.cluster,
+        "name": draft.name,
+        "definition": draft.definition,
+        "summary": draft.summary,
+        "model": draft.model,
+        "checksum": draft.checksum,
+    }
+
+
 def _edit_record(edit: Edit) -> Record:
     shared = {"rows": edit.rows, "later": edit.later, "description": edit.description}
     return shared | _particulars(edit)
@@ -191,7 +203,10 @@ def _particulars(edit: Edit) -> Record:
         case Rename():
             return {"kind": "rename", "cluster": edit.cluster, "label": edit.label}
         case Define():
-            return {"kind": "define", "cluster": edit.cluster, "definition": edit.definition}
+            wording = {"definition": edit.definition, "summary": edit.summary}
+            return {"kind": "define", "cluster": edit.cluster} | wording
+        case AcceptDrafts():
+            return {"kind": "accept drafts", "drafts": list(map(_draft_record, edit.drafts))}
         case Merge():
             return {"kind": "merge", "clusters": edit.clusters, "label": edit.label}
         case Ban():
@@ -388,6 +403,11 @@ def _cluster(record: Record) -> Cluster:
     return Cluster(record["number"], record["label"], phrases, runners_up)
 
 
+def _draft(record: Record) -> Draft:
+    wording = record["name"], record["definition"], record["summary"]
+    return Draft(record["cluster"], *wording, record["model"], record["checksum"])
+
+
 def _edit(record: Record) -> Edit:
     shared = {
         "rows": record["rows"],
@@ -398,7 +418,9 @@ def _edit(record: Record) -> Edit:
         case "rename":
             return Rename(record["cluster"], record["label"], **shared)
         case "define":
-            return Define(record["cluster"], record["definition"], **shared)
+            return Define(record["cluster"], record["definition"], record.get("summary"), **shared)
+        case "accept drafts":
+            return AcceptDrafts(tuple(map(_draft, record["drafts"])), **shared)
         case "merge":
             return Merge(tuple(record["clusters"]), record["label"], **shared)
         case "ban":
