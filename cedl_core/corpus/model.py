@@ -23,6 +23,7 @@ from cedl_core.corpus.tables.columns import (
     PASSAGE_NUMBER,
     STATEMENT_NUMBER,
 )
+from cedl_core.corpus.weights import read_weights
 from cedl_core.runtime.errors import CedlError
 
 _PLACEHOLDER = re.compile(
@@ -70,6 +71,12 @@ class Corpus:
         """Each row's text columns, joined by a blank line."""
         columns = [map(_content, self.table[name].tolist()) for name in self.text_columns]
         return ["\n\n".join(filter(None, cells)) for cells in zip(*columns, strict=True)]
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """How much each row counts in a share. Without a weight column, 1."""
+        column = self.weight_column
+        return np.ones(len(self)) if column is None else read_weights(self.table[column])
 
     @cached_property
     def duplicates(self) -> np.ndarray:
@@ -132,7 +139,12 @@ class Corpus:
         chosen = replace(self, **changes)
         if "text_columns" in changes:
             chosen.require_text()
-        return chosen
+        return chosen._checked() if changes.get("weight_column") else chosen
+
+    def _checked(self) -> Self:
+        """Bad weights are refused when they come in, and not on some later page."""
+        _ = self.weights
+        return self
 
     def with_columns_of(self, earlier: "Corpus") -> Self:
         """The choices made for another reading of the same files, where those columns remain."""
@@ -142,11 +154,13 @@ class Corpus:
             names = dict(zip(earlier.table, self.table, strict=True)) | names
         same_columns = len(names) == len(self.table.columns)
         roles: dict[str, Any] = {}
-        for role in ("id", "truth", "date", "weight"):
+        for role in ("id", "truth", "date"):
             name = getattr(earlier, f"{role}_column")
             if name in names or same_columns:
                 roles[role] = names.get(name)
         chosen = self.with_columns(**roles)
+        with suppress(CedlError):  # Read another way, the column may hold no weights.
+            chosen = chosen.with_columns(weight=names.get(earlier.weight_column))
         with suppress(KeyError, CedlError):
             return chosen.with_columns(text=[names[name] for name in earlier.text_columns])
         return chosen
@@ -185,7 +199,7 @@ class Corpus:
             format=self.format if self.format == other.format else "mixed",
             notes=self.notes + other.notes,
             whole=self.whole.extended(other.whole) if self.whole and other.whole else None,
-        )
+        )._checked()
 
     def summary(self) -> dict[str, Any]:
         """What was read, ready for JSON. `text_fields` are named as in the file."""

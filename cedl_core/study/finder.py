@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from cedl_core.arrays import Flags, Indices, Matrix
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.dates import may_be_dates, read_dates
-from cedl_core.evaluation.breakdowns.groups import BLANK, numbers_in, one_spelling, value_key
+from cedl_core.corpus.numbers import numbers_in
+from cedl_core.evaluation.breakdowns.groups import BLANK, one_spelling, value_key
 from cedl_core.text.cleaning import normalise
 from cedl_core.text.features import Features
 from cedl_core.text.languages import Language

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices
 from cedl_core.corpus.dates import MONTHS, folded
+from cedl_core.corpus.numbers import numbers_in
 from cedl_core.corpus.tables.cells import plainly_spaced
 
 BLANK = "(blank)"
@@ -21,9 +22,8 @@ _RARE = 5
 _ALWAYS_NAMED = 8
 """A column with this few values is shown whole, however rare some are."""
 _RANGES = 6
+_POOL = re.compile(r"\([0-9,]+ other values\)")
 _SAMPLE_CELLS = 5_000
-_WHOLE = r"(?:0|[1-9][0-9]*|[1-9][0-9]{{0,2}}(?:[{thousands} '’][0-9]{{3}})+)"
-_AMOUNT = rf"[-+]?(?:[$€£¥] ?)?{_WHOLE}(?:[{{point}}][0-9]+)?(?:[eE][-+]?[0-9][0-9]?)?(?: ?[%$€£])?"
 _DIGITS = re.compile(r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
 _BELOW = r"<|≤|under|below|less than|fewer than|up to"
 _ABOVE = r">|≥|over|above|more than"
@@ -61,6 +61,16 @@ class Groups:
     notes: tuple[str, ...] = ()
     starts: np.ndarray | None = None
     """For periods of time, the day on which each begins."""
+    unit: str | None = None
+    """For periods of time, their length. Periods that were joined keep that of their parts."""
+    pooled: bool = False
+    """Whether the last of the known groups holds the rare values."""
+    overlap: bool = False
+    """Whether a row can be in several groups."""
+
+    @property
+    def named(self) -> int:
+        return self.known - self.pooled
 
 
 def indicator_matrix(places: Indices, groups: Indices, shape: tuple[int, int]) -> csr_array:
@@ -83,9 +93,13 @@ def groups_of(cells: pd.Series, separator: str | None = None, most: int = MOST_G
     names += [BLANK] * (not all(values))
     places, groups = np.array(pairs).T
     members = indicator_matrix(places, groups, (len(values), len(names)))[of_row]
-    if any(len(own) > 1 for own in values):
+    pooled = known > 0 and bool(_POOL.fullmatch(names[known - 1]))
+    if overlap := any(len(own) > 1 for own in values):
         notes.append(f"Cells are split at {SEPARATORS[separator]}; a row counts under each value.")
-    return Groups(str(cells.name), tuple(names), members, known, tuple(notes))
+    column = str(cells.name)
+    return Groups(
+        column, tuple(names), members, known, tuple(notes), pooled=pooled, overlap=overlap
+    )
 
 
 def guess_separator(cells: pd.Series) -> str:
@@ -178,19 +192,6 @@ def one_spelling(spellings: Sequence[str], counts: Indices) -> tuple[Indices, li
     order = np.lexsort((-counts, of_spelling))
     _, firsts = np.unique(of_spelling[order], return_index=True)
     return of_spelling, [spellings[at] for at in order[firsts]]
-
-
-def numbers_in(values: Sequence[str]) -> np.ndarray:
-    """NaN for what is no number. The column as a whole says whether 1,043 has a decimal comma."""
-    if not any(map(_DIGITS.search, values)):
-        return np.full(len(values), np.nan)
-    cells = pd.Series(values, dtype="str")
-    readings = []
-    for thousands, point in (",.", ".,"):
-        amounts = cells.where(cells.str.fullmatch(_AMOUNT.format(thousands=thousands, point=point)))
-        plain = amounts.str.replace(rf"[^-0-9eE{point}]", "", regex=True).str.replace(point, ".")
-        readings.append(plain.astype(float).to_numpy())
-    return max(readings, key=lambda numbers: int(np.isfinite(numbers).sum()))
 
 
 def natural_order(values: Sequence[str]) -> list[str]:

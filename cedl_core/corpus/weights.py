@@ -1,17 +1,15 @@
 """Survey weights: reading them from a column, and how many respondents they are worth."""
 
 import numpy as np
+import pandas as pd
 
-from cedl_core.corpus import Corpus
-from cedl_core.evaluation.breakdowns.groups import numbers_in
+from cedl_core.corpus.numbers import numbers_in
 from cedl_core.runtime.errors import CedlError
 
 
-def weights_of(corpus: Corpus) -> np.ndarray:
-    """One a row, with a mean of 1. A corpus without a weight column has ones."""
-    if corpus.weight_column is None:
-        return np.ones(len(corpus))
-    cells = corpus.table[corpus.weight_column].str.strip()
+def read_weights(column: pd.Series) -> np.ndarray:
+    """Scaled to a mean of 1."""
+    cells = column.str.strip()
     of_row, distinct = cells.factorize()
     # SPSS and Stata write 0.5 as .5.
     weights = numbers_in(distinct.str.replace(r"^(-?)([.,])", r"\g<1>0\2", regex=True).tolist())
@@ -25,7 +23,7 @@ def weights_of(corpus: Corpus) -> np.ndarray:
     if said or not weights.any():
         cause = ", and ".join(said) or "0 in every row"
         raise CedlError(
-            f"“{corpus.weight_column}” cannot be the weight: it is {cause}. Give every row a "
+            f"“{column.name}” cannot be the weight: it is {cause}. Give every row a "
             "number of 0 or more, or use no weight. A row with 0 stays in the table and counts "
             "in no share."
         )
