@@ -7,6 +7,7 @@ from importlib import import_module
 from cedl_core.cache import Stage, StageCache
 from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
+from cedl_core.corpus.non_answers import with_non_answers
 from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Settings
@@ -43,7 +44,8 @@ def run(
     """
     stage = Stage(cache or StageCache(), progress)
     prepared = prepare(source, settings, stage, supplied or Supplied(), offer_ks)
-    clustering = cluster(prepared)
+    texts = source.texts if isinstance(source, Corpus) else source
+    clustering = with_non_answers(cluster(prepared), texts)
     found, wanted = len(clustering.clusters), settings.k or 0
     if found < wanted:
         landmarks = len(prepared.features.landmarks)

@@ -55,7 +55,7 @@ def test_a_few_documents_make_as_many_clusters_as_make_sense(cluster, count, k):
 def test_rows_without_words_stay_out_and_change_nothing(cluster, clean):
     result = cluster([*TEXTS, "", "  ", "?!…", "the and of it"], k=3)
     assert result.assignments.tolist() == [*clean.assignments, *[UNPLACED] * 4]
-    assert all("no words" in label for label in result.row_labels()[-4:])
+    assert result.row_labels()[-4:] == [*["(blank)"] * 3, "(no words to cluster on)"]
     assert result.clusters == clean.clusters
 
 
@@ -85,10 +85,10 @@ def test_a_text_in_half_the_rows_does_not_drown_the_rest(cluster, clean):
 def test_answers_of_a_word_or_two_get_short_labels(cluster):
     answers = ["price"] * 9 + ["Price", "high price", "delivery", "slow delivery"] * 2
     answers += ["delivery"] * 5 + ["NA"] * 6 + ["none"] * 5
-    result = cluster(answers, k=4)
-    assert (result.assignments != UNPLACED).all()
+    result = cluster(answers, k=2)
+    assert (result.assignments[:-11] != UNPLACED).all()
     label_of = dict(zip(answers, map(str.casefold, result.row_labels()), strict=True))
-    assert label_of["NA"] == "na"
+    assert (label_of["NA"], label_of["none"]) == ("(not applicable)", "(nothing)")
     assert "price" in label_of["price"] and "delivery" in label_of["delivery"]
     assert all(len(label.split()) <= 2 for label in result.labels.values())
 

@@ -41,7 +41,7 @@ _FORMULAS = {
         "|(?:ik )?weet (?:ik |het )?niet|geen idee|不知道|不清楚|わからない|分からない"
     ),
     NOT_APPLICABLE: (
-        f"n ?a|not applicable|not relevant|{_DO_NOT} apply|no (?:answer|response)|refused|rf"
+        f"n ?a|not applicable|not relevant|{_DO_NOT} apply|no answer|refused|rf"
         "|(?:prefer|would rather|rather) not (?:to )?(?:say|answer)"
         "|keine angabe|k a|nicht zutreffend|sans objet|no aplica|n[aã]o se aplica|n ?v ?t|不适用"
     ),
@@ -78,6 +78,11 @@ def non_answer(text: str) -> str | None:
     if not _ONLY_FORMULAS.fullmatch(plain):
         return None
     return next(kind for kind, formula in _KINDS.items() if formula.search(plain))
+
+
+def real_answers(texts: Sequence[str]) -> list[str]:
+    """The texts, with "" for each non-answer, so that its words make no cluster or label."""
+    return ["" if non_answer(text) else text for text in texts]
 
 
 def with_non_answers(placement: Placed, texts: Sequence[str]) -> Placed:

@@ -100,8 +100,8 @@ class Study:
     @property
     def holds_work(self) -> bool:
         """Whether it has more than the same rows and settings would give again."""
-        renamed = self.name != self.corpus.name
-        return renamed or len(self.runs) > 1 or not all(run.is_draft for run in self.runs)
+        changed = self.name != self.corpus.name or self.contents.answers.holds_work
+        return changed or len(self.runs) > 1 or not all(run.is_draft for run in self.runs)
 
     @property
     def repeats(self) -> Repeats:

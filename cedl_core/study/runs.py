@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Self
 from uuid import uuid4
 
+from cedl_core.answers.choices import AnswerChoices
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
 from cedl_core.methods import Run
@@ -111,6 +112,7 @@ class Contents:
     future: "tuple[Checkpoint, ...]" = ()
     """Those that were undone, next first."""
     reporting: Reporting = field(default_factory=Reporting)
+    answers: AnswerChoices = field(default_factory=AnswerChoices)
 
     @property
     def current_run(self) -> StudyRun:

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from cedl_core.arrays import Flags, Indices, Matrix, dense
 from cedl_core.corpus.duplicates import near_copies, originals_of
+from cedl_core.corpus.non_answers import real_answers
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.text.boilerplate import find_boilerplate, ignore
@@ -76,11 +77,13 @@ def _first_part(texts: Sequence[str], fewest: int) -> Indices:
 
 
 def _read(texts: Sequence[str], settings: Settings) -> tuple[Tokens, tuple[str, ...]]:
-    cleaned = [clean(text) for text in texts]
+    cleaned = [clean(text) for text in real_answers(texts)]
     language = Language(settings.language) if settings.language else detect_language(cleaned)
     tokens = tokenise(cleaned, language)
     if not tokens.has_words.any():
-        raise CedlError("No text has a word to cluster on, only blanks, numbers or stop words.")
+        raise CedlError(
+            "No text has a word to cluster on, only blanks, non-answers, numbers or stop words."
+        )
     boilerplate = find_boilerplate(tokens.select(np.flatnonzero(tokens.has_words)))
     ignored = settings.stop_words + boilerplate
     tokens = ignore(tokens, ignored)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from cedl_core.arrays import Indices, Matrix, unit_rows
+from cedl_core.corpus.non_answers import real_answers
 from cedl_core.runtime.progress import Progress, silent
 from cedl_core.text.boilerplate import ignore
 from cedl_core.text.embeddings.encoder import load_encoder
@@ -61,7 +62,7 @@ class Vectoriser:
     """Words × embedding dimensions, where texts are not encoded one by one."""
 
     def read(self, texts: Sequence[str]) -> Tokens:
-        return ignore(read(texts, self.language), self.ignored)
+        return ignore(read(real_answers(texts), self.language), self.ignored)
 
     def count(self, texts: Sequence[str]) -> csr_array:
         return self.vocabulary.count(self.read(texts))

@@ -106,7 +106,7 @@ def test_a_repeated_answer_goes_where_it_was_put_and_others_do_not_follow():
     assert grown.assignments[100] == loans
     assert grown.rows_marked(SET_ASIDE).tolist() == [1, 101]
     assert grown.also_in[102] == (loans,)
-    assert grown.reasons[103] == "(no words to cluster on)"
+    assert grown.reasons[103] == "(blank)"
     assert share_in(study, "bread", cluster_about(study, "bread")) > 0.85
 
 

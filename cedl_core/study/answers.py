@@ -1,0 +1,35 @@
+"""A study's respondents, and what the user chooses about them."""
+
+from dataclasses import replace
+from typing import Any
+
+from cedl_core.answers.base import BASES, Respondents, checked_base
+from cedl_core.corpus import Corpus
+from cedl_core.study.edits.clustering import DUPLICATE, EditedClustering
+from cedl_core.study.model import Study
+
+
+def respondents_of(study: Study) -> Respondents[EditedClustering]:
+    contents = study.contents
+    return respondents_in(contents.corpus, contents.current_run.clustering, contents.answers.base)
+
+
+def respondents_in(
+    corpus: Corpus, clustering: EditedClustering, base: str
+) -> Respondents[EditedClustering]:
+    """The same object while nothing changes, so that a page counts only once."""
+    known = vars(clustering).get("_respondents")
+    if known is None or known.source is not corpus or known.base != base:
+        known = vars(clustering)["_respondents"] = Respondents(corpus, clustering, base, DUPLICATE)
+    return known
+
+
+def choose_base(study: Study, base: str) -> None:
+    """Who every table's shares are of: "answered", "everyone" or "clustered"."""
+    said = f"Changed the base to “{BASES[checked_base(base)].lower()}”"
+    _choose(study, said, base=base)
+
+
+def _choose(study: Study, description: str, **choices: Any) -> None:
+    if any(getattr(study.contents.answers, name) != value for name, value in choices.items()):
+        study.change(lambda now: replace(now, answers=replace(now.answers, **choices)), description)
