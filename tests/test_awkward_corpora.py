@@ -85,7 +85,7 @@ def test_a_text_in_half_the_rows_does_not_drown_the_rest(cluster, clean):
 def test_answers_of_a_word_or_two_get_short_labels(cluster):
     answers = ["price"] * 9 + ["Price", "high price", "delivery", "slow delivery"] * 2
     answers += ["delivery"] * 5 + ["NA"] * 6 + ["none"] * 5
-    result = cluster(answers, k=2)
+    result = cluster(answers, k=4)
     assert (result.assignments[:-11] != UNPLACED).all()
     label_of = dict(zip(answers, map(str.casefold, result.row_labels()), strict=True))
     assert (label_of["NA"], label_of["none"]) == ("(not applicable)", "(nothing)")

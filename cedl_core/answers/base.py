@@ -22,6 +22,7 @@ BASES = {
     EVERYONE: "Everyone, blanks too",
     CLUSTERED: "Only those in a cluster",
 }
+EVERY_THEME = "Each counts once in every theme of their answer, so shares can add up to over 100%."
 
 Placed = TypeVar("Placed", bound=Clustering)
 

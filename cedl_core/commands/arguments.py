@@ -31,9 +31,12 @@ def build_parser() -> ArgumentParser:
     cluster = command("cluster", "Cluster the files and write every row with its cluster.")
     _add_input(cluster)
     _add_output(cluster)
-    cluster.add_argument(
-        "--passages", action="store_true", help="Cut long documents into passages, a row each."
-    )
+    cutting = cluster.add_mutually_exclusive_group().add_argument
+    cutting("--passages", action="store_true", help="Cut long documents into passages, a row each.")
+    cutting(
+        "--statements", action="store_true",
+        help="Cluster the statements inside each answer, so that it can have several themes.",
+    )  # fmt: skip
     cluster.add_argument(
         "--scheduler",
         metavar="ADDRESS",
@@ -187,6 +190,11 @@ def _add_output(parser: ArgumentParser, of_new_rows: bool = True) -> None:
         "--by", action="append", metavar="COLUMN",
         help="Add a crosstab by this column to a workbook or report. May be repeated.",
     )  # fmt: skip
+    add(
+        "--base", choices=("answered", "everyone", "clustered"),
+        help="Who the shares are of. Default: all who answered, which leaves out blank rows.",
+    )  # fmt: skip
+    add("--rating", metavar="COLUMN", help="Find the themes that raise or lower this rating.")
     add(
         "--no-quotes", dest="quotes", action="store_false",
         help="Quote no texts in a report or codebook.",

@@ -3,13 +3,13 @@
 import re
 import sys
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from cedl_core.runtime.progress import Progress, Step, silent
 
 if TYPE_CHECKING:
+    from cedl_core.answers.base import Respondents
     from cedl_core.clustering import Clustering
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -48,14 +48,14 @@ def say_notes(notes: Iterable[str]) -> None:
         say(f"Note: {note}")
 
 
-def say_clusters(clustering: "Clustering") -> None:
-    rows, sizes = len(clustering.assignments), clustering.sizes
-    filled = [cluster for cluster in clustering.clusters if sizes[cluster.number]]
-    say(f"Rows: {rows:,}. Clusters: {len(filled):,}.")
+def say_clusters(respondents: "Respondents") -> None:
+    sizes, total = respondents.counts(), max(respondents.total, 1)
+    filled = [cluster for cluster in respondents.placed.clusters if sizes[cluster.number]]
+    rows = len(respondents.corpus)
+    say(f"Rows: {rows:,}. Clusters: {len(filled):,}. Base: {respondents.described}.")
     listed = [(each.number, sizes[each.number], each.label) for each in filled[:_LISTED_CLUSTERS]]
-    unplaced = Counter(clustering.reasons.values())
-    for number, size, label in [*listed, *((-1, n, reason) for reason, n in unplaced.items())]:
-        say(f"{number:>5} {size:>9,} {size / rows:>6.1%}  {label}")
+    for number, size, label in [*listed, *((-1, n, why) for why, n in respondents.unplaced)]:
+        say(f"{number:>5} {size:>9,} {size / total:>6.1%}  {label}")
     if len(filled) > _LISTED_CLUSTERS:
         say(f"The other {len(filled) - _LISTED_CLUSTERS:,} clusters are in the output.")
 

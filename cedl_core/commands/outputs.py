@@ -75,6 +75,16 @@ def _same(one: Path, other: Path) -> bool:
     return one.resolve() == other.resolve()
 
 
+def choose_counting(study: "Study", arguments: Namespace) -> None:
+    """Take up --base and --rating. Without them, a saved study keeps its own."""
+    from cedl_core.study import choose_base, choose_rating
+
+    if arguments.base:
+        choose_base(study, arguments.base)
+    if arguments.rating is not None:
+        choose_rating(study, arguments.rating)
+
+
 def write_outputs(findings: "Findings", study: "Study", arguments: Namespace) -> None:
     """A file that cannot be written does not stop the others."""
     from cedl_core.export.table import renaming_notes
@@ -93,7 +103,7 @@ def write_outputs(findings: "Findings", study: "Study", arguments: Namespace) ->
         done = ", ".join(str(path) for path in writers if path not in faults)
         raise CedlError(" ".join([*faults.values(), *[f"Written: {done}."] * bool(done)]))
     if not arguments.quiet:
-        say_clusters(findings.clustering)
+        say_clusters(findings.respondents)
     say_notes(renaming_notes(findings))
     say_notes(
         f"{path} quotes typical texts, so read it before you share it. Leave them out with "

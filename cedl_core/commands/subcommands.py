@@ -16,7 +16,12 @@ from typing import TYPE_CHECKING
 from cedl_core.commands.arguments import list_files, settings_from
 from cedl_core.commands.console import listener, print_summary, say_notes
 from cedl_core.commands.drafts import accept, draft  # noqa: F401 - Commands are looked up here.
-from cedl_core.commands.outputs import check_outputs, check_replaceable, write_outputs
+from cedl_core.commands.outputs import (
+    check_outputs,
+    check_replaceable,
+    choose_counting,
+    write_outputs,
+)
 from cedl_core.runtime.errors import CedlError, TextColumnError
 from cedl_core.runtime.garbage import without_garbage_collection
 from cedl_core.workers import on_cluster
@@ -53,24 +58,28 @@ def cluster(arguments: Namespace) -> None:
         from cedl_core import methods
         from cedl_core.corpus.model import text_account
         from cedl_core.export.findings import Findings
-        from cedl_core.study import Study, into_passages
+        from cedl_core.study import Study, into_passages, into_statements
         from cedl_core.study.additions.growth import with_duplicates
 
         read = _read(arguments)
         corpus = _to_cluster(read, arguments)
         corpus = into_passages(corpus) if arguments.passages else corpus
+        corpus = into_statements(corpus) if arguments.statements else corpus
         # The saved study keeps the duplicates, so that they can be brought back.
-        keeps_duplicates = not arguments.passages and len(read) > len(corpus)
+        keeps_duplicates = corpus.whole is None and len(read) > len(corpus)
         check_replaceable(arguments.save, read if keeps_duplicates else corpus)
         by = [corpus.column_named(name) for name in arguments.by or ()]
         if corpus.unused_questions or corpus.titles_alone or not arguments.quiet:
-            say_notes(text_account(corpus))
+            say_notes(text_account(corpus.whole or corpus))
         say_notes(corpus.notes)
 
         study, start = Study(corpus), time.perf_counter()
+        choose_counting(Study(corpus), arguments)  # Refuses a bad rating before the long work.
         result = methods.run(corpus, settings, progress=listener(arguments))
         study.add(result, time.perf_counter() - start)
         saved = with_duplicates(study, read) if keeps_duplicates and arguments.save else study
+        for each in (study, saved):
+            choose_counting(each, arguments)
         write_outputs(Findings.of(study, by, arguments.quotes), saved, arguments)
         say_notes(study.clustering.notes)
         gc.freeze()  # Or Python would look through it all once more as it exits.
@@ -97,6 +106,7 @@ def assign(arguments: Namespace) -> None:
     if arguments.save:
         grown = study.corpus.extended(as_added(study, new)) if any(new.texts) else study.corpus
         check_replaceable(arguments.save, grown)
+    choose_counting(study, arguments)
     findings = Findings.of(study, map(corpus.column_named, arguments.by or ()), arguments.quotes)
     say_notes(corpus.notes)
     findings = findings.of_assigned(corpus, assign(study, given, progress))

@@ -1,12 +1,11 @@
 """What every export is made from: a snapshot of the study, and its codebook."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from typing import Self
 
+from cedl_core.answers.base import EVERY_THEME, Respondents
 from cedl_core.clustering import Cluster
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.passages import DOCUMENT_NUMBER, is_passages
@@ -15,6 +14,7 @@ from cedl_core.evaluation.breakdowns.crosstab import Breakdown
 from cedl_core.evaluation.breakdowns.groups import Groups
 from cedl_core.labelling.coverage import label_coverage
 from cedl_core.study import DUPLICATE, EditedClustering, Study, StudyRun
+from cedl_core.study.answers import respondents_in
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.edits.quotes import Quotes
 from cedl_core.study.hierarchy import branches, by_subtopic
@@ -39,8 +39,7 @@ class Findings:
     """A snapshot, so that an edit made while a file is being written does not reach it."""
 
     name: str
-    corpus: Corpus
-    clustering: EditedClustering
+    respondents: Respondents[EditedClustering]
     entry: StudyRun
     quotes: Quotes | None
     by: tuple[Grouping, ...] = ()
@@ -59,12 +58,24 @@ class Findings:
             points = None
         quoted = Quotes.of(contents, entry) if quotes else None
         asked = tuple(Grouping(each) if isinstance(each, str) else each for each in by)
-        return cls(contents.name, contents.corpus, entry.clustering, entry, quoted, asked, points)
+        respondents = respondents_in(contents.corpus, entry.clustering, contents.answers.base)
+        points = None if points is None else points[respondents.leading_rows]
+        return cls(contents.name, respondents, entry, quoted, asked, points)
 
     def of_assigned(self, corpus: Corpus, clustering: EditedClustering) -> Self:
         quotes = self.quotes and replace(self.quotes, clustering=clustering, texts=corpus.texts)
-        other = replace(self, name=corpus.name, corpus=corpus, clustering=clustering)
+        respondents = respondents_in(corpus, clustering, self.respondents.base)
+        other = replace(self, name=corpus.name, respondents=respondents)
         return replace(other, quotes=quotes, points=None, assigned=True)
+
+    @property
+    def corpus(self) -> Corpus:
+        """One row a respondent, also where the study's rows are statements."""
+        return self.respondents.corpus
+
+    @property
+    def clustering(self) -> EditedClustering:
+        return self.respondents.clustering
 
     @cached_property
     def duplicates(self) -> int:
@@ -73,13 +84,14 @@ class Findings:
 
     @property
     def base(self) -> int:
-        return len(self.corpus) - self.duplicates
+        return self.respondents.total
 
     def breakdown(self, groups: Groups, further: bool = False, finer: bool = False) -> Breakdown:
         """With `finer`, the first level of subtopics takes the place of the clusters."""
         table = self.corpus.table
         sources = table[DOCUMENT_NUMBER].factorize()[0] if is_passages(self.corpus) else None
         clustering = by_subtopic(self.clustering) if finer else self.clustering
+        further |= self.respondents.by_statement
         return Breakdown(clustering, groups, further, sources, self.duplicates)
 
     @cached_property
@@ -91,14 +103,14 @@ class Findings:
     def codes(self) -> list[Code]:
         """The codebook, the largest cluster first."""
         clustering, quotes = self.clustering, self.quotes
-        further = Counter(chain.from_iterable(clustering.also_in.values()))
+        counts, with_further = self.respondents.counts(), self.respondents.counts(further=True)
         below = [each for each in branches(clustering) if each.path] if clustering.subtopics else []
         codes = [
             Code(
                 cluster,
                 clustering.definitions.get(cluster.number, ""),
-                clustering.sizes[cluster.number],
-                clustering.sizes[cluster.number] + further[cluster.number],
+                counts[cluster.number],
+                with_further[cluster.number],
                 tuple(each.text for each in quotes.of_cluster(cluster.number)) if quotes else (),
                 tuple((sub.path, len(sub.rows)) for sub in below if sub.cluster == cluster.number),
             )
@@ -109,12 +121,13 @@ class Findings:
     @cached_property
     def coverage(self) -> dict[int, float]:
         """By cluster number, the share of its rows that say its label."""
-        return label_coverage(self.clustering, self.clustering.features, self.corpus.texts)
+        placed = self.respondents.placed
+        return label_coverage(placed, placed.features, self.respondents.source.texts)
 
     @cached_property
     def unplaced(self) -> list[tuple[str, int]]:
         """Each reason for being in no cluster, and its count."""
-        return Counter(r for r in self.clustering.reasons.values() if r != DUPLICATE).most_common()
+        return self.respondents.unplaced
 
     @property
     def has_further(self) -> bool:
@@ -122,11 +135,11 @@ class Findings:
 
     @property
     def base_statement(self) -> str:
-        said = f"Base: all {self.base:,} {self.corpus.noun}s"
-        if self.duplicates:
-            said += f" that remain without {counted(self.duplicates, 'duplicate')}"
+        said = f"Base: {self.respondents.described}"
         if doubtful := int(self.clustering.doubtful.sum()):
             said += f", including {counted(doubtful, 'added one')} flagged as doubtful"
+        if self.respondents.by_statement:
+            return f"{said}. {EVERY_THEME}"
         said += ". Each counts in its main cluster only"
         if not self.has_further:
             return f"{said}; none has a further cluster."

@@ -12,7 +12,7 @@ from cedl_core.corpus.passages import (
     is_passages,
 )
 from cedl_core.study.additions.growth import add_documents, as_added, assign
-from cedl_core.study.answers import choose_base, respondents_of
+from cedl_core.study.answers import choose_base, choose_rating, respondents_of
 from cedl_core.study.edits.base import Edit
 from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, EditedClustering
 from cedl_core.study.edits.of_clusters import Ban, Define, Merge, Rename

@@ -5,6 +5,7 @@ from typing import Any
 
 from cedl_core.answers.base import BASES, Respondents, checked_base
 from cedl_core.corpus import Corpus
+from cedl_core.evaluation.ratings import read_ratings
 from cedl_core.study.edits.clustering import DUPLICATE, EditedClustering
 from cedl_core.study.model import Study
 
@@ -28,6 +29,16 @@ def choose_base(study: Study, base: str) -> None:
     """Who every table's shares are of: "answered", "everyone" or "clustered"."""
     said = f"Changed the base to “{BASES[checked_base(base)].lower()}”"
     _choose(study, said, base=base)
+
+
+def choose_rating(study: Study, column: str) -> None:
+    """The column whose drivers are found. "" chooses none."""
+    corpus = study.corpus.whole or study.corpus
+    column = column and corpus.column_named(column)
+    if column:
+        read_ratings(corpus, column)
+    said = f"Chose “{column}” as the rating" if column else "Chose no rating"
+    _choose(study, said, rating=column)
 
 
 def _choose(study: Study, description: str, **choices: Any) -> None:

@@ -60,7 +60,11 @@ def test_the_paragraph_tells_of_landmarks_lists_and_a_chosen_k(study):
 def test_subclusters_are_listed(study):
     findings = Findings.of(study)
     deep = replace(findings.clustering, subtopics={0: ("rye",), 1: ("rye",)})
-    page = html.fromstring(FORMATS[".html"].content(replace(findings, clustering=deep)).decode())
+    page = html.fromstring(
+        FORMATS[".html"]
+        .content(replace(findings, respondents=replace(findings.respondents, placed=deep)))
+        .decode()
+    )
     assert page.xpath("//*[@class='subtopics']/li")[0].text_content() == "rye 2"
 
 

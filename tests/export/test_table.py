@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cedl_core.assignment.classifier import NO_WORDS
 from cedl_core.corpus import corpus_from_texts, read_uploads
+from cedl_core.corpus.non_answers import BLANK
 from cedl_core.export.findings import Findings
 from cedl_core.export.formats import export
 from cedl_core.export.table import renaming_notes, result_table
@@ -34,7 +34,7 @@ def test_every_row_and_column_comes_back_with_the_five_added(study):
     table = result_table(Findings.of(study))
     assert list(table) == ["text", "session", "year", *ADDED]
     assert table[list(study.corpus.table)].equals(study.corpus.table)
-    assert table.iloc[-1][ADDED].tolist() == [-1, NO_WORDS, "", 0, ""]
+    assert table.iloc[-1][ADDED].tolist() == [-1, BLANK, "", 0, ""]
 
 
 def test_loose_texts_get_a_document_text_column():
@@ -45,7 +45,7 @@ def test_loose_texts_get_a_document_text_column():
 def test_the_path_column_is_there_only_for_a_hierarchy(study):
     findings = Findings.of(study)
     deep = replace(findings.clustering, subtopics={0: ("rye", "crust")})
-    table = result_table(replace(findings, clustering=deep))
+    table = result_table(replace(findings, respondents=replace(findings.respondents, placed=deep)))
     assert table.cluster_path[:2].tolist() == [
         f"{table.cluster_label[0]} > rye > crust",
         table.cluster_label[1],

@@ -3,7 +3,6 @@ import zipfile
 
 import pytest
 
-from cedl_core.assignment.classifier import NO_WORDS
 from cedl_core.corpus import corpus_from_texts
 from cedl_core.export import workbook
 from cedl_core.runtime.errors import CedlError
@@ -21,12 +20,11 @@ def test_the_codebook_has_definitions_counts_examples_and_its_base(study):
     heads, *rows = sheets_of(study)["Codebook"]
     codes = [dict(zip(heads, row, strict=True)) for row in rows]
     assert codes[0]["Definition"] == "Anything on this topic."
-    assert [code["n"] for code in codes[:5]] == [20, 20, 20, 1, 61]
-    assert codes[0]["%"] == pytest.approx(20 / 61)
+    assert [code["n"] for code in codes[:4]] == [20, 20, 20, 60]
+    assert codes[0]["%"] == pytest.approx(20 / 60)
     assert codes[0]["Example 1"] == study.corpus.texts[study.clustering.rows_of(0)[0]]
     assert codes[0]["Coverage"] == pytest.approx(study.coverage[0])
-    assert codes[3]["Label"] == NO_WORDS
-    assert "Base: all 61 documents" in said(rows)
+    assert "Base: the 60 documents with text (1 blank left out)" in said(rows)
 
 
 def test_a_repeated_text_is_an_example_once():

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from cedl_core.answers.choices import AnswerChoices
 from cedl_core.clustering import Cluster, Clustering, Placement
 from cedl_core.corpus import Corpus, Layout
 from cedl_core.evaluation.breakdowns.columns import Grouping
@@ -64,7 +65,22 @@ def _state_record(contents: Contents, with_caches: bool) -> Record:
         "maps": [(key, Part(points, _map_record)) for key, points in contents.maps.items()],
         "crosstabs": list(map(_grouping_record, contents.reporting.crosstabs)),
         "examined": contents.reporting.examined,
+        "answers": Part(contents.answers, _answers_record),
     }
+
+
+def _answers_record(answers: AnswerChoices) -> Record:
+    return {
+        "base": answers.base,
+        "rating": answers.rating,
+        "asked_for": answers.asked_for,
+        "corrections": _pairs(answers.corrections),
+        "tones": Part(answers.tones, _tones_record),
+    }
+
+
+def _tones_record(tones: np.ndarray) -> Record:
+    return {"tones": tones}
 
 
 def _grouping_record(grouping: Grouping) -> Record:
@@ -277,7 +293,16 @@ class StudyReader:
                 for key, each in record["maps"]
             },
             reporting=_reporting(record),
+            answers=self._answers(record.get("answers")),
         )
+
+    def _answers(self, part: Record | None) -> AnswerChoices:
+        def choices(record: Record) -> AnswerChoices:
+            tones = self.parts.read(record["tones"], lambda each: each["tones"], _tones_record)
+            chosen = record["base"], record["rating"], record["asked_for"]
+            return AnswerChoices(*chosen, dict(record["corrections"]), tones)
+
+        return self.parts.read(part, choices, _answers_record) if part else AnswerChoices()
 
     def _corpus(self, record: Record) -> Corpus:
         layout, whole = record["layout"], record["whole"]
