@@ -6,8 +6,8 @@ import numpy as np
 
 from cedl_core.answers.recognition import names_a_rating
 from cedl_core.corpus import Corpus
+from cedl_core.corpus.numbers import numbers_in
 from cedl_core.corpus.tables.column_names import name_words
-from cedl_core.evaluation.breakdowns.groups import numbers_in
 from cedl_core.runtime.errors import CedlError
 
 _LABELLED = re.compile(r"\s*(-?\d+(?:[.,]\d+)?)(?:\s*(?:/|out of)\s*\d+|[\s\-–=:.)(]+[^\d]*)")
