@@ -25,6 +25,8 @@ class Format:
     media_type: str
     writer: str
     """As "module:function". It is imported on first use, so that `cedl --help` stays quick."""
+    for_other_programs: bool = False
+    """The download menu lists these apart, and more briefly."""
 
     def write(self, findings: "Findings", file: BinaryIO) -> None:
         resolve_name(f"cedl_core.export.{self.writer}")(findings, file)
@@ -52,11 +54,36 @@ _FORMATS = (
         "report:write",
     ),
     Format(
+        ".wide.csv",
+        "0/1 columns",
+        "The table as CSV, with one 0/1 column a cluster.",
+        "text/csv",
+        "indicators:write_csv",
+        for_other_programs=True,
+    ),
+    Format(
+        ".sav",
+        "SPSS",
+        "The table and the 0/1 columns, with variable and value labels.",
+        "application/x-spss-sav",
+        "spss:write",
+        for_other_programs=True,
+    ),
+    Format(
+        ".qdpx",
+        "REFI-QDA",
+        "The coded texts, as a project for NVivo, MAXQDA, ATLAS.ti or QualCoder.",
+        "application/zip",
+        "refi_qda:write",
+        for_other_programs=True,
+    ),
+    Format(
         ".ris",
-        "References (RIS)",
-        "For Zotero or EndNote, with the label as a keyword.",
+        "RIS",
+        "References for Zotero or EndNote, with the label as a keyword.",
         "application/x-research-info-systems",
         "ris:write",
+        for_other_programs=True,
     ),
     Format(
         ".jsonl",
@@ -64,18 +91,20 @@ _FORMATS = (
         "Every row with its cluster, for programs.",
         "application/jsonl",
         "table:write_json_lines",
+        for_other_programs=True,
     ),
 )
 FORMATS = {each.suffix: each for each in _FORMATS}
 
 
 def format_of(path: Path) -> Format:
-    if path.suffix.lower() not in FORMATS:
+    endings = [suffix for suffix in FORMATS if path.name.lower().endswith(suffix)]
+    if not endings:
         raise CedlError(
             f"{path} cannot be written: its ending does not name a known format. "
             f"End it in one of {', '.join(FORMATS)}."
         )
-    return FORMATS[path.suffix.lower()]
+    return FORMATS[max(endings, key=len)]
 
 
 def export(findings: "Findings", path: str | Path) -> None:

@@ -31,6 +31,7 @@ _AMOUNT_OR_BULLET = r"[-+](?:\d[\d.,]* ?%?| +\w[\w ,.?]*)(?:[;\r\n]|$)"
 _INNER_FORMULA = re.compile(rf"({_BREAK})(?={_SIGN})(?!{_AMOUNT_OR_BULLET})")
 # Codes and long ids are quoted too, which lets LibreOffice keep them as text.
 _QUOTED = r'[",\r\n]|^\+?(?:0[0-9]+|[0-9]{16,})$'
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Valid in JSON, but some readers end a line at them.
 _LINE_ENDS = ("\x85", "\u2028", "\u2029")
 
@@ -88,16 +89,27 @@ def are_numbers(cells: pd.Series) -> pd.Series:
     return exact & ~digits if (digits & ~exact).any() else exact
 
 
+def holds_numbers(cells: pd.Series) -> bool:
+    """Whether a column of text has numbers, and nothing else but blanks."""
+    filled = cells[cells != ""]
+    return bool(len(filled) and are_numbers(filled).all())
+
+
+def fit_for_xml(text: str) -> str:
+    """With a space for each character that XML cannot hold."""
+    return _NOT_IN_XML.sub(" ", text)
+
+
 def write_csv(findings: Findings, file: BinaryIO) -> None:
     """CSV that Excel opens with its accents right, and runs no formula from."""
-    file.writelines(_csv_chunks(result_table(findings)))
+    file.writelines(csv_chunks(result_table(findings)))
 
 
 def table_bytes(table: pd.DataFrame) -> bytes:
-    return b"".join(_csv_chunks(table))
+    return b"".join(csv_chunks(table))
 
 
-def _csv_chunks(table: pd.DataFrame) -> Iterator[bytes]:
+def csv_chunks(table: pd.DataFrame) -> Iterator[bytes]:
     """Quotes many cells at a time, which is several times faster than the csv module."""
     yield codecs.BOM_UTF8  # Without it, Excel reads the locale's encoding.
     yield f"{','.join(_csv_fields(pd.Series(table.columns)))}\r\n".encode()
@@ -113,7 +125,8 @@ def _csv_columns(batch: pd.DataFrame) -> Iterator[list[str]]:
     fields = iter(_csv_fields(pd.concat(texts, ignore_index=True)) if texts else ())
     for cells, is_numeric in columns:
         if is_numeric:
-            yield [str(number) if number == number else "" for number in cells.tolist()]
+            numbers = cells.to_numpy(object, na_value="")
+            yield list(map(str, numbers.tolist()))
         else:
             yield list(islice(fields, len(batch)))
 
@@ -152,8 +165,7 @@ def _json_encoders(findings: Findings, table: pd.DataFrame) -> dict[str, Callabl
     corpus, added = findings.corpus, added_names(findings)
     encoders: dict[str, Callable[..., str]] = dict.fromkeys(table, encode_basestring)
     for name in set(corpus.table) - {*corpus.text_columns, corpus.id_column}:
-        filled = corpus.table[name][corpus.table[name] != ""]
-        if len(filled) and are_numbers(filled).all():
+        if holds_numbers(corpus.table[name]):
             encoders[name] = lambda cell: cell or "null"
     phrases = {JOINER.join(each.phrases): each.phrases for each in findings.clustering.clusters}
     if doubtful := added.get("cluster_doubtful"):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from html import escape
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -19,7 +20,7 @@ from cedl_core.dashboard.widgets.tables import (
     offer_file,
 )
 from cedl_core.export.findings import Findings
-from cedl_core.export.formats import FORMATS
+from cedl_core.export.formats import FORMATS, Format
 from cedl_core.export.table import renaming_notes
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study import ChangeQuotes, Study
@@ -84,12 +85,21 @@ def _download_menu(study: Study) -> None:
 
 
 def _download_buttons(study: Study, findings: Findings) -> None:
-    for each in FORMATS.values():
+    def offer(each: Format, **options: Any) -> None:
         make, name = partial(each.content, findings), file_name(study.name, "clusters", each.suffix)
         key = f"download_{each.suffix.lstrip('.')}"
-        with st.container(gap="xxsmall"):
-            offer_file(each.title, make, name, each.media_type, key, width="stretch")
-            st.caption(each.help)
+        offer_file(each.title, make, name, each.media_type, key, **options)
+
+    for each in FORMATS.values():
+        if not each.for_other_programs:
+            with st.container(gap="xxsmall"):
+                offer(each, width="stretch")
+                st.caption(each.help)
+    st.markdown("**For other programs**")
+    with st.container(horizontal=True, gap="xsmall"):
+        for each in FORMATS.values():
+            if each.for_other_programs:
+                offer(each, help=each.help, size="small")
     for note in renaming_notes(findings)[:1]:
         st.caption(md(note))
 
