@@ -27,9 +27,9 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     """Each parameter is the setting of its name, and `random_state` is the seed.
 
     After `fit`: `labels_` (a cluster for each text, -1 if it has no words), `scores_`,
-    `cluster_labels_`, `cluster_phrases_`, `label_coverage_` (the share of each cluster that says
-    its label), the whole `clustering_`, and the value that each automatic setting took, such as
-    `k_`.
+    `cluster_labels_`, `cluster_phrases_`, `cluster_themes_`, `label_coverage_` (the share of each
+    cluster that says its label), the whole `clustering_`, and the value that each automatic
+    setting took, such as `k_`.
     """
 
     method: ClassVar[str]
@@ -67,6 +67,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         self.labels_, self.scores_ = clustering.assignments, clustering.scores
         self.cluster_labels_ = [cluster.label for cluster in clustering.clusters]
         self.cluster_phrases_ = [list(cluster.phrases) for cluster in clustering.clusters]
+        self.cluster_themes_ = [*map(clustering.theme_of, clustering.labels)]
         self.label_coverage_ = [*label_coverage(clustering, self.run_.features, strings).values()]
         for name, value in clustering.resolved.items():
             setattr(self, f"{name}_", value)

@@ -8,10 +8,11 @@ from cedl_core.cache import Stage, StageCache
 from cedl_core.clustering import Clustering
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.non_answers import with_non_answers
-from cedl_core.preparation import Prepared, Supplied, prepare
+from cedl_core.preparation import Prepared, Supplied, prepare, reading_stage
 from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
+from cedl_core.themes import MOST_WITHOUT_THEMES, as_themes, theme_count
 
 # Each module has `cluster(prepared: Prepared) -> Clustering`.
 _MODULES = {
@@ -45,7 +46,35 @@ def run(
     stage = Stage(cache or StageCache(), progress)
     prepared = prepare(source, settings, stage, supplied or Supplied(), offer_ks)
     texts = source.texts if isinstance(source, Corpus) else source
-    clustering = with_non_answers(cluster(prepared), texts)
+    return _finished(prepared, with_non_answers(cluster(prepared), texts))
+
+
+def recut(
+    earlier: Run, settings: Settings, cache: StageCache | None = None, progress: Progress = silent
+) -> Run:
+    """Another level of the run's own tree, which may have been saved, or given more rows."""
+    prepared = resumed(earlier, settings, cache, progress)
+    return _finished(prepared, replace(cluster(prepared), reasons=earlier.clustering.reasons))
+
+
+def is_other_level(settings: Settings, of: Settings) -> bool:
+    """Whether they differ, but only in where the tree is cut."""
+    return settings != of and replace(settings, k=of.k, depth=of.depth) == of
+
+
+def resumed(
+    earlier: Run, settings: Settings, cache: StageCache | None = None, progress: Progress = silent
+) -> Prepared:
+    """With the run's features and tree, so that no text is read again."""
+    features, start = earlier.features, Stage(cache or StageCache(), progress)
+    stage = reading_stage(start, features.documents, settings, Supplied())
+    if stage.cache.find(stage.key) is not features:  # What is cached there is of another fit.
+        stage = start.then("Reading words", features)
+    return Prepared(settings, stage, features, Supplied(), True, tree=earlier.clustering.tree)
+
+
+def _finished(prepared: Prepared, clustering: Clustering) -> Run:
+    settings = prepared.settings
     found, wanted = len(clustering.clusters), settings.k or 0
     if found < wanted:
         landmarks = len(prepared.features.landmarks)
@@ -56,6 +85,10 @@ def run(
         clustering = replace(clustering, notes=(note, *clustering.notes))
     if settings.seeds and settings.method != "cedl":
         clustering = replace(clustering, notes=(*clustering.notes, _SEEDS_UNUSED))
+    if (tree := clustering.tree) and found > MOST_WITHOUT_THEMES:
+        count = theme_count(tree, found)
+        broad = cluster(replace(prepared, settings=replace(settings, k=count, depth=1), tree=tree))
+        clustering = replace(clustering, themes=as_themes(broad, tree, count))
     return Run(settings, prepared.features, clustering)
 
 

@@ -15,9 +15,10 @@ from cedl_core.labelling.data import LabelData, landmark_data
 from cedl_core.labelling.usage import Usage
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
-from cedl_core.text.documents import distinct_documents
+from cedl_core.text.documents import Documents, distinct_documents
 from cedl_core.text.features import Features, build_features, text_settings
 from cedl_core.text.phrases.candidates import Candidates, find_candidates, phrase_settings
+from cedl_core.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,8 @@ class Prepared:
     """The most clusters that CEDL may choose where k is not given."""
     restarts: bool = True
     """Whether CEDL may repeat its search from other seeds, which is better but slower."""
+    tree: Tree | None = None
+    """One that is already built, to cut instead of building another."""
 
     @property
     def phrase_stage(self) -> Stage:
@@ -100,14 +103,20 @@ def prepare(
     else:
         documents = distinct_documents(texts)
     supplied = supplied.checked(len(texts), len(settings.phrases))
-    given = map(_digest, (documents.hashes, documents.of_row, *vars(supplied).values()))
-    stage = stage.then("Reading words", *given, *text_settings(settings))
+    stage = reading_stage(stage, documents, settings, supplied)
     features = stage.get(
         lambda: build_features(
             texts, documents, settings, stage.progress, supplied.embeddings, supplied.has_matrices
         )
     )
     return Prepared(settings, stage, features, supplied, offer_ks)
+
+
+def reading_stage(
+    stage: Stage, documents: Documents, settings: Settings, supplied: Supplied
+) -> Stage:
+    given = map(_digest, (documents.hashes, documents.of_row, *vars(supplied).values()))
+    return stage.then("Reading words", *given, *text_settings(settings))
 
 
 def _digest(array: np.ndarray | None) -> bytes | None:

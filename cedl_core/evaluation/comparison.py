@@ -146,7 +146,8 @@ class Flows:
     """The rows that are in partner clusters, or unplaced in both."""
 
 
-def flows(before: Clustering, after: Clustering) -> Flows:
+def flows(before: Clustering, after: Clustering, favoured: Sequence[tuple[int, int]] = ()) -> Flows:
+    """The `favoured` pairs of clusters win a tie."""
     from scipy.optimize import linear_sum_assignment
 
     sources, targets = [*before.labels, UNPLACED], [*after.labels, UNPLACED]
@@ -154,7 +155,10 @@ def flows(before: Clustering, after: Clustering) -> Flows:
     columns = pd.Index(targets).get_indexer(after.assignments)
     counts = np.zeros((len(sources), len(targets)), np.int64)
     np.add.at(counts, (rows, columns), 1)
-    pairs = linear_sum_assignment(counts[:-1, :-1], maximize=True)
+    gains = counts[:-1, :-1].astype(float)
+    for source, target in favoured:
+        gains[sources.index(source), targets.index(target)] += 1 / len(sources)
+    pairs = linear_sum_assignment(gains, maximize=True)
     partners = {sources[r]: targets[c] for r, c in zip(*pairs, strict=True) if counts[r, c]}
     return Flows(sources, targets, counts, partners, int(counts[pairs].sum() + counts[-1, -1]))
 

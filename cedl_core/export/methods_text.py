@@ -36,6 +36,7 @@ _EDITS = {
     "MakeCluster": "making a cluster", "AlsoIn": "changing further clusters",
     "SetAside": "setting documents aside", "Refit": "refitting all but pinned clusters",
     "ChangeQuotes": "swapping or dropping quotes", "AcceptDrafts": "accepting drafts",
+    "RenameTheme": "renaming",
 }  # fmt: skip
 _NAMED = re.compile(r"“(.*?)”", re.DOTALL)
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "simplemma", "textblob", "stopwordsiso")

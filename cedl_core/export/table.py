@@ -48,6 +48,9 @@ def result_table(findings: Findings) -> pd.DataFrame:
         "cluster_score": np.round(clustering.scores, 4),
         "also_in": text_column([further.get(row, "") for row in range(len(labels))]),
     }
+    if "cluster_theme" in names:
+        themes = {number: clustering.theme_of(number) for number in clustering.labels}
+        columns["cluster_theme"] = pd.Series(clustering.assignments).map({**themes, UNPLACED: ""})
     if "cluster_path" in names:
         paths = ((label, *clustering.subtopics.get(row, ())) for row, label in enumerate(labels))
         columns["cluster_path"] = text_column(list(map(PATH_JOINER.join, paths)))
@@ -59,7 +62,8 @@ def result_table(findings: Findings) -> pd.DataFrame:
 
 def added_names(findings: Findings) -> dict[str, str]:
     """What each added column is called. An input column keeps its name, and ours is numbered."""
-    wanted = [*_ADDED, *["cluster_path"] * bool(findings.clustering.subtopics)]
+    wanted = [*_ADDED, *["cluster_theme"] * bool(findings.clustering.theme_labels)]
+    wanted += ["cluster_path"] * bool(findings.clustering.subtopics)
     wanted += ["cluster_doubtful"] * bool(findings.assigned or findings.entry.added_rows)
     return fresh_names(wanted, findings.corpus.table)
 

@@ -7,15 +7,19 @@ from functools import cached_property
 from typing import Self
 from uuid import uuid4
 
+import numpy as np
+
 from cedl_core.answers.choices import AnswerChoices
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
-from cedl_core.methods import Run
+from cedl_core.methods import Run, is_other_level
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
+from cedl_core.study.changes import inherited_colours
 from cedl_core.study.edits.base import Edit, no_rows
 from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_rows import DUPLICATE_EDITS
+from cedl_core.study.edits.split import Refit
 from cedl_core.study.reporting import Reporting
 from cedl_core.study.storage.rebuilding import RecordedRun
 
@@ -42,6 +46,9 @@ class StudyRun:
     """How many rows, at the end, were placed after the fit."""
     doubtful: Indices = field(default_factory=no_rows, repr=False)
     noun: str = "document"
+    colours: tuple[int, ...] = field(default=(), repr=False)
+    former_colours: Mapping[int, int] = field(default_factory=dict, repr=False)
+    """Those of the clusters of earlier runs, by a checksum of their rows."""
 
     @property
     def run(self) -> Run:
@@ -60,7 +67,8 @@ class StudyRun:
     @cached_property
     def _results(self) -> tuple[EditedClustering, ...]:
         """After each of the last few edits, so that undo seldom replays them all."""
-        results = deque([EditedClustering.of(self.run, self.doubtful, self.noun)], _KEPT_RESULTS)
+        unedited = EditedClustering.of(self.run, self.doubtful, self.noun)
+        results = deque([replace(unedited, colours=self.colours)], _KEPT_RESULTS)
         for edit in self.edits:
             results.append(edit.applied(results[-1]))
         return tuple(results)
@@ -74,6 +82,29 @@ class StudyRun:
         """Nothing of the user's would be lost with it."""
         work = [each for each in self.edits + self.undone if not isinstance(each, DUPLICATE_EDITS)]
         return not (self.name or work)
+
+    @property
+    def has_levels(self) -> bool:
+        """Whether its clusters are a cut of a tree. After a refit they no longer are."""
+        refitted = any(isinstance(each, Refit) for each in self.edits)
+        return self.fit.clustering.tree is not None and not refitted
+
+    def shares_tree_with(self, run: Run) -> bool:
+        own, other = self.fit.clustering.tree, run.clustering.tree
+        if own is None or other is None or not is_other_level(run.settings, self.fit.settings):
+            return False
+        return np.array_equal(own.opens, other.opens) and np.array_equal(own.leaves, other.leaves)
+
+    def at(self, level: Run) -> Self:
+        """With its edits, on another cut of its tree."""
+        return replace(self, fit=level)
+
+    def coloured_like(self, earlier: "StudyRun") -> Self:
+        colours, former = inherited_colours(
+            earlier.clustering, self.clustering, earlier.former_colours
+        )
+        results = tuple(replace(each, colours=colours) for each in self._results)
+        return replace(self, colours=colours, former_colours=former)._knowing(results)
 
     def settings_for_part(self, k: int | None = None) -> Settings:
         """For a fit on some of the rows, which may be too few to show language or boilerplate."""

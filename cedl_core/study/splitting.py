@@ -1,4 +1,4 @@
-"""New clusters for some rows: a run on those rows alone, kept as an edit."""
+"""New clusters for some rows, kept as an edit: their branches, or a run on them alone."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,36 +8,58 @@ from numpy.typing import ArrayLike
 
 from cedl_core import methods
 from cedl_core.arrays import Indices
-from cedl_core.assignment.classifier import TIE, Classifier
-from cedl_core.cache import Stage
+from cedl_core.assignment.classifier import TIE
+from cedl_core.cache import Stage, StageCache
 from cedl_core.clustering import UNPLACED, Cluster, Clustering
 from cedl_core.labelling.clusters import qualified
 from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Settings
-from cedl_core.study.edits.base import members, quoted
+from cedl_core.study.branching import as_clustering, branches_of, typical_classifier
+from cedl_core.study.edits.base import emptied, members, quoted
 from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_rows import checked_rows, counted
-from cedl_core.study.edits.split import Split, checksum, emptied, neighbours_of
+from cedl_core.study.edits.split import Split, checksum, neighbours_of
 from cedl_core.study.model import Study
 from cedl_core.study.runs import StudyRun
-from cedl_core.text.features import Features, features_of_part
+from cedl_core.text.features import features_of_part
 
 FEW_PARTS = 5
 """Without a limit, the method would split a cluster down to its finest level."""
 _PHRASES_A_PART, _MOST_PHRASES = 50, 1000
 _FEWEST_IN_A_PART = 5
-_TRAINING_ROWS, _FEWEST_TRAINING_ROWS = 300, 10
-"""In all, and for each part."""
 
 
-def split(study: Study, cluster: int, k: int | None = None, progress: Progress = silent) -> Split:
-    """The edit that splits a cluster into `k` parts, or the few that suit it."""
+def split(
+    study: Study,
+    cluster: int,
+    k: int | None = None,
+    progress: Progress = silent,
+    cache: StageCache | None = None,
+) -> Split:
+    """The edit that splits a cluster into `k` parts, or the few that suit it.
+
+    They are its branches in the tree. Without enough of those, its rows are clustered afresh.
+    """
     entry = study.current
     name, rows = quoted(entry.clustering, cluster), members(entry.clustering, [cluster])
     if k is not None and k < 2:
         raise CedlError("A cluster splits into at least 2 parts.")
+    edit = None
+    if branches := branches_of(entry.clustering, cluster, k, FEW_PARTS):
+        prepared = methods.resumed(entry.run, entry.run.settings, cache, progress)
+        if found := as_clustering(entry.clustering, rows, branches, prepared):
+            edit = replace(as_edit(entry, rows, entry.run.settings, found), leaf_sets=branches)
+    edit, parts = (edit, edit.parts) if edit else _fitted_parts(study, entry, cluster, k, progress)
+    edit = replace(edit, description=f"Split {name} into {len(parts)} clusters")
+    return _inheriting(edit, entry.clustering, parts)
+
+
+def _fitted_parts(
+    study: Study, entry: StudyRun, cluster: int, k: int | None, progress: Progress
+) -> tuple[Split, tuple[Cluster, ...]]:
+    name, rows = quoted(entry.clustering, cluster), members(entry.clustering, [cluster])
     part = features_of_part(entry.run.features, study.corpus.texts, standing_for(study, rows))
     prepared = Prepared(entry.settings_for_part(k), Stage(progress=progress), part, Supplied())
     settings, found = _into_few(prepared, fewest=2)
@@ -48,9 +70,7 @@ def split(study: Study, cluster: int, k: int | None = None, progress: Progress =
         )
     edit = as_edit(entry, rows, settings, found)
     own = [edit.rows[edit.placement.assignments == part] for part in range(len(edit.parts))]
-    parts = qualified(edit.parts, own, entry.clustering.labels[cluster], entry.run.features)
-    edit = replace(edit, description=f"Split {name} into {len(parts)} clusters")
-    return _inheriting(edit, entry.clustering, parts)
+    return edit, qualified(edit.parts, own, entry.clustering.labels[cluster], entry.run.features)
 
 
 def cluster_rows(
@@ -114,7 +134,7 @@ def as_edit(entry: StudyRun, rows: Indices, settings: Settings, found: Clusterin
     kept = np.flatnonzero(has_part | (before.assignments[rows] != UNPLACED))
     placement, lost = found.take(kept), np.flatnonzero(~has_part[kept])
     neighbours = neighbours_of(before, rows[kept])
-    parts = _best_parts(entry.run.features, rows, found, np.append(rows[kept][lost], neighbours))
+    parts = _best_parts(before, rows, found, np.append(rows[kept][lost], neighbours))
     placement.assignments[lost], placement.scores[lost] = parts[: len(lost)], TIE
     paths = {place: found.subtopics.get(each) for place, each in enumerate(kept.tolist())}
     noun = "1 cluster" if len(found.clusters) == 1 else f"{len(found.clusters)} clusters"
@@ -131,11 +151,11 @@ def as_edit(entry: StudyRun, rows: Indices, settings: Settings, found: Clusterin
     )
 
 
-def _best_parts(features: Features, rows: Indices, found: Clustering, others: Indices) -> Indices:
-    """The part for each of the other rows, by a classifier of the parts' most typical rows."""
+def _best_parts(
+    before: EditedClustering, rows: Indices, found: Clustering, others: Indices
+) -> Indices:
+    """The part for each of the other rows."""
     if not len(others):
         return others
-    quota = max(_TRAINING_ROWS // len(found.clusters), _FEWEST_TRAINING_ROWS)
-    typical = np.concatenate([found.rows_of(number)[:quota] for number in found.labels])
-    classifier = Classifier.fit(features.of_rows(rows[typical]), found.assignments[typical])
-    return classifier.predict(features.of_rows(others)).assignments.clip(0)
+    classifier = typical_classifier(before, rows, found)
+    return classifier.predict(before.features.of_rows(others)).assignments.clip(0)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cedl_core.arrays import Indices, Matrix
+from cedl_core.arrays import Flags, Indices, Matrix
 from cedl_core.assignment.classifier import TIE, Classifier, KernelRidge
 from cedl_core.assignment.novelty import novelty
 from cedl_core.clustering import UNPLACED, Placement
@@ -21,6 +21,7 @@ from cedl_core.corpus.duplicates import Repeats
 from cedl_core.runtime.progress import silent
 from cedl_core.study.edits.base import Edit
 from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, without
+from cedl_core.study.edits.leaves import nearest_leaves
 from cedl_core.study.edits.of_rows import AlsoIn, LeaveOutDuplicates, MakeCluster, Move, RowEdit
 from cedl_core.study.edits.split import Split
 from cedl_core.study.runs import StudyRun
@@ -45,6 +46,8 @@ class AddedRows:
     """How surely each belongs to its cluster after the edits."""
     doubtful: Indices
     """Those of `rows` that have a cluster but fit it poorly."""
+    leaves: Indices
+    """In the run's tree, if it has one."""
 
     def joining(self, edit: Edit) -> Edit:
         """The edit, with the rows whose proxies it affects."""
@@ -92,7 +95,22 @@ def assign_added(
     agreed = edited.assignments[proxies] == goals.assignments
     scores = np.where(repeated, edited.scores[proxies], np.where(agreed, goals.scores, TIE))
     doubtful = rows[is_doubtful & ~is_new]
-    return AddedRows(rows, _marked(unedited, is_new), proxies, repeated, scores, doubtful)
+    leaves = _leaves(entry, features, rows, proxies, repeated)
+    return AddedRows(rows, _marked(unedited, is_new), proxies, repeated, scores, doubtful, leaves)
+
+
+def _leaves(
+    entry: StudyRun, features: Features, rows: Indices, proxies: Indices, repeated: Flags
+) -> Indices:
+    """The nearest leaf of the old rows that share the proxy's history, so that edits hold."""
+    if (tree := entry.run.clustering.tree) is None:
+        return np.full(len(rows), UNPLACED)
+    leaves, histories = np.append(tree.leaves, UNPLACED)[proxies], _histories(entry)
+    free = (leaves != UNPLACED) & ~repeated
+    for history in np.unique(histories[proxies[free]]):
+        asking, alike = free & (histories[proxies] == history), np.flatnonzero(histories == history)
+        leaves[asking] = nearest_leaves(features, rows[asking], alike, tree.leaves[alike])
+    return leaves
 
 
 def _by_edited_clusters(

@@ -10,6 +10,7 @@ import pandas as pd
 from cedl_core.answers.statements import into_statements, is_statements
 from cedl_core.arrays import Indices
 from cedl_core.assignment.placement import Placer
+from cedl_core.clustering import UNPLACED
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.duplicates import Repeats, find_repeats
 from cedl_core.corpus.model import quoted
@@ -57,6 +58,7 @@ def assign(study: Study, more: Corpus, progress: Progress = silent) -> EditedClu
     paths = {row - first: path for row, path in grown.subtopics.items() if row >= first}
     placed = vars(grown.take(growth.rows))
     placed |= {name: getattr(grown, name)[first:] for name in ("by_hand", "doubtful", "origins")}
+    placed |= {"leaves": grown.leaves[first:], "tree": grown.tree and grown.tree.take(growth.rows)}
     documents = replace(grown.features.documents, of_row=grown.features.documents.of_row[first:])
     placed["features"] = replace(grown.features, documents=documents)
     return replace(grown, **placed, subtopics=paths, quote_choices={}, trace=None)
@@ -108,6 +110,10 @@ class _Growth:
         subtopics = {row: fit.subtopics[proxy] for row, proxy in paths if proxy in fit.subtopics}
         placed = vars(fit.followed_by(with_non_answers(added.unedited, texts[len(self._old) :])))
         fit = replace(fit, **placed, subtopics={**fit.subtopics, **subtopics})
+        if fit.tree:
+            leaves = np.append(fit.tree.leaves, added.leaves)
+            leaves[fit.assignments == UNPLACED] = UNPLACED
+            fit = replace(fit, tree=replace(fit.tree, leaves=leaves))
         return replace(
             entry,
             fit=Run(entry.run.settings, features, fit),
@@ -182,6 +188,7 @@ def with_duplicates(study: Study, whole: Corpus) -> Study:
     original = np.searchsorted(kept, np.where(is_kept, np.arange(len(whole)), whole.duplicates))
     paths = {row: fit.subtopics[each] for row, each in enumerate(original) if each in fit.subtopics}
     fit = replace(fit, **vars(fit.take(original)), subtopics=paths)
+    fit = replace(fit, tree=fit.tree and fit.tree.take(original))
     documents = replace(documents, rows=kept[documents.rows], of_row=documents.of_row[original])
     features = replace(entry.run.features, documents=documents)
     complete = Study(whole)

@@ -9,6 +9,7 @@ import numpy as np
 
 from cedl_core.arrays import Indices
 from cedl_core.study.edits.clustering import EditedClustering
+from cedl_core.study.edits.groups import Leaves
 
 
 def no_rows() -> Indices:
@@ -23,6 +24,11 @@ class Edit(ABC):
     description: str = field(default="", kw_only=True)
     later: int = field(default=0, kw_only=True, repr=False)
     """How many of `rows`, at their end, were added to the study after the edit was made."""
+    leaf_sets: tuple[Leaves, ...] = field(default=(), kw_only=True, repr=False)
+    """In a run with a tree, the leaves of the clusters that the edit names by number.
+
+    They stand for those numbers when the edit is replayed, since that may be at another level.
+    """
 
     @property
     def chosen(self) -> Indices:
@@ -38,7 +44,12 @@ class Edit(ABC):
         """The result, which may still hold empty clusters and banned words."""
 
     def applied(self, before: EditedClustering) -> EditedClustering:
-        return self.changed(before).tidied()
+        return self.changed(before).with_groups_matched().tidied()
+
+    def about(self, before: EditedClustering, numbers: Sequence[int], description: str) -> Self:
+        """As recorded, for an edit of whole clusters."""
+        rows, leaf_sets = members(before, numbers), before.leaf_sets(numbers)
+        return replace(self, rows=rows, leaf_sets=leaf_sets, description=description)
 
     def joined_by(self, rows: Indices, like: Indices, scores: np.ndarray) -> Self:
         """With rows added later, each treated like the one at a position in `self.rows`."""
@@ -55,3 +66,8 @@ def one_line(text: str) -> str:
 
 def members(clustering: EditedClustering, numbers: Sequence[int]) -> Indices:
     return np.flatnonzero(np.isin(clustering.assignments, numbers))
+
+
+def emptied(before: EditedClustering, rows: Indices) -> Indices:
+    """The clusters that have no other rows."""
+    return np.setdiff1d(list(before.labels), np.delete(before.assignments, rows))

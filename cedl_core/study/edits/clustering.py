@@ -4,16 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix
-from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
+from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement, shared
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.bans import Bans
+from cedl_core.study.edits.groups import Groups, Leaves, Wording, are_nested
 from cedl_core.text.features import Features
 
 SET_ASIDE = "(set aside)"
@@ -50,6 +51,14 @@ class EditedClustering(Clustering):
     """Drafted by a language model, and accepted by the user."""
     quote_choices: Mapping[int, str] = field(default_factory=dict)
     """By row: whether the user swapped, dropped or restored it as a quote."""
+    leaves: Indices = field(repr=False)
+    """Each row's leaf of the tree, or -1. All the rows of a leaf are in one cluster.
+
+    A moved row takes a leaf of its new cluster, and a cluster made by hand is a new leaf.
+    """
+    next_leaf: int
+    groups: Groups = field(default_factory=dict)
+    """Wording by leaves, whether or not they are a cluster at this level."""
 
     @classmethod
     def of(cls, run: Run, doubtful: Indices, noun: str) -> Self:
@@ -59,6 +68,8 @@ class EditedClustering(Clustering):
             by_hand=np.zeros(len(fit.assignments), bool),
             doubtful=np.isin(np.arange(len(fit.assignments)), doubtful),
             origins=fit.assignments,
+            leaves=fit.tree.leaves if fit.tree else np.full(len(fit.assignments), UNPLACED),
+            next_leaf=fit.tree.finest if fit.tree else 0,
             features=run.features,
             noun=noun,
             next_number=max(fit.labels, default=-1) + 1,
@@ -89,6 +100,48 @@ class EditedClustering(Clustering):
     @cached_property
     def further(self) -> tuple[Indices, Indices]:
         return memberships(self.also_in)
+
+    @cached_property
+    def owners(self) -> Indices:
+        """Each leaf's cluster, or `UNPLACED`. One more entry answers for the leaf -1."""
+        owners = np.full(self.next_leaf + 1, UNPLACED)
+        owners[self.leaves] = self.assignments
+        owners[-1] = UNPLACED
+        return owners
+
+    @cached_property
+    def leaves_of(self) -> dict[int, Leaves]:
+        """By cluster number. Empty where there is no tree."""
+        found: dict[int, list[int]] = {}
+        for leaf in np.flatnonzero(self.owners != UNPLACED).tolist():
+            found.setdefault(int(self.owners[leaf]), []).append(leaf)
+        return {number: frozenset(leaves) for number, leaves in found.items()}
+
+    def leaf_sets(self, numbers: Iterable[int]) -> tuple[Leaves, ...]:
+        return tuple(self.leaves_of[each] for each in numbers) if self.tree else ()
+
+    def cluster_on(self, leaves: Leaves) -> int | None:
+        """The cluster that has just these leaves, if this level has one."""
+        number = int(self.owners[min(leaves)])
+        return number if self.leaves_of.get(number) == leaves else None
+
+    @cached_property
+    def theme_labels(self) -> dict[int, str]:
+        """A group that the user named or merged comes before the tree's theme."""
+        themes = self._themes_above(self.leaves, self.bans.reworded(self.themes, ()))
+        for group in sorted(self.groups, key=len, reverse=True):
+            wording = self.groups[group]
+            parts = [each for each in wording.merged if not self.bans.forbid(each)]
+            inside = [number for number, leaves in self.leaves_of.items() if leaves < group]
+            if len(inside) > 1 and (label := wording.name or " + ".join(parts)):
+                themes |= dict.fromkeys(inside, label)
+        return shared(themes)
+
+    def with_leaves(self, rows: Indices, leaves: Indices | int) -> Self:
+        if not self.tree:
+            return self
+        following = max(self.next_leaf, int(np.max(leaves, initial=0)) + 1)
+        return replace(self, leaves=_with(self.leaves, rows, leaves), next_leaf=following)
 
     def with_placement(
         self, rows: Indices, where: Placement, by_hand: NDArray[np.bool_] | bool
@@ -129,16 +182,42 @@ class EditedClustering(Clustering):
         following = self.next_number + len(added)
         return replace(self, clusters=(*self.clusters, *added), next_number=following)
 
-    def with_name(self, number: int, label: str) -> Self:
+    def require_free(self, label: str, numbers: Sequence[int] = ()) -> None:
+        """Raises unless the name can be given to what takes the place of these clusters."""
         label = " ".join(label.split())
         if not label:
             raise CedlError("A cluster's name cannot be empty.")
-        if any(
-            n != number and each.casefold() == label.casefold() for n, each in self.labels.items()
-        ):
+        others = (each for number, each in self.labels.items() if number not in numbers)
+        if label.casefold() in map(str.casefold, others):
             raise CedlError(
                 f"Another cluster is already called “{label}”. Choose another name, or merge them."
             )
+        own = Leaves().union(*self.leaf_sets(numbers))
+        for group, wording in self.groups.items():
+            if wording.name.casefold() == label.casefold() and not (own and are_nested(own, group)):
+                raise CedlError(
+                    f"You called other {self.noun}s “{label}” at another level. Choose another."
+                )
+
+    def worded(self, subject: int | Leaves, **wording: Any) -> Self:
+        """With parts of a `Wording` for a cluster, or for leaves that may be one at this level."""
+        if not isinstance(subject, frozenset):
+            return self._with_wording(int(subject), **wording)
+        said = replace(self.groups.get(subject, Wording()), **wording)
+        after = replace(self, groups={**self.groups, subject: said})
+        number = self.cluster_on(subject)
+        return after if number is None else after._with_wording(number, **wording)
+
+    def _with_wording(self, number: int, name: str = "", **texts: Any) -> Self:
+        after = self.with_name(number, name) if name else self
+        for part, kept in (("definition", "definitions"), ("summary", "summaries")):
+            if part in texts:
+                after = replace(after, **{kept: {**getattr(after, kept), number: texts[part]}})
+        return after
+
+    def with_name(self, number: int, label: str) -> Self:
+        """An automatic label that is the same gives way in `tidied`."""
+        label = " ".join(label.split())
         old = self.cluster(number)
         phrases = besides(label, old.phrases)
         new = Cluster(
@@ -150,18 +229,41 @@ class EditedClustering(Clustering):
         kept = (cluster if each.number == cluster.number else each for each in self.clusters)
         return replace(self, clusters=tuple(kept))
 
+    def with_groups_matched(self) -> Self:
+        """The clusters' wording is noted for other levels, and they take what was noted there."""
+        if not (self.tree and (self.groups or self.named or self.definitions or self.summaries)):
+            return self
+        filled = Leaves().union(*self.leaves_of.values())
+        groups = {left: said for group, said in self.groups.items() if (left := group & filled)}
+        after = self
+        for number, leaves in self.leaves_of.items():
+            noted = groups.get(leaves, Wording())
+            own = {
+                "name": self.labels[number] if number in self.named else "",
+                "definition": self.definitions.get(number, ""),
+                "summary": self.summaries.get(number, ""),
+            }
+            lacking = {part: getattr(noted, part) for part in own if not own[part]}
+            if any(lacking.values()):
+                after = after._with_wording(number, **lacking)
+            if any(own.values()):
+                groups[leaves] = Wording(**(own | lacking), merged=noted.merged)
+        return replace(after, groups=groups)
+
     def tidied(self) -> Self:
         """Without empty clusters, what points at them, and banned or repeated labels."""
         left = [each for each in self.clusters if self.sizes[each.number]]
         numbers = [each.number for each in left]
         sound = np.isin(self.runners_up, numbers) & (self.runners_up != self.assignments)
+        clusters = self.bans.reworded(left, self.named)
+        kept = {each.number for each in clusters if each.label == self.labels[each.number]}
         return replace(
             self,
-            clusters=self.bans.reworded(left, self.named),
+            clusters=clusters,
             subtopics=self.bans.pruned(self.subtopics),
             runners_up=np.where(sound, self.runners_up, UNPLACED),
             doubtful=self.doubtful & (self.assignments != UNPLACED),
-            named=self.named & set(numbers),
+            named=self.named & kept,
             pinned=self.pinned & set(numbers),
             definitions={n: self.definitions[n] for n in numbers if self.definitions.get(n)},
             summaries={n: self.summaries[n] for n in numbers if self.summaries.get(n)},

@@ -59,18 +59,15 @@ class AcceptDrafts(Edit):
         if len(drafts) == 1:
             said = f"Accepted a language model’s draft for {quoted(before, numbers[0])}"
             said += f", as “{one_line(drafts[0].name)}”" * ("name" in drafts[0].parts)
-        return replace(self, drafts=drafts, rows=members(before, numbers), description=said)
+        after = before
+        for draft in (each for each in drafts if "name" in each.parts):
+            after.require_free(draft.name, [draft.cluster])
+            after = after.with_name(draft.cluster, draft.name)
+        return replace(self, drafts=drafts).about(before, numbers, said)
 
     def changed(self, before: EditedClustering) -> EditedClustering:
-        def given(part: str) -> dict[int, str]:
-            filled = (each for each in self.drafts if part in each.parts)
-            return {each.cluster: getattr(each, part).strip() for each in filled}
-
-        after = replace(
-            before,
-            definitions={**before.definitions, **given("definition")},
-            summaries={**before.summaries, **given("summary")},
-        )
-        for number, name in given("name").items():
-            after = after.with_name(number, name)
-        return after
+        subjects = self.leaf_sets or [each.cluster for each in self.drafts]
+        for subject, draft in zip(subjects, self.drafts, strict=True):
+            wording = {part: getattr(draft, part).strip() for part in draft.parts}
+            before = before.worded(subject, **wording)
+        return before

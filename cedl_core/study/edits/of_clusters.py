@@ -1,18 +1,19 @@
 """Edits of whole clusters and their wording: rename, define, merge and ban."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from typing import Self
 
 import numpy as np
 
 from cedl_core.arrays import Indices
-from cedl_core.clustering import Cluster
+from cedl_core.clustering import Cluster, Placement
 from cedl_core.labelling.clusters import MOST_PHRASES
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.base import Edit, members, one_line, quoted
 from cedl_core.study.edits.clustering import EditedClustering, besides
+from cedl_core.study.edits.groups import Leaves, Wording, regrafted
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,10 +23,32 @@ class Rename(Edit):
 
     def recorded(self, before: EditedClustering) -> Self:
         said = f"Renamed {quoted(before, self.cluster)} to “{one_line(self.label)}”"
-        return replace(self, rows=members(before, [self.cluster]), description=said)
+        before.require_free(self.label, [self.cluster])
+        return self.about(before, [self.cluster], said)
 
     def changed(self, before: EditedClustering) -> EditedClustering:
-        return before.with_name(int(self.cluster), self.label)
+        (subject,) = self.leaf_sets or [self.cluster]
+        return before.worded(subject, name=one_line(self.label))
+
+
+@dataclass(frozen=True, eq=False)
+class RenameTheme(Edit):
+    """The name is also that of the cluster which the theme is at a broader level."""
+
+    theme: str
+    label: str
+
+    def recorded(self, before: EditedClustering) -> Self:
+        themes, label = before.theme_labels, one_line(self.label)
+        if not (numbers := [number for number in themes if themes[number] == self.theme]):
+            raise CedlError(f"There is no theme “{self.theme}” at this level.")
+        if label.casefold() in {each.casefold() for each in themes.values() if each != self.theme}:
+            raise CedlError(f"Another theme is already called “{label}”. Choose another name.")
+        before.require_free(label, numbers)
+        return self.about(before, numbers, f"Renamed the theme “{self.theme}” to “{label}”")
+
+    def changed(self, before: EditedClustering) -> EditedClustering:
+        return before.worded(Leaves().union(*self.leaf_sets), name=one_line(self.label))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,20 +67,26 @@ class Define(Edit):
             else "Removed the definition of"
         )
         said = f"{verb} {quoted(before, self.cluster)}"
-        return replace(self, rows=members(before, [self.cluster]), description=said)
+        return self.about(before, [self.cluster], said)
 
     def changed(self, before: EditedClustering) -> EditedClustering:
-        definitions = {**before.definitions, int(self.cluster): self.definition.strip()}
-        summary = {} if self.summary is None else {int(self.cluster): self.summary.strip()}
-        return replace(before, definitions=definitions, summaries={**before.summaries, **summary})
+        (subject,) = self.leaf_sets or [self.cluster]
+        summary = {} if self.summary is None else {"summary": self.summary.strip()}
+        return before.worded(subject, definition=self.definition.strip(), **summary)
 
 
 @dataclass(frozen=True, eq=False)
 class Merge(Edit):
-    """The largest keeps its number. Without `label`, a name that the user chose comes first."""
+    """The largest keeps its number. Without `label`, a name that the user chose comes first.
+
+    At a broader level, the others leave their clusters for that of the largest. At a level that
+    divides one of them, they are a theme.
+    """
 
     clusters: Sequence[int]
     label: str = ""
+    labels: tuple[str, ...] = field(default=(), kw_only=True)
+    """As the clusters had them."""
 
     def recorded(self, before: EditedClustering) -> Self:
         numbers = {before.cluster(each).number for each in self.clusters}
@@ -67,11 +96,40 @@ class Merge(Edit):
         *first, last = (quoted(before, each) for each in by_size)
         said = f"Merged {', '.join(first)} and {last}"
         said += f" into “{one_line(self.label)}”" if self.label.strip() else ""
-        return replace(self, clusters=by_size, rows=members(before, by_size), description=said)
+        if self.label.strip():
+            before.require_free(self.label, by_size)
+        labels = tuple(before.labels[each] for each in by_size)
+        return replace(self, clusters=by_size, labels=labels).about(before, by_size, said)
 
     def changed(self, before: EditedClustering) -> EditedClustering:
-        kept, *gone = self.clusters
-        parts = [before.cluster(each) for each in self.clusters]
+        if not self.leaf_sets:
+            return self._merged(before, self.clusters)
+        whole = Leaves().union(*self.leaf_sets)
+        parts = [before.groups.get(each, Wording()) for each in self.leaf_sets]
+        known = before.groups.get(whole, Wording())
+        names = (one_line(self.label), known.name, *(each.name for each in parts))
+        defined = known.definition or " ".join(filter(None, (each.definition for each in parts)))
+        before = replace(before, groups=regrafted(before.groups, self.leaf_sets[0], whole))
+        name = next(filter(None, names), "")
+        joined = self._joined(before, whole)
+        return joined.worded(whole, name=name, definition=defined, merged=self.labels)
+
+    def _joined(self, before: EditedClustering, whole: Leaves) -> EditedClustering:
+        found = [n for n in map(before.cluster_on, self.leaf_sets) if n is not None]
+        if len(found) == len(self.leaf_sets):
+            left = {own: said for own, said in before.groups.items() if own not in self.leaf_sets}
+            return self._merged(replace(before, groups=left), found)
+        homes = [np.unique(before.owners[list(each)]) for each in self.leaf_sets]
+        if any(len(each) > 1 for each in homes):
+            return before
+        (kept,) = homes[0]
+        rows = np.flatnonzero(np.isin(before.leaves, list(whole)) & (before.assignments != kept))
+        where = Placement(np.full(len(rows), kept), before.scores[rows], before.assignments[rows])
+        return before.with_placement(rows, where, before.by_hand[rows])
+
+    def _merged(self, before: EditedClustering, numbers: Sequence[int]) -> EditedClustering:
+        kept, *gone = numbers
+        parts = [before.cluster(each) for each in numbers]
 
         def redirected(numbers: Indices) -> Indices:
             return np.where(np.isin(numbers, gone), kept, numbers)
@@ -79,7 +137,7 @@ class Merge(Edit):
         labels = [each.label for each in parts]
         phrases = besides(labels[0], [*labels, *_in_turn([each.phrases for each in parts])])
         others = besides(labels[0], [*labels, *_in_turn([each.runners_up for each in parts])])
-        defined = " ".join(filter(None, map(before.definitions.get, self.clusters)))
+        defined = " ".join(filter(None, map(before.definitions.get, numbers)))
         rows, further = before.further
         merged = replace(
             before,

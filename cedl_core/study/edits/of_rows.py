@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED, Cluster, Placement
 from cedl_core.runtime.errors import CedlError
-from cedl_core.study.edits.base import Edit, one_line, quoted
+from cedl_core.study.edits.base import Edit, emptied, members, no_rows, one_line, quoted
 from cedl_core.study.edits.clustering import (
     DUPLICATE,
     SET_ASIDE,
@@ -18,6 +18,7 @@ from cedl_core.study.edits.clustering import (
     at_rows,
     memberships,
 )
+from cedl_core.study.edits.leaves import nearest_leaves
 
 
 def checked_rows(rows: ArrayLike, count: int) -> Indices:
@@ -45,6 +46,31 @@ class RowEdit(Edit):
 
 
 @dataclass(frozen=True, eq=False)
+class _Joining(RowEdit):
+    """Rows join a cluster. With a tree each joins one of its leaves, which holds at any level."""
+
+    leaves: Indices = field(default_factory=no_rows, kw_only=True, repr=False)
+
+    def joined_by(self, rows: Indices, like: Indices, scores: np.ndarray) -> Self:
+        joined = super().joined_by(rows, like, scores)
+        more = self.leaves[like] if len(self.leaves) else self.leaves
+        return replace(joined, leaves=np.concatenate([self.leaves, more]))
+
+    def _with_leaves_in(self, number: int, before: EditedClustering) -> Self:
+        """A row takes the leaf that it has or once had there, or else the nearest."""
+        if not before.tree:
+            return self
+        hosts = members(before, [number])
+        leaves = nearest_leaves(before.features, self.rows, hosts, before.leaves[hosts])
+        for own in (before.tree.leaves[self.rows], before.leaves[self.rows]):
+            leaves = np.where(before.owners[own] == number, own, leaves)
+        return replace(self, leaves=leaves)
+
+    def _targets(self, number: int, before: EditedClustering) -> Indices:
+        return before.owners[self.leaves] if before.tree else np.full(len(self.rows), number)
+
+
+@dataclass(frozen=True, eq=False)
 class _Placing(RowEdit):
     later_scores: np.ndarray = field(default_factory=lambda: np.zeros(0), kw_only=True, repr=False)
     """For the rows that were added later, and so were not placed by hand."""
@@ -53,31 +79,32 @@ class _Placing(RowEdit):
         joined = super().joined_by(rows, like, scores)
         return replace(joined, later_scores=np.concatenate([self.later_scores, scores]))
 
-    def _into(self, number: int, before: EditedClustering) -> EditedClustering:
+    def _into(self, numbers: Indices, before: EditedClustering) -> EditedClustering:
         """The cluster that a row leaves becomes its runner-up."""
         chosen = len(self.chosen)
         left = before.assignments[self.rows]
         where = Placement(
-            np.full(len(self.rows), number),
+            numbers,
             np.concatenate([np.ones(chosen), self.later_scores]),
-            np.where(np.isin(left, [number, UNPLACED]), before.runners_up[self.rows], left),
+            np.where((left == numbers) | (left == UNPLACED), before.runners_up[self.rows], left),
         )
         by_hand = np.arange(len(self.rows)) < chosen
         return before.with_placement(self.rows, where, by_hand).without_doubt(self.chosen)
 
 
 @dataclass(frozen=True, eq=False)
-class Move(_Placing):
+class Move(_Placing, _Joining):
     """Also brings back rows that were set aside."""
 
     cluster: int
 
     def recorded(self, before: EditedClustering) -> Self:
         said = f"Moved {counted(self.rows, before.noun)} to {quoted(before, self.cluster)}"
-        return replace(self, description=said)
+        return replace(self, description=said)._with_leaves_in(self.cluster, before)
 
     def changed(self, before: EditedClustering) -> EditedClustering:
-        return self._into(self.cluster, before)
+        moved = self._into(self._targets(self.cluster, before), before)
+        return moved.with_leaves(self.rows, self.leaves)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +116,7 @@ class MakeCluster(_Placing):
     runners_up: tuple[str, ...] = ()
 
     def recorded(self, before: EditedClustering) -> Self:
+        before.require_free(self.label, emptied(before, self.rows).tolist())
         return replace(
             self,
             description=f"Made “{one_line(self.label)}” from {counted(self.rows, before.noun)}",
@@ -97,16 +125,12 @@ class MakeCluster(_Placing):
     def changed(self, before: EditedClustering) -> EditedClustering:
         number = before.next_number
         made = Cluster(number, "", tuple(self.phrases), tuple(self.runners_up))
-        # Tidied first, so that the name of a cluster that this one empties is free.
-        return (
-            self._into(number, before.with_new_clusters([made]))
-            .tidied()
-            .with_name(number, self.label)
-        )
+        after = self._into(np.full(len(self.rows), number), before.with_new_clusters([made]))
+        return after.with_leaves(self.rows, before.next_leaf).with_name(number, self.label)
 
 
 @dataclass(frozen=True, eq=False)
-class AlsoIn(RowEdit):
+class AlsoIn(_Joining):
     """Gives rows a further cluster or, with `member=False`, takes it away."""
 
     cluster: int
@@ -125,14 +149,18 @@ class AlsoIn(RowEdit):
             problem = f"None of these documents has {name} as a further cluster."
         if not len(rows):
             raise CedlError(problem)
-        return replace(self, rows=rows, description=said)
+        edit = replace(self, rows=rows, description=said)
+        if self.member:
+            return edit._with_leaves_in(self.cluster, before)
+        return replace(edit, leaf_sets=before.leaf_sets([self.cluster]))
 
     def changed(self, before: EditedClustering) -> EditedClustering:
         rows, further = before.further
         if self.member:
-            added = np.full(len(self.rows), self.cluster)
+            added = self._targets(self.cluster, before)
             return before.with_further(np.append(rows, self.rows), np.append(further, added))
-        kept = ~(np.isin(rows, self.rows) & (further == self.cluster))
+        taken = before.owners[list(self.leaf_sets[0])] if self.leaf_sets else self.cluster
+        kept = ~(np.isin(rows, self.rows) & np.isin(further, taken))
         return before.with_further(rows[kept], further[kept])
 
 
@@ -151,7 +179,7 @@ class SetAside(RowEdit):
         nowhere = np.full(len(self.rows), UNPLACED)
         reasons = dict.fromkeys(range(len(self.rows)), self.reason)
         where = Placement(nowhere, np.zeros(len(self.rows)), nowhere, reasons=reasons)
-        return before.with_placement(self.rows, where, by_hand=True)
+        return before.with_placement(self.rows, where, by_hand=True).with_leaves(self.rows, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,6 +204,7 @@ class BringBackDuplicates(RowEdit):
     def changed(self, before: EditedClustering) -> EditedClustering:
         where, originals = before.take(self.originals), self.originals.tolist()
         after = before.with_placement(self.rows, where, before.by_hand[self.originals])
+        after = after.with_leaves(self.rows, before.leaves[self.originals])
         paths = {
             n: before.subtopics[row] for n, row in enumerate(originals) if row in before.subtopics
         }

@@ -1,4 +1,4 @@
-"""The edit that replaces some rows' clusters with those of a run on these rows alone."""
+"""The edit that gives some rows new clusters: branches of the tree, or a run on them alone."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -11,13 +11,18 @@ from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED, Cluster, Placement
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
-from cedl_core.study.edits.base import Edit
+from cedl_core.study.edits.base import Edit, emptied
 from cedl_core.study.edits.clustering import EditedClustering, at_rows, memberships
+from cedl_core.study.edits.groups import Leaves
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Split(Edit):
-    """Made by `split` and `cluster_rows`. Every part gets a new number."""
+    """Made by `split` and `cluster_rows`. Every part gets a new number.
+
+    Parts that are branches have `leaf_sets`, and show at the levels where a cluster is made up of
+    some of them. Those of a run of their own are clusters at every level.
+    """
 
     settings: Settings = field(repr=False)
     parts: tuple[Cluster, ...]
@@ -41,6 +46,41 @@ class Split(Edit):
         return self
 
     def changed(self, before: EditedClustering) -> EditedClustering:
+        if not self.leaf_sets:
+            leaves = before.next_leaf + self.placement.assignments
+            return self._replaced(before).with_leaves(self.rows, leaves)
+        after = before.worded(Leaves().union(*self.leaf_sets), merged=())
+        for leaves in before.leaves_of.values():
+            places = [place for place, own in enumerate(self.leaf_sets) if own <= leaves]
+            if len(places) > 1 and sum(len(self.leaf_sets[each]) for each in places) == len(leaves):
+                after = self._only(places)._replaced(after)
+        for place in self.named:
+            after = after.worded(self.leaf_sets[place], name=self.parts[place].label)
+        for place, text in self.definitions.items():
+            after = after.worded(self.leaf_sets[place], definition=text)
+        return after
+
+    def _only(self, places: list[int]) -> Self:
+        """The split into some of the parts, of their rows alone, and with no wording."""
+        bare = replace(self, named=(), definitions={})
+        if len(places) == len(self.parts):
+            return bare
+        among = np.full(len(self.parts) + 1, UNPLACED)
+        among[places] = np.arange(len(places))
+        kept = np.flatnonzero(among[self.placement.assignments] != UNPLACED)
+        found, near = self.placement.take(kept), among[self.nearest] != UNPLACED
+        return replace(
+            bare,
+            rows=self.rows[kept],
+            later=int(np.count_nonzero(kept >= len(self.chosen))),
+            parts=tuple(self.parts[each] for each in places),
+            placement=Placement(among[found.assignments], found.scores, among[found.runners_up]),
+            subtopics={},
+            neighbours=self.neighbours[near],
+            nearest=among[self.nearest[near]],
+        )
+
+    def _replaced(self, before: EditedClustering) -> EditedClustering:
         first, found, rows = before.next_number, self.placement, self.rows
         gone = emptied(before, rows)
         # A row is only as sure as its closer contest: with another part, or an outside cluster.
@@ -91,10 +131,6 @@ class Refit(Split):
 
     def changed(self, before: EditedClustering) -> EditedClustering:
         return replace(super().changed(before), pinned=frozenset(before.labels))
-
-
-def emptied(before: EditedClustering, rows: Indices) -> Indices:
-    return np.setdiff1d(list(before.labels), np.delete(before.assignments, rows))
 
 
 def neighbours_of(before: EditedClustering, rows: Indices) -> Indices:

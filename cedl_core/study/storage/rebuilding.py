@@ -66,6 +66,9 @@ def _completed(recorded: Clustering, prepared: Prepared) -> Clustering:
     """The method's own model and trace if it still finds these clusters, or else ones for them."""
     from cedl_core.cedl.pipeline import trace_of
 
+    if recorded.tree:
+        fitted = np.arange(len(prepared.features.documents.of_row))
+        prepared = replace(prepared, tree=recorded.tree.take(fitted))
     again = _run_again(prepared, recorded.resolved.get("stopped_at"))
     if np.array_equal(again.assignments, recorded.assignments[: len(again.assignments)]):
         return replace(recorded, model=again.model, trace=again.trace)

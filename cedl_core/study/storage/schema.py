@@ -18,9 +18,9 @@ from cedl_core.corpus import Corpus, Layout
 from cedl_core.evaluation.breakdowns.columns import Grouping
 from cedl_core.methods import Run
 from cedl_core.settings import DECLARATIONS, Seed, Settings
-from cedl_core.study.edits.base import Edit
+from cedl_core.study.edits.base import Edit, no_rows
 from cedl_core.study.edits.drafts import AcceptDrafts, Draft
-from cedl_core.study.edits.of_clusters import Ban, Define, Merge, Rename
+from cedl_core.study.edits.of_clusters import Ban, Define, Merge, Rename, RenameTheme
 from cedl_core.study.edits.of_rows import (
     AlsoIn,
     BringBackDuplicates,
@@ -36,6 +36,7 @@ from cedl_core.study.runs import Checkpoint, Contents, StudyRun
 from cedl_core.study.storage import cache
 from cedl_core.study.storage.database import Part, Parts, Record
 from cedl_core.study.storage.rebuilding import RecordedRun
+from cedl_core.tree import Tree
 
 _ROWS_A_BLOCK = 5000
 """A table is stored in blocks, so that it shares them with itself before rows were added."""
@@ -145,6 +146,8 @@ def _run_record(entry: StudyRun, with_cache: bool) -> Record:
         "seconds": entry.seconds,
         "added_rows": entry.added_rows,
         "doubtful": entry.doubtful.tolist(),
+        "colours": entry.colours,
+        "former_colours": _pairs(entry.former_colours),
         "edits": [Part(each, _edit_record) for each in entry.edits],
         "undone": [Part(each, _edit_record) for each in entry.undone],
         "cache": Part(built, _built_record) if built and with_cache else None,
@@ -176,7 +179,14 @@ def _clustering_record(clustering: Clustering) -> Record:
         "notes": clustering.notes,
         "resolved": _pairs(clustering.resolved),
         "other_ks": clustering.other_ks,
+        "tree": clustering.tree and _tree_record(clustering.tree),
+        "themes": list(map(_cluster_record, clustering.themes)),
     }
+
+
+def _tree_record(tree: Tree) -> Record:
+    cuts = {"levels": tree.levels, "chosen": tree.chosen}
+    return {"leaves": tree.leaves, "opens": tree.opens} | cuts
 
 
 def _placement_record(placement: Placement) -> Record:
@@ -211,29 +221,34 @@ def _draft_record(draft: Draft) -> Record:
 
 def _edit_record(edit: Edit) -> Record:
     shared = {"rows": edit.rows, "later": edit.later, "description": edit.description}
-    return shared | _particulars(edit)
+    return shared | {"leaf_sets": list(map(sorted, edit.leaf_sets))} | _particulars(edit)
 
 
 def _particulars(edit: Edit) -> Record:
     match edit:
         case Rename():
             return {"kind": "rename", "cluster": edit.cluster, "label": edit.label}
+        case RenameTheme():
+            return {"kind": "rename theme", "theme": edit.theme, "label": edit.label}
         case Define():
             wording = {"definition": edit.definition, "summary": edit.summary}
             return {"kind": "define", "cluster": edit.cluster} | wording
         case AcceptDrafts():
             return {"kind": "accept drafts", "drafts": list(map(_draft_record, edit.drafts))}
         case Merge():
-            return {"kind": "merge", "clusters": edit.clusters, "label": edit.label}
+            words = {"label": edit.label, "labels": edit.labels}
+            return {"kind": "merge", "clusters": edit.clusters} | words
         case Ban():
             return {"kind": "ban", "phrase": edit.phrase}
         case Move():
-            return {"kind": "move", "cluster": edit.cluster, "later_scores": edit.later_scores}
+            target = {"cluster": edit.cluster, "leaves": edit.leaves}
+            return target | {"kind": "move", "later_scores": edit.later_scores}
         case MakeCluster():
             words = {"label": edit.label, "phrases": edit.phrases, "runners_up": edit.runners_up}
             return {"kind": "make cluster", "later_scores": edit.later_scores} | words
         case AlsoIn():
-            return {"kind": "also in", "cluster": edit.cluster, "member": edit.member}
+            target = {"cluster": edit.cluster, "leaves": edit.leaves}
+            return target | {"kind": "also in", "member": edit.member}
         case LeaveOutDuplicates():
             return {"kind": "leave out duplicates"}
         case BringBackDuplicates():
@@ -360,6 +375,8 @@ class StudyReader:
             seconds=record["seconds"],
             added_rows=record["added_rows"],
             doubtful=np.array(record["doubtful"], np.int64),
+            colours=tuple(record.get("colours", ())),
+            former_colours=dict(record.get("former_colours", ())),
             edits=edits,
             undone=undone,
             noun=corpus.noun,
@@ -410,7 +427,13 @@ def _clustering(record: Record) -> Clustering:
         notes=tuple(record["notes"]),
         resolved=dict(record["resolved"]),
         other_ks=tuple(record["other_ks"]),
+        tree=record.get("tree") and _tree(record["tree"]),
+        themes=tuple(map(_cluster, record.get("themes", ()))),
     )
+
+
+def _tree(record: Record) -> Tree:
+    return Tree(record["leaves"], record["opens"], tuple(record["levels"]), record["chosen"])
 
 
 def _placement(record: Record) -> Placement:
@@ -438,20 +461,25 @@ def _edit(record: Record) -> Edit:
         "rows": record["rows"],
         "later": record["later"],
         "description": record["description"],
+        "leaf_sets": tuple(map(frozenset, record.get("leaf_sets", ()))),
     }
+    joining = shared | {"leaves": record.get("leaves", no_rows())}
     match record["kind"]:
         case "rename":
             return Rename(record["cluster"], record["label"], **shared)
+        case "rename theme":
+            return RenameTheme(record["theme"], record["label"], **shared)
         case "define":
             return Define(record["cluster"], record["definition"], record.get("summary"), **shared)
         case "accept drafts":
             return AcceptDrafts(tuple(map(_draft, record["drafts"])), **shared)
         case "merge":
-            return Merge(tuple(record["clusters"]), record["label"], **shared)
+            labels = tuple(record.get("labels", ()))
+            return Merge(tuple(record["clusters"]), record["label"], labels=labels, **shared)
         case "ban":
             return Ban(record["phrase"], **shared)
         case "move":
-            return Move(cluster=record["cluster"], later_scores=record["later_scores"], **shared)
+            return Move(cluster=record["cluster"], later_scores=record["later_scores"], **joining)
         case "make cluster":
             return MakeCluster(
                 label=record["label"],
@@ -461,7 +489,7 @@ def _edit(record: Record) -> Edit:
                 **shared,
             )
         case "also in":
-            return AlsoIn(cluster=record["cluster"], member=record["member"], **shared)
+            return AlsoIn(cluster=record["cluster"], member=record["member"], **joining)
         case "leave out duplicates":
             return LeaveOutDuplicates(**shared)
         case "bring back duplicates":

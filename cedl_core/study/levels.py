@@ -1,0 +1,112 @@
+"""A study's other levels: going to one, and seeing several side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+import numpy as np
+
+from cedl_core import methods
+from cedl_core.arrays import Indices
+from cedl_core.cache import StageCache
+from cedl_core.clustering import UNPLACED
+from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import Progress, Step, silent
+from cedl_core.study.edits.clustering import EditedClustering
+from cedl_core.study.edits.of_rows import counted
+from cedl_core.study.edits.split import Split
+from cedl_core.study.model import Study
+from cedl_core.study.runs import StudyRun
+
+_MOST_SHOWN = 4
+_NAMES_QUOTED = 3
+
+
+def change_level(
+    study: Study, k: int | None, cache: StageCache | None = None, progress: Progress = silent
+) -> StudyRun:
+    """Cut the current run's tree into `k` clusters, or the automatic number. The edits stay."""
+    started, entry = perf_counter(), study.current
+    if not entry.has_levels:
+        raise CedlError(
+            f"“{entry.title}” is not a cut of a tree, so it has no other levels. Make a new run."
+        )
+    if k == entry.run.settings.k:
+        return entry
+    run = methods.recut(entry.run, replace(entry.run.settings, k=k), cache, progress)
+    return study.add(run, perf_counter() - started)
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A cluster of some level, as a stretch of the rows."""
+
+    number: int
+    label: str
+    start: int
+    size: int
+    home: int
+    """The cluster of the current level that has most of its rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    run: methods.Run
+    is_current: bool
+    blocks: tuple[Block, ...]
+
+
+def levels_around(
+    entry: StudyRun, cache: StageCache | None = None, progress: Progress = silent
+) -> list[Level]:
+    """The current level and the good ones nearest to it, broadest first, each with the edits."""
+    fit, cache = entry.run.clustering, cache or StageCache()
+    assert fit.tree is not None
+    here = len(fit.clusters)
+    offered = sorted({*fit.tree.levels, len(fit.themes)} - {0, 1} | {here})
+    nearest = sorted(offered, key=lambda k: (abs(offered.index(k) - offered.index(here)), -k))
+    shown, views = sorted(nearest[:_MOST_SHOWN]), []
+    for done, k in enumerate(shown):
+        progress(Step("Labelling the other levels", done / len(shown)))
+        settings = replace(entry.run.settings, k=k)
+        views.append(entry if k == here else entry.at(methods.recut(entry.run, settings, cache)))
+    order = _nested_order([each.clustering for each in views])
+    return [
+        Level(each.run, each is entry, _blocks(each.clustering, order, entry.clustering))
+        for each in views
+    ]
+
+
+def _nested_order(levels: Sequence[EditedClustering]) -> Indices:
+    """The placed rows, so that each cluster follows its larger siblings inside its parent."""
+    rows = np.flatnonzero(levels[0].assignments != UNPLACED)
+    keys = []
+    for numbers in (each.assignments[rows] for each in reversed(levels)):
+        keys += [numbers, -np.bincount(numbers)[numbers]]
+    return rows[np.lexsort(keys)]
+
+
+def _blocks(level: EditedClustering, order: Indices, now: EditedClustering) -> tuple[Block, ...]:
+    numbers = level.assignments[order]
+    starts = np.flatnonzero(np.diff(numbers, prepend=UNPLACED))
+    return tuple(
+        Block(number, level.labels[number], start, len(rows), now.home_of(rows) or 0)
+        for number, start, rows in zip(
+            numbers[starts].tolist(), starts.tolist(), np.split(order, starts[1:]), strict=True
+        )
+    )
+
+
+def carried_note(entry: StudyRun) -> str:
+    """Says that the edits came along to this level, and which of them do not show at it."""
+    now = entry.clustering
+    shown = {*now.labels.values(), *now.theme_labels.values()}
+    names = dict.fromkeys(each.name for each in now.groups.values())
+    waiting = [f"“{name}”" for name in names if name and name not in shown]
+    if len(waiting) > _NAMES_QUOTED:
+        waiting = [counted(waiting, "name")]
+    splits = (each.leaf_sets for each in entry.edits if isinstance(each, Split))
+    if closed := sum(len({now.owners[min(part)] for part in each}) == 1 for each in splits):
+        waiting.append(counted(closed, "split"))
+    kept = f" Kept for other levels: {', '.join(waiting)}." if waiting else ""
+    return f"Your edits came along.{kept}"
