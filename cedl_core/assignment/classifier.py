@@ -134,7 +134,17 @@ class KernelRidge:
 
     def classifier(self, groups: Indices, count: int | None = None) -> Classifier:
         votes = self.votes(groups, count)
-        shares = _shares(groups, len(votes))
+        return self._classifier(votes, _shares(groups, len(votes)))
+
+    def regression(self, targets: Matrix) -> Classifier:
+        """For graded memberships, documents × clusters."""
+        return self._classifier(targets.T @ self._inverse, targets.mean(axis=0))
+
+    def held_out_regression(self, targets: Matrix) -> Matrix:
+        errors = self._inverse @ (targets - targets.mean(axis=0))
+        return targets - errors / self._inverse.diagonal()[:, None]
+
+    def _classifier(self, votes: Matrix, shares: Matrix) -> Classifier:
         weights = (votes - np.outer(shares, self._totals)).T / self._scale
         return Classifier(
             embeddings=self.vectors.embeddings,
@@ -163,6 +173,31 @@ class KernelRidge:
     def held_out_scores(self, groups: Indices, votes: Matrix | None = None) -> Matrix:
         memberships = self.held_out_memberships(groups, votes)
         return balanced(memberships, _shares(groups, memberships.shape[1]))
+
+
+class LocalRidge:
+    """Kernel ridge with no offset, so that one document teaches only those that are like it."""
+
+    def __init__(self, vectors: Vectors, gamma: float, word_weight: float, ridge: float) -> None:
+        self._vectors, self._gamma, self._word_weight = vectors, gamma, word_weight
+        kernel = _gaussian(vectors.embeddings @ vectors.embeddings.T, gamma)
+        kernel += word_weight * dense(vectors.words @ vectors.words.T)
+        self._inverse = ridged_inverse(kernel, ridge)
+
+    def regression(self, targets: Matrix) -> Classifier:
+        weights, words = self._inverse @ targets, self._vectors.words
+        return Classifier(
+            embeddings=self._vectors.embeddings,
+            gamma=self._gamma,
+            dual_weights=weights,
+            word_topicality=np.ones(words.shape[1], np.float32),
+            word_weights=self._word_weight * (words.T @ weights),
+            offsets=np.zeros(targets.shape[1], np.float32),
+            shares=targets.mean(axis=0),
+        )
+
+    def held_out_regression(self, targets: Matrix) -> Matrix:
+        return targets - self._inverse @ targets / self._inverse.diagonal()[:, None]
 
 
 def naive_bayes(words: csr_array, groups: Indices, count: int) -> tuple[Matrix, Matrix]:
