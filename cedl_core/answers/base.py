@@ -14,6 +14,7 @@ from cedl_core.arrays import Flags, Indices
 from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.non_answers import BLANK, non_answer
+from cedl_core.corpus.weights import effective_base
 from cedl_core.runtime.errors import CedlError
 
 ANSWERED, EVERYONE, CLUSTERED = "answered", "everyone", "clustered"
@@ -114,8 +115,42 @@ class Respondents(Generic[Placed]):
         sums = self.members(further).sum(axis=0)
         return {number: int(sums[number]) for number in self.placed.labels}
 
+    @property
+    def is_weighted(self) -> bool:
+        return self.source.weight_column is not None
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """How much each respondent counts in a share: 0 outside the base."""
+        return self.source.weights[self.leading_rows] * self.in_base
+
+    @property
+    def effective_base(self) -> float:
+        return effective_base(self.weights)
+
+    @property
+    def weighting(self) -> str:
+        """What to say under a table, or "" without weights."""
+        return self.is_weighted * (
+            f"Shares are weighted by “{self.source.weight_column}” (effective base "
+            f"{self.effective_base:,.0f}), and counts are not."
+        )
+
     def shares(self, further: bool = False) -> dict[int, float]:
-        return {n: count / max(self.total, 1) for n, count in self.counts(further).items()}
+        sums = self.weights @ self.members(further) / (self.weights.sum() or 1)
+        return {number: float(sums[number]) for number in self.placed.labels}
+
+    def share_of(self, respondents: Indices) -> float:
+        return float(self.weights[respondents].sum() / (self.weights.sum() or 1))
+
+    @cached_property
+    def unplaced_shares(self) -> dict[str, float]:
+        """For each reason in `unplaced`."""
+        reasons = self.clustering.reasons
+        return {
+            reason: self.share_of(np.array([n for n, why in reasons.items() if why == reason]))
+            for reason, _ in self.unplaced
+        }
 
     def count_among(self, rows: Indices) -> int:
         """How many respondents these rows of the study come from."""
@@ -136,6 +171,11 @@ class Respondents(Generic[Placed]):
             who, firsts = np.unique(self.of_row[inside], return_index=True)
             rows[who] = inside[firsts]
         return rows[respondents]
+
+    def typical_rows(self, respondents: Indices, cluster: int) -> Indices:
+        """`rows_behind` these members of a cluster, the most typical first."""
+        rows, main = self.rows_behind(respondents, cluster), self.placed.rows_of(cluster)
+        return np.append(main[np.isin(main, rows)], np.setdiff1d(rows, main))
 
     def row_members(self, further: bool) -> tuple[Indices, Indices]:
         """The study's rows and their clusters, one entry a membership."""

@@ -179,7 +179,8 @@ def _add_drafting(parser: ArgumentParser) -> None:
 
 
 def _add_output(parser: ArgumentParser, of_new_rows: bool = True) -> None:
-    add = parser.add_argument_group("output").add_argument
+    group = parser.add_argument_group("output")
+    add = group.add_argument
     add(
         "--out", "-o", action="append", required=of_new_rows, default=[], type=path_of,
         metavar="OUT",
@@ -190,6 +191,21 @@ def _add_output(parser: ArgumentParser, of_new_rows: bool = True) -> None:
         "--by", action="append", metavar="COLUMN",
         help="Add a crosstab by this column to a workbook or report. May be repeated.",
     )  # fmt: skip
+    add(
+        "--period", choices=("day", "week", "month", "quarter", "half-year", "year", "decade"),
+        help="For a crosstab by a date. Default: periods that are long enough to hold enough rows.",
+    )  # fmt: skip
+    examined = group.add_mutually_exclusive_group().add_argument
+    examined(
+        "--examine", action="append", metavar="COLUMN",
+        help="Seek findings only in this column. May be repeated. Default: the date, the rating, "
+        "the group columns that are not personal, and those of --by.",
+    )  # fmt: skip
+    examined(
+        "--no-findings", dest="examine", action="store_const", const=[], help="Examine no column."
+    )
+    if of_new_rows:
+        add("--weight", metavar="COLUMN", help="Weight every share and test by this column.")
     add(
         "--base", choices=("answered", "everyone", "clustered"),
         help="Who the shares are of. Default: all who answered, which leaves out blank rows.",

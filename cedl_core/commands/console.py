@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from cedl_core.runtime.progress import Progress, Step, silent
 
 if TYPE_CHECKING:
-    from cedl_core.answers.base import Respondents
     from cedl_core.clustering import Clustering
+    from cedl_core.export.findings import Findings
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LISTED_CLUSTERS = 30
@@ -48,16 +48,29 @@ def say_notes(notes: Iterable[str]) -> None:
         say(f"Note: {note}")
 
 
-def say_clusters(respondents: "Respondents") -> None:
-    sizes, total = respondents.counts(), max(respondents.total, 1)
+def say_clusters(findings: "Findings") -> None:
+    respondents, years = findings.respondents, findings.mean_years
+    sizes, shares = respondents.counts(), respondents.shares()
     filled = [cluster for cluster in respondents.placed.clusters if sizes[cluster.number]]
     rows = len(respondents.corpus)
     say(f"Rows: {rows:,}. Clusters: {len(filled):,}. Base: {respondents.described}.")
-    listed = [(each.number, sizes[each.number], each.label) for each in filled[:_LISTED_CLUSTERS]]
-    for number, size, label in [*listed, *((-1, n, why) for why, n in respondents.unplaced)]:
-        say(f"{number:>5} {size:>9,} {size / total:>6.1%}  {label}")
+    if respondents.is_weighted:
+        say(respondents.weighting)
+    listed = [(c.number, sizes[c.number], shares[c.number], c.label) for c in filled]
+    others = [(-1, n, respondents.unplaced_shares[why], why) for why, n in respondents.unplaced]
+    for number, size, share, label in [*listed[:_LISTED_CLUSTERS], *others]:
+        year = f" ({years.title.lower()} {years.names[number]})" if number in years.names else ""
+        say(f"{number:>5} {size:>9,} {share:>6.1%}  {label}{year}")
     if len(filled) > _LISTED_CLUSTERS:
         say(f"The other {len(filled) - _LISTED_CLUSTERS:,} clusters are in the output.")
+
+
+def say_findings(findings: "Findings") -> None:
+    if columns := findings.examination.columns:
+        say(f"Findings, from {', '.join(columns)}:")
+        for number, finding in enumerate(findings.key_findings, 1):
+            say(f"{number:>5} {finding.sentence}")
+        say(findings.examination.note)
 
 
 def print_summary(summary: Mapping[str, Any]) -> None:

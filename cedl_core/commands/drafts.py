@@ -51,5 +51,4 @@ def accept(arguments: Namespace) -> None:
     study = open_study(arguments.study)
     check_replaceable(arguments.save, study.corpus)
     study.apply(AcceptDrafts(read_drafts(arguments.drafts)))
-    by = map(study.corpus.column_named, arguments.by or ())
-    write_outputs(Findings.of(study, by, arguments.quotes), study, arguments)
+    write_outputs(Findings.of(study, quotes=arguments.quotes), study, arguments)

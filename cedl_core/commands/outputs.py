@@ -3,11 +3,18 @@
 import tempfile
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cedl_core.commands.console import listener, print_measures, say_clusters, say_notes
+from cedl_core.commands.console import (
+    listener,
+    print_measures,
+    say_clusters,
+    say_findings,
+    say_notes,
+)
 from cedl_core.export.formats import export, format_of
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Step
@@ -16,6 +23,7 @@ if TYPE_CHECKING:
     from cedl_core.corpus import Corpus
     from cedl_core.export.findings import Findings
     from cedl_core.study import Study
+    from cedl_core.study.reporting import Reporting
 
 
 def check_outputs(arguments: Namespace, inputs: Sequence[Path]) -> None:
@@ -85,11 +93,28 @@ def choose_counting(study: "Study", arguments: Namespace) -> None:
         choose_rating(study, arguments.rating)
 
 
+def reporting_from(arguments: Namespace, corpus: "Corpus", kept: "Reporting") -> "Reporting":
+    """Take up --by, --period and --examine, beside what a saved study has `kept`."""
+    from cedl_core.evaluation.breakdowns.columns import Grouping
+
+    by: list[str | Grouping] = list(arguments.by or ())
+    if arguments.period:
+        dates = [name for name in arguments.by or () if Grouping(name).holds_dates_in(corpus)]
+        if not dates:
+            raise CedlError("--period needs a column of dates. Name one with --by.")
+        by += [Grouping(name, unit=arguments.period) for name in dates]
+    return kept.with_columns(corpus, by, arguments.examine)
+
+
 def write_outputs(findings: "Findings", study: "Study", arguments: Namespace) -> None:
     """A file that cannot be written does not stop the others."""
     from cedl_core.export.table import renaming_notes
     from cedl_core.study import save_study
 
+    reporting = reporting_from(arguments, findings.corpus, findings.reporting)
+    findings = replace(findings, reporting=reporting)
+    if not findings.assigned:
+        study.choose_reporting(reporting)
     writers = {path: partial(export, findings) for path in arguments.out}
     writers |= {arguments.save: partial(save_study, study)} if arguments.save else {}
     faults = {}
@@ -103,7 +128,8 @@ def write_outputs(findings: "Findings", study: "Study", arguments: Namespace) ->
         done = ", ".join(str(path) for path in writers if path not in faults)
         raise CedlError(" ".join([*faults.values(), *[f"Written: {done}."] * bool(done)]))
     if not arguments.quiet:
-        say_clusters(findings.respondents)
+        say_clusters(findings)
+        say_findings(findings)
     say_notes(renaming_notes(findings))
     say_notes(
         f"{path} quotes typical texts, so read it before you share it. Leave them out with "

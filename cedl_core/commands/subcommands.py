@@ -20,6 +20,7 @@ from cedl_core.commands.outputs import (
     check_outputs,
     check_replaceable,
     choose_counting,
+    reporting_from,
     write_outputs,
 )
 from cedl_core.runtime.errors import CedlError, TextColumnError
@@ -60,6 +61,7 @@ def cluster(arguments: Namespace) -> None:
         from cedl_core.export.findings import Findings
         from cedl_core.study import Study, into_passages, into_statements
         from cedl_core.study.additions.growth import with_duplicates
+        from cedl_core.study.reporting import Reporting
 
         read = _read(arguments)
         corpus = _to_cluster(read, arguments)
@@ -68,7 +70,7 @@ def cluster(arguments: Namespace) -> None:
         # The saved study keeps the duplicates, so that they can be brought back.
         keeps_duplicates = corpus.whole is None and len(read) > len(corpus)
         check_replaceable(arguments.save, read if keeps_duplicates else corpus)
-        by = [corpus.column_named(name) for name in arguments.by or ()]
+        reporting_from(arguments, corpus, Reporting())
         if corpus.unused_questions or corpus.titles_alone or not arguments.quiet:
             say_notes(text_account(corpus.whole or corpus))
         say_notes(corpus.notes)
@@ -80,7 +82,7 @@ def cluster(arguments: Namespace) -> None:
         saved = with_duplicates(study, read) if keeps_duplicates and arguments.save else study
         for each in (study, saved):
             choose_counting(each, arguments)
-        write_outputs(Findings.of(study, by, arguments.quotes), saved, arguments)
+        write_outputs(Findings.of(study, quotes=arguments.quotes), saved, arguments)
         say_notes(study.clustering.notes)
         gc.freeze()  # Or Python would look through it all once more as it exits.
 
@@ -98,7 +100,7 @@ def assign(arguments: Namespace) -> None:
         read = with_text_like(study.corpus, _read(arguments, study.corpus.text_columns))
     except TextColumnError as error:
         raise CedlError(f"{error} Name it with --text.") from error
-    given = _to_cluster(read, arguments)
+    given = _to_cluster(_weighted_like(study.corpus, read), arguments)
     corpus, known = as_added(study, given), known_rows(study.corpus, given)
     new = given.select(np.setdiff1d(np.arange(len(given)), known))
     if len(known):
@@ -107,7 +109,8 @@ def assign(arguments: Namespace) -> None:
         grown = study.corpus.extended(as_added(study, new)) if any(new.texts) else study.corpus
         check_replaceable(arguments.save, grown)
     choose_counting(study, arguments)
-    findings = Findings.of(study, map(corpus.column_named, arguments.by or ()), arguments.quotes)
+    reporting_from(arguments, corpus, study.reporting)
+    findings = Findings.of(study, quotes=arguments.quotes)
     say_notes(corpus.notes)
     findings = findings.of_assigned(corpus, assign(study, given, progress))
     if arguments.save and any(new.texts):
@@ -121,10 +124,24 @@ def _read(arguments: Namespace, usual_text: Sequence[str] = ()) -> "Corpus":
 
     names = ("truth", "sheet", "header_row", "separator", "lines", "encoding")
     read = partial(read_corpus, arguments.files, **{n: vars(arguments).get(n) for n in names})
+    corpus = None
     if usual_text and not arguments.text:
         with suppress(CedlError):  # Any other fault comes up again below.
-            return read(text=usual_text)
-    return read(text=arguments.text)
+            corpus = read(text=usual_text)
+    corpus = read(text=arguments.text) if corpus is None else corpus
+    return corpus.with_columns(weight=vars(arguments).get("weight"))
+
+
+def _weighted_like(earlier: "Corpus", new: "Corpus") -> "Corpus":
+    column = earlier.weight_column
+    if column is None or new.weight_column:
+        return new
+    if column in new.table:
+        return new.with_columns(weight=column)
+    say_notes(
+        [f"The study is weighted by “{column}”. These rows lack it, so their shares are not."]
+    )
+    return new
 
 
 def _to_cluster(corpus: "Corpus", arguments: Namespace) -> "Corpus":

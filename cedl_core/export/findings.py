@@ -3,22 +3,31 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Self
+
+import numpy as np
 
 from cedl_core.answers.base import EVERY_THEME, Respondents
 from cedl_core.clustering import Cluster
 from cedl_core.corpus import Corpus
-from cedl_core.corpus.passages import DOCUMENT_NUMBER, is_passages
-from cedl_core.evaluation.breakdowns.columns import Grouping
+from cedl_core.corpus.dates import read_dates
+from cedl_core.evaluation.breakdowns.columns import Choices, Grouping, choices_in
 from cedl_core.evaluation.breakdowns.crosstab import Breakdown
+from cedl_core.evaluation.breakdowns.examination import Examination, examine
+from cedl_core.evaluation.breakdowns.finding import Finding, Side
 from cedl_core.evaluation.breakdowns.groups import Groups
+from cedl_core.evaluation.breakdowns.mean_years import MeanYears, mean_years_of
 from cedl_core.labelling.coverage import label_coverage
 from cedl_core.study import DUPLICATE, EditedClustering, Study, StudyRun
 from cedl_core.study.answers import respondents_in
 from cedl_core.study.edits.of_rows import counted
-from cedl_core.study.edits.quotes import Quotes
+from cedl_core.study.edits.quotes import Quote, Quotes
 from cedl_core.study.hierarchy import branches, by_subtopic
 from cedl_core.study.layout import Points, layout_key
+from cedl_core.study.reporting import Reporting
+
+_MOST_LISTED = 2_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,10 @@ class Code:
     examples: tuple[str, ...]
     subtopics: tuple[tuple[tuple[str, ...], int], ...]
     """Each subtopic's labels below the cluster's, and its count."""
+    share: float
+    """Of the base. Shares are weighted, and counts are not."""
+    share_with_further: float
+    subtopic_shares: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,31 +55,41 @@ class Findings:
     respondents: Respondents[EditedClustering]
     entry: StudyRun
     quotes: Quotes | None
-    by: tuple[Grouping, ...] = ()
-    """The crosstabs that the user asked for. An export shows no other column."""
+    reporting: Reporting
+    """An export shows no other column than these crosstabs' and those of its findings."""
     points: Points | None = None
     """The map, if one has been laid out."""
     assigned: bool = False
     """Whether these rows are not the run's own, but were placed in its clusters."""
 
     @classmethod
-    def of(cls, study: Study, by: Iterable[str | Grouping] = (), quotes: bool = True) -> Self:
-        """`by` names the columns to make crosstabs by."""
+    def of(
+        cls,
+        study: Study,
+        by: Iterable[str | Grouping] = (),
+        quotes: bool = True,
+        examine: Iterable[str] | None = None,
+    ) -> Self:
+        """`by` names columns to make crosstabs by, beside those that the study keeps.
+
+        `examine` names the only columns to seek findings in.
+        """
         contents, entry = study.contents, study.current
         points = contents.maps.get(layout_key(entry.run)) if contents.maps else None
         if points is not None and len(points) != len(contents.corpus):
             points = None
         quoted = Quotes.of(contents, entry) if quotes else None
-        asked = tuple(Grouping(each) if isinstance(each, str) else each for each in by)
         respondents = respondents_in(contents.corpus, entry.clustering, contents.answers.base)
         points = None if points is None else points[respondents.leading_rows]
+        asked = contents.reporting.with_columns(respondents.corpus, by, examine)
         return cls(contents.name, respondents, entry, quoted, asked, points)
 
     def of_assigned(self, corpus: Corpus, clustering: EditedClustering) -> Self:
         quotes = self.quotes and replace(self.quotes, clustering=clustering, texts=corpus.texts)
         respondents = respondents_in(corpus, clustering, self.respondents.base)
+        reporting = self.reporting.within(respondents.corpus)
         other = replace(self, name=corpus.name, respondents=respondents)
-        return replace(other, quotes=quotes, points=None, assigned=True)
+        return replace(other, quotes=quotes, reporting=reporting, points=None, assigned=True)
 
     @property
     def corpus(self) -> Corpus:
@@ -88,22 +111,80 @@ class Findings:
 
     def breakdown(self, groups: Groups, further: bool = False, finer: bool = False) -> Breakdown:
         """With `finer`, the first level of subtopics takes the place of the clusters."""
-        table = self.corpus.table
-        sources = table[DOCUMENT_NUMBER].factorize()[0] if is_passages(self.corpus) else None
-        clustering = by_subtopic(self.clustering) if finer else self.clustering
-        further |= self.respondents.by_statement
-        return Breakdown(clustering, groups, further, sources, self.duplicates)
+        counted = self.respondents
+        return Breakdown(
+            replace(counted, placed=by_subtopic(counted.placed)) if finer else counted,
+            groups,
+            further,
+        )
 
     @cached_property
     def breakdowns(self) -> list[Breakdown]:
-        asked = (self.breakdown(each.groups_in(self.corpus)) for each in dict.fromkeys(self.by))
-        return [each for each in asked if each.total]
+        asked = (Breakdown.by(self.respondents, each) for each in self.reporting.crosstabs)
+        return [each for each in asked if each.total and each.clusters]
+
+    @cached_property
+    def choices(self) -> Choices:
+        return choices_in(self.corpus)
+
+    @cached_property
+    def examination(self) -> Examination:
+        return examine(self.respondents, self.reporting.to_examine(self.corpus, self.choices))
+
+    @property
+    def key_findings(self) -> tuple[Finding, ...]:
+        """In plain sentences, the main ones first."""
+        return self.examination.findings
+
+    @property
+    def findings_note(self) -> str:
+        """What to say under the findings, or in their place."""
+        weighting = self.respondents.weighting * bool(self.key_findings)
+        return f"{self.examination.note} {weighting}".strip()
+
+    @cached_property
+    def changing(self) -> list[tuple[Breakdown, list[int]]]:
+        """For each date with findings, its periods and the clusters that change."""
+        numbers: dict[str, list[int]] = {}
+        for each in self.key_findings:
+            if each.kind == "trend":
+                numbers.setdefault(each.column, []).append(each.cluster)
+        by = self.reporting.crosstab_by
+        return [
+            (Breakdown.by(self.respondents, by(column) or Grouping(column)), clusters)
+            for column, clusters in numbers.items()
+        ]
+
+    def quotes_for(self, finding: Finding) -> tuple[Quote, ...]:
+        return self.quotes.among(finding.rows, finding.cluster) if self.quotes else ()
+
+    def listed_rows(self, side: Side) -> str:
+        """Where a side's documents are in the exported table, counted from 1."""
+        rows = np.sort(self.respondents.of_row[side.rows]) + 1
+        more = len(rows) - _MOST_LISTED
+        return ", ".join(map(str, rows[:_MOST_LISTED])) + f" and {more:,} more" * (more > 0)
+
+    @cached_property
+    def dating(self) -> Grouping | None:
+        """The date column, read as in its crosstab if it has one."""
+        chosen = (each.column for each in self.reporting.crosstabs if each.as_dates)
+        column = next(chain(self.choices.dates, chosen), None)
+        return None if column is None else self.reporting.crosstab_by(column) or Grouping(column)
+
+    @cached_property
+    def mean_years(self) -> MeanYears:
+        if self.dating is None:
+            return MeanYears({})
+        dates = read_dates(self.corpus.table[self.dating.column], self.dating.order)
+        return mean_years_of(dates, self.respondents.members(), self.respondents.weights)
 
     @cached_property
     def codes(self) -> list[Code]:
         """The codebook, the largest cluster first."""
         clustering, quotes = self.clustering, self.quotes
         counts, with_further = self.respondents.counts(), self.respondents.counts(further=True)
+        shares, further_shares = self.respondents.shares(), self.respondents.shares(further=True)
+        share_of = self.respondents.share_of
         below = [each for each in branches(clustering) if each.path] if clustering.subtopics else []
         codes = [
             Code(
@@ -113,10 +194,13 @@ class Findings:
                 with_further[cluster.number],
                 tuple(each.text for each in quotes.of_cluster(cluster.number)) if quotes else (),
                 tuple((sub.path, len(sub.rows)) for sub in below if sub.cluster == cluster.number),
+                shares[cluster.number],
+                further_shares[cluster.number],
+                tuple(share_of(sub.rows) for sub in below if sub.cluster == cluster.number),
             )
             for cluster in clustering.clusters
         ]
-        return sorted(codes, key=lambda code: -code.count)
+        return sorted(codes, key=lambda code: -code.share)
 
     @cached_property
     def coverage(self) -> dict[int, float]:
@@ -135,6 +219,10 @@ class Findings:
 
     @property
     def base_statement(self) -> str:
+        return f"{self._counting} {self.respondents.weighting}".strip()
+
+    @property
+    def _counting(self) -> str:
         said = f"Base: {self.respondents.described}"
         if doubtful := int(self.clustering.doubtful.sum()):
             said += f", including {counted(doubtful, 'added one')} flagged as doubtful"

@@ -33,9 +33,13 @@ def write(findings: Findings, file: BinaryIO) -> None:
     colour = partial(cluster_colour, colours=findings.clustering.colours)
     environment.filters |= {"colour": colour, "counted": counted, "figure": _figure_json}
     environment.filters |= {"whole": "{:,}".format, "percent": _percent}
-    chart = None
+    chart = by_year = None
     if findings.points is not None:
         chart = document_map(findings.points, findings.clustering, MapView(frame=_MAP_FRAME))
+        if findings.mean_years.of_cluster:
+            view = MapView(findings.mean_years, frame=_MAP_FRAME)
+            by_year = document_map(findings.points, findings.clustering, view)
+    has_charts = chart is not None or findings.breakdowns or findings.changing
     page = environment.get_template("report.html").render(
         findings=findings,
         method=methods_text,
@@ -44,8 +48,9 @@ def write(findings: Findings, file: BinaryIO) -> None:
         trends=trends,
         measure=OF_GROUP,
         map=chart,
+        map_by_year=by_year,
         most_points=MOST_POINTS,
-        plotly=get_plotlyjs() if chart is not None or findings.breakdowns else "",
+        plotly=get_plotlyjs() if has_charts else "",
         config=CHART_CONFIG | {"responsive": True},
     )
     file.write(page.encode())

@@ -15,6 +15,7 @@ from cedl_core.corpus.passages import document_mix, document_names, is_passages
 from cedl_core.corpus.tables.cells import JOINER, fresh_names, text_column
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.crosstab import COUNT, OF_CLUSTER, OF_GROUP, Breakdown
+from cedl_core.evaluation.breakdowns.mean_years import MeanYears
 from cedl_core.export import methods_text
 from cedl_core.export.findings import Findings
 from cedl_core.export.table import PATH_JOINER, are_numbers, batches, renaming_notes, result_table
@@ -47,6 +48,8 @@ def write(findings: Findings, file: BinaryIO) -> None:
     book = Workbook(file, {"constant_memory": True, "use_zip64": True})
     notes = _add_documents(book, result_table(findings))
     _add_codebook(book, findings, [*renaming_notes(findings), *notes])
+    if findings.examination.columns:
+        _add_findings(book, findings)
     for breakdown in findings.breakdowns:
         _add_crosstab(book, breakdown)
     if is_passages(findings.corpus):
@@ -177,33 +180,38 @@ def _width(cells: pd.Series) -> float:
 def _add_codebook(book: Workbook, findings: Findings, notes: Sequence[str]) -> None:
     figures = ["n", "%", *["n with further", "% with further"] * findings.has_further]
     examples = [f"Example {number + 1}" for number in range(QUOTES)]
-    sheet = Sheet(book, "Codebook", [8, 28, 36, 32, *[9] * len(figures), 10, *[55] * QUOTES])
+    years = findings.mean_years
+    dated = [years.title] * bool(years.of_cluster)
+    widths = [8, 28, 36, 32, *[9] * len(figures), 10, *[12] * len(dated), *[55] * QUOTES]
+    sheet = Sheet(book, "Codebook", widths)
 
-    def add(number: int | str, label: str, counts: Sequence[int], *texts: str) -> None:
+    def add(number: int | str, label: str, sizes: Sequence[tuple[int, float]], *texts: str) -> None:
         cells: list[tuple[str | float, Style]] = [(number, WHOLE), (label, BOLD + WRAPPED)]
         cells += [(text, WRAPPED) for text in texts[:2] or ("", "")]
-        for count in counts[: len(figures) // 2]:
-            cells += [(count, WHOLE), (count / findings.base, PERCENT)]
+        for count, share in sizes[: len(figures) // 2]:
+            cells += [(count, WHOLE), (share, PERCENT)]
         if texts:
             cells.append((findings.coverage[int(number)], PERCENT))
+            cells += [_year_cell(years, int(number))] * len(dated)
         sheet.add([*cells, *((text, WRAPPED) for text in texts[2:])])
 
-    heads = ("Cluster", "Label", "Definition", "Phrases", *figures, "Coverage", *examples)
+    heads = ("Cluster", "Label", "Definition", "Phrases", *figures, "Coverage", *dated, *examples)
     sheet.add((head, HEADER + WRAPPED) for head in heads)
     sheet.worksheet.freeze_panes(1, 2)
     for code in findings.codes:
-        cluster, counts = code.cluster, (code.count, code.count_with_further)
-        phrases = JOINER.join(cluster.phrases)
-        add(cluster.number, cluster.label, counts, code.definition, phrases, *code.examples)
+        sizes = (code.count, code.share), (code.count_with_further, code.share_with_further)
+        cluster, phrases = code.cluster, JOINER.join(code.cluster.phrases)
+        add(cluster.number, cluster.label, sizes, code.definition, phrases, *code.examples)
     for reason, count in findings.unplaced:
-        add(-1, reason, (count,))
-    add("", "All", (findings.base,))
+        add(-1, reason, [(count, findings.respondents.unplaced_shares[reason])])
+    add("", "All", [(findings.base, 1)])
     if any(code.subtopics for code in findings.codes):
         sheet.line()
         sheet.line("Subclusters", BOLD)
     for code in findings.codes:
-        for path, count in code.subtopics:
-            add(code.cluster.number, PATH_JOINER.join((code.cluster.label, *path)), (count,))
+        for (path, count), share in zip(code.subtopics, code.subtopic_shares, strict=True):
+            label = PATH_JOINER.join((code.cluster.label, *path))
+            add(code.cluster.number, label, [(count, share)])
     sheet.line()
     if summaries := findings.clustering.summaries:
         sheet.line("Summaries, drafted by a language model", BOLD)
@@ -215,6 +223,35 @@ def _add_codebook(book: Workbook, findings: Findings, notes: Sequence[str]) -> N
         sheet.line(note, NOTE)
 
 
+def _year_cell(years: MeanYears, number: int) -> tuple[str | float, Style]:
+    if years.title == MeanYears.title:
+        return years.of_cluster.get(number, np.nan), style(num_format="0.0", valign="top")
+    return years.names.get(number, ""), WRAPPED + _RIGHT
+
+
+def _add_findings(book: Workbook, findings: Findings) -> None:
+    """A row for each side of a finding."""
+    sheet = Sheet(book, "Findings", [5, 70, 12, 24, 9, 9, 9, 10])
+    weighted = findings.respondents.is_weighted
+    if findings.key_findings:
+        heads = ["No.", "Finding", "Corrected p", "Compared", "Figure", "n", "Base"]
+        heads += [*["Effective base"] * weighted, "Rows of Documents, counted below the header"]
+        sheet.worksheet.set_column(len(heads) - 1, len(heads) - 1, 44)
+        sheet.add((head, HEADER + WRAPPED) for head in heads)
+    for number, finding in enumerate(findings.key_findings, 1):
+        p = finding.p, style(num_format='[<0.001]"< 0.001";0.000', valign="top")
+        opening: list[tuple[str | float, Style]] = [(number, WHOLE), (finding.sentence, WRAPPED), p]
+        look = style(num_format="0.00", valign="top") if finding.kind == "driver" else PERCENT
+        for side in finding.sides:
+            bases = [side.count, side.base, *[side.effective_base or 0] * weighted]
+            figures = [(side.short_name, WRAPPED), (side.value, look), *((n, WHOLE) for n in bases)]
+            sheet.add([*opening, *figures, (findings.listed_rows(side), style(valign="top"))])
+            opening = [("", ())] * len(opening)
+        sheet.line()
+    for note in (findings.findings_note, findings.examination.method):
+        sheet.add([("", ()), (note, NOTE + WRAPPED)])
+
+
 def _add_crosstab(book: Workbook, breakdown: Breakdown) -> None:
     groups = breakdown.groups
     sheet = Sheet(book, f"By {groups.column}", [8, 36, *[13] * (len(groups.names) + 1)])
@@ -222,20 +259,21 @@ def _add_crosstab(book: Workbook, breakdown: Breakdown) -> None:
     for note in (*wording.reading_notes(breakdown), wording.MARKS_KEY):
         sheet.line(note, NOTE)
     _add_tables(sheet, breakdown)
-    if breakdown.clustering.also_in:
+    if breakdown.clustering.also_in and not breakdown.respondents.by_statement:
         _add_tables(sheet, replace(breakdown, further=True))
 
 
 def _add_tables(sheet: Sheet, breakdown: Breakdown) -> None:
     sheet.line()
-    sheet.line("With further clusters" if breakdown.further else "Main clusters", TITLE)
+    if not breakdown.respondents.by_statement:
+        sheet.line("With further clusters" if breakdown.further else "Main clusters", TITLE)
     sheet.line(wording.verdict(breakdown))
     if warning := wording.small_count_warning(breakdown):
         sheet.line(warning)
     sizes, tests = breakdown.sizes, breakdown.significance
     _add_table(sheet, breakdown, breakdown.title_of(COUNT), breakdown.counts, "#,##0", sizes)
     shares = breakdown.values(OF_GROUP)
-    _add_table(sheet, breakdown, OF_GROUP, shares, "0.0%", sizes / breakdown.total)
+    _add_table(sheet, breakdown, OF_GROUP, shares, "0.0%", breakdown.shares)
     if not breakdown.further:
         shares = breakdown.values(OF_CLUSTER)
         _add_table(sheet, breakdown, OF_CLUSTER, shares, "0.0%", np.ones(len(sizes)))
@@ -267,6 +305,9 @@ def _add_table(
         sheet.add([(cluster.number, ()), (cluster.label, ()), *cells, (total, looks[0])])
     bases = [(base, BOLD + WHOLE) for base in (*breakdown.bases, breakdown.total)]
     sheet.add([("", ()), (f"{breakdown.title_of(COUNT)} in the group", BOLD), *bases])
+    if breakdown.is_weighted:
+        effective = *breakdown.effective_bases, breakdown.respondents.effective_base
+        sheet.add([("", ()), ("Effective base", BOLD), *((n, BOLD + WHOLE) for n in effective)])
 
 
 def _add_mix(book: Workbook, findings: Findings) -> None:

@@ -13,6 +13,7 @@ import plotly.graph_objects as go
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.clustering import UNPLACED, Clustering
+from cedl_core.evaluation.breakdowns.mean_years import MeanYears
 from cedl_core.figures.layout import plain, styled, wrapped
 from cedl_core.figures.palette import INK, MUTED, SEQUENTIAL, cluster_colour, translucent
 from cedl_core.study.finder import Facet, day_of
@@ -112,7 +113,7 @@ def _columns(line: str) -> float:
 
 @dataclass(frozen=True, eq=False)
 class MapView:
-    colour_by: Facet | None = None
+    colour_by: Facet | MeanYears | None = None
     """None for the clusters."""
     focus: Indices | None = None
     """The rows that stand out."""
@@ -162,9 +163,15 @@ def document_map(points: Points, clustering: Clustering, view: MapView | None = 
 
 
 def _coloured(
-    points: Points, rows: Indices, clustering: Clustering, facet: Facet | None, size: float
+    points: Points,
+    rows: Indices,
+    clustering: Clustering,
+    facet: Facet | MeanYears | None,
+    size: float,
 ) -> list[dict]:
     style: dict = {"size": size, "opacity": 0.85}
+    if isinstance(facet, MeanYears):
+        return _by_year(points, rows, clustering, facet, style)
     if facet is not None and facet.numbers is not None and len(facet.values) > _MOST_COLOURS:
         return _shaded(points, rows, facet, style)
     if facet is None:
@@ -179,6 +186,24 @@ def _coloured(
         | {"name": wrapped(name, 28, 1), "meta": wrapped(name, 40, 4)}
         for group, name in names.items()
     ]
+
+
+def _by_year(
+    points: Points, rows: Indices, clustering: Clustering, years: MeanYears, style: dict
+) -> list[dict]:
+    """The scale spans the clusters' means, which lie much closer together than the dates do."""
+    numbers, means = clustering.assignments[rows], years.of_cluster
+    low, high = min(means.values(), default=0), max(means.values(), default=0)
+    ticks = np.linspace(low, high, 4).tolist()
+    bar = {"thickness": 10, "len": 0.8, "tickvals": ticks, "ticktext": list(map(years.name, ticks))}
+    scale: dict = {"colorscale": SEQUENTIAL, "colorbar": bar, "cmin": low, "cmax": high}
+    dots = [_dots(points, rows[~np.isin(numbers, list(means))], _INVITATION, color=MUTED, **style)]
+    for number in sorted(means.keys() & set(numbers.tolist())):
+        own = rows[numbers == number]
+        colour = {"color": np.full(len(own), means[number]), "showscale": len(dots) == 1}
+        said = f"{wrapped(clustering.labels[number], 40, 4)}<br>{years.title} {years.names[number]}"
+        dots.append(_dots(points, own, "%{meta}", **colour, **scale, **style) | {"meta": said})
+    return dots
 
 
 def _shaded(points: Points, rows: Indices, facet: Facet, style: dict) -> list[dict]:

@@ -7,8 +7,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from cedl_core.arrays import Indices
+from cedl_core.clustering import Clustering
 from cedl_core.evaluation.breakdowns.crosstab import COUNT, OF_CLUSTER, OF_GROUP, Breakdown
-from cedl_core.evaluation.breakdowns.wording import MARKS
+from cedl_core.evaluation.breakdowns.mean_years import MeanYears
+from cedl_core.evaluation.breakdowns.wording import MARKS, expected
 from cedl_core.figures.layout import height_for, styled, wrapped
 from cedl_core.figures.palette import (
     ACCENT,
@@ -73,11 +75,31 @@ def lines_note(breakdown: Breakdown, measure: str) -> str:
 def trend_chart(breakdown: Breakdown, measure: str, numbers: Sequence[int] = ()) -> go.Figure:
     """Lines over time, or bars by group, for these clusters or else the largest."""
     chosen = [at for at, each in enumerate(breakdown.clusters) if each.number in numbers]
-    places = chosen if numbers else sorted(np.argsort(-breakdown.sizes, kind="stable")[:MOST_LINES])
+    places = (
+        chosen if numbers else sorted(np.argsort(-breakdown.shares, kind="stable")[:MOST_LINES])
+    )
     draw = _bars if breakdown.groups.starts is None else _lines
     figure = draw(breakdown, measure, places)
     legend = {"orientation": "v", "x": 1.02, "y": 1, "yanchor": "top", "traceorder": "normal"}
     return figure.update_layout(showlegend=True, legend=legend)
+
+
+def mean_year_chart(years: MeanYears, clustering: Clustering) -> go.Figure:
+    means = years.of_cluster
+    numbers = sorted(means, key=lambda number: -means[number])
+    rows, low, high = list(range(len(numbers))), min(means.values()), max(means.values())
+    dots = go.Scatter(
+        x=[means[n] for n in numbers], y=rows, text=[years.names[n] for n in numbers],
+        mode="markers+text", textposition="middle right", hoverinfo="skip", cliponaxis=False,
+        marker={"size": 12, "color": [cluster_colour(n, clustering.colours) for n in numbers]},
+    )  # fmt: skip
+    margin = (high - low) / 10 or 1
+    figure = go.Figure(dots).update_xaxes(visible=False, range=[low - margin / 2, high + margin])
+    labels = [wrapped(clustering.labels[n], 48, 1) for n in numbers]
+    figure.update_yaxes(
+        tickvals=rows, ticktext=labels, range=[len(rows) - 0.5, -0.5], zeroline=False
+    )
+    return styled(figure, height_for(len(rows)), margin_t=8)
 
 
 def _thin_periods(breakdown: Breakdown, measure: str) -> np.ndarray:
@@ -91,9 +113,11 @@ def _head(breakdown: Breakdown, group: int, columns: int) -> str:
     name, base = breakdown.groups.names[group], breakdown.bases[group]
     if breakdown.groups.starts is not None and not base:
         return "…"
+    effective = f"eff. {breakdown.effective_bases[group]:,.0f}" * breakdown.is_weighted
     if columns <= _MOST_LEVEL_HEADS:
-        return f"{wrapped(name, max(90 // columns, 11), 3)}<br>n = {base:,}"
-    return f"{wrapped(name, 26, 1)} ({base:,})"
+        lines = wrapped(name, max(90 // columns, 11), 3), f"n = {base:,}", effective
+        return "<br>".join(filter(None, lines))
+    return f"{wrapped(name, 26, 1)} ({base:,}{effective and ', '}{effective})"
 
 
 def _clickable_cells(breakdown: Breakdown, measure: str, shown: Indices) -> go.Scatter:
@@ -106,8 +130,10 @@ def _clickable_cells(breakdown: Breakdown, measure: str, shown: Indices) -> go.S
         column = int(shown[place])
         texts.append(f"{_figure(value, measure) * numbered}{MARKS[int(marks[row, column])]}")
         said = f"{breakdown.counts[row, column]:,} of {breakdown.bases[column]:,} {breakdown.noun}s"
+        if breakdown.is_weighted:
+            said += f" unweighted, effective base {breakdown.effective_bases[column]:,.0f}"
         if tests.tested[row, column]:
-            said += f"<br>{tests.expected[row, column]:,.1f} expected, "
+            said += f"<br>{expected(breakdown, row, column)} expected, "
             said += f"adjusted residual {tests.residuals[row, column]:+.1f}"
         hovers.append(f"<b>{labels[row]}</b><br>{names[column]}<br>{said}")
     y, x = np.indices(values.shape).reshape(2, -1).tolist()

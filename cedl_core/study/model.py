@@ -23,6 +23,7 @@ from cedl_core.study.edits.of_rows import (
     checked_rows,
 )
 from cedl_core.study.history import Action
+from cedl_core.study.reporting import Reporting
 from cedl_core.study.runs import Contents, StudyRun, new_id
 
 Change = Callable[[Contents], Contents]
@@ -164,7 +165,7 @@ class Study:
         self.change(lambda now: replace(now, name=name), f"Renamed the study to “{name}”")
 
     def choose_columns(self, **roles: Any) -> None:
-        """Choose the `id`, `truth` or `date` column. Other text would need a new study."""
+        """Choose the `id`, `truth`, `date` or `weight` column. Other text needs a new study."""
         if "text" in roles:
             raise CedlError("A study's text columns are fixed. Start a new study to change them.")
 
@@ -176,6 +177,17 @@ class Study:
 
         said = f"Changed the {' and '.join(roles)} column"
         self.change(lambda now: replace(now, corpus=chosen(now.corpus)), said)
+
+    @property
+    def reporting(self) -> Reporting:
+        return self.contents.reporting
+
+    def choose_reporting(self, reporting: Reporting) -> None:
+        """Keep these crosstabs, and these columns to examine, for every export."""
+        if reporting != self.reporting:
+            same = reporting.crosstabs == self.reporting.crosstabs
+            said = "Changed the columns examined" if same else "Changed the report’s crosstabs"
+            self.change(lambda now: replace(now, reporting=reporting), said)
 
     def apply(self, edit: Edit, with_repeats: bool = True) -> Edit:
         """Edit the current run. Returns the edit as recorded, with its rows and description."""

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 
 from cedl_core.dashboard.widgets.page import md
+from cedl_core.evaluation.breakdowns.columns import Grouping
 from cedl_core.export.findings import Findings
 from cedl_core.figures.trends import grid_columns, lines_note, trend_chart
 from cedl_core.study import Merge
@@ -21,6 +22,10 @@ def control(widgets, label):
     return next(each for each in widgets if each.label == label)
 
 
+def heads(tab):
+    return json.loads(tab.get("plotly_chart")[0].proto.spec)["layout"]["xaxis"]["ticktext"]
+
+
 def test_without_a_column_the_page_says_what_to_bring():
     assert "Nothing to compare by" in said(open_page("trends", planted((5, 5))[0]))
 
@@ -32,7 +37,7 @@ def test_it_asks_about_day_and_month_and_follows_columns_and_edits():
     assert "do not say whether the day or the month" in said(tab)
     control(tab.segmented_control, "Which day is 3/4/2020?").set_value("day first")
     settle(tab)
-    assert control(tab.selectbox, "Period").value == "month"
+    assert "Month" in control(tab.selectbox, "Period").options
     assert md("differs over time (χ²(4) = 120.0") in said(tab)
 
     study.apply(Merge([0, 1]))
@@ -47,11 +52,10 @@ def test_it_asks_about_day_and_month_and_follows_columns_and_edits():
 def test_empty_periods_share_a_column_and_a_stray_date_makes_no_peak():
     study = study_beside(date=["2001"] * 30 + ["2002"] * 29 + ["2009"])
     tab = open_page("trends", study)
-    grid = json.loads(tab.get("plotly_chart")[0].proto.spec)
-    assert grid["layout"]["xaxis"]["ticktext"] == [
-        *["2001<br>n = 30", "2002<br>n = 29", "…", "2009<br>n = 1"]
-    ]
-    breakdown = Findings.of(study, ["date"]).breakdowns[0]
+    assert heads(tab) == ["2001<br>n = 30", "2002–2009<br>n = 30"]
+    control(tab.selectbox, "Period").set_value("year")
+    assert heads(settle(tab)) == ["2001<br>n = 30", "2002<br>n = 29", "…", "2009<br>n = 1"]
+    breakdown = Findings.of(study, [Grouping("date", unit="year")]).breakdowns[0]
     assert "fewer than 2 documents are in the grid only" in lines_note(breakdown, "% of group")
     assert grid_columns(breakdown).tolist() == [0, 1, 2, 8]
     assert all(np.isnan(line.y[-1]) for line in trend_chart(breakdown, "% of group").data)

@@ -29,7 +29,7 @@ def test_the_report_shows_the_edited_analysis(study):
     assert page.xpath("//article//h3/text()") == ["Joined", "First"]
     assert page.xpath("//*[@class='definition']/text()") == ["It comes first."]
     assert page.xpath("//*[@id='trends']/h3/text()") == ["By year", "By session"]
-    assert len(page.xpath("//ol/li")) == 3
+    assert len(page.xpath("//*[@id='method']/ol/li")) == 3
     method = page.get_element_by_id("method").text_content()
     assert "gave 3 clusters" in method and "3 edits" in method and "has 2 clusters" in method
     assert "scikit-learn" in method
@@ -82,7 +82,7 @@ PRIVATE = {
 
 
 def private_words(said):
-    words = (*PRIVATE, "clinic.test", "curvy", "rickets", "1871")
+    words = (*PRIVATE, "clinic.test", "curvy", "rickets", "1871-03", "Mar 1871")
     return [word for word in words if word in said]
 
 

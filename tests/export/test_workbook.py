@@ -36,7 +36,7 @@ def test_a_repeated_text_is_an_example_once():
 def test_crosstabs_add_up_and_say_whether_further_clusters_count(study):
     study.apply(AlsoIn([0], int(study.clustering.assignments[20])))
     sheets = sheets_of(study, ["year", "session"])
-    assert list(sheets) == ["Documents", "Codebook", "By year", "By session", "Method"]
+    assert list(sheets) == ["Documents", "Codebook", "Findings", "By year", "By session", "Method"]
     rows = sheets["By session"]
     tables = [at + 3 for at, row in enumerate(rows) if row[0] == "Documents"]
     main, further = ([row[2:] for row in rows[at : at + 4]] for at in tables)

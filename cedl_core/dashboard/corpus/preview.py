@@ -13,6 +13,7 @@ from cedl_core.dashboard.corpus.loading import correct, follow_reading_again, lo
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.sessions import Session
 from cedl_core.dashboard.widgets.page import CORPUS_PAGE, Files, md
+from cedl_core.runtime.errors import CedlError
 from cedl_core.study import DUPLICATE, Study, has_long_documents, is_passages
 from cedl_core.text.languages import LANGUAGES
 
@@ -22,6 +23,7 @@ _ROLES = {
     "id": ("Id", "Names each document."),
     "truth": ("True topic", "Known topics to measure the clusters against. Never used to cluster."),
     "date": ("Date", "For trends over time."),
+    "weight": ("Weight", "A survey weight, for every share and test. Never used to cluster."),
 }
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
 _LINES = {True: "On: one document a line", False: "Off: one document a file"}
@@ -112,7 +114,7 @@ def choose_columns(session: Session, study: Study) -> None:
         if (names := tuple(st.session_state[key])) and names != read.text_columns:
             correct(text=names)
 
-    text, *others = st.columns([2, 1, 1, 1])
+    text, *others = st.columns([2, *[1] * len(_ROLES)])
     chosen = text.multiselect(
         "Text",
         list(read.table),
@@ -126,17 +128,22 @@ def choose_columns(session: Session, study: Study) -> None:
         text.caption("Choose at least one. Until then, the last choice holds.")
     for column, role in zip(others, _ROLES, strict=True):
         with column:
-            _choose_role(study, role)
+            choose_role(study, role)
 
 
-def _choose_role(study: Study, role: str) -> None:
+def choose_role(study: Study, role: str, **look: Any) -> None:
     def changed(name: str) -> None:
-        study.choose_columns(**{role: name or None})
+        try:
+            study.choose_columns(**{role: name or None})
+        except CedlError as error:
+            st.toast(md(error), icon=":material/error:", duration="infinite")
 
     label, help = _ROLES[role]
     names, now = ["", *study.corpus.table], getattr(study.corpus, f"{role}_column") or ""
     bound = view_state.bound(f"{role}-column", now, changed, (study.id, names))
-    st.selectbox(label, names, names.index(now), lambda n: n or "(no column)", help=help, **bound)
+    st.selectbox(
+        label, names, names.index(now), lambda n: n or "(no column)", help=help, **bound, **look
+    )
 
 
 def choose_rows(session: Session) -> None:

@@ -9,20 +9,24 @@ from streamlit.delta_generator import DeltaGenerator
 from cedl_core.arrays import Indices
 from cedl_core.corpus.passages import DOCUMENT_NUMBER, document_mix, document_names
 from cedl_core.dashboard.explore.view import View
+from cedl_core.dashboard.findings import findings_of
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.widgets.documents import finder_for
 from cedl_core.dashboard.widgets.page import Point, clickable_chart, show_chart
 from cedl_core.dashboard.widgets.progress import computed
+from cedl_core.evaluation.breakdowns.mean_years import MeanYears
 from cedl_core.figures.composition import mix_bars, treemap
 from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
 from cedl_core.runtime.progress import Progress
 from cedl_core.settings import DECLARATIONS
 from cedl_core.study import Study, is_passages
+from cedl_core.study.finder import Facet
 from cedl_core.study.hierarchy import Branch, branches
 from cedl_core.study.layout import Points, inside, layout_key, map_points
 from cedl_core.study.listing import ALL
 
+_MEAN_YEAR = "mean year"
 _LARGE = (960, 720)
 _TOOLS = {"Click": "pan", "Lasso": "lasso"}
 _CONFIG = {"modeBarButtonsToRemove": ["select2d", "lasso2d", "pan2d", "autoScale2d"]}
@@ -88,8 +92,9 @@ def _show_map(study: Study, view: View, focus: Indices | None, tools: DeltaGener
         return
     with tools:
         columns = [name for name in study.corpus.table if name not in study.corpus.text_columns]
+        by_year = [_MEAN_YEAR] * (study.corpus.date_column is not None)
         column = view_state.choice(
-            st.selectbox, "colour", "Colour by", columns, optional=True, width=200,
+            st.selectbox, "colour", "Colour by", by_year + columns, optional=True, width=200,
             format_func="Colour by {}".format, placeholder="Colour by cluster",
             label_visibility="collapsed",
         )  # fmt: skip
@@ -98,7 +103,7 @@ def _show_map(study: Study, view: View, focus: Indices | None, tools: DeltaGener
         )
         view_state.flag(st.toggle, "large", "Large")
     shown = MapView(
-        None if column is None else finder_for(study).facet(column),
+        _colouring(study, column),
         focus,
         None if view.from_map else view.reading,
         view.list_id if isinstance(view.list_id, int) else None,
@@ -115,6 +120,12 @@ def _show_map(study: Study, view: View, focus: Indices | None, tools: DeltaGener
         config=_CONFIG,
         alt=f"A map of the {study.corpus.noun}s, with similar ones close together",
     )
+
+
+def _colouring(study: Study, column: str | None) -> Facet | MeanYears | None:
+    if column == _MEAN_YEAR and column not in study.corpus.table:
+        return findings_of(study).mean_years
+    return None if column is None else finder_for(study).facet(column)
 
 
 def _map_points(study: Study) -> Points | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from html import escape
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,11 @@ import streamlit as st
 
 from cedl_core.dashboard.explore.edits import steer
 from cedl_core.dashboard.explore.view import current_view, require_same_run
+from cedl_core.dashboard.findings import findings_of
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.widgets.page import cluster_html, md, small_button, undo_buttons
 from cedl_core.dashboard.widgets.tables import (
-    chosen_crosstabs,
     crosstab_list,
     file_name,
     offer_file,
@@ -72,16 +73,16 @@ def _run_choice(study: Study) -> None:
 
 def _download_menu(study: Study) -> None:
     """The quotes that the files will hold are shown beside the buttons, to be reviewed."""
-    findings = Findings.of(study, chosen_crosstabs(study.corpus))
+    findings = findings_of(study)
     menu = st.popover("Download", icon=":material/download:", key="download", on_change="rerun")
     with menu, st.container(key="download-menu"):
         files, quotes = st.columns([1, 2], gap="medium")
         with files, st.container(gap="xsmall"):
             _download_buttons(study, findings)
-            crosstab_list(study.corpus)
+            crosstab_list(study, findings.corpus)
         if menu.open and findings.quotes:
             with quotes:
-                _review_quotes(study, findings.quotes)
+                _review_quotes(study, findings, findings.quotes)
 
 
 def _download_buttons(study: Study, findings: Findings) -> None:
@@ -104,7 +105,7 @@ def _download_buttons(study: Study, findings: Findings) -> None:
         st.caption(md(note))
 
 
-def _review_quotes(study: Study, quotes: Quotes) -> None:
+def _review_quotes(study: Study, findings: Findings, quotes: Quotes) -> None:
     clustering = study.clustering
     numbers = sorted(clustering.labels, key=lambda number: -clustering.sizes[number])
     with st.container(gap="xxsmall"):
@@ -117,7 +118,10 @@ def _review_quotes(study: Study, quotes: Quotes) -> None:
     page = st.pagination(pages, key=f"quote-page-{pages}") if pages > 1 else 1
     with box:
         for number in numbers[(page - 1) * _CLUSTERS_A_PAGE :][:_CLUSTERS_A_PAGE]:
-            _cluster_quotes(study, number, quotes.of_cluster(number), quotes.withheld_in(number))
+            # Those that the report quotes under a finding are reviewed with their cluster's.
+            own = (findings.quotes_for(f) for f in findings.key_findings if f.cluster == number)
+            shown = dict.fromkeys(chain(quotes.of_cluster(number), *own))
+            _cluster_quotes(study, number, list(shown), quotes.withheld_in(number))
 
 
 def _cluster_quotes(

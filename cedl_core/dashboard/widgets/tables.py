@@ -1,6 +1,7 @@
 """Tables and their downloads, and the choice of the crosstabs that are exported."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,6 @@ import streamlit as st
 
 from cedl_core.corpus import FILE_TYPES, Corpus
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.evaluation.breakdowns.columns import Grouping
 from cedl_core.evaluation.scorecard import MEASURES
 from cedl_core.export.table import table_bytes
@@ -17,7 +17,6 @@ from cedl_core.study import Study
 
 _LETTER, _PADDING, _WIDEST = 6.3, 24, 420
 _LONGEST_STEM = 60
-_CROSSTABS, _GROUPINGS = "crosstabs", "groupings"
 offer_file = partial(st.download_button, on_click="ignore")
 """A download needs no rerun."""
 
@@ -78,36 +77,31 @@ def _order(column: str) -> str:
     return f"{_title(column)}, {'highest' if _highest_first(column) else 'lowest'} first"
 
 
-def chosen_crosstabs(corpus: Corpus) -> list[Grouping]:
-    """The crosstabs that the user chose to export, each grouped as it was last left on Trends."""
-    kept = current_session().page_data
-    present = (name for name in kept.get(_CROSSTABS, ()) if name in corpus.table)
-    return [kept.get(_GROUPINGS, {}).get(name, Grouping(name)) for name in present]
-
-
-def crosstab_checkbox(grouping: Grouping) -> None:
-    kept, name = current_session().page_data, grouping.column
-    kept.setdefault(_GROUPINGS, {})[name] = grouping
-    columns = kept.get(_CROSSTABS, [])
-
+def crosstab_checkbox(study: Study, grouping: Grouping) -> None:
     def changed(wanted: bool) -> None:
-        kept[_CROSSTABS] = [each for each in columns if each != name] + [name] * wanted
+        now = study.reporting
+        study.choose_reporting(
+            now.with_crosstab(grouping) if wanted else now.without_crosstab(grouping.column)
+        )
 
-    chosen = name in columns
+    chosen = grouping in study.reporting.crosstabs
     st.checkbox(
         "Add to the report",
         chosen,
-        help="The report and the workbook get this crosstab. It names the column’s values.",
-        **view_state.bound("in-report", chosen, changed, name),
+        help="The report and the workbook get this crosstab, grouped as it is now. It names the "
+        "column’s values.",
+        **view_state.bound("in-report", chosen, changed, grouping),
     )
 
 
-def crosstab_list(corpus: Corpus) -> None:
-    kept, chosen = current_session().page_data, [each.column for each in chosen_crosstabs(corpus)]
+def crosstab_list(study: Study, corpus: Corpus) -> None:
+    chosen = [each.column for each in study.reporting.crosstabs]
     columns = [name for name in corpus.table if name not in corpus.text_columns]
 
     def changed(names: list[str]) -> None:
-        kept[_CROSSTABS] = names
+        now = study.reporting
+        crosstabs = tuple(now.crosstab_by(name) or Grouping(name) for name in names)
+        study.choose_reporting(replace(now, crosstabs=crosstabs))
 
     if columns:
         st.multiselect(

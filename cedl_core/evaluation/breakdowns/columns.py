@@ -9,6 +9,8 @@ import pandas as pd
 
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.dates import Order, holds_dates, read_dates
+from cedl_core.corpus.tables.column_names import name_words
+from cedl_core.corpus.tables.columns import DOCUMENT_NUMBER, PASSAGE_NUMBER
 from cedl_core.evaluation.breakdowns.groups import (
     MOST_GROUPS,
     SEPARATORS,
@@ -22,6 +24,14 @@ _SAMPLE_ROWS = 2_000
 _TAG = r"[A-Z][A-Z0-9]{1,3}"
 """The names of a bibliographic export's internal fields, such as SB, PST and M3."""
 _TIME_WORD = re.compile(r"date|datum|fecha|time|day|created|updated|submitted|opened|closed", re.I)
+_UNFIT = re.compile(
+    r"(first|last|full|sur|user)(name)?|(author|editor|creator|user|customer|client|patient|student"
+    r"|employee|respondent|participant|manager|agent|assignee|reporter|owner|speaker|sender"
+    r"|recipient|mail|email|phone|address|weight|keyword|tag|topic|theme|label|intent|codes|cluster"
+    r"|polaritie|sentiment)s?|by|from|to|cc"
+)
+_SENSITIVE = re.compile(r"diagnos|illness|disease|disab|ethnic|race$|religio|sexual|salar")
+_MOST_EXAMINED = 30
 
 
 @dataclass(frozen=True)
@@ -48,7 +58,9 @@ def choices_in(corpus: Corpus) -> Choices:
             others.append(name)
         elif _is_date_column(corpus, name, cells):
             dates.append(name)
-        elif name != corpus.id_column and (count := _group_count(cells)):
+        elif name not in (corpus.id_column, corpus.weight_column) and (
+            count := _group_count(cells)
+        ):
             groups[name] = count
         else:
             others.append(name)
@@ -67,14 +79,38 @@ class Grouping:
     separator: str | None = None
     most: int = MOST_GROUPS
 
-    def groups_in(self, corpus: Corpus) -> Groups:
+    def holds_dates_in(self, corpus: Corpus) -> bool:
+        if self.as_dates is not None:
+            return self.as_dates
         name = corpus.column_named(self.column)
-        cells, as_dates = corpus.table[name], self.as_dates
-        if as_dates is None:
-            as_dates = _is_date_column(corpus, name, _sample(cells))
-        if as_dates:
+        return _is_date_column(corpus, name, _sample(corpus.table[name]))
+
+    def groups_in(self, corpus: Corpus) -> Groups:
+        cells = corpus.table[corpus.column_named(self.column)]
+        if self.holds_dates_in(corpus):
             return periods_of(read_dates(cells, self.order), self.unit)
         return groups_of(cells, self.separator, self.most)
+
+
+def suitable_columns(corpus: Corpus, choices: Choices) -> list[str]:
+    """Those in which findings are sought unasked: the date, and the groups that are fit to name."""
+    groups = [
+        name
+        for name in corpus.table
+        if name in choices.groups
+        and name not in (DOCUMENT_NUMBER, PASSAGE_NUMBER)
+        and not any(map(_is_unfit, (name, corpus.questions.get(name, name))))
+        and not any("@" in cell for cell in _sample(corpus.table[name]))
+    ]
+    return [*choices.dates[:1], *groups[:_MOST_EXAMINED]]
+
+
+def _is_unfit(name: str) -> bool:
+    """Whether it names people, says something sensitive about them, or restates the text."""
+    words = [each for each in name_words(name) if each not in ("name", "names", "id")]
+    is_bare_name = not words and bool(name_words(name))
+    head = words[-1] if words else ""
+    return is_bare_name or bool(_UNFIT.fullmatch(head)) or any(map(_SENSITIVE.match, words))
 
 
 def _sample(column: pd.Series) -> list[str]:

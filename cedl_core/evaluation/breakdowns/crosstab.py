@@ -1,20 +1,29 @@
 """Clusters against groups: counts, shares, and which of them differ from chance."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
-from cedl_core.arrays import Indices
-from cedl_core.clustering import UNPLACED, Cluster, Clustering
-from cedl_core.evaluation.breakdowns.groups import Groups, indicator_matrix
+from cedl_core.answers.base import Respondents
+from cedl_core.arrays import Flags, Indices
+from cedl_core.clustering import Cluster, Clustering
+from cedl_core.corpus.passages import DOCUMENT_NUMBER, is_passages
+from cedl_core.evaluation.breakdowns.columns import Grouping
+from cedl_core.evaluation.breakdowns.groups import Groups
+from cedl_core.evaluation.breakdowns.periods import joined, runs_of
+from cedl_core.evaluation.breakdowns.shares import Difference, Tally
 
 LEVEL = 0.05
 SMALL_COUNT = 5
 COUNT, OF_GROUP, OF_CLUSTER = "Documents", "% of group", "% of cluster"
 MEASURES = (OF_GROUP, COUNT, OF_CLUSTER)
+_FEWEST_PERIODS = 5
+"""No period need hold more than one such part of the rows, or there would be no line to see."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,7 @@ class Significance:
     """Every array is clusters × groups. A cell that cannot be tested has the residual 0."""
 
     expected: np.ndarray
+    """Of the group's effective base."""
     residuals: np.ndarray
     """Haberman's adjusted residuals."""
     p: np.ndarray
@@ -54,30 +64,6 @@ class Significance:
         return bool(self.small_cells > len(expected) / 5 or (expected < 1).any())
 
 
-def significance_of(
-    counts: Indices, sizes: Indices, bases: Indices, total: int, inflation: np.ndarray
-) -> Significance:
-    """`sizes` and `bases` count the documents of each cluster and each group, out of `total`.
-
-    Each cell is a 2 × 2 table of its own (in the cluster or not, in the group or not), which stays
-    valid when clusters or groups overlap. `inflation` has each cluster's design effect: how many
-    rows are worth one independent row.
-    """
-    inflation = np.broadcast_to(inflation[:, None], counts.shape)
-    in_cluster, in_group = sizes[:, None] / max(total, 1), bases / max(total, 1)
-    expected = in_cluster * in_group * total
-    variance = expected * (1 - in_cluster) * (1 - in_group) * inflation
-    tested = variance > 0
-    residuals, p = np.zeros(counts.shape), np.ones(counts.shape)
-    residuals[tested] = (counts - expected)[tested] / np.sqrt(variance[tested])
-    rest = sizes[:, None] - counts
-    corners = np.stack([counts, rest, bases - counts, total - bases - rest]) / inflation
-    p[tested] = holm(_exact_p(corners.round().astype(np.int64)[:, tested]))
-    once_each = sizes.sum() == bases.sum() == total
-    overall = _chi_square(counts, expected, inflation) if once_each and tested.any() else None
-    return Significance(expected, residuals, p, tested, overall)
-
-
 def holm(p: np.ndarray) -> np.ndarray:
     order = np.argsort(p)
     corrected = np.empty(len(p))
@@ -85,22 +71,20 @@ def holm(p: np.ndarray) -> np.ndarray:
     return np.minimum(corrected, 1)
 
 
-def _exact_p(corners: Indices) -> np.ndarray:
-    """The normal curve would mark cells by chance far out in its tail, where counts are small."""
-    from scipy.stats import hypergeom
+def _chi_square(groups: Tally, whole: Tally) -> ChiSquare:
+    """Pearson's, of each group's shares on its effective base.
 
-    both, cluster_only, group_only, _ = corners
-    urn = hypergeom(np.maximum(corners.sum(axis=0), 1), both + cluster_only, both + group_only)
-    at_most, at_least = urn.cdf(both), urn.sf(both - 1)
-    return np.minimum(2 * np.minimum(at_most, at_least), 1)
-
-
-def _chi_square(counts: Indices, expected: np.ndarray, inflation: np.ndarray) -> ChiSquare:
+    Each cluster's terms are divided by its design effect, as in Rao and Scott's correction.
+    """
     from scipy.special import chdtrc
 
+    bases = groups.effective_bases
+    counts = groups.shares * bases
+    expected = bases * counts.sum(axis=1, keepdims=True) / counts.sum()
     filled = expected > 0
     terms = (counts - expected)[filled] ** 2 / expected[filled]
-    statistic = float((terms / inflation[filled]).sum())
+    design_effects = np.broadcast_to(whole.effective_bases / whole.worth, counts.shape)
+    statistic = float((terms / design_effects[filled]).sum())
     rows, columns = int(filled.any(axis=1).sum()) - 1, int(filled.any(axis=0).sum()) - 1
     strength = float(np.sqrt(terms.sum() / counts.sum() / min(rows, columns)))
     return ChiSquare(statistic, rows * columns, float(chdtrc(rows * columns, statistic)), strength)
@@ -108,49 +92,99 @@ def _chi_square(counts: Indices, expected: np.ndarray, inflation: np.ndarray) ->
 
 @dataclass(frozen=True, eq=False)
 class Breakdown:
-    """Arrays are clusters × groups. Rows that are in no cluster count nowhere."""
+    """Arrays are clusters × groups. Counts are unweighted, and shares and tests are weighted."""
 
-    clustering: Clustering
+    respondents: Respondents
     groups: Groups
+    """Of the rows of `respondents.corpus`."""
     further: bool = False
     """Whether a document counts in its further clusters as well as its main one."""
-    sources: Indices | None = None
-    """Where the rows are passages, each one's document."""
-    duplicates: int = 0
-    """How many of the rows in no cluster were left out as duplicates."""
+
+    @classmethod
+    def by(cls, respondents: Respondents, grouping: Grouping) -> Self:
+        breakdown = cls(respondents, grouping.groups_in(respondents.corpus))
+        return breakdown if grouping.unit else breakdown.with_full_periods()
+
+    def with_full_periods(self) -> Self:
+        """With thin periods joined, until four cells in five can expect a few documents."""
+        if self.groups.starts is None or not self.clusters:
+            return self
+        sizes = self.tally.effective_sources[0, : self.groups.known]
+        rare = max(float(np.quantile(self.shares, 0.2)), 1e-9)
+        least = min(SMALL_COUNT / rare, sizes.sum() / _FEWEST_PERIODS)
+        groups = joined(self.groups, runs_of(sizes, least))
+        return self if groups is self.groups else replace(self, groups=groups)
+
+    @property
+    def clustering(self) -> Clustering:
+        return self.respondents.clustering
 
     @cached_property
     def clusters(self) -> list[Cluster]:
-        return [each for each in self.clustering.clusters if self._members[:, [each.number]].nnz]
+        sizes = self._all_members.sum(axis=0)
+        return [each for each in self.clustering.clusters if sizes[each.number]]
 
-    @cached_property
+    @property
     def counts(self) -> Indices:
-        return (self._members.T @ self.groups.members).toarray()[self._numbers]
+        return self.tally.counts
 
     @cached_property
     def sizes(self) -> Indices:
         """Documents in each cluster."""
-        return self._members.sum(axis=0)[self._numbers]
+        return self._members.sum(axis=0)
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        """Each cluster's, of the whole base."""
+        weights = self.respondents.weights
+        return weights @ self._members / (weights.sum() or 1)
 
     @cached_property
     def bases(self) -> Indices:
         """Documents in each group."""
-        return self._placed @ self.groups.members
+        return self._in_groups.sum(axis=0)
+
+    @cached_property
+    def effective_bases(self) -> np.ndarray:
+        weights = self.respondents.weights
+        sums, squares = weights @ self.groups.members, weights**2 @ self.groups.members
+        return sums**2 / np.where(squares > 0, squares, 1)
 
     @property
     def total(self) -> int:
-        return int(self._placed.sum())
+        return self.respondents.total
 
     @property
     def noun(self) -> str:
-        return "document" if self.sources is None else "passage"
+        return self.respondents.noun
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.respondents.is_weighted
+
+    @cached_property
+    def sources(self) -> Indices | None:
+        """Where the rows are passages, each one's document."""
+        corpus = self.respondents.corpus
+        return corpus.table[DOCUMENT_NUMBER].factorize()[0] if is_passages(corpus) else None
 
     @property
     def source_count(self) -> int:
-        return self.total if self.sources is None else len(set(self.sources[self._placed > 0]))
+        inside = self.respondents.in_base
+        return self.total if self.sources is None else len(np.unique(self.sources[inside]))
 
     def title_of(self, measure: str) -> str:
         return f"{self.noun}s".capitalize() if measure == COUNT else measure
+
+    @cached_property
+    def tally(self) -> Tally:
+        return self._tallied(self._members, self._in_groups)
+
+    @cached_property
+    def difference(self) -> Difference:
+        """Each group against all the other rows whose value is known."""
+        whole = self._tallied(self._members, self._known[:, None])
+        return Difference(self.tally, whole - self.tally)
 
     @cached_property
     def few_sources(self) -> bool:
@@ -160,86 +194,91 @@ class Breakdown:
         """
         if self.sources is None:
             return False
-        documents = self._by_source(self._placed) @ self.groups.members[:, : self.groups.known]
-        counts = (documents > 0).sum(axis=0)
         # As in Cochran's rule, each cell should expect a few independent observations.
-        shares = self.sizes / max(self.total, 1)
-        worth = np.outer(shares / self._design_effects(self._placed), self.bases[: len(counts)])
-        few = (np.minimum(worth, counts) < SMALL_COUNT)[:, counts > 0]
+        worth = self.difference.table[:2].sum(axis=0) * self.shares[:, None]
+        known = slice(self.groups.known)
+        few = (np.minimum(worth, self.tally.sources) < SMALL_COUNT)[:, known]
+        few = few[:, self.bases[known] > 0]
         return bool(few.sum() > few.size / 5)
 
     @cached_property
     def significance(self) -> Significance:
-        """Rows whose value is missing take no part: they are not a group like the others."""
-        known = np.arange(len(self.groups.names)) < self.groups.known
-        rows = self._placed * np.minimum(self.groups.members @ known.astype(np.int64), 1)
-        sizes = (rows @ self._members)[self._numbers]
-        table = self.counts * known, sizes, self.bases * known, int(rows.sum())
-        return significance_of(*table, self._design_effects(rows))
+        """Each cell is a 2 × 2 table of its own, which stays valid when clusters or groups overlap.
+
+        Rows whose value is missing take no part: they are not a group like the others.
+        """
+        difference, known = self.difference, np.arange(len(self.groups.names)) < self.groups.known
+        tested = difference.tested & known
+        p = difference.p(tested)
+        p[tested] = holm(p[tested])
+        expected = difference.both.shares * self.effective_bases * known
+        overall = self._overall() if tested.any() else None
+        return Significance(expected, difference.z * tested, p, tested, overall)
 
     def values(self, measure: str) -> np.ndarray:
         """Counts, or shares from 0 to 1. A share of no documents is NaN."""
         if measure == COUNT:
             return self.counts
-        bases = self.bases if measure == OF_GROUP else self.sizes[:, None]
-        return self.counts / np.where(bases > 0, bases, np.nan)
+        bases = self.tally.weighted_bases
+        if measure == OF_CLUSTER:
+            bases = (self.respondents.weights @ self._members)[:, None]
+        return self.tally.weighted_counts / np.where(bases > 0, bases, np.nan)
 
-    def rows_in(self, cluster: int, group: int) -> Indices:
-        """The rows of a cell, given by its place in the table, most typical first."""
-        number = int(self._numbers[cluster])
-        rows = self._members[:, [number]].multiply(self.groups.members[:, [group]]).nonzero()[0]
-        main = self.clustering.rows_of(number)
-        return np.append(main[np.isin(main, rows)], np.setdiff1d(rows, main))
+    def rows_in(self, cluster: int, groups: Sequence[int], but: Sequence[int] = ()) -> Indices:
+        """A cluster's rows in any of the `groups` and in none of `but`, the most typical first.
+
+        All are given by their place in the table. The rows are the study's, one a respondent.
+        """
+        members, number = self.groups.members, self.clusters[cluster].number
+        inside, barred = (members[:, list(each)].sum(axis=1) > 0 for each in (groups, but))
+        rows = np.flatnonzero(inside & ~barred & (self._members[:, [cluster]].sum(axis=1) > 0))
+        return self.respondents.typical_rows(rows, number)
 
     def cells(self) -> pd.DataFrame:
         """One row a cell, with every figure."""
         clusters, groups = np.indices(self.counts.shape).reshape(2, -1)
         tests = self.significance
         figures = {"expected": tests.expected, "residual": tests.residuals, "p": tests.p}
+        weighted = {"effective_base": self.effective_bases[groups]} if self.is_weighted else {}
         return pd.DataFrame(
             {
-                "cluster": self._numbers[clusters],
+                "cluster": [self.clusters[each].number for each in clusters],
                 "cluster_label": [self.clusters[each].label for each in clusters],
                 "group": [self.groups.names[each] for each in groups],
                 "documents": self.counts.ravel(),
                 "share_of_group": self.values(OF_GROUP).ravel(),
                 "share_of_cluster": self.values(OF_CLUSTER).ravel(),
+                **weighted,
                 **{name: np.where(tests.tested, x, np.nan).ravel() for name, x in figures.items()},
                 "stands_out": np.array(["", "more", "fewer"])[tests.marks.ravel()],
             }
         )
 
-    def _design_effects(self, rows: Indices) -> np.ndarray:
-        """How much more each cluster varies between documents than independent passages would."""
-        if self.sources is None or not rows.any():
-            return np.ones(len(self.clusters))
-        documents = self._by_source(rows)
-        inside, lengths = (documents @ self._members)[:, self._numbers], documents.sum(axis=1)
-        shares = inside.sum(axis=0) / rows.sum()
-        # The sum over documents of (inside - share × length)², expanded so that it stays sparse.
-        spread = inside.power(2).sum(axis=0) - 2 * shares * (lengths @ inside)
-        spread += shares**2 * (lengths @ lengths)
-        return np.maximum(spread / np.maximum(rows.sum() * shares * (1 - shares), 1e-9), 1)
+    def _overall(self) -> ChiSquare | None:
+        """Those of the base who are in no cluster are one more row of the table."""
+        clusters = self._members.sum(axis=1)
+        if self.groups.overlap or (clusters[self._known] > 1).any():
+            return None
+        members = hstack([self._members, csr_array((clusters == 0)[:, None])], format="csr")
+        groups = self._tallied(members, self._in_groups[:, : self.groups.known])
+        return _chi_square(groups, self._tallied(members, self._known[:, None]))
 
-    def _by_source(self, rows: Indices) -> csr_array:
-        """Documents × passages, of the rows that are marked 1."""
-        return csr_array((rows, (self.sources, np.arange(len(rows)))))
+    def _tallied(self, members: csr_array, groups: csr_array | Flags) -> Tally:
+        return Tally.of(members, csr_array(groups), self.respondents.weights, self.sources)
 
     @cached_property
-    def _placed(self) -> Indices:
-        return (self.clustering.assignments != UNPLACED).astype(np.int64)
+    def _in_groups(self) -> csr_array:
+        return csr_array(self.groups.members.multiply(self.respondents.in_base[:, None]))
 
     @cached_property
-    def _numbers(self) -> Indices:
-        return np.array([each.number for each in self.clusters], np.int64)
+    def _known(self) -> Flags:
+        return self._in_groups[:, : self.groups.known].sum(axis=1) > 0
+
+    @cached_property
+    def _all_members(self) -> csr_array:
+        return self.respondents.members(self.further)
 
     @cached_property
     def _members(self) -> csr_array:
-        """Rows × cluster numbers."""
-        rows = np.flatnonzero(self._placed)
-        pairs = np.column_stack([rows, self.clustering.assignments[rows]])
-        also_in = self.clustering.also_in if self.further else {}
-        more = [(row, each) for row, own in also_in.items() if self._placed[row] for each in own]
-        rows, numbers = np.vstack([pairs, np.array(more, np.int64).reshape(-1, 2)]).T
-        shape = len(self._placed), max(self.clustering.labels, default=0) + 1
-        return indicator_matrix(rows, numbers, shape).tocsc()
+        """Respondents × the table's clusters."""
+        return self._all_members[:, [each.number for each in self.clusters]]

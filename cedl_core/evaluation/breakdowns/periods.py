@@ -1,8 +1,9 @@
 """Sorts dated rows into days, weeks, months, quarters, half-years, years or decades."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from cedl_core.corpus.dates import DAY, HALF, MONTH, QUARTER, WEEK, YEAR, Dates
 from cedl_core.evaluation.breakdowns.groups import Groups, indicator_matrix
 
 NO_DATE = "(no date)"
+_MONTH_NAMES = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 _MOST_PERIODS = 250
 _EASY_PERIODS = 36
 _EASY_ROWS = 80
@@ -26,6 +28,10 @@ class _Unit:
     precision: int
     name: Callable[[date], str]
     zero: int = 0
+
+    @property
+    def in_years(self) -> bool:
+        return self.precision == YEAR
 
     def periods(self, days: np.ndarray) -> Indices:
         counted = days.astype(f"datetime64[{self.numpy_unit}]").astype(np.int64)
@@ -93,7 +99,75 @@ def periods_of(dates: Dates, unit: str | None = None) -> Groups:
             groups[rows] = len(names)
             names.append(name)
     members = indicator_matrix(np.arange(len(groups)), groups, (len(groups), len(names)))
-    return Groups(dates.column, tuple(names), members, len(periods), dates.notes, starts)
+    return Groups(dates.column, tuple(names), members, len(periods), dates.notes, starts, unit)
+
+
+def fine_periods(dates: Dates) -> Groups:
+    """Periods between which a trend may be cut. None is longer than a year."""
+    unit = best_unit(dates)
+    return periods_of(dates, "year" if _UNITS[unit].in_years else unit)
+
+
+def runs_of(sizes: np.ndarray, least: float, most: int | None = None) -> list[range]:
+    """Neighbouring periods in runs of at least the size `least`, and at most `most` even ones.
+
+    Only the sizes are looked at, so a test of what is in the runs is not biased by the choice.
+    Empty periods between two runs are in neither.
+    """
+    filled = np.flatnonzero(sizes > 0)
+    if not len(filled):
+        return []
+    before = np.append(0.0, np.cumsum(sizes[filled]))
+    cuts = list(range(len(before)))
+    if most and len(filled) > most:
+        even = np.linspace(0, before[-1], most + 1)
+        cuts = np.unique(np.abs(before - even[:, None]).argmin(axis=1)).tolist()
+    while len(cuts) > 2 and (held := np.diff(before[cuts])).min() < least:
+        smallest, beside = int(held.argmin()), np.pad(held, 1, constant_values=np.inf)
+        del cuts[smallest + int(beside[smallest + 2] < beside[smallest])]
+    return [range(filled[a], filled[b - 1] + 1) for a, b in pairwise(cuts)]
+
+
+def joined(periods: Groups, runs: Sequence[range]) -> Groups:
+    """With each run as one period, which is drawn at its middle."""
+    if all(len(run) == 1 for run in runs):
+        return periods
+    assert periods.starts is not None
+    firsts = np.setdiff1d(np.arange(len(periods.names)), [at for run in runs for at in run[1:]])
+    places = np.arange(len(periods.names))
+    new = np.searchsorted(firsts, places, side="right") - 1
+    names, starts = [periods.names[at] for at in firsts], periods.starts.copy()
+    for run in runs:
+        names[new[run[0]]] = span_name(periods, run) if len(run) > 1 else periods.names[run[0]]
+        starts[run[0]] += (starts[run[-1]] - starts[run[0]]) // 2
+    known = int(new[periods.known - 1]) + 1
+    return replace(
+        periods,
+        names=tuple(names),
+        members=periods.members @ indicator_matrix(places, new, (len(places), len(names))),
+        known=known,
+        notes=(*periods.notes, "Periods with few rows are joined to their neighbours."),
+        starts=starts[firsts[:known]],
+    )
+
+
+def span_name(periods: Groups, run: range) -> str:
+    """As in “2011–2015” and “Mar 2020 to Jul 2020”."""
+    assert periods.starts is not None and periods.unit is not None
+    scale = _UNITS[periods.unit]
+    first, last = (periods.starts[at].item() for at in (run[0], run[-1]))
+    if scale.in_years:
+        return "–".join(map(str, dict.fromkeys([first.year, last.year + scale.length - 1])))
+    names = {"day": day_name, "month": month_name}.get(periods.unit, scale.name)
+    return " to ".join(dict.fromkeys([names(first), names(last)]))
+
+
+def month_name(day: date) -> str:
+    return f"{_MONTH_NAMES.split()[day.month - 1]} {day.year}"
+
+
+def day_name(day: date) -> str:
+    return f"{day.day} {month_name(day)}"
 
 
 def _span(dates: Dates, unit: str) -> int:

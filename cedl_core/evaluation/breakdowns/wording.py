@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cedl_core.answers.base import EVERY_THEME
 from cedl_core.evaluation.breakdowns.crosstab import (
     LEVEL,
     OF_GROUP,
@@ -9,6 +10,7 @@ from cedl_core.evaluation.breakdowns.crosstab import (
     Breakdown,
     ChiSquare,
 )
+from cedl_core.evaluation.breakdowns.finding import p_in_words
 
 MARKS = {1: "▲", -1: "▼", 0: ""}
 MARKS_KEY = (
@@ -17,13 +19,14 @@ MARKS_KEY = (
 
 
 def base_statement(breakdown: Breakdown) -> str:
-    left_out = len(breakdown.clustering.assignments) - breakdown.total - breakdown.duplicates
-    base = f"Base: the {breakdown.total:,} {breakdown.noun}s that are in a cluster"
-    base += f" ({left_out:,} in none left out)." if left_out else "."
-    base += " Duplicates do not count." * bool(breakdown.duplicates)
-    if breakdown.further:
-        return f"{base} Further clusters count too, so shares can add up to more than 100%."
-    return f"{base} Each counts in its main cluster only; further clusters do not count."
+    respondents = breakdown.respondents
+    if respondents.by_statement:
+        how = EVERY_THEME
+    elif breakdown.further:
+        how = "Further clusters count too, so shares can add up to more than 100%."
+    else:
+        how = "Each counts in its main cluster only; further clusters do not count."
+    return f"Base: {respondents.described}. {how} {respondents.weighting}".strip()
 
 
 def verdict(breakdown: Breakdown) -> str:
@@ -51,11 +54,8 @@ def verdict(breakdown: Breakdown) -> str:
 
 
 def _figures(test: ChiSquare) -> str:
-    # Rounding must not carry p across the level that the sentence goes by.
-    shown = min(test.p, LEVEL - 0.001) if test.p < LEVEL else test.p
-    p = "p < 0.001" if test.p < 0.001 else f"p = {shown:.3f}"
     statistic = f"χ²({test.degrees_of_freedom}) = {test.statistic:,.1f}"
-    return f"{statistic}, {p}, Cramér’s V = {test.cramers_v:.2f}"
+    return f"{statistic}, {p_in_words(test.p)}, Cramér’s V = {test.cramers_v:.2f}"
 
 
 def small_count_warning(breakdown: Breakdown) -> str | None:
@@ -90,15 +90,25 @@ def reading_notes(breakdown: Breakdown) -> list[str]:
 
 def cell_statement(breakdown: Breakdown, cluster: int, group: int) -> str:
     count, base = breakdown.counts[cluster, group], breakdown.bases[group]
-    if not base:
-        return f"The group has no {breakdown.noun}s."
+    if not breakdown.effective_bases[group]:
+        return f"The group has no {breakdown.noun}s{' with a weight' * bool(base)}."
     share = breakdown.values(OF_GROUP)[cluster, group]
-    said = f"{count:,} of the group’s {base:,} {breakdown.noun}s ({share:.1%})."
+    said = f"{count:,} of the group’s {base:,} {breakdown.noun}s ({share:.1%}"
+    if breakdown.is_weighted:
+        said += f" weighted, effective base {breakdown.effective_bases[group]:,.0f}"
     tests = breakdown.significance
     if not tests.tested[cluster, group]:
-        return said
+        return f"{said})."
     how = {1: "More than", -1: "Fewer than", 0: "Not clearly different from"}
     return (
-        f"{said} {how[tests.marks[cluster, group]]} the {tests.expected[cluster, group]:,.1f} "
+        f"{said}). {how[tests.marks[cluster, group]]} the {expected(breakdown, cluster, group)} "
         f"that chance would give (adjusted residual {tests.residuals[cluster, group]:+.1f})."
     )
+
+
+def expected(breakdown: Breakdown, cluster: int, group: int) -> str:
+    """With weights it is a share, since the counts that are shown are unweighted."""
+    count = breakdown.significance.expected[cluster, group]
+    if breakdown.is_weighted:
+        return f"{count / breakdown.effective_bases[group]:.1%}"
+    return f"{count:,.1f}"

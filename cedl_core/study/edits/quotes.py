@@ -31,6 +31,7 @@ _NUMBER = regex.compile(
 QUOTES = 3
 SWAP, DROP, RESTORE = "swap", "drop", "restore"
 _DONE = {SWAP: "Swapped", DROP: "Dropped", RESTORE: "Restored"}
+_FOR_A_FINDING = 5
 _LONGEST = 400
 _CANDIDATES = (30, 2_000, None)
 """How many rows to look through, until enough of them differ."""
@@ -111,6 +112,12 @@ class Quotes:
             turn = next((at for at, (part, _) in enumerate(waiting) if part == place), 0)
             taken.append(waiting.pop(turn)[1])
         return tuple(filter(None, taken))
+
+    def among(self, rows: Indices, number: int) -> tuple[Quote, ...]:
+        """For a finding: the first of these rows of a cluster, less the cluster's gaps."""
+        gaps = sum(count for (cluster, _), count in self.gaps.items() if cluster == number)
+        candidates = self._candidates(rows[~self.clustering.doubtful[rows]])
+        return tuple(candidates[: max(_FOR_A_FINDING - gaps, 0)])
 
     def withheld_in(self, number: int) -> list[int]:
         return [row for row in self.withheld if self.clustering.assignments[row] == number]

@@ -1,29 +1,16 @@
 import re
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import stats
 
-from cedl_core.clustering import Cluster, Clustering
 from cedl_core.corpus.dates import read_dates
 from cedl_core.evaluation.breakdowns import wording
-from cedl_core.evaluation.breakdowns.crosstab import MEASURES, OF_GROUP, Breakdown, holm
+from cedl_core.evaluation.breakdowns.crosstab import MEASURES, OF_GROUP, holm
 from cedl_core.evaluation.breakdowns.groups import groups_of
 from cedl_core.evaluation.breakdowns.periods import periods_of
 from cedl_core.figures.trends import trend_chart, trend_grid
-
-
-def breakdown(numbers, cells, also_in=None, grouped=groups_of, **options):
-    numbers = np.array(numbers)
-    clustering = Clustering(
-        numbers,
-        np.linspace(0.5, 1, len(numbers)),
-        numbers,
-        also_in or {},
-        clusters=tuple(Cluster(n, f"<b>{n}") for n in np.unique(numbers).tolist() if n >= 0),
-    )
-    return Breakdown(clustering, grouped(pd.Series(cells, dtype="str")), **options)
+from tests.evaluation.breakdowns.tables import breakdown
 
 
 def of_counts(counts):
@@ -82,10 +69,15 @@ def test_small_counts_are_said():
     assert "no more between the groups than chance" in wording.verdict(large)
 
 
-def test_blanks_are_counted_but_not_tested_and_unplaced_rows_are_left_out():
-    table = breakdown([0, 0, 5, 5, 5, -1], ["1", "2", "1", "2", "", "1"])
+def test_blanks_are_counted_but_not_tested_and_the_base_is_the_chosen_one():
+    numbers, cells = [0, 0, 5, 5, 5, -1], ["1", "2", "1", "2", "", "1"]
+    everyone = breakdown(numbers, cells)
+    assert everyone.values(OF_GROUP)[0] == pytest.approx([1 / 3, 1 / 2, 0])
+    reference = stats.chi2_contingency([[1, 1], [1, 1], [1, 0]])
+    assert everyone.significance.overall.p == pytest.approx(reference.pvalue)
+    table = breakdown(numbers, cells, base="clustered")
     assert table.counts.tolist() == [[1, 1, 0], [1, 1, 1]]
-    assert table.significance.overall.statistic == 0
+    assert table.significance.overall.statistic == pytest.approx(0)
     assert "5 documents" in wording.base_statement(table)
     assert "1 in none" in wording.base_statement(table)
 
@@ -95,7 +87,7 @@ def test_overlap_is_counted_by_document_and_has_no_overall_test():
     table = breakdown([0, 0, 1, 1], cells, {0: (1,)}, further=True)
     assert table.values(OF_GROUP) == pytest.approx(np.array([[2 / 3, 1 / 2], [2 / 3, 1]]))
     assert table.significance.overall is None
-    assert table.rows_in(1, 1).tolist() == [2, 0]
+    assert table.rows_in(1, [1]).tolist() == [2, 0]
     assert table.cells().documents.tolist() == [2, 1, 2, 2]
 
 

@@ -1,0 +1,111 @@
+"""A finding: a difference that a corrected test backs, as a sentence with its figures and rows."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+from cedl_core.arrays import Indices
+from cedl_core.evaluation.breakdowns.crosstab import LEVEL
+
+Kind = Literal["trend", "group", "driver"]
+MOST_FINDINGS = 10
+FEWEST = 20
+"""Respondents or documents on each side of a finding. A smaller group is never named."""
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One of the sets of rows that a finding compares."""
+
+    name: str
+    """As it stands in the sentence: “where region is North”."""
+    short_name: str
+    """As it stands beside a bar: “North”."""
+    value: float
+    """The cluster's share of these rows or, for a driver, their mean rating."""
+    figure: str
+    """The value as it is printed."""
+    count: int
+    """How many of them are in the cluster, unweighted."""
+    base: int
+    effective_base: float | None
+    """None without weights."""
+    find_rows: Callable[[], Indices] = field(repr=False)
+
+    @cached_property
+    def rows(self) -> Indices:
+        """The corpus's rows that are counted, the most typical first."""
+        return self.find_rows()
+
+    @property
+    def counts(self) -> str:
+        said = f"{self.count:,} of {self.base:,}"
+        if self.effective_base is None:
+            return said
+        return f"{said} unweighted, effective base {self.effective_base:,.0f}"
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    kind: Kind
+    cluster: int
+    label: str
+    column: str
+    sentence: str
+    sides: tuple[Side, ...]
+    p: float
+    """Corrected for every comparison that was made, in all columns."""
+    strength: float
+    """How far the cluster's share moves with one standard deviation of the column."""
+    shown: int = 0
+    """The side whose rows show it best."""
+
+    @property
+    def rows(self) -> Indices:
+        return self.sides[self.shown].rows
+
+    @property
+    def where(self) -> str:
+        return self.sides[self.shown].name
+
+    @property
+    def evidence(self) -> str:
+        sides = "; ".join(f"{side.short_name}: {side.counts}" for side in self.sides)
+        return f"{sides}. Corrected {p_in_words(self.p)}."
+
+
+def percentages(shares: Sequence[float]) -> list[str]:
+    """In whole numbers, unless two would then look the same, or a share would look like none."""
+    for decimals in range(3):
+        figures = [f"{share:.{decimals}%}" if share else "0%" for share in shares]
+        differ = all(a != b for a, b in pairwise(figures))
+        if differ and all(share >= 0.005 / 10**decimals for share in shares if share):
+            break
+    return figures
+
+
+def p_in_words(p: float) -> str:
+    """Rounding must not carry p across the level that a sentence goes by."""
+    return "p < 0.001" if p < 0.001 else f"p = {min(p, LEVEL - 0.001) if p < LEVEL else p:.3f}"
+
+
+def main_findings(found: Iterable[Finding], most: int = MOST_FINDINGS) -> tuple[Finding, ...]:
+    """The strongest of each kind, and then the others by strength.
+
+    A column or a cluster that has been heard of counts for less, so that the list is varied.
+    """
+    waiting, chosen = list(found), list[Finding]()
+    heard: Counter[tuple[str, object]] = Counter()
+
+    def interest(each: Finding) -> tuple[bool, float]:
+        repeats = heard["column", each.column] + 2 * heard["cluster", each.cluster]
+        return not heard["kind", each.kind], each.strength / (1 + repeats)
+
+    while waiting and len(chosen) < most:
+        chosen.append(best := max(waiting, key=interest))
+        waiting.remove(best)
+        heard.update([("kind", best.kind), ("column", best.column), ("cluster", best.cluster)])
+    return tuple(chosen)
