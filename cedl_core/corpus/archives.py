@@ -28,9 +28,11 @@ _COMPRESSED: dict[bytes, Callable[..., Any]] = {
     rb"BZh[1-9]1AY&SY": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
 }
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _KEPT_WHILE_COUNTING = 200 * limits.MB  # more is read again, once it is known to fit
 _OFFICE_MARKS = {"[Content_Types].xml", "mimetype"}
+_TWITTER_ARCHIVE = re.compile(r"(.*/)?(data/manifest\.js|Your archive\.html|tweet_index\.js)")
+_TWEETS = re.compile(r"(.*/)?(tweets?(-part\d+)?|tweets/\d{4}_\d\d)\.js")
 _SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
 
 
@@ -42,6 +44,7 @@ class Unpacker:
     size: int = 0
     count: int = 0
     faults: list[Fault] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     current: str = ""  # the file being unpacked, for an error to name
     zipped: set[str] = field(default_factory=set)  # the names of the zips that were opened
 
@@ -52,7 +55,8 @@ class Unpacker:
         if path.is_dir():
             root = path.resolve().name
             inside = {p.relative_to(path).as_posix(): p for p in path.rglob("*") if p.is_file()}
-            names = filterfalse(_SYSTEM_FILE.search, sorted(inside, key=_natural_order))
+            wanted = self._wanted(root, list(inside))
+            names = filterfalse(_SYSTEM_FILE.search, sorted(wanted, key=_natural_order))
             files = {f"{root}/{name}": inside[name] for name in names}
         for name, file in files.items():
             self.add(name, file.stat().st_size, partial(file.open, "rb"))
@@ -78,7 +82,7 @@ class Unpacker:
             self.faults.append((name, "it may not be read. Close it in other programs."))
         except limits.LimitError:
             raise
-        except (*_DAMAGE, ValueError):
+        except (*DAMAGE, ValueError):
             self.faults.append((name, "it is damaged or cut short. Save or download it again."))
         except RuntimeError:  # how zipfile reports a password, or a method that it lacks
             self.faults.append((name, "it is locked or packed in a rare way. Unpack it first."))
@@ -112,16 +116,26 @@ class Unpacker:
 
     def _zip(self, name: str, data: bytes, depth: int) -> None:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = [member for member in archive.infolist() if not member.is_dir()]
+            wanted = set(self._wanted(name, archive.namelist()))
+            members = [m for m in archive.infolist() if m.filename in wanted and not m.is_dir()]
             size = sum(member.file_size for member in members)
             limits.UNPACKED_SIZE.check((self.size + size) / limits.MB)
-            if _OFFICE_MARKS.isdisjoint(archive.namelist()):
+            is_project = any(path.lower().endswith(".qde") and "/" not in path for path in wanted)
+            if _OFFICE_MARKS.isdisjoint(wanted) and not is_project:
                 self.zipped.add(name)
                 openers = [(m.filename, partial(archive.open, m)) for m in members]
                 self._members(name, openers, depth)
             else:
                 self.size += size
                 self.files.append(File(name, data))
+
+    def _wanted(self, name: str, paths: list[str]) -> list[str]:
+        """Twitter's archive also holds a viewer, adverts and private messages."""
+        tweets = list(filter(_TWEETS.fullmatch, paths))
+        if not tweets or not any(map(_TWITTER_ARCHIVE.fullmatch, paths)):
+            return paths
+        self.notes.append(f"{name}: it is a Twitter archive, so only its tweets were read.")
+        return tweets
 
     def _tar(self, name: str, data: bytes, depth: int) -> None:
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -17,6 +17,8 @@ from cedl_core.runtime.errors import CedlError
 
 # Data copied from a chat or a README comes with its fence.
 _CODE_FENCE = re.compile(r"```\w*\n(.*\n)```\s*", re.DOTALL)
+_FEW_FILES = 10
+_NO_TABLE = pd.DataFrame()
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Layout:
     lines: bool | None = None  # whether each line of a text file is a document
     sheets: tuple[str, ...] = ()
     encoding: str | None = None  # once read, a list with commas if the files differ
+    split_at: str | None = None  # the heading or separator at which running text is cut
+    offer: str | None = None  # once read, a `split_at` that the text suggests
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,12 @@ class File:
     name: str
     data: bytes
     layout: Layout = field(default_factory=Layout)  # as the user gave it
+    neighbours: int = 0  # how many other files are read with it
+
+    @property
+    def is_one_of_few(self) -> bool:
+        """Whether the files are too few to be the documents themselves."""
+        return self.neighbours < _FEW_FILES
 
     @property
     def suffix(self) -> str:
@@ -65,20 +75,31 @@ class ParsedFile:
     field_names: dict[str, str] = field(default_factory=dict)
     questions: dict[str, str] = field(default_factory=dict)
     closed_questions: tuple[str, ...] = ()  # columns of ticked options, which are never the text
+    truth_column: str | None = None  # where the file itself says so
     name: str = ""  # this and the format are filled in by `read_file`
-    format: str = "txt"
+    format: str = ""
+    record: dict[str, str] | None = None  # in place of the table: see `one_record`
+    origins: tuple[str, ...] = ()  # each row's file, where it gathers files of one record
+
+
+def one_record(record: dict[str, str], text_columns: tuple[str, ...]) -> ParsedFile:
+    """A table costs more than reading a small file, so such files get one table between them."""
+    return ParsedFile(_NO_TABLE, text_columns, record=record)
+
+
+def one_document(text: str, *notes: str) -> ParsedFile:
+    return replace(_DOCUMENTS, record={DOCUMENT_TEXT: text}, notes=notes)
+
+
+_DOCUMENTS = ParsedFile(
+    _NO_TABLE, (DOCUMENT_TEXT,), is_table=False, field_names={DOCUMENT_TEXT: "text"}
+)
 
 
 def documents(texts: Sequence[str], *notes: str, lines: bool | None = None) -> ParsedFile:
     """Texts that did not come in a table."""
-    return ParsedFile(
-        table_from_columns({DOCUMENT_TEXT: texts}),
-        text_columns=(DOCUMENT_TEXT,),
-        is_table=False,
-        notes=notes,
-        layout=Layout(lines=lines),
-        field_names={DOCUMENT_TEXT: "text"},
-    )
+    table = table_from_columns({DOCUMENT_TEXT: texts})
+    return replace(_DOCUMENTS, table=table, notes=notes, layout=Layout(lines=lines))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ from cedl_core.corpus.tables.cells import (
     look_alike_notes,
     matching_names,
     stack,
+    table_from_records,
 )
 from cedl_core.corpus.tables.columns import Profile, profiles_of
 from cedl_core.runtime.errors import CedlError
@@ -45,11 +47,13 @@ def read_corpus(
     separator: str | None = None,
     lines: bool | None = None,
     encoding: str | None = None,
+    split_at: str | None = None,
 ) -> Corpus:
     """Read files and folders into one corpus. Whatever is left at None is detected.
 
     `header_row` counts from 1, and 0 means that there is no header. `lines` says whether each
-    line of a text file is a document.
+    line of a text file is a document. `split_at` is how the lines start at which running text is
+    cut into documents, such as "---" or "Interview 1", or is "heading 2", "rule" or "blank line".
     """
     listed = [
         Path(path).expanduser()
@@ -59,7 +63,7 @@ def read_corpus(
     unpacker = Unpacker()
     for path in listed:
         unpacker.add_path(path)
-    layout = Layout(sheet, header_row, separator, lines, encoding=encoding)
+    layout = Layout(sheet, header_row, separator, lines, encoding=encoding, split_at=split_at)
     return _read([path.resolve().name for path in listed], unpacker, layout, text, truth)
 
 
@@ -102,14 +106,12 @@ def _read(
     """Everything is unpacked first, so that too much of it is refused before any is parsed."""
     if not names:
         raise CedlError("No file was given. Choose at least one file or folder.")
-    if layout.lines is None and len(unpacker.files) > 1:
-        layout = replace(layout, lines=False)
     name, faults = _some_of(names), unpacker.faults
-    parsed = list(_parse_all(unpacker.files, layout, faults))
+    parsed = list(_gathered(_parse_all(unpacker.files, layout, faults)))
     if not parsed:
         causes = [f"{file} cannot be read: {fault}" for file, fault in faults[:5]]
         raise CedlError(" ".join(causes) or f"{name} holds no files.")
-    notes = [f"{file} was left out: {fault}" for file, fault in faults]
+    notes = [*unpacker.notes, *(f"{file} was left out: {fault}" for file, fault in faults)]
     try:
         corpus = _assemble(name, parsed, text, truth, notes)
     except LimitError as error:
@@ -118,17 +120,28 @@ def _read(
 
 
 def _parse_all(files: deque[File], layout: Layout, faults: list[Fault]) -> Iterator[ParsedFile]:
-    rows = 0
+    rows, count = 0, len(files)
     # Each file leaves the queue as it is read, so that its bytes are freed.
-    taken = (replace(files.popleft(), layout=layout) for _ in range(len(files)))
+    taken = (replace(files.popleft(), layout=layout, neighbours=count - 1) for _ in range(count))
     for outcome in each_result(_parse, taken):
         if isinstance(outcome, ParsedFile):
-            rows += len(outcome.table)
+            rows += 1 if outcome.record else len(outcome.table)
             if rows > ROWS.most:
                 raise ROWS.refusal().in_file(outcome.name)
             yield outcome
         else:
             faults.append(outcome)
+
+
+def _gathered(files: Iterable[ParsedFile]) -> Iterator[ParsedFile]:
+    """Neighbouring files of one record become one table, if they were read alike."""
+    for alike, group in groupby(files, lambda f: f.record and (f.format, f.layout, f.notes)):
+        if not alike:
+            yield from group
+            continue
+        members = list(group)
+        table = table_from_records(file.record or {} for file in members)
+        yield replace(members[0], table=table, record=None, origins=tuple(f.name for f in members))
 
 
 def _parse(file: File) -> ParsedFile | Fault:
@@ -149,11 +162,12 @@ def _assemble(
     notes: Sequence[str] = (),
 ) -> Corpus:
     files = _with_matching_names(files)
-    profiles = profiles_of(files[0].table) if len(files) == 1 else None
+    is_one = len(files) == 1 and len(files[0].origins) < 2
+    profiles = profiles_of(files[0].table) if is_one else None
     files = _with_text_columns(files, profiles)
     if not text:
         files = _with_texts_apart(files)
-    table = files[0].table if len(files) == 1 else _stacked_with_origins(files)
+    table = files[0].table if is_one else _stacked_with_origins(files)
     guessed = columns.titles_first(name for file in files for name in file.text_columns)
     if not text and not guessed:
         raise CedlError(
@@ -163,12 +177,13 @@ def _assemble(
     profiles = profiles or profiles_of(table)
     others = [profile for profile in profiles if profile.name not in guessed]
     closed = {name for file in files for name in file.closed_questions}
-    formats = {file.format for file in files}
+    stated = (file.truth_column for file in files if file.truth_column in table)
+    formats = {file.format or "txt" for file in files}
     corpus = Corpus(
         table,
         text_columns=guessed,
         id_column=columns.guess_id(others),
-        truth_column=columns.guess_truth(others),
+        truth_column=next(filter(None, stated), None) or columns.guess_truth(others),
         date_column=columns.guess_date(others),
         name=name,
         open_questions=columns.open_questions(profiles, closed, guessed),
@@ -238,14 +253,16 @@ def _renamed(file: ParsedFile, names: Mapping[str, str]) -> ParsedFile:
 
 def _stacked_with_origins(files: Sequence[ParsedFile]) -> pd.DataFrame:
     """All the rows, with the name of each one's file and folder."""
-    table = stack([file.table for file in files])
-    origins = {"source": [file.name for file in files]}
-    if any(folders := [PurePosixPath(file.name).parent.name for file in files]):
+    table = stack([file.table for file in files]).copy(deep=False)
+    names = [name for file in files for name in file.origins or [file.name]]
+    sizes = [n for file in files for n in [1] * len(file.origins) or [len(file.table)]]
+    origins = {"source": names}
+    if any(folders := [name.rpartition("/")[0].rpartition("/")[2] for name in names]):
         origins["folder"] = folders
     for name, values in origins.items():
         if name in map(str.casefold, table):
             (name,) = fresh_names([f"file_{name}"], table).values()
-        cells = np.repeat(np.array(values, dtype=object), [len(file.table) for file in files])
+        cells = np.repeat(np.array(values, dtype=object), sizes)
         table[name] = pd.Series(cells, dtype="str")
     return table
 
@@ -253,7 +270,12 @@ def _stacked_with_origins(files: Sequence[ParsedFile]) -> pd.DataFrame:
 def _layout(files: Sequence[ParsedFile]) -> Layout:
     encodings = dict.fromkeys(filter(None, (file.layout.encoding for file in files)))
     first = next((file for file in files if file.is_table), files[0])
-    return replace(first.layout, encoding=", ".join(encodings) or None)
+    return replace(
+        first.layout,
+        encoding=", ".join(encodings) or None,
+        split_at=next(filter(None, (file.layout.split_at for file in files)), None),
+        offer=next(filter(None, (file.layout.offer for file in files)), None),
+    )
 
 
 def _notes(corpus: Corpus, files: Sequence[ParsedFile]) -> list[str]:
@@ -262,7 +284,7 @@ def _notes(corpus: Corpus, files: Sequence[ParsedFile]) -> list[str]:
     for file in files:
         blank = not any(name in file.table for name in corpus.text_columns)
         for note in (*file.notes, *[_BLANK] * blank):
-            names.setdefault(note, []).append(file.name)
+            names.setdefault(note, []).extend(file.origins or [file.name])
     notes = [f"{_some_of(listed)}: {note}" for note, listed in names.items()]
     if corpus.truth_column:
         notes += look_alike_notes(corpus.table[corpus.truth_column])

@@ -32,3 +32,14 @@ def test_a_copy_without_doi_year_or_pages_is_a_duplicate(shared):
     folder = shared / "user_files"
     corpus = read_corpus(folder / "csv_embase.csv", folder / "ris_embase_bom_n2.ris")
     assert corpus.summary()["duplicates"] == 6
+
+
+def test_every_input_that_was_once_misread_is_read_right(shared):
+    folder = shared / "failing_inputs"
+    expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    for name, wanted in expected.items():
+        corpus = read_corpus(folder / name)
+        summary, text = corpus.summary(), "\n".join(corpus.texts)
+        assert all(summary[key] == wanted[key] for key in summary.keys() & wanted.keys()), name
+        assert wanted.get("contains", "") in text, name
+        assert wanted.get("absent", "\0") not in text, name

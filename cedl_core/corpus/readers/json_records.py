@@ -1,8 +1,10 @@
-"""JSON and JSON Lines."""
+"""JSON and JSON Lines, with the ways in which OpenAlex, Jira and Twitter store a text."""
 
+import html
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -18,14 +20,24 @@ _BETWEEN_ITEMS = re.compile(r"[\s,\[\]]*")
 _OBJECT_ARRAY = re.compile(r"\s*\[\s*\{")
 _WRAPPERS = ("data", "records", "results", "documents", "docs", "items", "rows", "hits", "value")
 # Numbers stay as written, so that long ids and 1.10 keep their digits.
-_DECODER = json.JSONDecoder(
-    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+_decoder = partial(
+    json.JSONDecoder, parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
+_PACKED_TEXT = re.compile(r'"(abstract_inverted_index"|type": ?"doc"|full_text")')
 
 
 def read(file: File) -> ParsedFile:
+    return _read(file.text, file.layout)
+
+
+def read_twitter(file: File) -> ParsedFile:
+    """A file of the archive is a script that assigns JSON to a name."""
+    return _read(file.text.partition("=")[2].rstrip("; \n"), file.layout)
+
+
+def _read(text: str, layout: Layout) -> ParsedFile:
     try:
-        return _as_table(_file_records(file.text), Layout(header_row=file.layout.header_row))
+        return _as_table(_file_records(text), Layout(header_row=layout.header_row))
     except json.JSONDecodeError as error:
         raise CedlError(
             f"line {error.lineno:,} is not valid JSON ({error.msg}, at character {error.colno:,}). "
@@ -48,10 +60,39 @@ def _file_records(text: str) -> Iterator[Any]:
 
 def _values(text: str, between: re.Pattern[str]) -> Iterator[Any]:
     """The one value of a JSON file, or the many of JSON Lines, however they are wrapped."""
-    end = 0
+    end, decoder = 0, _decoder(object_hook=_unpacked if _PACKED_TEXT.search(text) else None)
     while (gap := between.match(text, end)) and gap.end() < len(text):
-        value, end = _DECODER.raw_decode(text, gap.end())
+        value, end = decoder.raw_decode(text, gap.end())
         yield value
+
+
+def _unpacked(fields: dict[str, Any]) -> Any:
+    if "abstract_inverted_index" in fields:  # OpenAlex lists the places of each word.
+        abstract = _in_order(fields.pop("abstract_inverted_index"))
+        return fields | {"abstract": fields.get("abstract") or abstract}
+    if fields.get("type") == "doc" and "version" in fields and "content" in fields:
+        return _rich_text(fields).strip()
+    if "id_str" in fields and isinstance(fields.get("full_text"), str):
+        return fields | {"full_text": html.unescape(fields["full_text"])}
+    is_wrapper = fields.keys() == {"tweet"} and isinstance(fields["tweet"], dict)
+    return fields["tweet"] if is_wrapper else fields
+
+
+def _in_order(index: Any) -> str:
+    if not isinstance(index, dict):
+        return cell_text(index)
+    listed = ((word, places) for word, places in index.items() if isinstance(places, list))
+    words = [(str(place).zfill(9), word) for word, places in listed for place in places]
+    return " ".join(word for _, word in sorted(words))
+
+
+def _rich_text(node: Any) -> str:
+    """Jira's descriptions and comments are trees of paragraphs, lists and runs of text."""
+    if not isinstance(node, dict):
+        return ""
+    if isinstance(inner := node.get("content"), list):
+        return "".join(map(_rich_text, inner)).rstrip("\n") + "\n"
+    return "\n" if node.get("type") == "hardBreak" else cell_text(node.get("text"))
 
 
 def _as_table(records: Iterator[Any], layout: Layout) -> ParsedFile:

@@ -1,6 +1,6 @@
 """Bibliographic exports: the columns that they all get, and the formats of tagged lines.
 
-RIS, MEDLINE, EndNote and Web of Science differ only in data, so each is a `TaggedFormat`.
+RIS, MEDLINE, EndNote, Cochrane and Web of Science differ only in data, so each is a `TaggedFormat`.
 rispy is not used, because it silently drops or merges a record that lacks its end mark.
 """
 
@@ -72,11 +72,14 @@ class TaggedFormat:
     fields: Mapping[str, str]
     """As for `bibliography`."""
     first_tag: str
+    """Empty if the tags of a record come in any order."""
     tag: str
     """A pattern for the start of a tagged line, with the tag as its group."""
     one_a_line: str = ""
     """A pattern for the tags under which a further line is a further value, not a wrapped one."""
     has_end_mark: bool = False
+    once: tuple[str, ...] = ()
+    """Without a first tag, the tags that no record has twice."""
     tidy: Callable[[Record], Record] | None = None
 
     def read(self, file: File) -> ParsedFile:
@@ -88,20 +91,50 @@ class TaggedFormat:
         tagged, one_a_line = re.compile(self.tag), re.compile(self.one_a_line)
         record: Record = {}
         tag = ""
-        for line in text.split("\n"):
-            line = line.lstrip("\ufeff")  # exports joined end to end keep their byte order marks
+        # Exports joined end to end keep their byte order marks.
+        lines = [line.lstrip("\ufeff") for line in text.split("\n")]
+        starts = set(self._starts(lines)) if self.once else ()
+        for number, line in enumerate(lines):
             if found := tagged.match(line):
                 tag = found[1]
-                if record and (tag == self.first_tag or tag in _END_TAGS):
+                is_first = tag == self.first_tag or number in starts
+                if record and (is_first or tag in _END_TAGS):
                     yield record
                     record = {}
-                if record or tag == self.first_tag:
+                if record or is_first:
                     record.setdefault(tag, []).append(line[found.end() :].strip())
             elif record and (more := line.strip()):
                 earlier = "" if one_a_line.fullmatch(tag) else record[tag].pop()
                 record[tag].append(f"{earlier} {more}".lstrip())
         if record:
             yield record
+
+    def _starts(self, lines: Sequence[str]) -> Iterator[int]:
+        """When a tag comes again that a record has once, another record has begun since the last
+        such tag: after a blank line, or with the tag that the record before began with."""
+        matches = map(re.compile(self.tag).match, lines)
+        tags = [(number, found[1]) for number, found in enumerate(matches) if found]
+        yield from (number for number, _ in tags[:1])
+        opening, since = "", 0
+        seen: set[str] = set()
+        for place, (_, tag) in enumerate(tags):
+            opening = opening or tag
+            if tag in seen:
+                fits = {
+                    at: (
+                        not lines[tags[at][0] - 1].strip(),
+                        tags[at][1] == opening != tags[at - 1][1],
+                        at,
+                    )
+                    for at in range(since, place + 1)
+                }
+                is_usual = tag == opening == self.once[0]
+                start, opening = tags[place if is_usual else max(fits, key=fits.__getitem__)]
+                seen = set()
+                yield start
+            if tag in self.once:
+                seen.add(tag)
+                since = place + 1
 
     def _end_mark_notes(self, text: str) -> list[str]:
         """Notes on records that lack their first line or their last, ER."""
@@ -131,16 +164,16 @@ def _tidy_ris(record: Record) -> Record:
 
 _TAGS = pd.DataFrame(
     [
-        ("title", "TI T1 CT BT", "TI BTI TT", "%T", "TI"),
-        ("abstract", "AB N2", "AB OAB", "%X", "AB"),
-        ("year", "PY Y1 DA", "DP", "%D", "PY EA"),
-        ("authors", "AU A1", "FAU AU CN", "%A", "AU"),
-        ("journal", "JF T2 JO JA J2", "JT TA", "%J %B", "SO"),
-        ("DOI", "DO DI", "LID AID", "%R", "DI"),
-        ("keywords", "KW", "OT MH", "%K", "DE ID"),
-        ("pages", "SP", "PG", "%P", "BP"),
+        ("title", "TI T1 CT BT", "TI BTI TT", "%T", "TI", "TI"),
+        ("abstract", "AB N2", "AB OAB", "%X", "AB", "AB"),
+        ("year", "PY Y1 DA", "DP", "%D", "PY EA", "YR"),
+        ("authors", "AU A1", "FAU AU CN", "%A", "AU", "AU"),
+        ("journal", "JF T2 JO JA J2", "JT TA", "%J %B", "SO", "SO"),
+        ("DOI", "DO DI", "LID AID", "%R", "DI", "DOI"),
+        ("keywords", "KW", "OT MH", "%K", "DE ID", "KY"),
+        ("pages", "SP", "PG", "%P", "BP", "PG"),
     ],
-    columns=["common column", "RIS", "MEDLINE", "EndNote", "Web of Science"],
+    columns=["common column", "RIS", "MEDLINE", "EndNote", "Web of Science", "Cochrane"],
 ).set_index("common column")
 
 RIS = TaggedFormat(
@@ -159,9 +192,17 @@ MEDLINE = TaggedFormat(
 )
 ENDNOTE = TaggedFormat(
     _TAGS["EndNote"].to_dict(),
-    first_tag="%0",
+    first_tag="",
     tag=r"(%\S)(?: |$)",
     one_a_line="%.",
+    once=("%0", "%T"),
+)
+COCHRANE = TaggedFormat(
+    _TAGS["Cochrane"].to_dict(),
+    first_tag="Record",
+    # The tags are listed, because a line of an abstract may start with "AIM:" or "BMI:".
+    tag=r"(Record(?= #\d+ of )|(?:ID|AU|TI|SO|YR|VL|NO|PG|PM|XR|PT|KY|CC|DOI|AB|US|PB|SN|ED|EN|DE)"
+    r"(?=:))[: ]*",
 )
 WEB_OF_SCIENCE = TaggedFormat(
     _TAGS["Web of Science"].to_dict(),

@@ -1,6 +1,6 @@
 """XML with one element a record."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
@@ -9,11 +9,11 @@ from cedl_core.corpus import limits
 from cedl_core.corpus.files import File, ParsedFile
 from cedl_core.corpus.readers.documents import INLINE_TAGS
 from cedl_core.corpus.readers.references import Record, bibliography
-from cedl_core.corpus.tables.cells import table_from_records
+from cedl_core.corpus.tables.cells import JOINER, table_from_records, without_blank_columns
 from cedl_core.runtime.errors import CedlError
 
-_PARAGRAPHS = {"p", "para", "br", "div"}
-_MARKUP = INLINE_TAGS | _PARAGRAPHS | {"style", "italic", "bold"}
+_PARAGRAPHS = {"p", "para", "paragraph", "br", "div"}
+_MARKUP = INLINE_TAGS | _PARAGRAPHS | {"style", "italic", "bold", "hlt"}
 _ARTICLE = "MedlineCitation.Article"
 _PUBMED = {
     "title": f"{_ARTICLE}.ArticleTitle BookDocument.ArticleTitle BookDocument.Book.BookTitle",
@@ -38,13 +38,49 @@ _ENDNOTE = {
     "pages": "pages",
 }
 
+# For the element of an article, where each column is found inside it. The text's parts are joined.
+_NITF = {
+    "title": "hl1 hl2",
+    "text": "body.content",
+    "date": "dateText story.date",
+    "publication": "publicationName distributor",
+    "authors": "byline",
+    "section": "positionSection",
+    "length": "wordCount",
+}
+_NEWS = {
+    "ppsarticle": {  # Factiva
+        "title": "headline",
+        "text": "leadParagraph tailParagraphs",
+        "date": "publicationDate",
+        "publication": "sourceName",
+        "authors": "byline",
+        "section": "sectionName",
+        "length": "wordCount",
+        "language": "baseLanguage",
+        "publisher": "publisherName",
+        "companies": "company",
+        "industries": "industry",
+        "subjects": "newsSubject",
+        "regions": "region",
+        "copyright": "copyright",
+        "id": "accessionNo",
+    },
+    "articleDoc": _NITF,  # Nexis
+    "nitf": _NITF,
+}
+
 
 def read(file: File) -> ParsedFile:
-    root = _parse(file.text)
+    root = parse_xml(file.text)
     if root.tag == "PubmedArticleSet":
         return bibliography(map(_record, root), _PUBMED)
     if root.find("records/record/titles") is not None:
         return bibliography(map(_record, root.iterfind("records/record")), _ENDNOTE)
+    for tag, places in _NEWS.items():
+        if tag in file.text and (articles := [e for e in root.iter() if _name(e.tag) == tag]):
+            table = table_from_records(_article(each, places) for each in articles)
+            return ParsedFile(without_blank_columns(table, ("title", "text")), ("title", "text"))
     if root.tag.startswith("{urn:schemas-microsoft-com:office:"):
         raise CedlError("it is in an old XML format of Office. Save it as xlsx or docx.")
     records = _records(root, 1) or [_record(root)]
@@ -53,7 +89,7 @@ def read(file: File) -> ParsedFile:
     return ParsedFile(table_from_records(records), notes=notes if kept < 0.7 * _size(root) else ())
 
 
-def _parse(text: str) -> Element:
+def parse_xml(text: str) -> Element:
     limits.ELEMENTS.check(text.count("</") + text.count("/>"))
     try:
         return ElementTree.fromstring(text.lstrip())
@@ -64,6 +100,17 @@ def _parse(text: str) -> Element:
         ) from error
     except ParseError as error:
         raise CedlError(f"it is not well-formed XML ({error}). Correct that place.") from error
+
+
+def _article(article: Element, places: Mapping[str, str]) -> dict[str, str]:
+    found = {
+        column: [_text(each) for tag in tags.split() for each in article.iterfind(f".//{{*}}{tag}")]
+        for column, tags in places.items()
+    }
+    return {
+        column: ("\n\n" if column == "text" else JOINER).join(filter(None, values))
+        for column, values in found.items()
+    }
 
 
 def _name(tag: str) -> str:

@@ -23,8 +23,16 @@ _PROSE_WORDS = 5
 _LONGEST_SCALE = 7
 _NEARLY_AS_MANY = 0.9
 _FOLLOW_UP = re.compile(r"\d_TEXT$|(?i:please specify|[-_\[] ?other\]?$)")
+_PART_NUMBER = re.compile(r"(?i)[ _.-]?(part[ _]?)?\d+$")
 _SOMETIMES_PROSE = {*names.TRUTH, "name", "status", "product", "sentiment"}
-_NOT_OF_THE_DOCUMENT = {"source", "journal", "job", "book", "conference", "series", "product"}
+_VENUES = {
+    *("source", "journal", "book", "conference", "series", "proceedings", "periodical"),
+    *("container", "venue", "secondary"),
+}
+_NOT_OF_THE_DOCUMENT = _VENUES | {"job", "product"}
+_OF_REFERENCES = {"doi", "journal", "authors", "issn"}
+_LEADS = {("lead",), ("lead", "paragraph"), ("lead", "paragraphs"), ("standfirst",), ("intro",)}
+_TAILS = {("tail",), ("tail", "paragraph"), ("tail", "paragraphs")}
 
 
 @dataclass(frozen=True)
@@ -84,13 +92,43 @@ def _profile(name: str, cells: pa.Array) -> Profile:
 def guess_text(profiles: Sequence[Profile], alone: bool) -> tuple[str, ...]:
     """Title and body, or the one column with the most to read. Empty if there is none."""
     worded = [p for p in profiles if p.worded >= 0.3 and (alone or _may_be_text(p))]
+    known = {names.common_name(p.name) for p in profiles}
+    is_bibliography = "abstract" in known or len(known & _OF_REFERENCES) > 1
     title = _best_named((p for p in worded if _may_be_title(p)), names.TITLE)
-    body = _body([p for p in worded if p is not title], titled=title is not None)
+    if not title and (is_bibliography or "doi" in known):  # as OpenAlex names it
+        title = next((p for p in profiles if p.name.casefold() == "display_name"), None)
+        is_bibliography = is_bibliography or title is not None
+    others = [p for p in worded if p is not title and not (title and _names_a_venue(p))]
+    if title and is_bibliography:
+        # Where the abstracts are missing, the other prose is addresses, funding and references.
+        others = [p for p in others if names.head_word(p.name) in names.BODY]
+    body = _body(others, titled=title is not None)
     if not title:
         body = _blank_body(profiles, body) or body
     if body and not title and names.head_word(body.name) == "description":
-        title = _headline_of_description(profiles)
-    return tuple(p.name for p in (title, body) if p)
+        title = _headline_of(body, profiles)
+    parts = _parts_of(body, others if body in others else [body]) if body else []
+    return tuple(p.name for p in (title, *parts) if p)
+
+
+def _names_a_venue(column: Profile) -> bool:
+    is_title = names.head_word(column.name) in ("title", "name")
+    words = names.name_words(column.name)
+    return is_title and not {*_VENUES, "publication"}.isdisjoint(words)
+
+
+def _parts_of(body: Profile, columns: Sequence[Profile]) -> list[Profile]:
+    """A body with its lead and tail, or with its numbered parts: `text_1`, `text_2`."""
+    own = names.name_words(body.name)
+    is_whole = bool(own) and not {*names.WHOLE_DOCUMENT, "paragraph"}.isdisjoint(own)
+    if not is_whole and own not in _LEADS | _TAILS:
+        return [body]
+    prose = [p for p in columns if p is body or (p.words >= _PROSE_WORDS and not p.repeats)]
+    leads, tails = ([p for p in prose if names.name_words(p.name) in ns] for ns in (_LEADS, _TAILS))
+    # "Q1_TEXT" and "Q2_TEXT" are two questions, so only a number at the end counts.
+    stem = _PART_NUMBER.sub("", body.name)
+    middle = [p for p in prose if _PART_NUMBER.sub("", p.name) == stem]
+    return list({p.name: p for p in (*leads, *middle, *tails)}.values())
 
 
 def _may_be_text(column: Profile) -> bool:
@@ -150,12 +188,14 @@ def _blank_body(profiles: Sequence[Profile], best: Profile | None) -> Profile | 
     return _best_named((p for p in profiles if not p.filled), names.BODY)
 
 
-def _headline_of_description(profiles: Sequence[Profile]) -> Profile | None:
+def _headline_of(description: Profile, profiles: Sequence[Profile]) -> Profile | None:
     """Beside a description, a column `summary` or `name` is the title."""
+    outer = "".join(description.name.rpartition(".")[:2])  # as in Jira's `fields.summary`
     headlines = (
         p
         for p in profiles
-        if names.name_words(p.name) in {("summary",), ("name",), ("short", "description")}
+        if names.name_words(p.name.removeprefix(outer))
+        in {("summary",), ("name",), ("short", "description")}
     )
     return next((p for p in headlines if p.worded >= 0.5 and not p.repeats), None)
 

@@ -8,6 +8,7 @@ from statistics import median
 from cedl_core.corpus import limits
 from cedl_core.corpus.files import Layout, ParsedFile
 from cedl_core.corpus.model import quoted
+from cedl_core.corpus.tables import orange
 from cedl_core.corpus.tables.cells import (
     Row,
     count_words,
@@ -39,6 +40,8 @@ def read_grid(rows: Sequence[Row], layout: Layout, own_notes: Sequence[str] = ()
     """`layout` is what the reader used. If it has a header row, nothing is guessed."""
     limits.check_shape(len(rows) - 1, max(map(len, rows), default=0))
     guess = layout.header_row is None
+    if guess and (typed := orange.read_header(rows)):
+        return _read_orange(rows, *typed, layout, own_notes)
     start, has_header = locate_header(rows, layout.header_row)
     notes = _header_notes(rows, start, has_header) if guess else []
     header = rows[start] if has_header else []
@@ -67,6 +70,31 @@ def read_grid(rows: Sequence[Row], layout: Layout, own_notes: Sequence[str] = ()
         layout=replace(layout, header_row=found),
         questions={name: c.wording for name, c in columns.items() if c.wording},
         closed_questions=tuple(name for name, column in columns.items() if column.closed),
+    )
+
+
+def _read_orange(
+    rows: Sequence[Row],
+    names: Row,
+    flags: Sequence[set[str]],
+    height: int,
+    layout: Layout,
+    notes: Sequence[str],
+) -> ParsedFile:
+    # Orange writes a missing value as a question mark.
+    body = [["" if cell == "?" else cell for cell in row] for row in rows[height:] if any(row)]
+    parsed = read_grid([names, *body], replace(layout, header_row=1), notes)
+
+    def flagged(*wanted: str) -> tuple[str, ...]:
+        pairs = zip(names, flags, strict=True)
+        return tuple(name for name, own in pairs if own & {*wanted} and name in parsed.table)
+
+    return replace(
+        parsed,
+        text_columns=flagged("include=True"),
+        truth_column=next(iter(flagged("class", "c")), None),
+        closed_questions=flagged("class", "c", "ignore", "i"),
+        notes=(*["its header has 3 rows."] * (height == 3), *parsed.notes),
     )
 
 

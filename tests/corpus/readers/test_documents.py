@@ -119,7 +119,7 @@ def test_iramuteq_texts_and_variables_come_back(read, records):
         ("a.csv", b"<!-- a\nb -->\n<!DOCTYPE html><p>Sign in", "web page.*sign-in"),
         ("a.ris", b"<head><title>Sign in</title></head>", "web page"),
         ("a.xls", b"<html><table><tr><td><input type='password'>", "web page"),
-        ("a.rtf", b"{\\rtf1 bees}", "Save its text as docx"),
+        ("a.js", b"let bees = 1", "Save its text as docx"),
         ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as docx"),
         ("a.xlsx", b"PK\x03\x04 cut short", "damaged"),
         ("a.parquet", b"PAR1\x15 cut short", "damaged"),

@@ -1,0 +1,217 @@
+"""Talk, with one row a turn: WhatsApp chats, subtitles, and transcripts that name the speaker."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from cedl_core.corpus.files import File, ParsedFile, documents, filled_lines
+from cedl_core.corpus.readers.documents import is_list, wrapped_lines
+from cedl_core.corpus.readers.records import cut, left_out, tidy
+from cedl_core.corpus.tables.cells import table_from_records, without_blank_columns
+from cedl_core.corpus.tables.column_names import head_word, is_known
+from cedl_core.corpus.tables.columns import DOCUMENT_TEXT
+
+Turn = dict[str, str]
+
+_DIRECTION = "\u200e\u200f\u202a\u202b\u202c\u2066\u2068\u2069"
+_DOT = rf"[{_DIRECTION}]?[-/.] ?"
+_DAY = rf"\d{{1,4}}{_DOT}\d\d?{_DOT}\d{{1,4}}"
+# Words may stand on either side of the time: "klo 15.10", "下午3:10", "3:10 p. m."
+_HOUR = r"[^\d\n\]]{0,12}?\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?[^\d\n\]:-]{0,18}?"
+_MESSAGE = re.compile(
+    rf"""^[{_DIRECTION}]*+(?P<bracket>\[)?[{_DIRECTION}]*+(?:(?P<early>{_HOUR}),\ )??"""
+    rf"(?P<date>{_DAY})(?(early)|[.,،]*+ (?:à |um |às |klo |kl\. )?(?P<time>{_HOUR}))"
+    r"(?(bracket)\] |(?: [-–] |: ))"
+    r"""(?:(?P<sender>[^:\n"“«]{1,60}?) ?:(?: |$))?""",
+    re.MULTILINE,
+)
+# What WhatsApp writes in place of a message. On an iPhone, it starts with a direction mark.
+_NOTICE = re.compile(
+    r"\A(?:<[^<>\n]{5,60}>$|\u200e.*|\S+\.\w{3,4} \([^()\n]+\)$|null$"
+    r"|(?:This message was deleted|You deleted this message)\.?$)"
+    r"|\u200e?<[^<>\n]{0,30}(?:edited|bearbeitet|modifié|editó|editada)[^<>\n]{0,20}>\Z"
+    r"|\u200e(?:<.*>|\w+ omitted)\Z",
+    re.MULTILINE,
+)
+_NO_DIRECTION = dict.fromkeys(map(ord, _DIRECTION))
+
+_CLOCK = r"\d{1,3}:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})?"
+_STAMP = rf"[\[(#]?({_CLOCK})(?:-\d#|[\])])?"
+_NAME = r"[^\W\d_][\w.'’-]{0,24}+(?:,? (?:[\w.'’&#-]{1,24}+|\([^()\n:]{1,24}\))){0,4}?"
+# "Ann: …", "[0:12] Ann: …", "Ann (0:12): …", and "Ann  0:12" on a line of its own.
+_TURN = re.compile(
+    rf"^[ \t]*+(?:{_STAMP}[\s-]++)?(?:>> ?)?\[?(?P<speaker>{_NAME})\]?"
+    rf"(?:[ \t]++{_STAMP}(?::|$)| ?(?::(?=\s)|：))(?:[ \t]*+[\[(]({_CLOCK})[\])])?",
+    re.MULTILINE,
+)
+_INNER_STAMP = re.compile(rf" ?(?:[\[(]{_CLOCK}[\])]|#{_CLOCK}-\d#)")
+_PARTICLES = {"de", "der", "den", "van", "von", "da", "di", "del", "la", "le", "al", "bin", "to"}
+# Names of columns elsewhere, but of speakers here.
+_ROLES = {"question", "answer", "respondent", "speaker", "customer", "agent", "user", "antwort"}
+_NO_SPEAKERS = {
+    *("note", "notes", "example", "examples", "tip", "hint", "warning", "caution", "error", "info"),
+    *("debug", "step", "steps", "usage", "returns", "args", "parameters", "options", "input"),
+    *("output", "result", "results", "see", "from", "to", "cc", "sent", "re", "fwd", "update"),
+    *("location", "duration", "participants", "attendees", "present", "figure", "table", "chapter"),
+    *("section", "background", "methods", "conclusion", "conclusions", "objective", "ingredients"),
+    *("pros", "cons", "version", "default"),
+}
+_FEWEST_TURNS = 4
+_LOOKED_AT = 50_000
+_LONGEST_HEADING = 60  # words above the first turn
+
+_CUE = re.compile(rf"^[ \t]*+({_CLOCK}) *--> *({_CLOCK}).*\n", re.MULTILINE)
+_VOICE = re.compile(r"<v(?:\.[^\s>]*+)?[ \t]([^<>\n]*+)>")
+_CUE_MARKUP = re.compile(r"</?[A-Za-z\d][^<>\n]*+>|\{\\[^{}\n]*+\}")
+_SOUND = re.compile(r"\[[^\[\]\n]{1,40}\]|♪|^\s*(?:>>|- )", re.MULTILINE)
+_SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’)]*$")
+_LONGEST_SENTENCE, _LONGEST_TURN = 300, 1500  # characters
+
+
+def _as_turns(turns: Iterable[Mapping[str, str]], *notes: str) -> ParsedFile:
+    table = without_blank_columns(table_from_records(turns), [DOCUMENT_TEXT])
+    return replace(documents([], *notes), table=table)
+
+
+def is_whatsapp(text: str) -> bool:
+    head = tidy(text[:_LOOKED_AT]).lstrip() if _MESSAGE.search(text[:300]) else ""
+    if not _MESSAGE.match(head):
+        return False
+    senders = [message["sender"] for message in _MESSAGE.finditer(head)]
+    return sum(map(bool, senders)) > max(1, len(senders) / 5)
+
+
+def read_whatsapp(text: str) -> ParsedFile:
+    text = tidy(text).lstrip()
+    _, marked = cut(text, _MESSAGE.finditer(text))
+    messages = [_message(mark, body.strip()) for mark, body in marked if mark["sender"]]
+    notices = len(marked) - len(messages)
+    note = f"WhatsApp's own notices, such as who joined, were left out: {notices:,}."
+    return _as_turns(messages, *[note] * bool(notices))
+
+
+def _message(mark: re.Match[str], body: str) -> Turn:
+    cells = {
+        "date": re.sub(r"\d", lambda digit: str(int(digit[0])), mark["date"]),
+        "time": mark["time"] or mark["early"],
+        "sender": mark["sender"].translate(_NO_DIRECTION).lstrip("~ "),
+        DOCUMENT_TEXT: _NOTICE.sub("", body),
+        "notice": " ".join(_NOTICE.findall(body)),
+    }
+    return {name: cell.translate(_NO_DIRECTION).strip() for name, cell in cells.items()}
+
+
+def _turn_marks(text: str) -> list[re.Match[str]]:
+    """The labels that name a speaker. Those in lower case count only where they are the rule."""
+    marks = list(_TURN.finditer(text))
+    counts = Counter(mark["speaker"] for mark in marks)
+    speakers = {name for name in counts if _is_name(name) and not _is_field(name)}
+    if sum(counts[name] for name in speakers) < len(marks) / 5:
+        speakers |= {name for name in counts if " " not in name and not _is_field(name)}
+    return [mark for mark in marks if mark["speaker"] in speakers]
+
+
+def _is_name(label: str) -> bool:
+    return not any(word[0].islower() and word not in _PARTICLES for word in label.split())
+
+
+def _is_field(label: str) -> bool:
+    word = head_word(label)
+    return word in _NO_SPEAKERS or (is_known(label) and word not in _ROLES)
+
+
+def is_transcript(text: str) -> bool:
+    """Whether a few names open most paragraphs, and are not the labels of a form."""
+    head = text[:_LOOKED_AT]
+    if head.count(":") + head.count("：") < _FEWEST_TURNS:
+        return False
+    marks = _turn_marks(head := tidy(head))
+    counts = Counter(mark["speaker"] for mark in marks)
+    recurring = [count for count in counts.values() if count > 1]
+    if len(recurring) < 2 or sum(recurring) < max(_FEWEST_TURNS, 0.7 * len(marks)):
+        return False
+    labels = Counter(mark["speaker"] for mark in _TURN.finditer(head))
+    if any(count > max(1, len(marks) / 10) and _is_field(name) for name, count in labels.items()):
+        return False
+    before, turns = cut(head, marks)
+    said = [filled_lines(turn) for _, turn in turns]
+    if sum(len(turn.split()) > 2 or not turn.isascii() for _, turn in turns) < len(turns) / 3:
+        return False
+    lines = filled_lines(head)
+    paragraphs = sum(map(len, said)) - wrapped_lines(lines)
+    # Among answers, one a line, some may start alike. A line without a name is then an answer too.
+    least = 0.7 if is_list(head.strip(), lines) else 0.3
+    return len(turns) >= least * paragraphs and len(before) < len(head) / 3
+
+
+def read_transcript(text: str) -> ParsedFile:
+    text = tidy(text)
+    before, marked = cut(text, _turn_marks(text))
+    turns = [
+        {
+            "speaker": mark["speaker"],
+            "time": mark[1] or mark[3] or mark[4] or "",
+            DOCUMENT_TEXT: _INNER_STAMP.sub("", said).strip(),
+        }
+        for mark, said in marked
+    ]
+    if len(before.split()) > _LONGEST_HEADING:
+        return _as_turns([dict.fromkeys(turns[0], "") | {DOCUMENT_TEXT: before.strip()}, *turns])
+    return _as_turns(turns, *left_out(before))
+
+
+def read_subtitles(file: File) -> ParsedFile:
+    """WebVTT and SubRip. Cues are joined into turns, or into sentences if no one else speaks."""
+    cues = _with_speakers(list(_cues(tidy(file.text))))
+    is_dialogue = len({cue["speaker"] for cue in cues}) > 1
+    turns: list[Turn] = []
+    for cue in cues:
+        if turns and _goes_on(turns[-1], cue, is_dialogue):
+            turns[-1][DOCUMENT_TEXT] += f" {cue[DOCUMENT_TEXT]}"
+            turns[-1]["end"] = cue["end"]
+        else:
+            turns.append(cue)
+    return _as_turns(turns)
+
+
+def _cues(text: str) -> Iterator[Turn]:
+    # Automatic captions time each word, and show each line again in the next cue.
+    rolls, shown = bool(re.search(rf"<{_CLOCK}><c>", text)), ""
+    for timing, block in cut(text, _CUE.finditer(text))[1]:
+        # After a blank line come comments, and the next cue's name or number.
+        payload, gap, _ = block.removeprefix("\n" * rolls).partition("\n\n")
+        payload = payload if gap else re.sub(r"\n\d+\n\Z", "", payload)
+        unnamed, voices = cut(payload, _VOICE.finditer(payload))
+        for speaker, said in [("", unnamed), *((voice[1], said) for voice, said in voices)]:
+            lines = filled_lines(html.unescape(_CUE_MARKUP.sub("", said)))
+            new = [line for line in lines if not (rolls and line == shown)]
+            shown = lines[-1] if lines else shown
+            if new and not block.startswith("\n" * (1 + rolls)):
+                cue = {"speaker": html.unescape(speaker).strip(), "time": timing[1]}
+                yield cue | {"end": timing[2], DOCUMENT_TEXT: "\n".join(new)}
+
+
+def _with_speakers(cues: Sequence[Turn]) -> list[Turn]:
+    """Zoom and others write the name into the cue, and some only where the speaker changes."""
+    marks = [None if cue["speaker"] else _TURN.match(cue[DOCUMENT_TEXT]) for cue in cues]
+    counts = Counter(mark["speaker"] for mark in marks if mark)
+    is_usual = counts.total() > len(cues) / 2
+    speaker, spoken = "", []
+    for cue, mark in zip(cues, marks, strict=True):
+        said, name = cue[DOCUMENT_TEXT], mark["speaker"] if mark else ""
+        if mark and (is_usual or (_is_name(name) and counts[name] > 1 and not _is_field(name))):
+            speaker, said = name, said[mark.end() :]
+        speaker = cue["speaker"] or speaker
+        if said := " ".join(_SOUND.sub(" ", said).split()):
+            spoken.append(cue | {"speaker": speaker, DOCUMENT_TEXT: said})
+    return spoken
+
+
+def _goes_on(turn: Turn, cue: Turn, is_dialogue: bool) -> bool:
+    said = turn[DOCUMENT_TEXT]
+    if cue["speaker"] != turn["speaker"]:
+        return False
+    longest = _LONGEST_TURN if is_dialogue else 0
+    return len(said) < longest + _LONGEST_SENTENCE * (not _SENTENCE_END.search(said[-10:]))

@@ -1,0 +1,140 @@
+import textwrap
+
+import pytest
+
+from cedl_core.corpus import read_uploads
+from cedl_core.corpus.dates import read_dates
+
+SAID = ["The ferry was late again.", "Mine too: an hour.", "Did you get a refund?", "Not yet, no."]
+NAMES = ["Ann Weir", "Bo"] * 2
+
+
+def talk(shape):
+    turns = enumerate(zip(NAMES, SAID, strict=True))
+    return "".join(shape.format(n=n, name=name, said=said) for n, (name, said) in turns)
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "23/04/2024, 15:1{n} - ",
+        "4/23/24, 3:1{n}\u202fPM - ",
+        "[23/04/2024, 15:1{n}:07] ",
+        "[4/23/24, 3:1{n}:07\u202fPM] ~\u202f",
+        "[23.04.24, 15:1{n}:07] ",
+        "23.04.24 um 15:1{n} - ",
+        "23/04/2024 à 15:1{n} - ",
+        "23/4/24 3:1{n} p.\xa0m. - ",
+        "23-04-2024 15:1{n} - ",
+        "2024-04-23, 15:1{n} - ",
+        "23.4.2024 klo 15.1{n} - ",
+        "2024/4/23 下午3:1{n} - ",
+        "2024. 4. 23. 오후 3:1{n} - ",
+        "23. 04. 2024 15:1{n} - ",
+        "٢٣\u200f/٤\u200f/٢٠٢٤، ٣:١٠ م - ",
+        "23/04/2024, 15:1{n}:07: ",
+        "[3:1{n} PM, 4/23/2024] ",
+    ],
+)
+def test_whatsapp_in_each_locale(read, stamp):
+    corpus = read("_chat.txt", talk(stamp + "{name}: {said}\n") + "Or ever.\n")
+    assert corpus.texts == [*SAID[:3], f"{SAID[3]}\nOr ever."]
+    assert list(corpus.table["sender"]) == NAMES
+    assert set(read_dates(corpus.table[corpus.date_column]).days.astype(str)) == {"2024-04-23"}
+
+
+def test_whatsapps_own_words_are_no_text(read):
+    lines = [
+        "Messages are end-to-end encrypted. Tap to learn more.",
+        'Bo changed the subject to "Plan: ferry"',
+        "Bo: <Media omitted>",
+        "Bo: \u200eimage omitted",
+        "Bo: IMG-1.jpg (file attached)\nThe pier",
+        "+44 7700 900000: Late again <This message was edited>",
+    ]
+    corpus = read("a.txt", "".join(f"23/04/2024, 15:10 - {line}\n" for line in lines))
+    assert corpus.texts == ["", "", "The pier", "Late again"]
+    assert "were left out: 2" in corpus.notes[0]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "{name}: {said}\n",
+        "{name}:\t{said}\n",
+        "{name} :\n{said}\n\n",
+        "[00:0{n}:10] {name}: {said}\n",
+        "{name} (0{n}:10): {said}\n\n",
+        "{name}: {said} #00:0{n}:10-4#\n\n",
+        "{name}   {n}:10\n{said}\n\n",
+        "[{name}] 15:0{n}:10\n{said}\n\n",
+    ],
+)
+def test_a_transcript_has_a_row_a_turn(read, shape):
+    corpus = read("a.txt", talk(shape))
+    assert (corpus.texts, list(corpus.table["speaker"])) == (SAID, NAMES)
+    assert ("time" in corpus.table) == (":10" in shape and "#" not in shape)
+
+
+def test_a_turn_may_be_wrapped_and_have_paragraphs(read):
+    long = textwrap.fill("We waited on the pier, and the point is this: nobody came. " * 9, 70)
+    text = "Interview 4\nDate: 3 May\n\n" + f"Q: What happened then?\n\nA: {long}\n\nSo.\n\n" * 3
+    corpus = read("a.txt", text)
+    assert corpus.texts == ["What happened then?", f"{long}\n\nSo."] * 3
+    assert "Interview 4" in corpus.notes[0]
+    assert read("a.txt", text, lines=False).texts == [text.strip()]
+
+
+def test_several_transcripts_keep_their_files():
+    data = talk("{name}: {said}\n").encode()
+    corpus = read_uploads([("a.txt", data), ("b.txt", data)])
+    assert list(corpus.table["source"]) == ["a.txt"] * 4 + ["b.txt"] * 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        talk("Title: {said}\nAuthor: {name} and two others\n\n"),
+        talk("Note: {said}\n\nExample: {said}\n\n"),
+        talk("{said}\n\n" * 9 + "{name}: {said}\n\n"),
+        talk("Price: too high for {name}\nStaff: kind to {name}\n{said}\n{said}\n"),
+        talk("host: a{n}\nport: {n}\n"),
+    ],
+)
+def test_labels_that_are_no_speakers_stay_in_the_text(read, text):
+    assert read("a.txt", text).format == "txt"
+
+
+@pytest.mark.parametrize(
+    ("head", "shape"),
+    [
+        (
+            "WEBVTT\n\nNOTE by hand\n\n",
+            "a/{n}-0\n00:0{n}.000 --> 00:0{n}.900\n<v {name}>{said}</v>\n\n",
+        ),
+        ("WEBVTT\n\n", "{n}\n00:00:0{n}.000 --> 00:00:0{n}.900 line:0\n{name}: {said}\n\n"),
+        ("", "{n}\r\n00:00:0{n},000 --> 00:00:0{n},900\r\n{name}: <i>{said}</i>\r\n\r\n"),
+        ("", "{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{name}: {said}\n"),
+    ],
+)
+def test_subtitles_have_a_row_a_turn(read, head, shape):
+    corpus = read("a.txt", head + talk(shape))
+    assert (corpus.texts, list(corpus.table["speaker"])) == (SAID, NAMES)
+
+
+def cues(*payloads):
+    timed = (f"00:0{n}.000 --> 00:0{n}.900\n{each}\n\n" for n, each in enumerate(payloads))
+    return "WEBVTT\n\n" + "".join(timed)
+
+
+def test_cues_are_joined_into_turns_or_sentences(read):
+    turns = read("a.vtt", cues("<v Ann>Hello.", "<v Ann>Fish &amp; chips?", "<v Bo>Yes."))
+    assert turns.texts == ["Hello. Fish & chips?", "Yes."]
+    assert turns.table.loc[0, ["time", "end"]].tolist() == ["00:00.000", "00:01.900"]
+    alone = read("a.vtt", cues("The ferry\nwas", "[horn]", "late.", "We walked."))
+    assert alone.texts == ["The ferry was late.", "We walked."]
+
+
+def test_rolling_captions_are_read_once(read):
+    rolled = cues(" \nthe<00:00.500><c> ferry</c>", "the ferry\n ", "the ferry\nwas<c> late</c>")
+    assert read("a.vtt", rolled).texts == ["the ferry was late"]

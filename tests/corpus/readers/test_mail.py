@@ -1,0 +1,78 @@
+from email.message import EmailMessage
+
+import pytest
+
+from cedl_core.corpus import read_uploads
+
+OWN = "Hello,\n\nThanks, the ferry was late again.\n- It rained.\n- We walked."
+OLD = "How was the crossing?"
+
+
+def mail(body, subtype="plain", **options):
+    message = EmailMessage()
+    message["From"], message["To"] = "Zoë Weir <zoe@example.org>", "bo@example.org"
+    message["Subject"], message["Date"] = "Re: AW: Café ferry", "Tue, 23 Apr 2024 15:10:00 +0200"
+    message.set_content(body, subtype, **options)
+    return message
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        OWN,
+        f"{OWN}\n\nOn Mon, 22 Apr 2024 at 09:00, Bo <\nbo@example.org> wrote:\n\n> {OLD}\n>\n> Bo",
+        f"W dniu 22.04.2024 o 09:00, Bo pisze:\n> {OLD}\n\n{OWN}",
+        f"{OWN}\n\n-----Original Message-----\nFrom: Bo\nSent: 22 April 2024\nTo: Zoë\n\n{OLD}",
+        f"{OWN}\n\nVon: Bo <bo@example.org>\nGesendet: 22. April 2024\nBetreff: Fähre\n\n{OLD}",
+        f"{OWN}\n\n-- \nZoë Weir, who writes about boats",
+        f"{OWN}\n\nKind regards,\nZoë Weir\nHead of Boats | Weir Ltd.\n+44 7700 900000",
+        f"{OWN}\n\nSent from my iPhone\n\n> On 22 Apr 2024, Bo wrote:\n> {OLD}",
+        f"{OWN}\n\nBest,\nZoë\n\nThis e-mail is confidential and may not be passed on.",
+        f"---------- Forwarded message ---------\nFrom: <a@example.org>\nSubject: x\n\n{OWN}",
+    ],
+)
+def test_only_the_senders_own_words_are_text(read, body):
+    assert read("a.eml", mail(body).as_bytes()).texts == [f"Café ferry\n\n{OWN}"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Hello.\n\nThanks!\n\nBut the ferry is still not running.",
+        "Come along.\n\nDate: Monday\nSubject: boats\n\nBring a coat.",
+        "Look.\n\nOn reflection, the minister wrote:\n\nNo more ferries.",
+    ],
+)
+def test_what_only_looks_quoted_or_signed_stays(read, body):
+    assert read("a.eml", mail(body).as_bytes()).table["body"][0] == body
+
+
+def test_answers_between_quotations_stay(read):
+    body = "> First?\nYes.\n\n> Second?\nNo."
+    assert read("a.eml", mail(body).as_bytes()).table["body"][0] == "Yes.\n\nNo."
+
+
+def test_a_mailbox_of_parts_and_encodings(read):
+    both = mail("Plain café")
+    both.add_alternative("<p>Rich café</p>", "html")
+    both.add_attachment("Not this", filename="notes.txt")
+    messages = [
+        both.as_bytes(),
+        mail("Паром", charset="koi8-r", cte="8bit").as_bytes(),
+        mail(f"<p>Only rich</p><blockquote>{OLD}</blockquote>", "html", cte="base64").as_bytes(),
+        mail("Crème\n>From here on").as_bytes().replace(b'"utf-8"', b"nonsense"),
+    ]
+    envelope = b"From zoe@example.org Tue Apr 23 15:10:00 2024\n"
+    corpus = read("Inbox", b"\n".join(envelope + each for each in messages))
+    assert list(corpus.table["body"]) == ["Plain café", "Паром", "Only rich", "Crème\nFrom here on"]
+    first = corpus.table.iloc[0]
+    assert [first.sender, first.attachments] == ["Zoë Weir <zoe@example.org>", "notes.txt"]
+    assert first[corpus.date_column] == "2024-04-23 15:10"
+
+
+def test_messages_are_known_by_their_headers_among_other_files():
+    memo = b"From: Ann\nTo: Bo\nSubject: boats\n\nA memo."
+    files = [("1", mail("One").as_bytes()), ("2.txt", mail("Two").as_bytes()), ("3.txt", memo)]
+    corpus = read_uploads(files)
+    assert corpus.texts == ["Café ferry\n\nOne", "Café ferry\n\nTwo", memo.decode()]
+    assert list(corpus.table["source"]) == ["1", "2.txt", "3.txt"]
