@@ -163,6 +163,11 @@ def _add_input(parser: ArgumentParser) -> None:
     add("--header-row", type=int, metavar="N", help="The row with the column names; 0 for none.")
     add("--separator", metavar="CHARACTER", help="What stands between cells, such as ; or tab.")
     add("--lines", action=BooleanOptionalAction, help="Each line of a text file is a document.")
+    add(
+        "--split-at", metavar="LINE",
+        help="Start a new document at each line that starts like this, such as 'Interview 1' or "
+        "--split-at=-----. Or 'heading 2', 'rule' or 'blank line'.",
+    )  # fmt: skip
     add("--encoding", metavar="NAME", help="The encoding of text files, such as utf-8 or cp1252.")
 
 

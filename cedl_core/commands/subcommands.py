@@ -7,7 +7,6 @@ import gc
 import json
 import time
 from argparse import Namespace
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -97,7 +96,7 @@ def assign(arguments: Namespace) -> None:
 
     study, progress = open_study(arguments.study), listener(arguments)
     try:
-        read = with_text_like(study.corpus, _read(arguments, study.corpus.text_columns))
+        read = with_text_like(study.corpus, _read(arguments, study.corpus))
     except TextColumnError as error:
         raise CedlError(f"{error} Name it with --text.") from error
     given = _to_cluster(_weighted_like(study.corpus, read), arguments)
@@ -118,16 +117,18 @@ def assign(arguments: Namespace) -> None:
     write_outputs(findings, study, arguments)
 
 
-def _read(arguments: Namespace, usual_text: Sequence[str] = ()) -> "Corpus":
-    """Without --text, `usual_text` is read as the text if the files have those columns."""
+def _read(arguments: Namespace, like: "Corpus | None" = None) -> "Corpus":
+    """The files are split as `like` was, and read by its text columns if they can be."""
     from cedl_core.corpus import read_corpus
 
     names = ("truth", "sheet", "header_row", "separator", "lines", "encoding")
-    read = partial(read_corpus, arguments.files, **{n: vars(arguments).get(n) for n in names})
+    options = {name: vars(arguments).get(name) for name in names}
+    split_at = arguments.split_at or (like.layout.split_at if like else None)
+    read = partial(read_corpus, arguments.files, split_at=split_at, **options)
     corpus = None
-    if usual_text and not arguments.text:
+    if like and not arguments.text:
         with suppress(CedlError):  # Any other fault comes up again below.
-            corpus = read(text=usual_text)
+            corpus = read(text=like.text_columns)
     corpus = read(text=arguments.text) if corpus is None else corpus
     return corpus.with_columns(weight=vars(arguments).get("weight"))
 

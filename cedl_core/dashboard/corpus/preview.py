@@ -27,6 +27,7 @@ _ROLES = {
 }
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
 _LINES = {True: "On: one document a line", False: "Off: one document a file"}
+_SPLITS = ("blank line", "rule", "heading 1", "heading 2", "heading 3")
 _ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -72,7 +73,8 @@ def show_counts(session: Session, corpus: Corpus) -> None:
     for column, (label, (value, help)) in zip(st.columns(len(counts)), counts.items(), strict=True):
         column.metric(label, value, help=help, border=True)
     encoding = f", in the encoding {summary['encoding']}" * bool(summary["encoding"])
-    st.caption(md(" ".join([f"Read as {corpus.format}{encoding}.", *text_account(corpus)])))
+    split = f", split at “{corpus.layout.split_at}”" * bool(corpus.layout.split_at)
+    st.caption(md(" ".join([f"Read as {corpus.format}{encoding}{split}.", *text_account(corpus)])))
 
 
 def show_notes(corpus: Corpus) -> None:
@@ -165,7 +167,9 @@ def choose_layout(session: Session) -> None:
     source = source_of(session)
     if session.sample:
         return
-    with st.expander("Header row, separator, sheet, lines and encoding", icon=":material/tune:"):
+    with st.expander(
+        "Header row, separator, sheet, splitting and encoding", icon=":material/tune:"
+    ):
         if source.files:
             layout_form(
                 f"layout-{session.id}", source.files, source.options, source.read.layout, True
@@ -196,6 +200,7 @@ def layout_form(
         # Above the fields: the form may stand at the very foot of the window.
         with st.container():
             follow_reading_again()
+    splits = given.get("split_at"), found.offer if found else None
     with st.form(key, border=False):
         options: dict[str, Any] = {}
         with st.container(horizontal=True):
@@ -211,6 +216,15 @@ def layout_form(
             if sheets or not found:
                 options["sheet"] = _choice("Sheet", sheets, given, found, free=not found)
             options["lines"] = _choice("Lines", _LINES, given, found, free=False)
+            options["split_at"] = st.selectbox(
+                "Split at",
+                list(dict.fromkeys(filter(None, [*splits, *_SPLITS]))),
+                index=0 if given.get("split_at") else None,
+                placeholder="Nowhere",
+                help="A new document starts at each line that starts like this. Type your own, "
+                "such as “Interview 1”, in which the number stands for any number.",
+                accept_new_options=True,
+            )
             if not found or found.encoding:
                 options["encoding"] = _choice("Encoding", _ENCODINGS, given, found, free=True)
             if not found:

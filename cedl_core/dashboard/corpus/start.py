@@ -12,8 +12,9 @@ from cedl_core.dashboard.widgets.page import EXPLORE_PAGE, Files, file_drop, md
 from cedl_core.samples import Sample
 
 _FORMATS = (
-    "Tables (CSV, Excel, JSON, Parquet), references (RIS, BibTeX, PubMed, Web of Science), "
-    "documents (PDF, Word, HTML, text), zips of any of these, or a saved study (.cedl)."
+    "Tables (CSV, Excel, SPSS, Stata, JSON), references (RIS, BibTeX, PubMed, Web of Science, "
+    "Scopus), news (Nexis, Factiva), mail, chats and transcripts, documents (PDF, Word, HTML, "
+    "text), REFI-QDA projects, zips of any of these, or a saved study (.cedl)."
 )
 _UPLOAD = "Upload a corpus or a study"
 _CARDS_A_ROW = 3

@@ -117,11 +117,12 @@ def add_files(study: Study, files: Files) -> None:
 
 
 def _read_like(corpus: Corpus, files: Files) -> Corpus:
-    """More rows for a corpus: from its own text columns, if the files have them."""
+    """More rows for a corpus: split as it was, and from its text columns if they have them."""
+    read = partial(read_uploads, files, split_at=corpus.layout.split_at)
     try:
-        return read_uploads(files, text=corpus.text_columns)
+        return read(text=corpus.text_columns)
     except CedlError:
-        return read_uploads(files)
+        return read()
 
 
 def _checked(study: Study, more: Corpus, progress: Progress) -> _Outcome:

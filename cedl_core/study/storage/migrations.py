@@ -31,7 +31,7 @@ class _Format1:
         table = self._parts.record(old.pop("table"))
         columns = dict(zip(table["table"], table["cells"], strict=True))
         corpus = self.plain(old) | {"table": _table(columns), "whole": None, "open_questions": []}
-        corpus["layout"]["encoding"] = None
+        corpus["layout"] |= {"encoding": None, "split_at": None}
         if {"document number", "passage number"} <= columns.keys():
             notes = [each for each in corpus["notes"] if "documents were cut into" not in each]
             whole = _table(_joined(columns, corpus["text_columns"]))
