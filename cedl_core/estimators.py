@@ -40,6 +40,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     m: int | None = DEFAULTS.m
     landmarks: int | None = DEFAULTS.landmarks
     language: str | None = DEFAULTS.language
+    as_typed: bool = DEFAULTS.as_typed
     stop_words: Sequence[str] = DEFAULTS.stop_words
     synonyms: Sequence[str] = DEFAULTS.synonyms
     phrases: Sequence[str] = DEFAULTS.phrases

@@ -183,6 +183,9 @@ class Settings:
     language: str | None = setting(
         "Language", "A two-letter code, or several joined by +. Found from the text unless given.",
         str, folded=True)
+    as_typed: bool = setting(
+        "Read as typed", "Correct no typos, and keep handles, speakers' names, greetings and "
+        "sign-offs.", bool, False, folded=True)
     words_only: bool = setting(
         "Words only", "Do without the sentence encoder. Nothing is downloaded, but short texts "
         "cluster less well.", bool, False, folded=True)

@@ -12,6 +12,7 @@ from cedl_core.clustering import Clustering
 from cedl_core.labelling.funnel import Funnel, is_typical
 from cedl_core.settings import DECLARATIONS, Settings
 from cedl_core.text import tags
+from cedl_core.text.boilerplate import ignore
 from cedl_core.text.features import Features
 from cedl_core.text.phrases.candidates import Candidates, screen_for
 from cedl_core.text.phrases.variants import LONGEST_PHRASE, Variants, empty_pool
@@ -169,7 +170,7 @@ def _why_excluded(
 def _why_unused(
     phrase: str, typed: Tokens, features: Features, settings: Settings, variants: Variants
 ) -> str:
-    kept = features.vectoriser.read([phrase])
+    kept = ignore(typed, features.vectoriser.ignored)
     if lost := typed.spell(np.flatnonzero(kept.ids != typed.ids)):
         cause = "boilerplate or on the stop list" if settings.stop_words else "boilerplate"
         only_listed = features.vectoriser.ignored == settings.stop_words

@@ -1,6 +1,7 @@
 """What a duplicate is. There are four kinds, from the strictest to the loosest.
 
-- *Identical texts* (`text_hashes`) are one document to a method, and so get one cluster.
+- Texts with the same *wording* (`wording_of`) differ at most in articles, case and punctuation.
+  They are one document to a method, and so get one cluster.
 - *Duplicates* (`find_duplicates`) are rows that the user may leave out: the same text apart from
   spacing, or references to the same work. Similar texts are not enough, since rows are lost.
 - *Repeats* (`find_repeats`) are one short answer typed in several ways. They are listed once and
@@ -50,6 +51,10 @@ _PAUSE = regex.compile(r"(?<=\b[nн]\p{L}{1,6})[,.;!?]+\s*(?=\p{L})")
 _SPACING = regex.compile(
     rf"(?:{_FIGURES}|{_FACES})(*SKIP)(*FAIL)|[\s\p{{P}}\p{{Cf}}\p{{Variation_Selector}}`]"
 )
+
+_ARTICLE = re.compile(r"(?<![^\s\"(])(?:the|an?)\s+(?=\S*\w)", re.IGNORECASE)
+_PLAIN_WORDS = re.compile(r"[A-Za-z '-]*[A-Za-z][ .?!]*")
+_UNMARKED = bytes(each if each > 127 or chr(each).isalnum() else 32 for each in range(256))
 
 _LEAST_OVERLAP = 0.8
 _FEWEST_WORDS = 8
@@ -237,6 +242,16 @@ def _repeat_key(text: str) -> str:
         return text
     plain = _ACCENTS.sub("", normalize("NFKD", text).casefold())
     return _SPACING.sub("", _PAUSE.sub("|", plain)) or text.strip()
+
+
+def wording_of(text: str) -> str:
+    """What is left of a text without its English articles, case, spacing and punctuation."""
+    if len(text) <= _LONGEST_ANSWER and not _PLAIN_WORDS.fullmatch(text):
+        return _repeat_key(_ARTICLE.sub("", text))
+    # Many times quicker, where no mark can change the meaning.
+    plain = b" " + normalize("NFKD", text).casefold().encode(errors="ignore").translate(_UNMARKED)
+    plain = plain.rstrip().replace(b" the ", b" ").replace(b" an ", b" ").replace(b" a ", b" ")
+    return plain.replace(b" ", b"").decode()
 
 
 def near_copies(words: "csr_array") -> np.ndarray:

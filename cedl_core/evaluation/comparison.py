@@ -20,7 +20,16 @@ from cedl_core.settings import DECLARATIONS, METHODS, Settings, method_name
 from cedl_core.text.features import text_settings
 
 _SLOWEST = ("genetic", "paper")
-_SHARED = ("language", "stop_words", "synonyms", "phrases", "words_only", "encoder", "seed")
+_SHARED = (
+    "language",
+    "as_typed",
+    "stop_words",
+    "synonyms",
+    "phrases",
+    "words_only",
+    "encoder",
+    "seed",
+)
 """What all runs of a comparison have in common. Every other setting is tuning."""
 
 

@@ -14,7 +14,6 @@ from cedl_core.clustering import Clustering
 from cedl_core.preparation import Prepared, Supplied
 from cedl_core.runtime.progress import Progress, Step, rounds_of, silent
 from cedl_core.settings import DECLARATIONS
-from cedl_core.text.documents import Documents
 from cedl_core.text.features import Features
 
 SOLID, SHIFTS, DISSOLVES, UNKNOWN = "Solid", "Shifts", "Likely to dissolve", "Too small to tell"
@@ -121,14 +120,12 @@ def _refits(
 
 def _subsample(features: Features, drawn: Indices) -> Features:
     """The features of a corpus that holds only these landmarks and their copies."""
-    copies, each = features.landmark_copies[drawn], np.arange(len(drawn))
-    hashes = features.documents.hashes[features.landmarks[drawn]]
     vectors = features.landmark_vectors.select(drawn)
     return replace(
         features,
-        documents=Documents(hashes, np.cumsum(copies) - copies, np.repeat(each, copies)),
+        documents=features.documents.select(features.landmarks[drawn]),
         vectors=vectors,
-        landmarks=each,
+        landmarks=np.arange(len(drawn)),
         landmark_vectors=vectors,
         landmark_tokens=features.landmark_tokens.select(drawn),
     )

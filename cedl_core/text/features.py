@@ -20,6 +20,9 @@ from cedl_core.text.embeddings.projection import (
     ridge_projection,
 )
 from cedl_core.text.landmarks import TextSample, choose_landmarks, take_sample
+from cedl_core.text.languages import Language
+from cedl_core.text.minorities import in_other_words
+from cedl_core.text.reading import Reader
 from cedl_core.text.tokens import Tokens
 from cedl_core.text.vectoriser import Vectoriser, Vectors, batches, stack
 from cedl_core.text.vocabulary import inverse_document_frequency
@@ -28,6 +31,14 @@ from cedl_core.workers import spread
 _NOT_ENGLISH = (
     "The texts are in {}, so they were clustered on words only: the built-in sentence encoder "
     "reads English. A multilingual one can be chosen in the settings."
+)
+_SOME_NOT_ENGLISH = (
+    "Some texts are in {}. The built-in sentence encoder reads English, so they tend to form "
+    "clusters of their own. A multilingual one can be chosen in the settings."
+)
+_SPEAKERS = (
+    "Names that open a line before a colon were taken for speakers, and ignored. If they are "
+    "subjects, switch on the setting “Read as typed”."
 )
 _FEWEST_LANDMARKS, _MOST_LANDMARKS = 150, 400
 
@@ -50,7 +61,7 @@ class Features:
 
     def covering(self, texts: Sequence[str]) -> "Features":
         """For these texts, which start with the old. The landmarks and old vectors stay."""
-        documents = distinct_documents(texts)
+        documents = distinct_documents(texts, preferred=self.documents.rows)
         kept = documents.of_row[self.documents.rows]
         fresh = np.setdiff1d(np.arange(len(documents)), kept)
         added = self.vectoriser.transform([texts[row] for row in documents.rows[fresh]])
@@ -71,7 +82,9 @@ def text_settings(settings: Settings) -> tuple[object, ...]:
     """The settings that `build_features` depends on."""
     examples = tuple(seed.examples for seed in settings.seeds if seed.examples)
     reading = (settings.language, settings.stop_words, settings.uses_encoder, settings.encoder)
-    return (settings.preset, settings.landmarks, *reading, examples)
+    # Saved maps are found by these, so a setting that is off adds nothing.
+    as_typed = ["as typed"] * settings.as_typed
+    return (settings.preset, settings.landmarks, *reading, examples, *as_typed)
 
 
 @without_garbage_collection()
@@ -93,14 +106,19 @@ def build_features(
         sample = take_sample(distinct, documents, settings, all_landmarks)
     language, tokens = sample.tokens.language, sample.tokens.select(sample.landmarks).compacted()
     encoded = wanted and (language.is_english or not is_english_encoder(settings.encoder))
-    vectoriser = Vectoriser(language, sample.ignored, sample.vocabulary, encoded, settings.encoder)
+    vectoriser = Vectoriser(sample.reader, sample.vocabulary, encoded, settings.encoder)
+    notes = _reading_notes(sample.reader, wanted, settings)
+    if encoded and len(language.codes) > 1 and is_english_encoder(settings.encoder):
+        foreign = sample.counts[sample.landmarks[in_other_words(tokens)]]
+        axes = latent_axes(sample.vocabulary.weigh(foreign)) if foreign.nnz else None
+        vectoriser = replace(vectoriser, minority_axes=axes)
     landmarks = sample.documents[sample.landmarks]
     if encoded:
         load_encoder(settings.encoder, progress)
     if encoded and len(sample.documents) == len(distinct) and is_affordable(sample):
         vectors = encode_sample(sample, vectoriser, progress)
         own = vectors.select(landmarks)
-        return Features(documents, vectoriser, vectors, landmarks, own, tokens)
+        return Features(documents, vectoriser, vectors, landmarks, own, tokens, notes)
 
     given = None if embeddings is None else unit_rows(embeddings[documents.rows])
     known = None if given is None else given[landmarks]
@@ -116,8 +134,18 @@ def build_features(
         vectors = replace(vectors, embeddings=given * (np.diff(vectors.counts.indptr)[:, None] > 0))
     own = vectors.select(landmarks)
     own = own if known is None else replace(own, embeddings=known)
-    notes = (_NOT_ENGLISH.format(language.name),) if wanted and not encoded else ()
     return Features(documents, vectoriser, vectors, landmarks, own, tokens, notes)
+
+
+def _reading_notes(reader: Reader, wants_encoder: bool, settings: Settings) -> tuple[str, ...]:
+    language, notes = reader.language, []
+    if wants_encoder and is_english_encoder(settings.encoder) and language.code != "en":
+        others = Language("+".join(code for code in language.codes if code != "en"))
+        said = _SOME_NOT_ENGLISH if language.is_english else _NOT_ENGLISH
+        notes.append(said.format((others if language.is_english else language).name))
+    if reader.names and reader.names.speakers:
+        notes.append(_SPEAKERS)
+    return tuple(notes)
 
 
 def _count_all(

@@ -12,14 +12,10 @@ from scipy.sparse import csr_array
 
 from cedl_core.arrays import Flags, Indices, Matrix, dense
 from cedl_core.corpus.duplicates import near_copies, originals_of
-from cedl_core.corpus.non_answers import real_answers
-from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
-from cedl_core.text.boilerplate import find_boilerplate, ignore
-from cedl_core.text.cleaning import clean
 from cedl_core.text.documents import Documents
-from cedl_core.text.languages import Language, detect_language
-from cedl_core.text.tokens import Tokens, tokenise
+from cedl_core.text.reading import Reader, learn_reader
+from cedl_core.text.tokens import Tokens
 from cedl_core.text.vocabulary import Vocabulary, learn_vocabulary
 
 _MOST_DOCUMENTS = 40_000
@@ -40,7 +36,7 @@ class TextSample:
 
     documents: Indices
     tokens: Tokens
-    ignored: tuple[str, ...]
+    reader: Reader
     vocabulary: Vocabulary
     counts: csr_array
     landmarks: Indices
@@ -59,7 +55,9 @@ def take_sample(
     most = len(texts) if all_landmarks else landmark_limit(settings)
     examples = documents.find([text for seed in settings.seeds for text in seed.examples])
     sampled = np.union1d(_first_part(texts, most), examples[examples >= 0])
-    tokens, ignored = _read([texts[each] for each in sampled], settings)
+    reader, tokens = learn_reader(
+        [texts[each] for each in sampled], documents.copies[sampled], settings
+    )
     with_words = np.flatnonzero(tokens.has_words)
     vocabulary = learn_vocabulary(tokens.select(with_words))
     counts = vocabulary.count(tokens)
@@ -67,29 +65,13 @@ def take_sample(
     if not all_landmarks:
         chosen = with_words[choose_landmarks(vocabulary.weigh(counts[with_words]), most)]
         chosen = np.union1d(chosen, with_words[np.isin(sampled[with_words], examples)])
-    return TextSample(sampled, tokens, ignored, vocabulary, counts, chosen, most)
+    return TextSample(sampled, tokens, reader, vocabulary, counts, chosen, most)
 
 
 def _first_part(texts: Sequence[str], fewest: int) -> Indices:
     characters = np.cumsum([len(text) for text in texts[:_MOST_DOCUMENTS]])
     count = max(int(np.searchsorted(characters, _MOST_CHARACTERS)), fewest)
     return np.arange(min(count, len(texts)))
-
-
-def _read(texts: Sequence[str], settings: Settings) -> tuple[Tokens, tuple[str, ...]]:
-    cleaned = [clean(text) for text in real_answers(texts)]
-    language = Language(settings.language) if settings.language else detect_language(cleaned)
-    tokens = tokenise(cleaned, language)
-    if not tokens.has_words.any():
-        raise CedlError(
-            "No text has a word to cluster on, only blanks, non-answers, numbers or stop words."
-        )
-    boilerplate = find_boilerplate(tokens.select(np.flatnonzero(tokens.has_words)))
-    ignored = settings.stop_words + boilerplate
-    tokens = ignore(tokens, ignored)
-    if not tokens.has_words.any():
-        raise CedlError("The stop list (stop_words) leaves no word to cluster on. Shorten it.")
-    return tokens, ignored
 
 
 def choose_landmarks(words: csr_array, most: int) -> Indices:

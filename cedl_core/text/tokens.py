@@ -1,6 +1,6 @@
 """Many texts as one array of numbered words. Each distinct spelling is looked up once."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -65,9 +65,9 @@ class Tokens:
         """Which running tokens are one of these lower-case words."""
         return self.where(lambda spelling: spelling.lower() in words)
 
-    def where(self, test: Callable[[str], bool]) -> Flags:
+    def where(self, test: Callable[[str], object]) -> Flags:
         """Which running tokens have a spelling that passes the test."""
-        return np.array([test(spelling) for spelling in self.spellings])[self.ids]
+        return np.array([bool(test(spelling)) for spelling in self.spellings])[self.ids]
 
     def spell(self, positions: slice | Indices) -> list[str]:
         return [self.spellings[each] for each in self.ids[positions].tolist()]
@@ -86,6 +86,21 @@ class Tokens:
 
     def without(self, ignored: Flags) -> "Tokens":
         return replace(self, ids=np.where(ignored, FULL_STOP, self.ids).astype(np.int32))
+
+    def respelled(self, meant: Mapping[str, str], where: Flags) -> "Tokens":
+        """With the word or words that a spelling stands for in its place, where wanted."""
+        numbers = {spelling: number for number, spelling in enumerate(self.spellings)}
+        entries = np.arange(len(numbers))
+        entries[[numbers[each] for each in meant]] = len(numbers) + np.arange(len(meant))
+        ids_of_entry = [[number] for number in numbers.values()] + [
+            [numbers.setdefault(word, len(numbers)) for word in words.split()]
+            for words in meant.values()
+        ]
+        running = pa.array(ids_of_entry, pa.large_list(pa.int32()))
+        running = running.take(np.where(where, entries[self.ids], self.ids))
+        spellings, starts = list(numbers), running.offsets.to_numpy()[self.starts]
+        words = self.words + [self.language.analyse(each) for each in spellings[len(self.words) :]]
+        return Tokens(self.language, spellings, words, running.flatten().to_numpy(), starts)
 
 
 def read(texts: Sequence[str], language: Language) -> Tokens:

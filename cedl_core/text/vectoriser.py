@@ -6,16 +6,17 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from cedl_core.arrays import Indices, Matrix, unit_rows
-from cedl_core.corpus.non_answers import real_answers
 from cedl_core.runtime.progress import Progress, silent
-from cedl_core.text.boilerplate import ignore
 from cedl_core.text.embeddings.encoder import load_encoder
 from cedl_core.text.embeddings.encoder_input import encoder_inputs
 from cedl_core.text.languages import Language
+from cedl_core.text.minorities import in_other_words
+from cedl_core.text.reading import Reader
 from cedl_core.text.tokens import Tokens, read
 from cedl_core.text.vocabulary import Vocabulary
 from cedl_core.workers import spread
@@ -51,45 +52,56 @@ def stack(parts: Sequence[Vectors]) -> Vectors:
 
 @dataclass(frozen=True, eq=False)
 class Vectoriser:
-    language: Language
-    ignored: tuple[str, ...]
-    """The stop list and the corpus's boilerplate."""
+    reader: Reader
     vocabulary: Vocabulary
     encoded: bool
     """Whether the embeddings are in the encoder's space."""
     encoder: str | None
     projection: Matrix | None = None
     """Words × embedding dimensions, where texts are not encoded one by one."""
+    minority_axes: Matrix | None = None
+    """The same, by LSA, for the texts in a language that the encoder does not read."""
+
+    @property
+    def language(self) -> Language:
+        return self.reader.language
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return self.reader.ignored
 
     def read(self, texts: Sequence[str]) -> Tokens:
-        return ignore(read(real_answers(texts), self.language), self.ignored)
+        return self.reader.read(texts)
 
     def count(self, texts: Sequence[str]) -> csr_array:
         return self.vocabulary.count(self.read(texts))
 
     def transform(self, texts: Sequence[str]) -> Vectors:
         """A text's vectors do not depend on the other texts."""
-        return stack([self._separately(self.read(batch)) for batch in batches(texts)])
+        return stack([self._of_tokens(self.read(batch)) for batch in batches(texts)])
 
-    def _separately(self, tokens: Tokens) -> Vectors:
+    def _of_tokens(self, tokens: Tokens) -> Vectors:
         counts = self.vocabulary.count(tokens)
         if self.projection is not None:
             return self.of_counts(counts)
-        embeddings = self._encode(encoder_inputs(tokens, self.vocabulary), silent, separately=True)
-        embeddings *= tokens.has_words[:, None]
+        embeddings = self.encode(tokens) * tokens.has_words[:, None]
         return Vectors(counts, self.vocabulary.weigh(counts), embeddings)
 
     def encode(self, tokens: Tokens, progress: Progress = silent) -> Matrix:
-        """Faster than `transform`, for a fit. The order of the documents makes no difference."""
-        texts = encoder_inputs(tokens, self.vocabulary)
-        # Only texts of one length share a call to the encoder.
-        order = sorted(range(len(texts)), key=lambda each: (len(texts[each]), texts[each]))
-        return self._encode([texts[each] for each in order], progress)[np.argsort(order)]
+        """Each distinct input is encoded once, and alone."""
+        input_of, inputs = pd.factorize(np.array(encoder_inputs(tokens), object))
+        parts = np.array_split(inputs, len(inputs) // _TEXTS_PER_ENCODING + 1)
+        encoded = spread(partial(_encode_part, self.encoder), parts, progress, "Encoding documents")
+        return self._with_minorities(np.concatenate(encoded)[input_of], tokens)
 
-    def _encode(self, texts: Sequence[str], progress: Progress, separately: bool = False) -> Matrix:
-        parts = np.array_split(np.array(texts, object), len(texts) // _TEXTS_PER_ENCODING + 1)
-        encode = partial(_encode_part, self.encoder, separately)
-        return np.concatenate(spread(encode, parts, progress, "Encoding documents"))
+    def _with_minorities(self, embeddings: Matrix, tokens: Tokens) -> Matrix:
+        """The encoder tells such a text's language, and its words tell its topic."""
+        if self.minority_axes is not None:
+            rows, width = np.flatnonzero(in_other_words(tokens)), self.minority_axes.shape[1]
+            words = self.vocabulary.weigh(self.vocabulary.count(tokens)[rows])
+            embeddings[rows, :width] += unit_rows(words @ self.minority_axes)
+            embeddings[rows] = unit_rows(embeddings[rows])
+        return embeddings
 
     def of_counts(self, counts: csr_array) -> Vectors:
         words = self.vocabulary.weigh(counts)
@@ -97,16 +109,19 @@ class Vectoriser:
 
     def of_phrases(self, phrases: Sequence[str]) -> Vectors:
         """For phrases and queries, which are short enough to encode whatever the corpus's size."""
-        counts = self.vocabulary.count(read(phrases, self.language))
+        typed = read(phrases, self.language)
+        tokens = self.reader.speller.correct(typed)
+        counts = self.vocabulary.count(tokens)
         if not self.encoded:
             return self.of_counts(counts)
-        embeddings = load_encoder(self.encoder).together(phrases)
+        meant = self.reader.speller.typos(typed)
+        spelled = [" ".join(meant.get(word, word) for word in each.split()) for each in phrases]
+        embeddings = self._with_minorities(load_encoder(self.encoder).together(spelled), tokens)
         return Vectors(counts, self.vocabulary.weigh(counts), embeddings)
 
 
-def _encode_part(source: str | None, separately: bool, texts: NDArray[np.object_]) -> Matrix:
-    encoder = load_encoder(source)
-    return (encoder.separately if separately else encoder.together)(texts.tolist())
+def _encode_part(source: str | None, texts: NDArray[np.object_]) -> Matrix:
+    return load_encoder(source).separately(texts.tolist())
 
 
 def batches(texts: Sequence[str]) -> list[Sequence[str]]:

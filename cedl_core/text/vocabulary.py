@@ -1,6 +1,7 @@
 """Counting words, and weighting counts by tf-idf."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,9 +9,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from cedl_core.arrays import unit_rows
+from cedl_core.text import tags
 from cedl_core.text.tokens import Tokens
 
 _MOST_WORDS = 30_000
+_NUMBER_OF_A_NAME = re.compile(r"\d{1,4}(?:\.\d{1,2}){0,2}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +29,7 @@ class Vocabulary:
 
     def count(self, tokens: Tokens) -> csr_array:
         """Documents × words."""
-        return _count(tokens, self.columns)
+        return _count(_with_numbered_names(tokens), self.columns)
 
     def weigh(self, counts: csr_array) -> csr_array:
         """Sublinear tf-idf, in rows of unit length."""
@@ -35,6 +38,7 @@ class Vocabulary:
 
 def learn_vocabulary(tokens: Tokens) -> Vocabulary:
     """Every word of the documents, or the commonest where there are very many."""
+    tokens = _with_numbered_names(tokens)
     uses = np.bincount(tokens.ids, minlength=len(tokens.words))
     spellings: dict[str, str] = {}
     for each in np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist():
@@ -57,6 +61,21 @@ def inverse_document_frequency(counts: csr_array) -> NDArray[np.float32]:
 def tf_idf(counts: csr_array, idf: NDArray[np.float32]) -> csr_array:
     weights = (1 + np.log(counts.data, dtype=np.float32)) * idf[counts.indices]
     return csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def _with_numbered_names(tokens: Tokens) -> Tokens:
+    """A number that ends a name is counted, as one term with its noun: "Windows 10"."""
+    is_noun = np.array([word.tag in tags.NOUNS for word in tokens.words])[tokens.ids]
+    at = np.flatnonzero(tokens.where(_NUMBER_OF_A_NAME.fullmatch) & np.roll(is_noun, 1))
+    pairs = tokens.ids[at - 1].astype(np.int64) * len(tokens.words) + tokens.ids[at]
+    _, firsts, term_of = np.unique(pairs, return_index=True, return_inverse=True)
+    nouns, numbers = tokens.ids[at[firsts] - 1].tolist(), tokens.spell(at[firsts])
+    spellings, words, ids = list(tokens.spellings), list(tokens.words), tokens.ids.copy()
+    ids[at] = len(words) + term_of
+    for noun, number in zip(nouns, numbers, strict=True):
+        spellings.append(f"{spellings[noun]} {number}")
+        words.append(tags.content_word(tags.NOUN, f"{words[noun].parts[-1]} {number}"))
+    return replace(tokens, spellings=spellings, words=words, ids=ids)
 
 
 def _count(tokens: Tokens, columns: dict[str, int]) -> csr_array:

@@ -63,7 +63,7 @@ class WordForms:
     def _lemmas(self, word: str) -> set[str]:
         if len(word) < _SHORTEST:
             return {word}
-        if self._language.is_english:  # `analyse` is slower, and the stems do without its guesses.
+        if self._language.code == "en":  # `analyse` is slower, and stems do without its guesses.
             lemma = lemma_of(word, "en") if knows(word, "en") else word
             return {word, _PAST_TENSES.get(word, lemma.lower())}
         # `analyse` takes clitics off, but leaves a function word such as "geht" as it is.

@@ -17,7 +17,7 @@ from cedl_core.methods import Run
 from cedl_core.settings import Settings
 from cedl_core.study.storage.database import Part, Parts, Record
 
-VERSION = 1
+VERSION = 2
 """Raise it when a cached class changes, or what the words or the encoder make of a text.
 
 Otherwise new vectors would be compared with old ones. tests/study/storage/test_cache.py notices.
@@ -85,6 +85,8 @@ def _encoded(value: Any) -> Any:
         return value if set(map(type, value)) <= _PLAIN else list(map(_encoded, value))
     if kind is list:
         return {"list": _encoded(tuple(value))}
+    if kind is frozenset:
+        return {"set": _encoded(tuple(sorted(value)))}
     if isinstance(value, Mapping):
         return {"keys": _encoded(tuple(value)), "values": _encoded(tuple(value.values()))}
     is_small = kind.__eq__ is not object.__eq__ and field_names(kind)
@@ -118,6 +120,8 @@ def _decoded(node: Any, parts: Parts) -> Any:
             return dict(zip(_decoded(keys, parts), _decoded(values, parts), strict=True))
         case {"list": items}:
             return list(_decoded(items, parts))
+        case {"set": items}:
+            return frozenset(_decoded(items, parts))
         case {"dense": array}:
             return array
         case {"sparse": layout, "arrays": arrays, "shape": shape}:

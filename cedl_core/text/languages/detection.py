@@ -20,9 +20,10 @@ from cedl_core.text.languages.lexicons import LANGUAGES, UNKNOWN
 
 _SAMPLED_TEXTS = 300
 _SAMPLED_CHARACTERS = 75_000
-_ENGLISH_SHARE = 0.6
-"""A text with this share of English words is English."""
+NATIVE_SHARE = 0.6
+"""A text is in the language that has this share of its words."""
 _LEAST_SHARE = 0.1
+"""Of a second language. Beside English any share will do, as it changes no English word."""
 _A_FEW_TEXTS = 3
 _MARGIN = 12.0
 """A text is taken to be in a language whose log-likelihood is this near the best."""
@@ -39,11 +40,13 @@ def detect_language(texts: Sequence[str]) -> Language:
     sample = [words for words in map(_words, _sample(texts)) if words]
     in_english = [words for words in sample if _looks_english(words)]
     doubtful = [words for words in sample if not _looks_english(words)]
-    if len(in_english) > len(doubtful):
+    is_mainly_english = len(in_english) > len(doubtful)
+    least = _fewest_texts(len(sample), 0 if is_mainly_english else _LEAST_SHARE)
+    if is_mainly_english:
         # Among English texts, unknown words alone are jargon.
         doubtful = [words for words in doubtful if any(map(_looks_foreign, words))]
     counts: Counter[str] = Counter()
-    for code, members in _groups(doubtful, len(sample)):
+    for code, members in _groups(doubtful, least):
         counts[_confirmed(code, members, len(members) >= len(in_english))] += len(members)
     counts["en"] += len(sample) - len(in_english) - len(doubtful)
     main = min(counts, key=lambda code: (-counts[code], code))
@@ -52,7 +55,7 @@ def detect_language(texts: Sequence[str]) -> Language:
         is_shared = main != "en" and all(lexicons.knows(word, main) for word in words)
         counts[main if is_shared else "en"] += 1
     first, *rest = sorted(counts, key=lambda code: (-counts[code], code))
-    return Language("+".join([first, *(c for c in rest if _is_many(counts[c], len(sample)))]))
+    return Language("+".join([first, *(c for c in rest if counts[c] >= least)]))
 
 
 def _sample(texts: Sequence[str]) -> list[str]:
@@ -72,25 +75,21 @@ def _words(text: str) -> list[str]:
 
 
 def _looks_english(words: list[str]) -> bool:
-    return sum(map(_is_english, words)) >= _ENGLISH_SHARE * len(words)
+    return sum(map(english.is_native, words)) >= NATIVE_SHARE * len(words)
 
 
 def _looks_foreign(word: str) -> bool:
-    return not word.isascii() or (word.lower() in _any_stop_word() and not _is_english(word))
+    return not word.isascii() or (word.lower() in _any_stop_word() and not english.is_native(word))
 
 
-def _is_english(word: str) -> bool:
-    return english.knows(word) and word.lower() not in lexicons.word_list("en", "borrowed")
+def _fewest_texts(total: int, share: float) -> float:
+    """That make a language: more than a few, unless the corpus itself has only a few."""
+    return max(share * total, min(_A_FEW_TEXTS + 1, total / 3), 1)
 
 
-def _is_many(count: int, total: int) -> bool:
-    least = _LEAST_SHARE if count > _A_FEW_TEXTS else 1 / 3
-    return count > 0 and count >= least * total
-
-
-def _groups(texts: list[list[str]], total: int) -> Iterator[tuple[str, list[list[str]]]]:
+def _groups(texts: list[list[str]], least: float) -> Iterator[tuple[str, list[list[str]]]]:
     """The fewest languages that explain the texts, so that a close relative adds none."""
-    if not _is_many(len(texts), total):
+    if len(texts) < least:
         return
     import py3langid
 
@@ -99,7 +98,7 @@ def _groups(texts: list[list[str]], total: int) -> Iterator[tuple[str, list[list
     scores = np.array([[rank[code] for code in codes] for rank in ranks])
     losses = np.minimum(scores.max(axis=1, keepdims=True) - scores, _MARGIN)
     left = np.arange(len(texts))
-    while _is_many(len(left), total):
+    while len(left) >= least:
         best = int(losses[left].sum(axis=0).argmin())
         fits = losses[left, best] < _MARGIN
         yield codes[best], [texts[each] for each in left[fits]]
@@ -109,7 +108,7 @@ def _groups(texts: list[list[str]], total: int) -> Iterator[tuple[str, list[list
 def _confirmed(code: str, texts: list[list[str]], prevails: bool) -> str:
     """The model names some language even for brands and misspellings. The words must agree."""
     words = [word for text in texts for word in text]
-    foreign = [word.lower() for word in words if not _is_english(word)]
+    foreign = [word.lower() for word in words if not english.is_native(word)]
     if code == "en" or sum(bool(_NOT_LATIN.search(word)) for word in foreign) > len(foreign) / 2:
         return code
     stop_words = lexicons.published_stop_words(code)

@@ -22,7 +22,7 @@ _CLOSED_CLASSES = {
     "before_verbs": tags.BEFORE_VERB,
     "stop_words": tags.FUNCTION_WORD,
 }
-_TAG_OF_CLOSED = {w: tag for name, tag in _CLOSED_CLASSES.items() for w in word_list("en", name)}
+TAG_OF_CLOSED = {w: tag for name, tag in _CLOSED_CLASSES.items() for w in word_list("en", name)}
 _ACRONYMS_LIKE_PRONOUNS = {"US", "IT", "WHO", "MS"}
 _OPEN_CLASSES = {
     **dict.fromkeys(["NN", "NNP", "FW", "SYM", "UH", "LS"], tags.NOUN),
@@ -64,7 +64,7 @@ def analyse(spelling: str) -> Word:
         return analyse(spelling.rpartition("'")[0])
     if "-" in spelling:
         return tags.hyphenated([analyse(piece) for piece in spelling.split("-") if piece])
-    tag = _TAG_OF_CLOSED.get(lower) or _open_tag(spelling)
+    tag = TAG_OF_CLOSED.get(lower) or _open_tag(spelling)
     if tag not in tags.CONTENT + _EITHER:
         return Word(tag, ("not" if tag == tags.NEGATION else lower,))
     # "AIDS" is not the plural of "aid", nor "LLMs" a word that a dictionary has.
@@ -85,6 +85,23 @@ def knows(word: str) -> bool:
     """Whether the lexicon has it, in lower case or as a name."""
     lexicon = load_nltk().lexicon
     return word.lower() in lexicon or word.title() in lexicon
+
+
+def is_native(word: str) -> bool:
+    """Known, and no foreign function word that English prose quotes: "der", "la"."""
+    return knows(word) and word.lower() not in word_list("en", "borrowed")
+
+
+def is_name(word: str) -> bool:
+    """Known only as a name: "Anna" and "John", but not "Mark"."""
+    lower, lexicon = word.lower(), load_nltk().lexicon
+    is_proper = lemma_of(lower, "en").istitle()
+    return is_proper or (lower not in lexicon and lexicon.get(word.title()) == "NNP")
+
+
+def may_be_name(word: str) -> bool:
+    """Written with a capital, it is usually a name: "Mark", but not "Billing"."""
+    return load_nltk().lexicon.get(word.title()) == "NNP"
 
 
 def is_comparative(spelling: str) -> bool:

@@ -41,7 +41,8 @@ class Language:
 
     @cached_property
     def is_english(self) -> bool:
-        return self.code == "en"
+        """Whether it is English, or a mix that is mainly English."""
+        return self.codes[0] == "en"
 
     @property
     def noun_phrase(self) -> str:
@@ -75,7 +76,7 @@ class Language:
         if not is_plain and (not _LETTER.search(spelling) or _QUANTITY.fullmatch(spelling)):
             return Word(tags.NUMBER if spelling[-1].isalnum() else tags.BREAK, (spelling,))
         spelling = normalise(spelling) or spelling
-        if self.is_english:
+        if self.code == "en" or (self.is_english and self._stays_english(spelling)):
             return english.analyse(spelling)
         for code in self.codes:
             if word := _function_word(spelling, code):
@@ -87,12 +88,33 @@ class Language:
             return tags.hyphenated([self.analyse(piece) for piece in spelling.split("-") if piece])
         return tagger_of(code).analyse(spelling)
 
+    def _stays_english(self, spelling: str) -> bool:
+        """So that a minority changes no English word. Its negators must still negate: "sin"."""
+        negates = any(spelling.lower() in lexicons.word_list(c, "before") for c in self.codes[1:])
+        is_acronym = spelling.isascii() and spelling.isupper()
+        return is_acronym or (english.is_native(spelling) and not negates)
+
+    def knows(self, word: str) -> bool:
+        """Whether a dictionary has it, as a word or as a name."""
+        return any(lexicons.knows(word, code) for code in self.codes) or english.is_name(word)
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether a dictionary has it, and not only as a name."""
+        return self.knows(word.lower()) and not english.is_name(word)
+
+    def is_native(self, word: str) -> bool:
+        """Whether it is a word of the main language."""
+        if self.is_english:
+            return english.is_native(word)
+        main = self.codes[0]
+        return bool(tagger_of(main).stop_word_tag(word)) or lexicons.knows(word, main)
+
     def is_comparative(self, spelling: str) -> bool:
         """Known only for English."""
         return self.is_english and english.is_comparative(spelling)
 
     def in_context(self, running: RunningTags) -> RunningTags:
-        for code in self.codes:
+        for code in self.codes[:1] if self.is_english else self.codes:
             running = (english if code == "en" else tagger_of(code)).in_context(running)
         return running
 
@@ -103,6 +125,8 @@ class Language:
         sources = (code for code in self.codes if _knows(spelling, code))
         # Where English has the rest, a word in other letters is not English.
         others = [code for code in self.codes if code != "en" or spelling.isascii()]
+        if self.is_english and spelling.isascii():
+            return next(sources, "en")
         unlisted = [code for code in others if not lexicons.has_dictionary(code)]
         return next(sources, (*unlisted, *others, "en")[0])
 

@@ -39,7 +39,7 @@ class Tagger:
         self.code = code
         self._content_words = lexicons.word_list(code, "content_words")
         published = set(map(_folded, lexicons.published_stop_words(code))) - self._content_words
-        self._stop_words = (
+        self.stop_words = (
             dict.fromkeys(published | lexicons.word_list(code, "stop_words"), tags.FUNCTION_WORD)
             | dict.fromkeys(lexicons.word_list(code, "articles"), tags.DETERMINER)
             | dict.fromkeys(lexicons.word_list(code, "of"), tags.OF)
@@ -47,18 +47,18 @@ class Tagger:
 
     def stop_word_tag(self, spelling: str) -> str | None:
         by_shape = tags.FUNCTION_WORD if _FUNCTION_WORD_SHAPE.fullmatch(spelling) else None
-        return self._stop_words.get(_folded(spelling), by_shape)
+        return self.stop_words.get(_folded(spelling), by_shape)
 
     def analyse(self, spelling: str) -> Word:
         """For a word that is not a stop word and has no hyphen."""
         if spelling.isupper() and len(spelling) <= _LONGEST_ACRONYM:
             return tags.content_word(tags.NOUN, _folded(spelling))
-        if not self._stop_words and _SHORT_WORD.fullmatch(spelling):
+        if not self.stop_words and _SHORT_WORD.fullmatch(spelling):
             # With no stop list, shortness is the best sign of a function word.
             return Word(tags.FUNCTION_WORD, (_folded(spelling),))
         word = _OPTIONAL_MARKS.sub("", spelling.capitalize() if spelling.isupper() else spelling)
         lemma = lexicons.lemma_of(word or spelling, self.code)
-        if lemma in self._stop_words and word.lower() not in self._content_words:
+        if lemma in self.stop_words and word.lower() not in self._content_words:
             return Word(tags.FUNCTION_WORD, (lemma,))
         return tags.content_word(self._tag(word, lemma), _folded(lemma))
 
@@ -122,7 +122,7 @@ class _ChineseTagger(Tagger):
 
         if len(word) == 1:
             return _UNCERTAIN
-        if all(each in self._stop_words for each in segmentation.split(lemma)):
+        if all(each in self.stop_words for each in segmentation.split(lemma)):
             return tags.FUNCTION_WORD
         (_, kind), *more = rjieba.tag(word)
         if more or kind in ("eng", "vn", "an"):

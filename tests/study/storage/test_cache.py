@@ -32,7 +32,7 @@ def test_the_version_is_raised_with_any_change_to_what_is_cached():
     vectoriser = methods.run(PROBES, words_only(1)).features.vectoriser
     tokens = vectoriser.read(PROBES)
     layout = sorted((name, cache.field_names(kind)) for name, kind in cache.cached_types().items())
-    reading = encoder_inputs(tokens, vectoriser.vocabulary), vectoriser.vocabulary.lemmas, REVISION
+    reading = encoder_inputs(tokens), vectoriser.vocabulary.lemmas, REVISION
     digest = sha256(repr([layout, reading]).encode()).hexdigest()[:12]
     assert (cache.VERSION, digest) == (1, "78d852129d37"), (
         "Raise cache.VERSION, and update both here."

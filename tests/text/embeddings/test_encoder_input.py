@@ -14,13 +14,12 @@ LONG = " ".join(planted((2, 2, 2))[0]) + " The zebra did not escape." * 9
 
 
 def inputs_of(texts):
-    return encoder_inputs(
-        read(texts), learn_vocabulary(read([*planted()[0], LONG, LONG + " Again."]))
-    )
+    return encoder_inputs(read(texts))
 
 
-def test_a_short_text_loses_only_its_punctuation_and_stays_a_question():
-    assert inputs_of(["Hi, why has my card not come?"]) == ["Hi why has my card not come ?"]
+def test_a_short_text_loses_only_its_articles_and_punctuation():
+    texts = ["Why has the card not come?", "A lack of vitamin A, type a", "Windows 10"]
+    assert inputs_of(texts) == ["Why has card not come", "lack of vitamin A type a", "Windows 10"]
 
 
 def test_a_long_text_keeps_its_telling_words_from_anywhere_with_their_negation():

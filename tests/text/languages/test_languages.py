@@ -69,7 +69,7 @@ def test_composed_and_decomposed_letters_are_equal(code):
 def test_neither_languages_stop_words_become_labels(other):
     result = run(ENGLISH + SKETCHES[other].texts(), Settings(k=4))
     assert set(result.features.vectoriser.language.codes) == {"en", other}
-    assert not result.features.vectoriser.encoded
+    assert result.features.vectoriser.encoded == result.features.vectoriser.language.is_english
     things = {word for code in ("en", other) for topic in SKETCHES[code].topics for word in topic}
     for cluster in result.clustering.clusters:
         assert wording(cluster) <= things

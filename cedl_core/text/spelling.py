@@ -1,0 +1,171 @@
+"""Reads a typo as the word that was meant.
+
+A typo is in no dictionary, is no name, and is one slip away from an ordinary word that the corpus
+uses more often. The more jargon a corpus has, the more often that must be.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress, groupby
+
+import numpy as np
+import pandas as pd
+from rapidfuzz import distance, process
+
+from cedl_core.arrays import Flags, Indices
+from cedl_core.text import tags
+from cedl_core.text.languages import Language
+from cedl_core.text.languages.lexicons import word_list
+from cedl_core.text.tokens import Tokens
+
+# For each kind of slip: the fewest letters, and how many times as common its word must be.
+# Most short strings are a letter away from some word, and terms differ in their endings.
+_SWAPPED_OR_DOUBLED = 5, 1
+_WRONG_INSIDE = 6, 3
+_OTHER_SLIP = 7, 30
+"""A wrong last letter, or two letters that have changed places across others."""
+_AUXILIARIES = word_list("en", "auxiliaries") | word_list("en", "openers")
+
+
+@dataclass(frozen=True, eq=False)
+class Speller:
+    """Its words are in lower case. With no `uses`, it changes nothing."""
+
+    language: Language
+    uses: Mapping[str, int] = field(default_factory=dict)
+    """How often the corpus uses each word."""
+    learnt: Mapping[str, str] = field(default_factory=dict)
+    """Which of those are typos, with what was meant."""
+    jargon: float = 1.0
+    """How many unknown words the corpus has for each that could be a typo, and at least 1."""
+
+    def correct(self, tokens: Tokens, spared: Flags | None = None) -> Tokens:
+        """Each document is corrected by itself, unless it is `spared`."""
+        if not (typos := self.typos(tokens)):
+            return tokens
+        kept = _are_names(tokens) | (spared is not None and spared[tokens.documents])
+        return tokens.respelled(typos, ~kept)
+
+    def typos(self, tokens: Tokens) -> dict[str, str]:
+        """Each spelling that is a typo, with what was meant."""
+        if not self.uses:
+            return {}
+        new = (each for each in _plain_words(tokens) if each.lower() not in self.uses)
+        guesses = {each: self.guess(each) for each in new if not self.language.knows(each)}
+        found = {each: word for each, (odds, word) in guesses.items() if odds >= self.jargon}
+        for each in tokens.spellings:
+            if each.lower() in self.learnt and _is_plain(each):
+                found[each] = self.learnt[each.lower()]
+        return {each: word if each.islower() else word.capitalize() for each, word in found.items()}
+
+    def guess(self, spelling: str) -> tuple[float, str]:
+        """The word that is likeliest meant, led by the most uses that such a typo of it has."""
+        return max(self._guesses(spelling.lower(), spelling.islower()), default=(0.0, ""))
+
+    def _guesses(self, typed: str, is_lower: bool) -> Iterator[tuple[float, str]]:
+        if self.language.is_english and typed.endswith("not") and typed[:-3] in _AUXILIARIES:
+            yield np.inf, f"{typed[:-3]} not"
+        words = self._by_shape.get((typed[0], len(typed)), ())
+        reach = 2 if len(typed) >= _OTHER_SLIP[0] else 1
+        near = process.extract_iter(typed, words, scorer=distance.OSA.distance, score_cutoff=reach)
+        for word, edits, _ in near:
+            is_shuffled = sorted(typed) == sorted(word)
+            if edits == 1 and (is_shuffled or _undoubled(typed) == _undoubled(word)):
+                shortest, times = _SWAPPED_OR_DOUBLED
+            elif edits == 1 and typed[-1] == word[-1]:
+                shortest, times = _WRONG_INSIDE
+            elif is_lower and (edits == 1 or is_shuffled):
+                shortest, times = _OTHER_SLIP
+            else:
+                continue
+            # What opens a sentence may be a name, so a lost letter does not count.
+            letters = (max if is_lower else min)(len(typed), len(word))
+            if letters >= shortest and self.language.is_ordinary(word):
+                yield self.uses[word] / times, word
+
+    @cached_property
+    def _by_shape(self) -> dict[tuple[str, int], list[str]]:
+        """The words that a typo can stand for, by its first letter, which is seldom wrong, and
+        its length."""
+        words = defaultdict(list)
+        for word in (word for word, uses in self.uses.items() if uses > 1):
+            for length in range(len(word) - 1, len(word) + 2):
+                words[word[0], length].append(word)
+        return words
+
+
+def learn_speller(tokens: Tokens, copies: Indices, protected: Sequence[str] = ()) -> Speller:
+    """`copies` has each document's rows, and `protected` words and phrases that are no typos."""
+    lower = [each.lower() if each.isalpha() else None for each in tokens.spellings]
+    word_of, distinct = pd.factorize(pd.Series(lower, dtype=object))
+    running, words = word_of[tokens.ids], distinct.tolist()
+    counts = np.bincount(running + 1, copies[tokens.documents], len(words) + 1)[1:].astype(int)
+    uses = dict(zip(words, counts.tolist(), strict=True))
+    speller, language = Speller(tokens.language, uses), tokens.language
+    suspects = _by_accident(tokens, set(_plain_words(tokens)))
+    meant = set(" ".join(protected).lower().split())
+    # Where a word is written in several ways, lower case comes last and so stands for it.
+    unknown = {each.lower(): each for each in sorted(suspects) if not language.knows(each)}
+    guesses = {word: speller.guess(each) for word, each in unknown.items() if word not in meant}
+    plain = [word for word in guesses if unknown[word].islower()]
+    for word, pair, count in _run_together(running, words, plain) if language.is_english else ():
+        guesses[word] = max(guesses[word], (count / _WRONG_INSIDE[1], pair))
+    slips = sum(guesses[word][0] >= uses[word] for word in plain)
+    jargon = max(1.0, (len(plain) - slips) / (slips + 1))
+    learnt = {word: best for word, (most, best) in guesses.items() if most >= jargon * uses[word]}
+    return Speller(language, uses, learnt, jargon)
+
+
+def _plain_words(tokens: Tokens) -> list[str]:
+    pairs = zip(tokens.spellings, tokens.words, strict=True)
+    return [each for each, word in pairs if word.counted and _is_plain(each)]
+
+
+def _is_plain(spelling: str) -> bool:
+    """A digit or an inner capital marks a code, and a short word in capitals is an acronym."""
+    is_shouted = spelling.isupper() and len(spelling) >= _OTHER_SLIP[0]
+    return spelling.isalpha() and (spelling.islower() or spelling.istitle() or is_shouted)
+
+
+def _are_names(tokens: Tokens) -> Flags:
+    """A capital in mid-sentence marks a name."""
+    is_break = np.array([word.tag == tags.BREAK for word in tokens.words])[tokens.ids]
+    return tokens.where(str.istitle) & ~np.roll(is_break, 1)
+
+
+def _by_accident(tokens: Tokens, spellings: set[str]) -> list[str]:
+    """Without those that are mostly written as a name, or that their writers mostly repeat."""
+    word_of, words = pd.factorize(np.array([each.lower() for each in tokens.spellings], object))
+    at = np.flatnonzero(tokens.where(spellings.__contains__))
+    used = word_of[tokens.ids[at]]
+    repeats = pd.Series(tokens.documents[at].astype(np.int64) * len(words) + used).duplicated()
+    uses, repeated, named = (
+        np.bincount(each, minlength=len(words))
+        for each in (used, used[repeats], used[_are_names(tokens)[at]])
+    )
+    is_accident = (2 * np.maximum(repeated, named) < uses)[word_of]
+    return [each for each in compress(tokens.spellings, is_accident) if each in spellings]
+
+
+def _run_together(
+    running: Indices, words: list[str], unknown: list[str]
+) -> Iterator[tuple[str, str, int]]:
+    """The unknown words that the corpus also writes with a space: how, and how often."""
+    number = {word: place + 1 for place, word in enumerate(words)}
+    cuts = {
+        number[word[:cut]] * (len(words) + 1) + number[word[cut:]]: (word, cut)
+        for word in unknown
+        for cut in range(2, len(word) - 1)
+        if word[:cut] in number and word[cut:] in number
+    }
+    pairs = pd.Series((running[:-1] + 1) * (len(words) + 1) + running[1:] + 1)
+    counts = pairs[pairs.isin(cuts)].value_counts()
+    for pair, count in zip(counts.index.tolist(), counts.tolist(), strict=True):
+        word, cut = cuts[pair]
+        yield word, f"{word[:cut]} {word[cut:]}", count
+
+
+def _undoubled(word: str) -> list[str]:
+    return [letter for letter, _ in groupby(word)]
