@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from cedl_core.answers.base import EVERY_THEME, Respondents
+from cedl_core.answers.opinions import Opinions
 from cedl_core.clustering import Cluster
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.dates import read_dates
@@ -18,13 +19,16 @@ from cedl_core.evaluation.breakdowns.examination import Examination, examine
 from cedl_core.evaluation.breakdowns.finding import Finding, Side
 from cedl_core.evaluation.breakdowns.groups import Groups
 from cedl_core.evaluation.breakdowns.mean_years import MeanYears, mean_years_of
+from cedl_core.evaluation.drivers import Drivers, find_drivers
+from cedl_core.evaluation.ratings import rating_columns
 from cedl_core.labelling.coverage import label_coverage
 from cedl_core.study import DUPLICATE, EditedClustering, Study, StudyRun
-from cedl_core.study.answers import respondents_in
+from cedl_core.study.answers import rating_of, respondents_in
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.edits.quotes import Quote, Quotes
 from cedl_core.study.hierarchy import branches, by_subtopic
 from cedl_core.study.layout import Points, layout_key
+from cedl_core.study.opinions import opinions_in, opinions_of
 from cedl_core.study.reporting import Reporting
 
 _MOST_LISTED = 2_000
@@ -61,6 +65,9 @@ class Findings:
     """The map, if one has been laid out."""
     assigned: bool = False
     """Whether these rows are not the run's own, but were placed in its clusters."""
+    statements: Opinions | None = None
+    """Where the study's rows are statements: each one's place, theme and sentiment."""
+    rating: str = ""
 
     @classmethod
     def of(
@@ -82,13 +89,17 @@ class Findings:
         respondents = respondents_in(contents.corpus, entry.clustering, contents.answers.base)
         points = None if points is None else points[respondents.leading_rows]
         asked = contents.reporting.with_columns(respondents.corpus, by, examine)
-        return cls(contents.name, respondents, entry, quoted, asked, points)
+        found = cls(contents.name, respondents, entry, quoted, asked, points)
+        return replace(found, statements=opinions_of(study), rating=rating_of(study))
 
     def of_assigned(self, corpus: Corpus, clustering: EditedClustering) -> Self:
         quotes = self.quotes and replace(self.quotes, clustering=clustering, texts=corpus.texts)
         respondents = respondents_in(corpus, clustering, self.respondents.base)
         reporting = self.reporting.within(respondents.corpus)
         other = replace(self, name=corpus.name, respondents=respondents)
+        statements = self.statements and opinions_in(respondents, self.statements)
+        rating = self.rating * (self.rating in rating_columns(respondents.corpus))
+        other = replace(other, statements=statements, rating=rating)
         return replace(other, quotes=quotes, reporting=reporting, points=None, assigned=True)
 
     @property
@@ -122,6 +133,10 @@ class Findings:
     def breakdowns(self) -> list[Breakdown]:
         asked = (Breakdown.by(self.respondents, each) for each in self.reporting.crosstabs)
         return [each for each in asked if each.total and each.clusters]
+
+    @cached_property
+    def drivers(self) -> Drivers | None:
+        return find_drivers(self.respondents, self.rating, self.statements) if self.rating else None
 
     @cached_property
     def choices(self) -> Choices:

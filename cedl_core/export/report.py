@@ -10,8 +10,9 @@ from plotly.offline import get_plotlyjs
 
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.crosstab import OF_GROUP
-from cedl_core.export import methods_text
+from cedl_core.export import methods_text, opinions
 from cedl_core.export.findings import Findings
+from cedl_core.figures import opinions as opinion_figures
 from cedl_core.figures import trends
 from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
 from cedl_core.figures.layout import CHART_CONFIG
@@ -40,12 +41,15 @@ def write(findings: Findings, file: BinaryIO) -> None:
             view = MapView(findings.mean_years, frame=_MAP_FRAME)
             by_year = document_map(findings.points, findings.clustering, view)
     has_charts = chart is not None or findings.breakdowns or findings.changing
+    has_charts = has_charts or findings.statements or findings.drivers
     page = environment.get_template("report.html").render(
         findings=findings,
         method=methods_text,
         wording=wording,
         coverage=coverage,
         trends=trends,
+        opinions=opinions,
+        opinion_figures=opinion_figures,
         measure=OF_GROUP,
         map=chart,
         map_by_year=by_year,

@@ -15,6 +15,7 @@ import pandas as pd
 from cedl_core.clustering import UNPLACED
 from cedl_core.corpus.tables.cells import JOINER, fresh_names, text_column
 from cedl_core.export.findings import Findings
+from cedl_core.export.opinions import statements_as_json
 
 PATH_JOINER = " > "
 _ADDED = ("cluster", "cluster_label", "cluster_phrases", "cluster_score", "also_in")
@@ -48,6 +49,8 @@ def result_table(findings: Findings) -> pd.DataFrame:
         "cluster_score": np.round(clustering.scores, 4),
         "also_in": text_column([further.get(row, "") for row in range(len(labels))]),
     }
+    if findings.statements:
+        columns["sentiment"] = findings.statements.of_answers
     if "cluster_theme" in names:
         themes = {number: clustering.theme_of(number) for number in clustering.labels}
         columns["cluster_theme"] = pd.Series(clustering.assignments).map({**themes, UNPLACED: ""})
@@ -62,7 +65,8 @@ def result_table(findings: Findings) -> pd.DataFrame:
 
 def added_names(findings: Findings) -> dict[str, str]:
     """What each added column is called. An input column keeps its name, and ours is numbered."""
-    wanted = [*_ADDED, *["cluster_theme"] * bool(findings.clustering.theme_labels)]
+    wanted = [*_ADDED, *["sentiment"] * bool(findings.statements)]
+    wanted += ["cluster_theme"] * bool(findings.clustering.theme_labels)
     wanted += ["cluster_path"] * bool(findings.clustering.subtopics)
     wanted += ["cluster_doubtful"] * bool(findings.assigned or findings.entry.added_rows)
     return fresh_names(wanted, findings.corpus.table)
@@ -155,6 +159,9 @@ def write_json_lines(findings: Findings, file: BinaryIO) -> None:
     """Encodes a column at a time, which is several times faster than a row at a time."""
     table = result_table(findings)
     encoders = _json_encoders(findings, table)
+    if findings.statements:
+        name = fresh_names(["statements"], table)["statements"]
+        table[name], encoders[name] = text_column(statements_as_json(findings.statements)), str
     keys = (encode_basestring(name).replace("%", "%%") for name in table)
     line = "{" + ", ".join(f"{key}: %s" for key in keys) + "}\n"
     for batch in batches(table):
@@ -174,6 +181,8 @@ def _json_encoders(findings: Findings, table: pd.DataFrame) -> dict[str, Callabl
     phrases = {JOINER.join(each.phrases): each.phrases for each in findings.clustering.clusters}
     if doubtful := added.get("cluster_doubtful"):
         encoders[doubtful] = lambda cell: json.dumps(bool(cell))
+    if sentiment := added.get("sentiment"):
+        encoders[sentiment] = lambda score: str(score) if score == score else "null"
     return encoders | {
         added["cluster"]: str,
         added["cluster_score"]: str,

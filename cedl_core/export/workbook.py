@@ -16,7 +16,7 @@ from cedl_core.corpus.tables.cells import JOINER, fresh_names, text_column
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.crosstab import COUNT, OF_CLUSTER, OF_GROUP, Breakdown
 from cedl_core.evaluation.breakdowns.mean_years import MeanYears
-from cedl_core.export import methods_text
+from cedl_core.export import methods_text, opinions
 from cedl_core.export.findings import Findings
 from cedl_core.export.table import PATH_JOINER, are_numbers, batches, renaming_notes, result_table
 from cedl_core.labelling.coverage import COVERAGE_NOTE
@@ -48,6 +48,10 @@ def write(findings: Findings, file: BinaryIO) -> None:
     book = Workbook(file, {"constant_memory": True, "use_zip64": True})
     notes = _add_documents(book, result_table(findings))
     _add_codebook(book, findings, [*renaming_notes(findings), *notes])
+    if findings.statements:
+        _add_documents(book, opinions.statement_table(findings.statements), "Statements")
+    if findings.statements or findings.drivers:
+        _add_opinions(book, findings)
     if findings.examination.columns:
         _add_findings(book, findings)
     for breakdown in findings.breakdowns:
@@ -112,7 +116,7 @@ _FILLS = {1: style(bg_color="#D3E5F5"), -1: style(bg_color="#F9DFCC"), 0: ()}
 _RIGHT = style(align="right")
 
 
-def _add_documents(book: Workbook, table: pd.DataFrame) -> list[str]:
+def _add_documents(book: Workbook, table: pd.DataFrame, title: str = "Documents") -> list[str]:
     """Returns notes on what had to be spread over several cells or sheets."""
     table, notes = _within_cell_limit(table)
     if len(table.columns) > MOST_COLUMNS:
@@ -123,7 +127,7 @@ def _add_documents(book: Workbook, table: pd.DataFrame) -> list[str]:
     numbers = pd.DataFrame({name: are_numbers(cells) for name, cells in table.items()})
     for start in range(0, len(table), MOST_ROWS):
         rows = slice(start, start + MOST_ROWS)
-        _add_sheet(book, table.iloc[rows], numbers.iloc[rows])
+        _add_sheet(book, table.iloc[rows], numbers.iloc[rows], title)
     if len(table) > MOST_ROWS:
         notes.append(f"A sheet holds {MOST_ROWS:,} rows, so the documents go on in “Documents 2”.")
     return notes
@@ -149,8 +153,8 @@ def _within_cell_limit(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     return pd.DataFrame(columns), notes
 
 
-def _add_sheet(book: Workbook, table: pd.DataFrame, numbers: pd.DataFrame) -> None:
-    sheet = Sheet(book, "Documents", (_width(cells) for _, cells in table.head(200).items()))
+def _add_sheet(book: Workbook, table: pd.DataFrame, numbers: pd.DataFrame, title: str) -> None:
+    sheet = Sheet(book, title, (_width(cells) for _, cells in table.head(200).items()))
     sheet.add((name, HEADER) for name in table)
     sheet.worksheet.freeze_panes(1, 0)
     sheet.worksheet.autofilter(0, 0, len(table), len(table.columns) - 1)
@@ -308,6 +312,27 @@ def _add_table(
     if breakdown.is_weighted:
         effective = *breakdown.effective_bases, breakdown.respondents.effective_base
         sheet.add([("", ()), ("Effective base", BOLD), *((n, BOLD + WHOLE) for n in effective)])
+
+
+def _add_opinions(book: Workbook, findings: Findings) -> None:
+    statements, drivers = findings.statements, findings.drivers
+    sheet = Sheet(book, "Sentiment" if statements else "Rating", [8, 44, *[14] * 7])
+
+    def add(table: pd.DataFrame, *notes: str) -> None:
+        looks = [
+            PERCENT if name[0] == "%" else style(num_format="0.00") if cells.dtype == float else ()
+            for name, cells in table.items()
+        ]
+        sheet.add((name, HEADER) for name in table)
+        for cells in table.astype(object).itertuples(index=False):
+            sheet.add(zip(cells, looks, strict=True))
+        for note in (*notes, ""):
+            sheet.line(note, NOTE)
+
+    notes = [opinions.sentiment_note(statements)] if statements else []
+    add(opinions.theme_table(findings), findings.base_statement, *notes)
+    if drivers:
+        add(opinions.driver_table(drivers), opinions.drivers_note(drivers))
 
 
 def _add_mix(book: Workbook, findings: Findings) -> None:

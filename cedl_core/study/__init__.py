@@ -20,6 +20,7 @@ from cedl_core.study.edits.of_rows import AlsoIn, MakeCluster, Move, SetAside
 from cedl_core.study.edits.quotes import ChangeQuotes
 from cedl_core.study.edits.split import Split
 from cedl_core.study.model import Study
+from cedl_core.study.opinions import choose_asked_for, correct_sentiment, drivers_of, opinions_of
 from cedl_core.study.runs import StudyRun
 from cedl_core.study.splitting import cluster_rows, split
 from cedl_core.study.steering import refit, seed_examples, seeded, study_of

@@ -5,7 +5,9 @@ from typing import Any
 
 from cedl_core.answers.base import BASES, Respondents, checked_base
 from cedl_core.corpus import Corpus
-from cedl_core.evaluation.ratings import read_ratings
+from cedl_core.corpus.passages import is_passages
+from cedl_core.evaluation.ratings import guess_rating, read_ratings
+from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.clustering import DUPLICATE, EditedClustering
 from cedl_core.study.model import Study
 
@@ -28,19 +30,30 @@ def respondents_in(
 def choose_base(study: Study, base: str) -> None:
     """Who every table's shares are of: "answered", "everyone" or "clustered"."""
     said = f"Changed the base to “{BASES[checked_base(base)].lower()}”"
-    _choose(study, said, base=base)
+    choose(study, said, base=base)
 
 
 def choose_rating(study: Study, column: str) -> None:
     """The column whose drivers are found. "" chooses none."""
     corpus = study.corpus.whole or study.corpus
+    if column and is_passages(study.corpus):
+        raise CedlError("Passages have no rating of their own. Use whole documents or statements.")
     column = column and corpus.column_named(column)
     if column:
         read_ratings(corpus, column)
     said = f"Chose “{column}” as the rating" if column else "Chose no rating"
-    _choose(study, said, rating=column)
+    choose(study, said, rating=column)
 
 
-def _choose(study: Study, description: str, **choices: Any) -> None:
+def rating_of(study: Study) -> str:
+    """The chosen column, or else the one that is named as a rating, or else ""."""
+    if is_passages(study.corpus):  # They would count their document's rating many times.
+        return ""
+    chosen, corpus = study.contents.answers.rating, study.corpus.whole or study.corpus
+    return guess_rating(corpus) if chosen is None else chosen
+
+
+def choose(study: Study, description: str, **choices: Any) -> None:
+    """Set fields of the study's `AnswerChoices`, in a way that can be undone."""
     if any(getattr(study.contents.answers, name) != value for name, value in choices.items()):
         study.change(lambda now: replace(now, answers=replace(now.answers, **choices)), description)

@@ -122,7 +122,11 @@ class Study:
             others = [(name, each) for name, each in now.maps.items() if name != key]
             return replace(now, maps=dict([*others, (key, points)][-_MOST_MAPS:]))
 
-        self._commit(mapped)
+        self.keep(mapped)
+
+    def keep(self, change: Change) -> None:
+        """Save something that was computed. It is no change of the user's, so is not undone."""
+        self._commit(change)
 
     def add(self, run: Run, seconds: float = 0.0, name: str | None = None) -> StudyRun:
         """Make this the current run. The one before is kept if it is named or edited."""

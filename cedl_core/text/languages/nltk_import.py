@@ -20,6 +20,8 @@ class Nltk(NamedTuple):
     """The class `SnowballStemmer`."""
     lexicon: dict[str, str]
     """Brill's lexicon: the commonest Penn Treebank tag of each English spelling."""
+    sentiment: Any
+    """Pattern's lexicon, which gives a text's polarity and subjectivity when called with it."""
 
 
 class _WithoutOptionalImports(MetaPathFinder):
@@ -41,11 +43,12 @@ def load_nltk() -> Nltk:
         sys.meta_path = [finder, *sys.meta_path]
         try:
             from nltk.stem.snowball import SnowballStemmer
-            from textblob.en import lexicon
+            from textblob.en import lexicon, sentiment
         finally:
             sys.meta_path = [each for each in sys.meta_path if each is not finder]
             # This copy lacks some parts, so a program that imports NLTK itself gets another.
             for name in set(sys.modules) - loaded_before:
                 if name.partition(".")[0] in ("nltk", "textblob"):
                     del sys.modules[name]
-        return Nltk(SnowballStemmer, {word: tag.partition("|")[0] for word, tag in lexicon.items()})
+        commonest = {word: tag.partition("|")[0] for word, tag in lexicon.items()}
+        return Nltk(SnowballStemmer, commonest, sentiment)
