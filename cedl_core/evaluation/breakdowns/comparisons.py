@@ -100,7 +100,10 @@ def _trend_words(sides: Sequence[Side], noun: str) -> str:
 
 
 def differences(breakdown: Breakdown, scope: float, title: str) -> Iterator[Finding]:
-    """Each group against the rest. `title` is what the sentences call the column."""
+    """At most one a cluster: the group that differs most from the rest.
+
+    `title` is what the sentences call the column.
+    """
     groups, difference = breakdown.groups, breakdown.difference
     large = np.minimum(difference.one.sources, difference.other.sources) >= FEWEST
     tried = difference.tested & large & (np.arange(len(groups.names)) < groups.named)
@@ -108,11 +111,12 @@ def differences(breakdown: Breakdown, scope: float, title: str) -> Iterator[Find
     is_pair = len(filled) == groups.named == 2 and not groups.overlap
     # With two groups, the one's comparison is the other's too.
     p = _corrected(difference, scope * tried.sum() / (1 + is_pair), tried)
+    strength, verb = _strength(difference, breakdown), "includes" if groups.overlap else "is"
     more = (p < LEVEL) & (difference.z > 0)
     # Where a cluster is common says more than where it is rare, and mostly implies it.
-    fewer = (p < LEVEL) & ~more.any(axis=1, keepdims=True)
-    strength, verb = _strength(difference, breakdown), "includes" if groups.overlap else "is"
-    for cluster, group in np.argwhere(more | fewer).tolist():
+    told = np.where(more.any(axis=1, keepdims=True), more, p < LEVEL)
+    for cluster in np.flatnonzero(told.any(axis=1)).tolist():
+        group = int((strength * told)[cluster].argmax())
         rest = [each for each in filled if each != group]
         name, second = groups.names[group], groups.names[rest[0]]
         names = [
@@ -125,7 +129,7 @@ def differences(breakdown: Breakdown, scope: float, title: str) -> Iterator[Find
             f"is {'more' if more[cell] else 'less'} common {one.name}: {one.figure} of "
             f"{breakdown.noun}s, against {other.figure} {other.name}"
         )
-        yield _finding("group", breakdown, cell, said, (one, other), p, strength)
+        yield _finding("group", breakdown, cell, said, (one, other), p, strength / (2 - more))
 
 
 def _corrected(difference: Difference, factor: float, tried: Flags | bool = True) -> np.ndarray:

@@ -95,13 +95,15 @@ def p_in_words(p: float) -> str:
 def main_findings(found: Iterable[Finding], most: int = MOST_FINDINGS) -> tuple[Finding, ...]:
     """The strongest of each kind, and then the others by strength.
 
-    A column or a cluster that has been heard of counts for less, so that the list is varied.
+    A column or a cluster that has been heard of counts for less, so that the list is varied. So
+    does a group: that a journal prints its own subject is no news.
     """
     waiting, chosen = list(found), list[Finding]()
     heard: Counter[tuple[str, object]] = Counter()
 
     def interest(each: Finding) -> tuple[bool, float]:
         repeats = heard["column", each.column] + 2 * heard["cluster", each.cluster]
+        repeats += each.kind == "group"
         return not heard["kind", each.kind], each.strength / (1 + repeats)
 
     while waiting and len(chosen) < most:

@@ -105,6 +105,8 @@ def periods_of(dates: Dates, unit: str | None = None) -> Groups:
 def fine_periods(dates: Dates) -> Groups:
     """Periods between which a trend may be cut. None is longer than a year."""
     unit = best_unit(dates)
+    if unit == "week" and not (dates.precision == WEEK).any():
+        unit = "day"  # In a sentence, a day says more than the number of its week.
     return periods_of(dates, "year" if _UNITS[unit].in_years else unit)
 
 
