@@ -30,6 +30,8 @@ class _Drafting:
     """The server's, once it has answered."""
     drafts: dict[int, Draft] = field(default_factory=dict)
     failures: list[Failure] = field(default_factory=list)
+    round: int = 0
+    """Counts the requests, so that a new draft gets new boxes."""
 
 
 def show_drafts(study: Study, number: int) -> None:
@@ -46,7 +48,7 @@ def show_drafts(study: Study, number: int) -> None:
         follow(_JOB, job, "Stop")
     if not busy:
         _show_failures(study, state.failures)
-        _review(study, number, state.drafts)
+        _review(study, number, state)
 
 
 def _connect(study: Study, number: int, state: _Drafting, busy: bool) -> None:
@@ -76,7 +78,9 @@ def _connect(study: Study, number: int, state: _Drafting, busy: bool) -> None:
         # Under the address's own key, so that consent to one is not consent to the next.
         if st.checkbox(f"Send this to {md(server.host)}", key=f"draft-consent-{server.address}"):
             server = replace(server, send_to=server.host)
-    if pressed and not server.lacks_consent:
+    if pressed and server.lacks_consent:
+        st.caption("Nothing was sent. Tick the box to agree, and press Connect again.")
+    elif pressed:
 
         def work(progress: Progress) -> None:
             state.models = server.models(progress)
@@ -115,7 +119,7 @@ def _ask_for_drafts(
         forget_job(_JOB)
         st.rerun()
     if one or every:
-        state.failures = []
+        state.failures, state.round = [], state.round + 1
         start_job(_JOB, work).wait(MOMENT)
         st.rerun()
 
@@ -129,9 +133,9 @@ def _show_failures(study: Study, failures: list[Failure]) -> None:
         st.warning(md(f"No draft for {', '.join(names)}. {reason}"), icon=":material/warning:")
 
 
-def _review(study: Study, number: int, drafts: dict[int, Draft]) -> None:
+def _review(study: Study, number: int, state: _Drafting) -> None:
     """One draft at a time, beside the texts that it was written from."""
-    clustering = study.clustering
+    clustering, drafts = study.clustering, state.drafts
     fitting = (n for n, draft in dict(drafts).items() if draft.fits(clustering))
     numbers = sorted(fitting, key=lambda n: (n != number, n))
     if not numbers:
@@ -140,11 +144,14 @@ def _review(study: Study, number: int, drafts: dict[int, Draft]) -> None:
         title = st.container(horizontal=True, vertical_alignment="center")
         page = st.pagination(len(numbers), key=f"draft-page-{numbers}") if numbers[1:] else 1
     shown = numbers[page - 1]
-    title.html(f"<b>{cluster_html(shown, clustering.labels[shown])}</b>", width="content")
+    title.html(
+        f"<b>{cluster_html(shown, clustering.labels[shown], clustering.colours)}</b>",
+        width="content",
+    )
     title.badge("Draft by a language model", icon=":material/edit_note:", color="orange")
     left, right = st.columns(2, gap="medium")
     with left:
-        drafts[shown] = _corrected(drafts[shown])
+        _show_boxes(state, shown)
     with right, st.container(height=_HEIGHT, gap="xsmall"):
         st.caption("The texts that the model was given")
         _show_texts(study, shown)
@@ -160,13 +167,20 @@ def _review(study: Study, number: int, drafts: dict[int, Draft]) -> None:
         _accept(study, accepted, drafts)
 
 
-def _corrected(draft: Draft) -> Draft:
-    def box(part: str) -> str:
-        text, widget = getattr(draft, part), st.text_input if part == "name" else st.text_area
-        return widget(part.capitalize(), text, key=f"draft-{part}-{hash((draft.cluster, text))}")
+def _show_boxes(state: _Drafting, number: int) -> None:
+    """A callback keeps a correction, since the click that ends it may also turn the page."""
 
-    name, definition, summary = map(box, PARTS)
-    return replace(draft, name=name, definition=definition, summary=summary)
+    def keep(part: str, key: str) -> None:
+        if draft := state.drafts.get(number):
+            state.drafts[number] = replace(draft, **{part: st.session_state[key]})
+
+    for part in PARTS:
+        box, key = (
+            st.text_input if part == "name" else st.text_area,
+            f"draft-{part}-{number}-{state.round}",
+        )
+        text = getattr(state.drafts[number], part)
+        box(part.capitalize(), text, key=key, on_change=keep, args=(part, key))
 
 
 def _show_texts(study: Study, number: int) -> None:
