@@ -135,7 +135,7 @@ def write_outputs(findings: "Findings", study: "Study", arguments: Namespace) ->
         f"{path} quotes typical texts, so read it before you share it. Leave them out with "
         "--no-quotes, or open the study in the dashboard to swap or drop some."
         for path in arguments.out
-        if findings.quotes and path.suffix.lower() == ".html"
+        if findings.quotes and path.suffix.lower() in (".html", ".pptx")
     )
     if vars(arguments).get("truth"):
         print_measures(findings.corpus.table[findings.corpus.truth_column], findings.clustering)

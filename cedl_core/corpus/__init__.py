@@ -1,7 +1,6 @@
 """Files in, a `Corpus` out."""
 
 from cedl_core.corpus.files import Layout
-from cedl_core.corpus.formats import FILE_TYPES
 from cedl_core.corpus.model import Corpus
 from cedl_core.corpus.reading import (
     corpus_from_lines,

@@ -105,6 +105,10 @@ _MAIL_HEADER = re.compile(
 )
 
 
+def without_file_type(name: str) -> str:
+    return re.sub(rf"(\.({'|'.join(FILE_TYPES)}))+$", "", name, flags=re.IGNORECASE)
+
+
 def read_file(file: File) -> ParsedFile:
     if not file.data or file.data.isspace():
         raise CedlError("it is empty.")

@@ -54,6 +54,13 @@ _FORMATS = (
         "report:write",
     ),
     Format(
+        ".pptx",
+        "Slides (PowerPoint)",
+        "Findings, quotes and charts that you can edit.",
+        "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+        "slides:write",
+    ),
+    Format(
         ".wide.csv",
         "0/1 columns",
         "The table as CSV, with one 0/1 column a cluster.",

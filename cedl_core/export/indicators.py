@@ -37,7 +37,7 @@ def indicators(findings: Findings) -> list[Indicator]:
 
     found = [any_of(f"cluster_{n}", label, [n]) for n, label in sorted(clustering.labels.items())]
     themes: dict[str, list[int]] = {}
-    for number, theme in sorted(dict[int, str]().items()):
+    for number, theme in sorted(clustering.theme_labels.items()):
         themes.setdefault(theme, []).append(number)
     found += [any_of(f"net_{n}", *theme) for n, theme in enumerate(themes.items(), 1)]
     reasons = pd.Series(respondents.clustering.reasons, range(len(in_base)), object)

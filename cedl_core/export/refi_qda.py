@@ -30,6 +30,8 @@ from cedl_core.figures.palette import MUTED, cluster_colour
 _NOT_IN_FILE_NAMES = re.compile(r'[\s<>:"/\\|?*]+')
 _LONGEST_NAME = 80
 _OPENING = 50
+_MOST_WITHOUT_ZIP64 = 1_000_000
+"""Values and selections. More could pass the 2 GB that a plain zip entry holds."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,9 @@ def write(findings: Findings, file: BinaryIO) -> None:
     documents, table = _documents(findings.respondents.source)
     project = _Project(findings, documents, table)
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        with io.TextIOWrapper(archive.open("project.qde", "w"), "utf-8", newline="") as xml:
+        is_large = table.size + len(project.codes_of_row) > _MOST_WITHOUT_ZIP64
+        entry = archive.open("project.qde", "w", force_zip64=is_large)
+        with io.TextIOWrapper(entry, "utf-8", newline="") as xml:
             xml.writelines(project.lines())
         for document, guid in zip(documents, project.sources, strict=True):
             archive.writestr(f"sources/{guid}.txt", document.text)
@@ -108,7 +112,7 @@ def _codebook(findings: Findings) -> tuple[dict[Hashable, _Code], dict[int, list
     clustering, texts = findings.respondents.placed, findings.respondents.source.texts
     codes: dict[Hashable, _Code] = {}
     for number, label in sorted(clustering.labels.items()):
-        theme = dict[int, str]().get(number)
+        theme = clustering.theme_labels.get(number)
         colour = cluster_colour(number, clustering.colours)
         summary = clustering.summaries.get(number)
         about = (

@@ -138,20 +138,26 @@ def _shortened(label: str, most: int) -> str:
 
 
 def _valid_names(variables: Sequence[_Variable]) -> list[str]:
-    """ReadStat stores a long text in hidden variables, named by five bytes of its name and a digit.
+    """The file also holds a short name of each, which ReadStat does not always keep distinct.
 
-    Where these would clash, SPSS shows the text in pieces, so such a name gets a prefix.
+    A long text is stored in hidden variables, named by five bytes of its name and a digit. Where
+    these clash, SPSS shows the text in pieces. A name that could clash gets a prefix.
     """
     names = _distinct(_valid(each.name) for each in variables)
-    keys = [name.lower().encode() for name in names]
-    stems, used = {key[:_STEM] for key in keys}, set[bytes]()
-    prefixes = (prefix for n in count(1) if (prefix := f"t{n:03}_").encode() not in stems)
-    for place in (place for place, each in enumerate(variables) if each.is_long_text):
-        short, stem = keys[place][:_SHORT_NAME], keys[place][:_STEM]
-        taken = stem in used or any(key[:_SHORT_NAME] == short for key in keys[:place])
-        if taken or not short.isascii() or any(key[:-1] == stem for key in keys):
+    keys = [name.casefold().encode() for name in names]
+    like_hidden, stems = {key[:-1] for key in keys}, {key[:_STEM] for key in keys}
+    prefixes = (prefix for n in count(1) if (prefix := f"v{n:03}_").encode() not in stems)
+    shorts, long_stems = set[str](), set[bytes]()
+    for place, (key, variable) in enumerate(zip(keys, variables, strict=True)):
+        short, stem = _opening(key, _SHORT_NAME), key[:_STEM]
+        is_ascii = key[:_SHORT_NAME].isascii()
+        clashes = short in shorts and not is_ascii
+        if variable.is_long_text:
+            clashes = short in shorts or not is_ascii or stem in long_stems or stem in like_hidden
+            long_stems.add(stem)
+        if clashes:
             names[place] = next(prefixes) + names[place]
-        used.add(stem)
+        shorts.add(short)
     return _distinct(names)
 
 

@@ -71,6 +71,7 @@ def test_a_further_cluster_is_a_1_too(study):
 def sav(tmp_path_factory):
     columns = {name: ["x"] for name in ODD_NAMES} | {name: [text] for name, text in LONG.items()}
     columns |= {"postcode": ["007", "10001"], "amount": ["-5", "1.25"], "day": ["2024-02-29"]}
+    columns |= {name: ["x"] for name in ("年龄段", "年龄性别", "Возраст", "возраст мужа")}
     study = study_beside(**columns)
     study.apply(Rename(0, "配送" * 60))
     path = tmp_path_factory.mktemp("spss") / "table.sav"

@@ -8,7 +8,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from cedl_core.corpus import FILE_TYPES, Corpus
+from cedl_core.corpus import Corpus
+from cedl_core.corpus.formats import without_file_type
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.evaluation.breakdowns.columns import Grouping
 from cedl_core.evaluation.scorecard import MEASURES
@@ -60,7 +61,7 @@ def offer_csv(table: pd.DataFrame, study: Study, content: str, noun: str = "tabl
 
 def file_name(study_name: str, content: str, suffix: str) -> str:
     """A name made from the study's, in characters that every system allows."""
-    stem = re.sub(rf"(\.({'|'.join(FILE_TYPES)}))+$", "", study_name, flags=re.IGNORECASE)
+    stem = without_file_type(study_name)
     words = re.split(r"[\s\x00-\x1f<>:\"/\\|?*.;%]+", f"{stem[:_LONGEST_STEM]} {content}")
     return "-".join(filter(None, words))[: 2 * _LONGEST_STEM] + suffix
 

@@ -1,0 +1,92 @@
+import io
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from pptx import Presentation
+from python_calamine import CalamineWorkbook
+
+from cedl_core.corpus import Corpus
+from cedl_core.corpus.tables.cells import table_from_columns
+from cedl_core.export.findings import Findings
+from cedl_core.export.formats import FORMATS
+from cedl_core.study import Define, Rename
+from tests.export.studies import HOSTILE, clustered, exported
+from tests.planted import planted
+
+
+@pytest.fixture
+def study():
+    """The first topic is in the north alone, and weighs double."""
+    texts, _ = planted((40, 40, 40))
+    columns = {"text": texts, "region": ["north"] * 60 + ["south"] * 60}
+    columns |= {"weight": ["2"] * 40 + ["1"] * 80, "year": [str(2019 + n % 5) for n in range(120)]}
+    corpus = Corpus(table_from_columns(columns), ("text",), name="poll.csv")
+    return clustered(corpus.with_columns(weight="weight"))
+
+
+def slides_of(content):
+    return {each.shapes.title.text: each for each in Presentation(io.BytesIO(content)).slides}
+
+
+def text_of(slide):
+    return "\n".join(shape.text_frame.text for shape in slide.shapes if shape.has_text_frame)
+
+
+def chart_of(slide):
+    return next(shape.chart for shape in slide.shapes if shape.has_chart)
+
+
+def sheet_of(chart):
+    return io.BytesIO(chart.part.chart_workbook.xlsx_part.blob)
+
+
+def test_every_share_is_weighted_and_in_a_sheet_behind_its_chart(study):
+    slides, label = (
+        slides_of(exported(study, ".pptx", ["region"])),
+        study.clustering.row_labels()[0],
+    )
+    assert next(iter(slides)) == "poll"
+    overview = slides["The themes, by size"]
+    assert chart_of(overview).series[0].values == (0.5, 0.25, 0.25)
+    assert "effective base 107" in text_of(overview)
+    book = CalamineWorkbook.from_filelike(sheet_of(chart_of(overview)))
+    assert book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1] == [label, 0.5]
+    assert "50%\nof documents (40 of 120, unweighted)" in text_of(slides[label])
+    north, south = chart_of(slides["The largest themes by region"]).series
+    assert (north.values[0], south.values[0]) == (0.8, 0)
+
+
+def test_each_finding_is_listed_and_has_a_chart_with_quotes(study):
+    findings, slides = Findings.of(study), slides_of(exported(study, ".pptx"))
+    assert findings.key_findings
+    for finding in findings.key_findings:
+        assert finding.sentence in text_of(slides["Key findings"])
+        drawn = chart_of(slides[finding.sentence]).series[0].values
+        assert np.allclose(drawn, [side.value for side in finding.sides])
+        assert findings.quotes_for(finding)[0].text[:40] in text_of(slides[finding.sentence])
+
+
+def test_periods_are_lines(study):
+    chart = chart_of(slides_of(exported(study, ".pptx", ["year"]))["The largest themes by year"])
+    assert chart.chart_type.name == "LINE"
+    assert len(chart.series) == 3
+
+
+def test_without_quotes_no_text_is_shown(study):
+    content = FORMATS[".pptx"].content(Findings.of(study, quotes=False))
+    shown = "".join(map(text_of, slides_of(content).values()))
+    assert not any(text[:40] in shown for text in study.corpus.texts)
+
+
+def test_labels_stay_text_and_a_long_definition_is_cut_to_fit(study):
+    labels = [HOSTILE[1], HOSTILE[2], "https://example.org/{x} 100%s \x01"]
+    for number, label in enumerate(labels):
+        study.apply(Rename(number, label))
+    study.apply(Define(0, "好" * 5_000))
+    slides = slides_of(exported(study, ".pptx"))
+    chart = chart_of(slides["The themes, by size"])
+    assert set(chart.plots[0].categories) == {each.strip(" \x01") for each in labels}
+    sheet = ZipFile(sheet_of(chart)).read("xl/worksheets/sheet1.xml")
+    assert b"<f>" not in sheet and b"hyperlink" not in sheet
+    assert 100 < text_of(slides[HOSTILE[1]]).count("好") < 1_500
