@@ -11,7 +11,7 @@ from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.dashboard.widgets.documents import document_list
 from cedl_core.dashboard.widgets.page import md
-from cedl_core.evaluation.breakdowns.finding import Finding
+from cedl_core.evaluation.breakdowns.finding import Finding, bar_lengths
 from cedl_core.export.findings import Findings
 from cedl_core.figures.palette import cluster_colour
 from cedl_core.study import Study
@@ -40,7 +40,7 @@ def show_findings(study: Study, findings: Findings) -> None:
             _choose_columns(study, findings)
         with st.container(gap=None, key="findings"):
             for place, finding in enumerate(found if whole else found[:_FIRST]):
-                _show_finding(study, finding, place)
+                _show_finding(study, finding, place, bar_lengths(finding, found))
         st.caption(md(findings.findings_note))
     wanted = view_state.get(_FINDING, str, None)
     if opened := next((each for each in found if _key(each) == wanted), None):
@@ -78,13 +78,12 @@ def _choose_columns(study: Study, findings: Findings) -> None:
         choose_role(study, "weight")
 
 
-def _show_finding(study: Study, finding: Finding, place: int) -> None:
+def _show_finding(study: Study, finding: Finding, place: int, lengths: list[float]) -> None:
     colour = cluster_colour(finding.cluster, study.clustering.colours)
-    tallest = max(abs(side.value) for side in finding.sides) or 1
     bars = "".join(
-        f'<span>{escape(side.short_name)}</span><span><i style="width:'
-        f'{max(side.value, 0) / tallest:.1%};background:{colour}"></i></span><b>{side.figure}</b>'
-        for side in finding.sides
+        f"<span>{escape(side.short_name)}</span>"
+        f'<span><i style="width:{length:.1%};background:{colour}"></i></span><b>{side.figure}</b>'
+        for side, length in zip(finding.sides, lengths, strict=True)
     )
     with st.container(gap=None):
         st.html(

@@ -10,6 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.crosstab import OF_GROUP
+from cedl_core.evaluation.breakdowns.finding import bar_lengths
 from cedl_core.export import methods_text, opinions
 from cedl_core.export.findings import Findings
 from cedl_core.figures import opinions as opinion_figures
@@ -48,6 +49,7 @@ def write(findings: Findings, file: BinaryIO) -> None:
         wording=wording,
         coverage=coverage,
         trends=trends,
+        bar_lengths=bar_lengths,
         opinions=opinions,
         opinion_figures=opinion_figures,
         measure=OF_GROUP,

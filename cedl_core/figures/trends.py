@@ -64,8 +64,10 @@ def grid_columns(breakdown: Breakdown) -> Indices:
 
 
 def lines_note(breakdown: Breakdown, measure: str) -> str:
-    """What the lines leave out, if anything."""
+    """What the lines leave out or join, if anything."""
     thin = _thin_periods(breakdown, measure)
+    if breakdown.groups.unit is None:
+        return "The periods differ in length, so that each holds enough."
     if not thin.any():
         return ""
     fewest = breakdown.bases[: len(thin)][thin].max() + 1
@@ -169,7 +171,12 @@ def _lines(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figu
     values = breakdown.values(measure)[:, : groups.known]
     gaps = _thin_periods(breakdown, measure) | (breakdown.bases[: groups.known] == 0)
     values = np.where(gaps, np.nan, values)
-    starts, names = np.asarray(groups.starts).astype(str).tolist(), groups.names[: groups.known]
+    # Joined periods stand evenly, or a long, thin one would take most of the axis.
+    days = np.asarray(groups.starts) if groups.unit else np.arange(groups.known)
+    starts, names = (
+        (days.astype(str) if groups.unit else days).tolist(),
+        groups.names[: groups.known],
+    )
     lines = [
         go.Scatter(
             x=starts, y=values[place], customdata=names, mode="lines+markers", cliponaxis=False,
@@ -181,9 +188,15 @@ def _lines(breakdown: Breakdown, measure: str, places: Sequence[int]) -> go.Figu
         for turn, place in enumerate(places)
     ]  # fmt: skip
     filled = np.flatnonzero(breakdown.bases[: groups.known])
-    ticks = filled[_spaced(np.asarray(groups.starts).astype(np.int64)[filled])]
-    time = {"tickvals": [starts[at] for at in ticks], "ticktext": [names[at] for at in ticks]}
-    axes = {"xaxis": {"type": "date", **time}, "yaxis": _scale(breakdown, measure)}
+    ticks = filled[_spaced(days.astype(np.int64)[filled])]
+    time = {
+        "tickvals": [starts[at] for at in ticks],
+        "ticktext": [names[at].replace(" to ", " to<br>") for at in ticks],
+    }
+    axes = {
+        "xaxis": {"type": "date" if groups.unit else "linear", "zeroline": False, **time},
+        "yaxis": _scale(breakdown, measure),
+    }
     return styled(go.Figure(lines), 400, hovermode="closest", **axes)
 
 

@@ -45,7 +45,7 @@ class Side:
         said = f"{self.count:,} of {self.base:,}"
         if self.effective_base is None:
             return said
-        return f"{said} unweighted, effective base {self.effective_base:,.0f}"
+        return f"{said} (effective base {self.effective_base:,.0f})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +73,18 @@ class Finding:
 
     @property
     def evidence(self) -> str:
-        sides = "; ".join(f"{side.short_name}: {side.counts}" for side in self.sides)
+        if len(self.sides) == 2:
+            sides = ", against ".join(side.counts for side in self.sides)
+        else:
+            sides = "; ".join(f"{side.short_name}: {side.counts}" for side in self.sides)
         return f"{sides}. Corrected {p_in_words(self.p)}."
+
+
+def bar_lengths(finding: Finding, shown: Sequence[Finding]) -> list[float]:
+    """From 0 to 1. All shares that are `shown` have one scale, and all ratings another."""
+    alike = [each for each in shown if (each.kind == "driver") == (finding.kind == "driver")]
+    longest = max(abs(side.value) for each in alike for side in each.sides) or 1
+    return [max(side.value, 0) / longest for side in finding.sides]
 
 
 def percentages(shares: Sequence[float]) -> list[str]:

@@ -62,7 +62,7 @@ class Groups:
     starts: np.ndarray | None = None
     """For periods of time, the day on which each begins."""
     unit: str | None = None
-    """For periods of time, their length. Periods that were joined keep that of their parts."""
+    """For periods of time, their length, unless some were joined."""
     pooled: bool = False
     """Whether the last of the known groups holds the rare values."""
     overlap: bool = False

@@ -131,17 +131,16 @@ def runs_of(sizes: np.ndarray, least: float, most: int | None = None) -> list[ra
 
 
 def joined(periods: Groups, runs: Sequence[range]) -> Groups:
-    """With each run as one period, which is drawn at its middle."""
+    """With each run as one period."""
     if all(len(run) == 1 for run in runs):
         return periods
     assert periods.starts is not None
     firsts = np.setdiff1d(np.arange(len(periods.names)), [at for run in runs for at in run[1:]])
     places = np.arange(len(periods.names))
     new = np.searchsorted(firsts, places, side="right") - 1
-    names, starts = [periods.names[at] for at in firsts], periods.starts.copy()
+    names = [periods.names[at] for at in firsts]
     for run in runs:
         names[new[run[0]]] = span_name(periods, run) if len(run) > 1 else periods.names[run[0]]
-        starts[run[0]] += (starts[run[-1]] - starts[run[0]]) // 2
     known = int(new[periods.known - 1]) + 1
     return replace(
         periods,
@@ -149,7 +148,8 @@ def joined(periods: Groups, runs: Sequence[range]) -> Groups:
         members=periods.members @ indicator_matrix(places, new, (len(places), len(names))),
         known=known,
         notes=(*periods.notes, "Periods with few rows are joined to their neighbours."),
-        starts=starts[firsts[:known]],
+        starts=periods.starts[firsts[:known]],
+        unit=None,
     )
 
 

@@ -150,6 +150,8 @@ def _choices(contents: Contents, entry: StudyRun) -> dict[int, str]:
 
 def published(text: str) -> str:
     text = masked(text)  # First, since half a number would no longer be known for one.
+    title, _, body = text.partition("\n\n")
+    text = body if title and body.startswith(title) else text
     if len(text) <= _LONGEST:
         return text
     cut = text[:_LONGEST]

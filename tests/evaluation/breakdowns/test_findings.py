@@ -62,7 +62,7 @@ def test_a_group_is_set_against_the_rest_and_leads_to_its_rows():
     assert finding.sentence == (
         "“<b>0” is more common where region is “North”: 40% of documents, against 11% elsewhere."
     )
-    assert finding.evidence == "North: 40 of 100; Elsewhere: 22 of 200. Corrected p < 0.001."
+    assert finding.evidence == "40 of 100, against 22 of 200. Corrected p < 0.001."
     assert finding.rows.tolist() == list(range(40))[::-1]
     assert sorted(finding.sides[1].rows) == [*range(100, 110), *range(200, 212)]
 
