@@ -54,7 +54,7 @@ _THEME = {"dk1": INK, "dk2": "#5B6573", "lt2": "#DCE1E8"}
 _THEME |= {f"accent{n + 1}": cluster_colour(n) for n in range(6)}
 _LETTER, _CAPITAL, _LINE = 0.48, 0.6, 1.22
 """The width of a letter and the height of a line, in font sizes. There is no font to measure."""
-_SMALLEST, _INDENT, _LONGEST_CATEGORY = 9, 38, 60
+_SMALLEST, _INDENT, _LONGEST_CATEGORY = 9, 38, 80
 
 
 @dataclass(frozen=True)
@@ -180,6 +180,9 @@ class Slide:
             for part, colour in zip(parts, given.colours, strict=False):
                 part.format.fill.solid()
                 part.format.fill.fore_color.rgb = RGBColor.from_string(colour[1:])
+        for index in chart.element.findall(".//{*}dPt/{*}idx"):
+            # Without this, PowerPoint draws a negative bar of its own colour in white.
+            index.addnext(index.makeelement(qn("c:invertIfNegative"), val="0"))
 
     def lines(
         self,

@@ -18,13 +18,16 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 import pandas as pd
 
+from cedl_core.answers.opinions import SENTIMENTS
 from cedl_core.answers.statements import is_statements, spans_of
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.passages import DOCUMENT_NUMBER, PASSAGE_NUMBER, document_names, is_passages
 from cedl_core.corpus.tables.cells import unique_names
 from cedl_core.export import methods_text
 from cedl_core.export.findings import Findings
+from cedl_core.export.opinions import sentiment_note
 from cedl_core.export.table import fit_for_xml, holds_numbers
+from cedl_core.figures.opinions import SIDE_COLOURS
 from cedl_core.figures.palette import MUTED, cluster_colour
 
 _NOT_IN_FILE_NAMES = re.compile(r'[\s<>:"/\\|?*]+')
@@ -135,6 +138,12 @@ def _codebook(findings: Findings) -> tuple[dict[Hashable, _Code], dict[int, list
         if texts[row]:
             codes.setdefault(reason, _Code(reason, MUTED))
             of_row[row].append(reason)
+    if (statements := findings.statements) and statements.has_sentiment:
+        codes["sentiment"] = _Code("Sentiment", MUTED, None, sentiment_note(statements))
+        for side in SENTIMENTS:
+            codes["sentiment", side] = _Code(side, SIDE_COLOURS.get(side, MUTED), "sentiment")
+            for row in np.flatnonzero(statements.sides == side).tolist():
+                of_row[row].append(("sentiment", side))
     return codes, of_row
 
 

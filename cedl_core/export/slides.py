@@ -2,25 +2,30 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import ceil
 from typing import BinaryIO, TypeVar
 
 import numpy as np
 
 from cedl_core.answers.base import EVERY_THEME
+from cedl_core.answers.opinions import COMPLAINT, PRAISE, Opinions
 from cedl_core.corpus.formats import without_file_type
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.crosstab import OF_GROUP, Breakdown
 from cedl_core.evaluation.breakdowns.finding import FEWEST, Finding, percentages
+from cedl_core.evaluation.drivers import Drivers
 from cedl_core.export import methods_text
 from cedl_core.export.deck import BODY, LEFT, QUIET, RIGHT, Box, Deck, Series, Text, shortened
 from cedl_core.export.findings import Code, Findings
+from cedl_core.export.opinions import drivers_note, sentiment_note
+from cedl_core.figures.opinions import SIDE_COLOURS
 from cedl_core.figures.palette import MUTED, cluster_colour
 from cedl_core.study.edits.of_rows import counted
 
 Item = TypeVar("Item")
 
-_BARS, _SENTENCES = 16, 5
+_BARS, _PAIRS, _SENTENCES = 16, 8, 5
 """The most on one slide."""
 _MOST_CLUSTERS = 30
 """With a slide of their own."""
@@ -37,6 +42,10 @@ def write(findings: Findings, file: BinaryIO) -> None:
         sentences = [Text(each.sentence, 20, after=20, number=first) for each in some]
         deck.slide(title, findings.findings_note).text(BODY, sentences)
     _add_overview(deck, findings)
+    if findings.statements and findings.statements.has_sentiment:
+        _add_balances(deck, findings, findings.statements)
+    if findings.drivers and findings.drivers.drivers:
+        _add_drivers(deck, findings, findings.drivers)
     for finding in findings.key_findings:
         _add_finding(deck, findings, finding)
     for breakdown in findings.breakdowns:
@@ -90,6 +99,48 @@ def _add_overview(deck: Deck, findings: Findings) -> None:
             _percent_format(every),
             most=max(every) * 1.1 or None,  # The same scale on every slide.
         )
+
+
+def _add_balances(deck: Deck, findings: Findings, opinions: Opinions) -> None:
+    balances, labels = opinions.balances, findings.clustering.labels
+    numbers = [code.cluster.number for code in findings.codes[:_MOST_CLUSTERS]]
+    numbers.sort(key=lambda number: -balances[number].complaint_share)
+    sides = {"Complaints": COMPLAINT, "Praise": PRAISE}
+    most = max(balances[number].of(side)[1] for number in numbers for side in sides.values())
+    note = f"{sentiment_note(opinions)} {_base(findings)}"
+    for title, some in _pages("Complaints and praise", numbers, _PAIRS):
+        series = [
+            Series(name, [balances[number].of(side)[1] for number in some], [SIDE_COLOURS[side]])
+            for name, side in sides.items()
+        ]
+        names, measure = [labels[number] for number in some], _share_title(findings)
+        deck.slide(title, note).bars(BODY, measure, names, series, "0%", most=most * 1.1 or None)
+
+
+def _add_drivers(deck: Deck, findings: Findings, drivers: Drivers) -> None:
+    largest = sorted(drivers.drivers, key=lambda each: -abs(each.impact))[:_BARS]
+    shown = [each for each in drivers.drivers if each in largest]
+    colours = [
+        MUTED
+        if each.low <= 0 <= each.high
+        else SIDE_COLOURS[PRAISE if each.effect > 0 else COMPLAINT]
+        for each in shown
+    ]
+    names = [replace(each, label=shortened(each.label, 55)).name for each in shown]
+    shares = [percentages([each.share])[0] for each in shown]
+    notes = [
+        drivers_note(drivers),
+        "Grey: the 95% interval includes 0." * (MUTED in colours),
+        f"The {_BARS} with most impact are drawn." * (len(drivers.drivers) > _BARS),
+        findings.respondents.weighting,
+    ]
+    deck.slide(f"What goes with a low or high “{drivers.column}”", " ".join(notes)).bars(
+        BODY,
+        "Effect in points, by impact (with the share who say it)",
+        [f"{name} ({share})" for name, share in zip(names, shares, strict=True)],
+        [Series("Effect", [each.effect for each in shown], colours)],
+        "+0.00;-0.00;0.00",
+    )
 
 
 def _add_finding(deck: Deck, findings: Findings, finding: Finding) -> None:
@@ -169,6 +220,7 @@ def _add_cluster(deck: Deck, findings: Findings, code: Code) -> None:
     ]
     parts = {
         "Part of": theme,
+        "Opinion": _opinion(findings, cluster.number),
         "Definition": code.definition,
         "Summary, drafted by a language model": summary,
         "Typical phrases": ", ".join(cluster.phrases),
@@ -179,6 +231,16 @@ def _add_cluster(deck: Deck, findings: Findings, code: Code) -> None:
     slide.stripe(_colour(findings, cluster.number))
     slide.text(_ABOUT if code.examples else BODY, about)
     slide.text(_QUOTES, _quotes(code.examples))
+
+
+def _opinion(findings: Findings, number: int) -> str:
+    said, drivers = [], findings.drivers
+    if findings.statements and (balance := findings.statements.balances.get(number)):
+        against, in_favour = (percentages([balance.of(side)[1]])[0] for side in (COMPLAINT, PRAISE))
+        said.append(f"{against} of respondents complain of it, and {in_favour} praise it.")
+    if drivers and np.isfinite(mean := drivers.theme_means[number]):
+        said.append(f"“{drivers.column}” averages {mean:.2f} here, and {drivers.mean:.2f} in all.")
+    return " ".join(said)
 
 
 def _add_method(deck: Deck, findings: Findings) -> None:

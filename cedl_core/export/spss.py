@@ -32,6 +32,7 @@ _LABELS = {
     "cluster_phrases": "Phrases of the main cluster",
     "cluster_score": "How surely it belongs, from 0.5 to 1",
     "also_in": "Further clusters",
+    "cluster_theme": "Theme above the main cluster",
     "sentiment": "Sentiment, from -1 to 1",
 }
 

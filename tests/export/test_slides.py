@@ -10,7 +10,7 @@ from cedl_core.corpus import Corpus
 from cedl_core.corpus.tables.cells import table_from_columns
 from cedl_core.export.findings import Findings
 from cedl_core.export.formats import FORMATS
-from cedl_core.study import Define, Rename
+from cedl_core.study import Define, Rename, into_statements
 from tests.export.studies import HOSTILE, clustered, exported
 from tests.planted import planted
 
@@ -90,3 +90,21 @@ def test_labels_stay_text_and_a_long_definition_is_cut_to_fit(study):
     sheet = ZipFile(sheet_of(chart)).read("xl/worksheets/sheet1.xml")
     assert b"<f>" not in sheet and b"hyperlink" not in sheet
     assert 100 < text_of(slides[HOSTILE[1]]).count("好") < 1_500
+
+
+def test_opinions_get_charts_of_praise_complaints_and_drivers():
+    food = ["The pasta was delicious.", "The pasta was awful."]
+    staff = ["The waiter was very friendly.", "The waiter was very rude."]
+    texts = [f"{food[n % 2]} {staff[n // 2 % 2]}" for n in range(80)]
+    stars = [str(5 - 2 * (n % 2) - (n % 3 == 0)) for n in range(80)]
+    corpus = Corpus(table_from_columns({"text": texts, "stars": stars}), ("text",))
+    study = clustered(into_statements(corpus), k=2, words_only=False)
+    findings, slides = Findings.of(study), slides_of(exported(study, ".pptx"))
+    balances = findings.statements.balances.values()
+    complaints, praise = chart_of(slides["Complaints and praise"]).series
+    assert sorted(complaints.values) == sorted(each.complaint_share for each in balances)
+    assert sorted(praise.values) == sorted(each.praise_share for each in balances)
+    effects = chart_of(slides["What goes with a low or high “stars”"]).series[0].values
+    assert np.allclose(effects, [each.effect for each in findings.drivers.drivers])
+    project = ZipFile(io.BytesIO(exported(study, ".qdpx"))).read("project.qde")
+    assert b'name="complaint"' in project
