@@ -13,7 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import filterfalse
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from cedl_core.corpus import limits
@@ -145,7 +145,7 @@ class Unpacker:
     def _members(self, name: str, openers: list[tuple[str, Any]], depth: int) -> None:
         limits.FILES.check(self.count + len(openers))
         for path, opener in sorted(openers, key=lambda member: _natural_order(member[0])):
-            steps = PurePosixPath(path.replace("\\", "/")).parts
+            steps = path.replace("\\", "/").split("/")
             inner = "/".join(step for step in steps if step.strip("./"))
             if not _SYSTEM_FILE.search(inner):
                 self._open(f"{name}/{inner}", opener, depth + 1)

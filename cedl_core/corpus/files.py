@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import PurePosixPath
+from posixpath import splitext
 
 import chardet
 import pandas as pd
@@ -49,9 +49,9 @@ class File:
         """Whether the files are too few to be the documents themselves."""
         return self.neighbours < _FEW_FILES
 
-    @property
+    @cached_property
     def suffix(self) -> str:
-        return PurePosixPath(self.name).suffix.lower().lstrip(".")
+        return splitext(self.name)[1][1:].lower()
 
     @cached_property
     def decoded(self) -> "Decoded":
@@ -74,7 +74,7 @@ class ParsedFile:
     layout: Layout = field(default_factory=Layout)
     field_names: dict[str, str] = field(default_factory=dict)
     questions: dict[str, str] = field(default_factory=dict)
-    closed_questions: tuple[str, ...] = ()  # columns of ticked options, which are never the text
+    closed_questions: tuple[str, ...] = ()  # ticked options and metadata, which are never the text
     truth_column: str | None = None  # where the file itself says so
     name: str = ""  # this and the format are filled in by `read_file`
     format: str = ""
@@ -82,9 +82,19 @@ class ParsedFile:
     origins: tuple[str, ...] = ()  # each row's file, where it gathers files of one record
 
 
+def with_metadata(table: pd.DataFrame, text_columns: tuple[str, ...], *notes: str) -> ParsedFile:
+    """Records whose other columns only describe the text. Blank ones are dropped."""
+    others = tuple(name for name in table if name not in text_columns)
+    table = table.drop(columns=[name for name in others if not (table[name] != "").any()])
+    is_plain = text_columns == (DOCUMENT_TEXT,)
+    base = _DOCUMENTS if is_plain else ParsedFile(table, text_columns)
+    return replace(base, table=table, notes=notes, closed_questions=others)
+
+
 def one_record(record: dict[str, str], text_columns: tuple[str, ...]) -> ParsedFile:
     """A table costs more than reading a small file, so such files get one table between them."""
-    return ParsedFile(_NO_TABLE, text_columns, record=record)
+    others = tuple(name for name in record if name not in text_columns)
+    return ParsedFile(_NO_TABLE, text_columns, closed_questions=others, record=record)
 
 
 def one_document(text: str, *notes: str) -> ParsedFile:

@@ -72,6 +72,17 @@ def test_reading_options_reach_the_readers(capsys):
         assert json.loads(capsys.readouterr().out)["records"] == records
 
 
+def test_a_study_splits_later_files_as_it_split_its_own():
+    texts = planted((20, 20, 20))[0]
+    for name, part in (("old.txt", texts[3:]), ("new.txt", texts[:3])):
+        Path(name).write_text("\n\n=====\n\n".join(part), "utf-8")
+    main(
+        ["cluster", "old.txt", *CLUSTER[2:], "--split-at", "===", "-o", "a.csv", "--save", "a.cedl"]
+    )
+    assert main(["assign", "a.cedl", "new.txt", "--out", "b.csv"]) == 0
+    assert [*table("b.csv")["document_text"], *table("a.csv")["document_text"]] == texts
+
+
 def test_cluster_writes_every_format_and_prints_only_measures(capsys):
     outputs = [f"--out=out{suffix.upper()}" for suffix in FORMATS]
     assert main([*CLUSTER, *outputs, "--truth", "topic", "--by", "Topic"]) == 0

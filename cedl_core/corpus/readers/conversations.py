@@ -4,12 +4,12 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from itertools import pairwise
 
-from cedl_core.corpus.files import File, ParsedFile, documents, filled_lines
+from cedl_core.corpus.files import File, ParsedFile, filled_lines, with_metadata
 from cedl_core.corpus.readers.documents import is_list, wrapped_lines
 from cedl_core.corpus.readers.records import cut, left_out, tidy
-from cedl_core.corpus.tables.cells import table_from_records, without_blank_columns
+from cedl_core.corpus.tables.cells import table_from_records
 from cedl_core.corpus.tables.column_names import head_word, is_known
 from cedl_core.corpus.tables.columns import DOCUMENT_TEXT
 
@@ -56,9 +56,20 @@ _NO_SPEAKERS = {
     *("output", "result", "results", "see", "from", "to", "cc", "sent", "re", "fwd", "update"),
     *("location", "duration", "participants", "attendees", "present", "figure", "table", "chapter"),
     *("section", "background", "methods", "conclusion", "conclusions", "objective", "ingredients"),
-    *("pros", "cons", "version", "default"),
+    *("pros", "cons", "version", "default", "function", "rationale", "purpose", "aim", "aims"),
+    *(
+        "objectives",
+        "design",
+        "setting",
+        "hypothesis",
+        "criteria",
+        "findings",
+        "introduction",
+        "quote",
+    ),
 }
 _FEWEST_TURNS = 4
+_MOST_NICKNAMES = 8
 _LOOKED_AT = 50_000
 _LONGEST_HEADING = 60  # words above the first turn
 
@@ -71,8 +82,7 @@ _LONGEST_SENTENCE, _LONGEST_TURN = 300, 1500  # characters
 
 
 def _as_turns(turns: Iterable[Mapping[str, str]], *notes: str) -> ParsedFile:
-    table = without_blank_columns(table_from_records(turns), [DOCUMENT_TEXT])
-    return replace(documents([], *notes), table=table)
+    return with_metadata(table_from_records(turns), (DOCUMENT_TEXT,), *notes)
 
 
 def is_whatsapp(text: str) -> bool:
@@ -108,8 +118,10 @@ def _turn_marks(text: str) -> list[re.Match[str]]:
     marks = list(_TURN.finditer(text))
     counts = Counter(mark["speaker"] for mark in marks)
     speakers = {name for name in counts if _is_name(name) and not _is_field(name)}
-    if sum(counts[name] for name in speakers) < len(marks) / 5:
-        speakers |= {name for name in counts if " " not in name and not _is_field(name)}
+    usual = counts.most_common(_MOST_NICKNAMES)
+    nicknames = {name: count for name, count in usual if " " not in name and not _is_field(name)}
+    if sum(nicknames.values()) > 0.9 * len(marks) and sum(map(str.islower, nicknames)) > 1:
+        speakers.update(nicknames)
     return [mark for mark in marks if mark["speaker"] in speakers]
 
 
@@ -131,6 +143,8 @@ def is_transcript(text: str) -> bool:
     counts = Counter(mark["speaker"] for mark in marks)
     recurring = [count for count in counts.values() if count > 1]
     if len(recurring) < 2 or sum(recurring) < max(_FEWEST_TURNS, 0.7 * len(marks)):
+        return False
+    if sum(a["speaker"] != b["speaker"] for a, b in pairwise(marks)) < len(marks) / 5:
         return False
     labels = Counter(mark["speaker"] for mark in _TURN.finditer(head))
     if any(count > max(1, len(marks) / 10) and _is_field(name) for name, count in labels.items()):

@@ -18,6 +18,7 @@ from cedl_core.runtime.errors import CedlError
 _CANDIDATES = "\t;|,"  # of two that fit alike, the one that is rarer in prose wins
 _SYMBOL = re.compile(r"""[^\w\s,;|"'’.?!()&/-]""")
 _NEVER_IN_NAMES = re.compile(r"[\^~¦§¬\x01-\x08]")
+_ANY_SEPARATOR = re.compile(r"""[^\w\s"'’.?!()&/-]""")
 _SAMPLE = 300_000
 
 # One cell may hold a whole book. The limit is the csv module's, and so the whole program's.
@@ -44,16 +45,19 @@ def read(file: File) -> ParsedFile:
 
 def find_separator(text: str) -> str | None:
     """None for a single column, whose commas are punctuation."""
-    fits = {separator: _fit(_first_rows(text, separator), separator) for separator in _CANDIDATES}
+    present = [separator for separator in _CANDIDATES if separator in text]
+    fits = {separator: _fit(_first_rows(text, separator), separator) for separator in present}
     for symbol in list(dict.fromkeys(_SYMBOL.findall(text[:1000])))[:10]:
         if _cuts_every_row(rows := _first_rows(text, symbol), symbol):
             fits[symbol] = _fit(rows, symbol)
-    best = max(fits, key=fits.__getitem__)
-    return best if fits[best] else None
+    best = max(fits, key=fits.__getitem__, default=None)
+    return best if best and fits[best] else None
 
 
 def is_table(text: str) -> bool:
     """Whether a file that might be prose is beyond doubt a table."""
+    if "\t" not in text and not _may_name_columns(text):
+        return False
     separator = find_separator(text)
     rows = _first_rows(text, separator) if separator else []
     header, share = _usual_row(rows)
@@ -62,6 +66,13 @@ def is_table(text: str) -> bool:
     if separator == "\t" and len(filled(header)) > 1 and header is rows[0]:
         return True
     return not _is_prose(header) and sum(map(is_known, header)) >= min(2, len(header) - 1)
+
+
+def _may_name_columns(text: str) -> bool:
+    """A quick test, which spares most prose the search for a separator."""
+    lines = (line[:2000] for line in text[:_SAMPLE].split("\n", ROWS_LOOKED_AT)[:ROWS_LOOKED_AT])
+    cells = (cell for line in lines if len(row := _ANY_SEPARATOR.split(line)) > 1 for cell in row)
+    return any(is_known(cell) for cell in cells if cell.count(" ") < 6)
 
 
 def _first_rows(text: str, separator: str) -> list[list[str]]:

@@ -3,15 +3,19 @@
 The same description serves whether the file is plain text, HTML, Word, RTF or PDF.
 """
 
+from cedl_core.corpus.dates import MONTHS
 from cedl_core.corpus.readers.records import RecordFormat
 
 _LINE = r"(?:.++\n++)"
 _ANYTHING = r"(?:.*+\n)*?"
 _REST = r"(?s:.*)"
 _WORD = r"[^\W\d_]{3,12}"
+_ACCENTED = str.maketrans({"a": "[aä]", "c": "[cç]", "e": "[eé]", "u": "[uû]"})
+_MONTH = rf"""(?i:{"|".join(MONTHS).translate(_ACCENTED)}|spring|summer|autumn|fall|winter
+    |[^\W\x00-\xff]{{3,12}})"""
 # "May 1, 2011 Sunday", "dimanche 1er mai 2011", "1. Mai 2011", "1 de mayo de 2011", "2011/5/1".
 _DATE_LINE = rf"""[ \t]*+(?:{_WORD},?[ ])??
-    (?P<date>(?:\d\d?(?:\.|er)?[ ](?:de[ ])?)?{_WORD}\.?,?[ ](?:de[ ]|\d\d?,[ ])?\d{{4}}
+    (?P<date>(?:\d\d?(?:\.|er)?[ ](?:de[ ])?)?{_MONTH}\.?,?[ ](?:de[ ]|\d\d?,[ ])?\d{{4}}
       |\d{{4}}[ ]?[-/.年][ ]?\d\d?[ ]?[-/.月][ ]?\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{{4}})
     (?!\d).{{0,80}}+\n++"""
 _COPYRIGHT = r"(?i:©|\(c\)|copyright|all[ ]rights|tous[ ]droits|alle[ ]rechte)"
@@ -42,6 +46,12 @@ _CAPITALS = r"[A-ZÄÉ][A-ZÄÉ-]{2,24}"
 _VALUE = rf":.*+\n(?:(?!{_CAPITALS}:).++\n){{0,12}}+(?:\n++|(?={_CAPITALS}:)|\Z)|:.*+\n"
 _EDITION = r"(?:[ ]{12}.++\n|.{0,40};\n++.{1,40}\n|.{0,40}(?i:[eé]dition|ausgabe).{0,20}\n)\n*+"
 _NOTICE = rf"^[ ]*+(?P<copyright>Copyright[ ]\d{{4}}{_LINE}{{1,4}})\Z"
+_NEXIS_REST = rf"""(?P<fields>
+      (?:(?:{_CAPITALS}(?>{_VALUE})){{0,8}}?(?=(?:{_LENGTH}):))?
+      (?:(?:{_LENGTH}):.*+\n++|(?:{_ABOVE})(?>{_VALUE}))*+)
+    (?P<text>{_ANYTHING})
+    (?:(?P<fields_2>(?:(?:{_BELOW})(?>{_VALUE})){{0,12}}+(?:{_LAST}):.*+\n{_ANYTHING}))?
+    (?:{_NOTICE}|\Z)"""
 
 _NUMBERED = r"""^[^\S\n]*+(?:FOCUS\ -\ )?
     (?:\d+\s(?:of|de|von|van|sur|di)\s\d+\s(?i:do[ck]ument\w{0,2})
@@ -53,12 +63,8 @@ NEXIS = RecordFormat(
         rf"""(?P<publication>{_LINE}{{0,4}}?) {_DATE_LINE}
         (?P<edition>(?:(?!(?:{_ABOVE}):){_EDITION}){{0,4}}+)
         (?P<title>{_LINE}{{0,8}}?(?=(?:{_ABOVE}):)|{_LINE}?)
-        (?P<fields>
-          (?:(?:{_CAPITALS}(?>{_VALUE})){{0,8}}?(?=(?:{_LENGTH}):))?
-          (?:(?:{_LENGTH}):.*+\n++|(?:{_ABOVE})(?>{_VALUE}))*+)
-        (?P<text>{_ANYTHING})
-        (?:(?P<fields_2>(?:(?:{_BELOW})(?>{_VALUE})){{0,12}}+(?:{_LAST}):.*+\n{_ANYTHING}))?
-        (?:{_NOTICE}|\Z)""",
+        {_NEXIS_REST}""",
+        rf"(?P<title>{_LINE}{{0,8}}?)(?=(?:{_ABOVE}):) {_NEXIS_REST}",
     ),
     label=rf"^({_CAPITALS}):",
     names=_NEXIS_NAMES,
@@ -88,13 +94,14 @@ NEXIS_UNI = RecordFormat(
 _WORD_COUNT = r"""[ \t]*+(?P<length>\d[\d,. ]{0,8}
     (?i:words?|mots|wörter|palabras|parole|palavras|woorden|слов\w?|語|字))\n++"""
 _BY = r"(?:By|BY|Von|Par|Por|Di|Door)[ ]"
+_COMPANY = r"(?:[A-Z&][\w&'-]*+,?[ ]){1,6}(?:Inc|Ltd|Limited|LLC|[Pp][Ll][Cc]|GmbH|AG|S\.?A)\.?"
 # Above the count of words stand a section's short name, the headline and the byline.
 _FACTIVA_REST = rf"""{_WORD_COUNT} {_DATE_LINE}
     (?:[ ]*+(?P<time>\d\d?:\d\d.{{0,12}})\n++)?
     (?P<publication>{_LINE})
     (?:(?:.{{1,80}}+\n++){{0,9}}?(?P<copyright>.{{0,120}}?{_COPYRIGHT}.{{0,300}}+\n)
       |(?:.{{1,40}}+\n++){{0,7}}?(?:English|Français|Deutsch|Español|Italiano|Português)\n)?
-    (?P<text>{_REST})"""
+    (?P<text>{_ANYTHING}) (?P<publisher>{_COMPANY}\n++)?\Z"""
 _CODES = """SE|HD|BY|CR|WC|PD|ET|SN|SC|NGC|GC|ED|PG|VOL|LA|CY|CLM|CX|ART|CT|RF|CO|IN|NS|RE|IPC|IPD
     |PUB|AN|DE|FDS"""
 _ALONE = r"\*?(?=\n|\t|[ ]{2}|(?<=\*))"  # as a code stands, and not a sentence's first word

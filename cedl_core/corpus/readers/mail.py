@@ -11,7 +11,14 @@ from email.utils import getaddresses, parsedate_to_datetime
 import quotequail
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File, ParsedFile, decode, one_record, with_line_feeds
+from cedl_core.corpus.files import (
+    File,
+    ParsedFile,
+    decode,
+    one_record,
+    with_line_feeds,
+    with_metadata,
+)
 from cedl_core.corpus.readers.documents import html_paragraphs
 from cedl_core.corpus.readers.records import cut, tidy
 from cedl_core.corpus.tables.cells import JOINER, table_from_records
@@ -57,7 +64,7 @@ def read_mailbox(file: File) -> ParsedFile:
     first, others = cut(raw, _ENVELOPE.finditer(raw))
     messages = filter(str.strip, [first, *(message for _, message in others)])
     records = (_record(_ESCAPED_FROM.sub(r"\1", each), file.layout.encoding) for each in messages)
-    return ParsedFile(table_from_records(records), _TEXT_COLUMNS)
+    return with_metadata(table_from_records(records), _TEXT_COLUMNS)
 
 
 def _raw(file: File) -> str:

@@ -27,8 +27,10 @@ _TURNS_NOTE = "each speaker's turn was read as a document. To keep it whole, tur
 _BLANK_LINE = "blank line"
 _FEWEST_PARTS = 4
 _LOOKED_AT = 20_000  # lines
-_SEPARATOR = re.compile(r"\W{3,}|_{3,}|[-=*#~<\[_].{2,58}[-=*#~>\]_]|[A-Z][A-Z ]{2,40}")
-_NUMBERED = re.compile(r"(?!(?i:page|seite|fig|table))(\D{0,30}[^\d\s.(,]\s?|(?=\d+\.?$))(\d+)\b")
+_SEPARATOR = re.compile(
+    r"(?!.*\.\.\.)\W{3,}|_{3,}|[-=*#~<\[_](?=.*\w).{2,58}[-=*#~>\]_]|[A-Z][A-Z ]{2,40}"
+)
+_NUMBERED = re.compile(r"(?!(?i:page|seite|fig|table))(\D{0,30}[^\d\s.(\[,]\s?|(?=\d+\.?$))(\d+)\b")
 _LABEL = re.compile(r"\w[\w ]{0,24}:(?=\s)")
 
 
@@ -126,8 +128,11 @@ def _repeated(prose: Prose) -> Iterator[str]:
     signs = [line for line, _ in separators.most_common(5) if not any(map(str.isalpha, line))]
     yield from (line for line in signs if underlines[line] < separators[line] / 2)
     for headings in sorted(numbered.values(), key=len, reverse=True)[:5]:
-        rising = sum(int(a[2][:18]) < int(b[2][:18]) for a, b in pairwise(headings))
-        if rising >= max(_FEWEST_PARTS - 1, 0.8 * (len(headings) - 1)):
+        steps = [int(b[2][:18]) - int(a[2][:18]) for a, b in pairwise(headings)]
+        # Sentences may start with a rising number too, as in "On May 3".
+        stand_alone = all(len(each.string) - each.end() < 30 for each in headings)
+        counting = sum(step == 1 or (stand_alone and step > 0) for step in steps)
+        if counting >= max(_FEWEST_PARTS - 1, 0.7 * len(steps)):
             yield headings[0][0]
     yield from sorted(prose.marks, key=lambda name: (name != "rule", name))
     if lines and (label := _LABEL.match(lines[0])):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import ParsedFile
-from cedl_core.corpus.tables.cells import JOINER, table_from_records, without_blank_columns
+from cedl_core.corpus.files import ParsedFile, with_metadata
+from cedl_core.corpus.tables.cells import JOINER, table_from_records
 
 Span = tuple[int, int]
 
@@ -92,8 +92,7 @@ class RecordFormat:
             elif piece.strip():
                 records.append({body: piece.strip()} | own[place])
         table = table_from_records(dict.fromkeys(self.text_columns, "") | r for r in records)
-        table = without_blank_columns(table, self.text_columns)
-        return ParsedFile(table, self.text_columns, notes=tuple(notes))
+        return with_metadata(table, self.text_columns, *notes)
 
     def _record(self, piece: str) -> dict[str, str]:
         piece = piece.strip("\n") + "\n"

@@ -193,7 +193,7 @@ MEDLINE = TaggedFormat(
 ENDNOTE = TaggedFormat(
     _TAGS["EndNote"].to_dict(),
     first_tag="",
-    tag=r"(%\S)(?: |$)",
+    tag=r"(%\S)(?:[ \xa0]|$)",
     one_a_line="%.",
     once=("%0", "%T"),
 )

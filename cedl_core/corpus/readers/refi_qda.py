@@ -3,13 +3,12 @@
 import io
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element
 
 from cedl_core.corpus import limits
 from cedl_core.corpus.archives import DAMAGE
-from cedl_core.corpus.files import File, ParsedFile, documents
+from cedl_core.corpus.files import File, ParsedFile, with_metadata
 from cedl_core.corpus.readers.documents import read_pdf, read_word
 from cedl_core.corpus.readers.xml_records import parse_xml
 from cedl_core.corpus.tables.cells import fresh_names, table_from_records
@@ -34,7 +33,9 @@ def read_archive(file: File) -> ParsedFile:
             if project is None:
                 raise CedlError("it is no REFI-QDA project, for it has no .qde file.")
             return _sources(parse_xml(project.text), member)
-    except (*DAMAGE, RuntimeError) as error:
+    except CedlError:
+        raise
+    except (*DAMAGE, RuntimeError, ValueError) as error:
         raise CedlError("it is a damaged or locked project. Export it again.") from error
 
 
@@ -88,7 +89,7 @@ def _sources(project: Element, member: Opener) -> ParsedFile:
     if blank == len(records):
         raise CedlError("it holds no source with text. Export a .qdpx with its sources inside.")
     note = f"sources with no text in the project, such as recordings or linked files: {blank:,}."
-    return replace(documents([], *[note] * bool(blank)), table=table_from_records(records))
+    return with_metadata(table_from_records(records), (DOCUMENT_TEXT,), *[note] * bool(blank))
 
 
 def _values(owner: Element, variables: Mapping[str | None, str]) -> Iterator[tuple[str, str]]:

@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File, ParsedFile
+from cedl_core.corpus.files import File, ParsedFile, with_metadata
 from cedl_core.corpus.readers.documents import INLINE_TAGS
 from cedl_core.corpus.readers.references import Record, bibliography
-from cedl_core.corpus.tables.cells import JOINER, table_from_records, without_blank_columns
+from cedl_core.corpus.tables.cells import JOINER, table_from_records
 from cedl_core.runtime.errors import CedlError
 
 _PARAGRAPHS = {"p", "para", "paragraph", "br", "div"}
@@ -80,7 +80,7 @@ def read(file: File) -> ParsedFile:
     for tag, places in _NEWS.items():
         if tag in file.text and (articles := [e for e in root.iter() if _name(e.tag) == tag]):
             table = table_from_records(_article(each, places) for each in articles)
-            return ParsedFile(without_blank_columns(table, ("title", "text")), ("title", "text"))
+            return with_metadata(table, ("title", "text"))
     if root.tag.startswith("{urn:schemas-microsoft-com:office:"):
         raise CedlError("it is in an old XML format of Office. Save it as xlsx or docx.")
     records = _records(root, 1) or [_record(root)]

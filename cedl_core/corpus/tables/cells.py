@@ -178,10 +178,6 @@ def holding_values(table: pd.DataFrame, names: Set[str]) -> list[str]:
     return [name for name in table if name in names and (table[name] != "").any()]
 
 
-def without_blank_columns(table: pd.DataFrame, kept: Sequence[str]) -> pd.DataFrame:
-    return table[[name for name in table if name in kept or (table[name] != "").any()]]
-
-
 def matching_names(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     """For each name, the known name that is another spelling of it, or else itself."""
     names, known = list(names), list(known)

@@ -96,7 +96,7 @@ def guess_text(profiles: Sequence[Profile], alone: bool) -> tuple[str, ...]:
     is_bibliography = "abstract" in known or len(known & _OF_REFERENCES) > 1
     title = _best_named((p for p in worded if _may_be_title(p)), names.TITLE)
     if not title and (is_bibliography or "doi" in known):  # as OpenAlex names it
-        title = next((p for p in profiles if p.name.casefold() == "display_name"), None)
+        title = next((p for p in profiles if names.name_words(p.name) == ("display", "name")), None)
         is_bibliography = is_bibliography or title is not None
     others = [p for p in worded if p is not title and not (title and _names_a_venue(p))]
     if title and is_bibliography:

@@ -63,11 +63,12 @@ NEXIS_UNI = each(
     "Language:\xa0ENGLISH\n\nSubject:\xa0PONDS (90%)\n\nLoad-Date:\xa0April 9, 2013\n\n"
     "End of Document\n",
     head="Date and Time: Monday, July 1, 2019 1:00:00 PM\nJob Number: 1\nDocuments (3)\n"
-    + "".join(f"1. {title}\nClient/Matter: -None-\nNarrowed by:\nNews\n" for title in TITLES),
+    + "".join(f"{n}. Budget 2020 is late\nClient/Matter: -None-\nNews\n" for n in (1, 2, 3)),
 )
 FACTIVA = each(
     "Local\n{title}\n\nBy A. Writer\n1,020 words\n{n} March 2012\n09:15\nThe Weir Post\nWEIRP\n4\n"
-    "English\n(c) 2012 Weir Press\n\n{body}\n\nDocument WEIRP0002012030{n}e8310000{n}\n\n",
+    "English\n(c) 2012 Weir Press\n\n{body}\n\nWeir Press Ltd.\n\n"
+    "Document WEIRP0002012030{n}e8310000{n}\n\n",
     foot="Search Summary\nText\npond\n© 2020 Factiva, Inc. All rights reserved.\n",
 )
 FACTIVA_WITH_CODES = each(
@@ -95,6 +96,7 @@ def test_an_article_is_a_row_in_every_kind_of_file(read, export, name):
         "A. Writer",
     }
     assert all("2012" in date for date in corpus.table["date"])
+    assert not corpus.unused_questions
 
 
 @pytest.mark.parametrize("gap", ["\t", " "])
@@ -110,6 +112,7 @@ def test_an_article_that_is_cut_short_or_laid_out_otherwise_is_kept(read):
     assert read("a.txt", f"{NEXIS}4 of 4 DOCUMENTS\n\nOnly this.").texts[3] == "Only this."
     untitled = read("a.txt", NEXIS.replace(f"{TITLES[0]}\n\n", ""))
     assert untitled.texts[0] == BODIES[0]
+    assert read("a.txt", NEXIS.replace("March", "Soon")).texts[0].endswith(f"\n\n{BODIES[0]}")
     assert len(read("a.txt", NEXIS, lines=False)) == 1
 
 
