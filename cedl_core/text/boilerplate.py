@@ -65,12 +65,11 @@ def ignore(tokens: Tokens, entries: Sequence[str]) -> Tokens:
 
 def _negating(tokens: Tokens, ignored: Flags) -> Flags:
     """The function words that negate a word that stays: "not very" in "not very helpful"."""
-    uncounted = ~np.array([bool(word.counted) for word in tokens.words])[tokens.ids]
     words, starts, ends = find_negations(tokens)
     depth = np.zeros(len(tokens.ids) + 1, np.int32)
     np.add.at(depth, starts[~ignored[words]], 1)
     np.add.at(depth, ends[~ignored[words]], -1)
-    return uncounted & (np.cumsum(depth[:-1]) > 0)
+    return ~tokens.counted & (np.cumsum(depth[:-1]) > 0)
 
 
 def _ngrams(lemmas: Hashes, documents: NDArray[np.int32], length: int) -> tuple[Hashes, Indices]:

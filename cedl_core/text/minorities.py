@@ -46,7 +46,7 @@ def find_foreign(tokens: Tokens) -> tuple[Flags, Flags]:
     best = best[(is_sure | best["listed"]) & ~best["main"]]
     foreign[best["document"]] = True
     stop_words[uses.merge(best, on=["document", "code"])["at"]] = True
-    return foreign, stop_words & np.array([bool(word.counted) for word in tokens.words])[tokens.ids]
+    return foreign, stop_words & tokens.counted
 
 
 def in_other_words(tokens: Tokens) -> Flags:

@@ -52,11 +52,15 @@ class Tokens:
         letters = np.frombuffer("".join(word.tag for word in self.words).encode(), np.uint8)
         return self.language.in_context(letters[self.ids])
 
+    @property
+    def counted(self) -> Flags:
+        """Which running tokens carry meaning."""
+        return np.array([bool(word.counted) for word in self.words])[self.ids]
+
     @cached_property
     def has_words(self) -> Flags:
         """Whether each document has a word that is counted."""
-        counted = np.array([bool(word.counted) for word in self.words])[self.ids]
-        return np.diff(np.concatenate([[0], np.cumsum(counted)])[self.starts]) > 0
+        return np.diff(np.concatenate([[0], np.cumsum(self.counted)])[self.starts]) > 0
 
     def tagged(self, letters: str) -> Flags:
         return tags.among(self.tags, letters)

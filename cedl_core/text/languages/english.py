@@ -95,12 +95,17 @@ def is_native(word: str) -> bool:
 def is_name(word: str) -> bool:
     """Known only as a name: "Anna" and "John", but not "Mark"."""
     lower, lexicon = word.lower(), load_nltk().lexicon
-    is_proper = lemma_of(lower, "en").istitle()
-    return is_proper or (lower not in lexicon and lexicon.get(word.title()) == "NNP")
+    has_capital = lemma_of(lower, "en").istitle()
+    return has_capital or (lower not in lexicon and is_proper_noun(word))
 
 
-def may_be_name(word: str) -> bool:
-    """Written with a capital, it is usually a name: "Mark", but not "Billing"."""
+def is_also_a_name(word: str) -> bool:
+    """The dictionary has it a second time, with a capital: "Mark"."""
+    return lemma_of(word.title(), "en") == word.title()
+
+
+def is_proper_noun(word: str) -> bool:
+    """With a capital it mostly stands in names, as "Hill" does, and "Service" too."""
     return load_nltk().lexicon.get(word.title()) == "NNP"
 
 
