@@ -43,14 +43,15 @@ _LAST = """LOAD-DATE|LANGUAGE|PUBLICATION-TYPE|DATE-CHARGEMENT|LANGUE|TYPE-PUBLI
 _BELOW = """URL|GRAPHIC|NOTES|CONTACT|CORRECTION(?:-DATE)?|SUBJECT|PERSON|COMPANY|ORGANIZATION
     |INDUSTRY|TICKER|GEOGRAPHIC|COUNTRY|STATE|CITY|SUJET|GRAPHIQUE|GRAFIK"""
 _CAPITALS = r"[A-ZÄÉ][A-ZÄÉ-]{2,24}"
-_VALUE = rf":.*+\n(?:(?!{_CAPITALS}:).++\n){{0,12}}+(?:\n++|(?={_CAPITALS}:)|\Z)|:.*+\n"
+# A value goes on in the next line only if its line was full.
+_VALUE = rf":.*+\n(?:(?<=.{{55}}\n)(?!{_CAPITALS}:).++\n){{0,12}}+\n*+"
 _EDITION = r"(?:[ ]{12}.++\n|.{0,40};\n++.{1,40}\n|.{0,40}(?i:[eé]dition|ausgabe).{0,20}\n)\n*+"
 _NOTICE = rf"^[ ]*+(?P<copyright>Copyright[ ]\d{{4}}{_LINE}{{1,4}})\Z"
 _NEXIS_REST = rf"""(?P<fields>
-      (?:(?:{_CAPITALS}(?>{_VALUE})){{0,8}}?(?=(?:{_LENGTH}):))?
-      (?:(?:{_LENGTH}):.*+\n++|(?:{_ABOVE})(?>{_VALUE}))*+)
+      (?:(?:{_CAPITALS}{_VALUE}){{0,8}}?(?=(?:{_LENGTH}):))?
+      (?:(?:{_LENGTH}):.*+\n++|(?:{_ABOVE}){_VALUE})*+)
     (?P<text>{_ANYTHING})
-    (?:(?P<fields_2>(?:(?:{_BELOW})(?>{_VALUE})){{0,12}}+(?:{_LAST}):.*+\n{_ANYTHING}))?
+    (?:(?P<fields_2>(?:(?:{_BELOW}){_VALUE}){{0,12}}+(?:{_LAST}):.*+\n{_ANYTHING}))?
     (?:{_NOTICE}|\Z)"""
 
 _NUMBERED = r"""^[^\S\n]*+(?:FOCUS\ -\ )?

@@ -34,6 +34,7 @@ _QUOTATION = re.compile(
     r"|(?=.{0,200}(?:\d{4}|\d:\d\d|@|wrote|writes)).{1,300}):\n++)?(?:[ ]{0,3}>.*+\n)++",
     re.MULTILINE,
 )
+_LONGEST_SIGNATURE = 2500  # characters, with a disclaimer
 _SIGNATURE = re.compile(
     r"^(?:--|_{20,}\n++.*mailing list"
     r"|(?:Sent from (?:my|Outlook|Mail|Yahoo)|Get Outlook for|Von meinem|Envoyé de(?:puis)? mon"
@@ -154,7 +155,7 @@ def _own_words(body: str) -> str:
 
 def _unsigned(text: str) -> str:
     text = text.strip() + "\n"
-    if signature := _SIGNATURE.search(text, 1):
+    if signature := _SIGNATURE.search(text, max(1, len(text) - _LONGEST_SIGNATURE)):
         text = text[: signature.start()]
     for greeting in _SIGN_OFF.finditer(text, 1):
         if not _SENTENCE.search(greeting["below"]):

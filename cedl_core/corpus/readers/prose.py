@@ -58,7 +58,7 @@ def as_documents(prose: Prose, file: File, is_plain: bool) -> ParsedFile:
         parsed = one_document(text.strip(), *[_WHOLE_NOTE] * undecided)
         parsed = replace(parsed, layout=Layout(lines=False)) if is_plain else parsed
     if layout.split_at:
-        note = f"it was not split, because no line of it starts with “{layout.split_at}”."
+        note = f"it was not split, because it has no “{layout.split_at}” to split at."
         return replace(parsed, notes=(note, *parsed.notes))
     return _with_offer(parsed, prose) if by_line is None and file.is_one_of_few else parsed
 

@@ -200,7 +200,6 @@ def layout_form(
         # Above the fields: the form may stand at the very foot of the window.
         with st.container():
             follow_reading_again()
-    splits = given.get("split_at"), found.offer if found else None
     with st.form(key, border=False):
         options: dict[str, Any] = {}
         with st.container(horizontal=True):
@@ -216,15 +215,7 @@ def layout_form(
             if sheets or not found:
                 options["sheet"] = _choice("Sheet", sheets, given, found, free=not found)
             options["lines"] = _choice("Lines", _LINES, given, found, free=False)
-            options["split_at"] = st.selectbox(
-                "Split at",
-                list(dict.fromkeys(filter(None, [*splits, *_SPLITS]))),
-                index=0 if given.get("split_at") else None,
-                placeholder="Nowhere",
-                help="A new document starts at each line that starts like this. Type your own, "
-                "such as “Interview 1”, in which the number stands for any number.",
-                accept_new_options=True,
-            )
+            options["split_at"] = _choose_split(given.get("split_at"), found)
             if not found or found.encoding:
                 options["encoding"] = _choice("Encoding", _ENCODINGS, given, found, free=True)
             if not found:
@@ -233,6 +224,18 @@ def layout_form(
         if st.form_submit_button("Read again"):
             load_files(files, options, corrects)
             st.rerun()
+
+
+def _choose_split(chosen: str | None, found: Layout | None) -> str | None:
+    values = list(dict.fromkeys([chosen or "", "", (found and found.offer) or "", *_SPLITS]))
+    help = (
+        "A new document starts at each line that starts like this. You can type your own, such as "
+        "“Interview 1”, in which the number stands for any number."
+    )
+    named = st.selectbox(
+        "Split at", values, 0, lambda value: value or "Nowhere", help=help, accept_new_options=True
+    )
+    return named or None
 
 
 def _choice(

@@ -99,6 +99,13 @@ def test_an_article_is_a_row_in_every_kind_of_file(read, export, name):
     assert not corpus.unused_questions
 
 
+@pytest.mark.parametrize("export", EXPORTS)
+def test_an_export_may_lack_blank_lines_as_a_pdf_does(read, export):
+    lines = filter(str.strip, EXPORTS[export].split("\n"))
+    texts = read("a.txt", "\n".join(lines)).texts
+    assert [t.split() for t in texts] == [t.split() for t in read("a.txt", NEXIS).texts]
+
+
 @pytest.mark.parametrize("gap", ["\t", " "])
 def test_factiva_codes_may_stand_on_their_values_line(read, gap):
     text = FACTIVA_WITH_CODES

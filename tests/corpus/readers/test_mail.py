@@ -41,6 +41,7 @@ def test_only_the_senders_own_words_are_text(read, body):
         "Hello.\n\nThanks!\n\nBut the ferry is still not running.",
         "Come along.\n\nDate: Monday\nSubject: boats\n\nBring a coat.",
         "Look.\n\nOn reflection, the minister wrote:\n\nNo more ferries.",
+        "Part one.\n--\n" + "Part two is long. " * 200 + "The end.",
     ],
 )
 def test_what_only_looks_quoted_or_signed_stays(read, body):
