@@ -44,6 +44,7 @@ def show_findings(study: Study, findings: Findings) -> None:
         st.caption(md(findings.findings_note))
     wanted = view_state.get(_FINDING, str, None)
     if opened := next((each for each in found if _key(each) == wanted), None):
+        view_state.forget("cell.")  # A link could ask for two dialogs.
         _show_documents(study, opened)
     else:
         _close()
@@ -51,7 +52,7 @@ def show_findings(study: Study, findings: Findings) -> None:
 
 def _key(finding: Finding) -> str:
     """It leads to the same finding after an edit has changed the order, or to none."""
-    group = finding.sides[0].short_name * (finding.kind == "group")
+    group = finding.sides[0].short_name * (finding.kind != "trend")
     return f"{finding.cluster}.{crc32(f'{finding.kind} {finding.column} {group}'.encode()):x}"
 
 

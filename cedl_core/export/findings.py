@@ -144,7 +144,8 @@ class Findings:
 
     @cached_property
     def examination(self) -> Examination:
-        return examine(self.respondents, self.reporting.to_examine(self.corpus, self.choices))
+        columns = self.reporting.to_examine(self.corpus, self.choices, self.rating)
+        return examine(self.respondents, columns, self.drivers, self.statements)
 
     @property
     def key_findings(self) -> tuple[Finding, ...]:

@@ -49,9 +49,12 @@ class Reporting:
         examined = self.examined and tuple(each for each in self.examined if each in corpus.table)
         return replace(self, crosstabs=crosstabs, examined=examined)
 
-    def to_examine(self, corpus: Corpus, choices: Choices) -> list[Grouping]:
+    def to_examine(self, corpus: Corpus, choices: Choices, rating: str) -> list[Grouping]:
         """A column that has a crosstab is grouped as it is there."""
         names = self.examined
         if names is None:
-            names = (*suitable_columns(corpus, choices), *(each.column for each in self.crosstabs))
+            names = (
+                *suitable_columns(corpus, choices, rating),
+                *(each.column for each in self.crosstabs),
+            )
         return [self.crosstab_by(name) or Grouping(name) for name in dict.fromkeys(names)]

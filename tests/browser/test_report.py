@@ -30,7 +30,7 @@ def test_the_report_works_offline_and_shows_text_as_typed(browser, tmp_path):
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda line: line.type == "error" and faults.append(line.text))
     page.goto(path.as_uri())
-    expect(page.locator(".js-plotly-plot")).to_have_count(4)
+    expect(page.locator(".js-plotly-plot")).to_have_count(5)
     expect(page.locator("article h3")).to_have_text(HOSTILE)
     expect(page.locator("blockquote").first).to_contain_text(image)
     expect(page.locator(".chart").last.locator(".ytick").first).to_have_text(image)

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import go_to, settle
+from tests.browser.driving import go_to, settle, upload
+from tests.planted import planted
 
 pytestmark = pytest.mark.browser
 
@@ -45,3 +46,18 @@ def test_a_cell_lists_its_documents_and_the_figures_download(server, page):
         page.get_by_role("button", name="Workbook (Excel)").click()
     assert download.value.suggested_filename.endswith("-clusters.xlsx")
     assert "By date" in pd.ExcelFile(download.value.path(), engine="calamine").sheet_names
+
+
+def test_a_click_on_a_finding_shows_its_documents(server, page, tmp_path):
+    table = pd.DataFrame({"text": planted((40, 40))[0], "year": [2001] * 37 + [2011] * 43})
+    table.to_csv(tmp_path / "papers.csv", index=False)
+    page.goto(f"{server.url}/?words_only=true&k=2")
+    settle(page)
+    upload(page, tmp_path / "papers.csv", jobs=False)
+    go_to(page, "Trends", jobs=False)
+    said, dialog = "fell from 100% of documents in 2001 to 7% in 2011", page.get_by_role("dialog")
+    page.locator(".cedl-finding", has_text=said).click(force=True)
+    expect(dialog).to_contain_text(said)
+    expect(dialog.locator(".cedl-text")).to_have_count(10)
+    dialog.get_by_text("2011 (3)").click()
+    expect(dialog.locator(".cedl-text")).to_have_count(3)

@@ -104,3 +104,15 @@ def test_only_a_column_that_is_added_goes_into_the_report():
     control(tab.checkbox, "Add to the report").check()
     go_to(settle(tab), "explore")
     assert control(tab.multiselect, "Crosstabs in the report and workbook").value == ["team"]
+    assert study.reporting.crosstabs == (Grouping("team"),)
+
+
+def test_a_bad_weight_is_refused_and_a_good_one_reaches_the_crosstab():
+    study = study_beside(team=["a", "b"] * 30, gaps=["1"] * 59, wt=["1", "3"] * 30)
+    tab = open_page("trends", study)
+    control(tab.selectbox, "Weight").set_value("gaps").run()
+    assert "blank in row 60" in tab.toast[0].value
+    assert control(settle(tab).selectbox, "Weight").value == ""
+    control(tab.selectbox, "Weight").set_value("wt")
+    assert md("weighted by “wt” (effective base 48)") in said(settle(tab))
+    assert heads(tab)[0] == "a<br>n = 30<br>eff. 30"

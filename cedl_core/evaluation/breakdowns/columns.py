@@ -7,6 +7,7 @@ from statistics import median
 
 import pandas as pd
 
+from cedl_core.answers.recognition import names_a_rating
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.dates import Order, holds_dates, read_dates
 from cedl_core.corpus.tables.column_names import name_words
@@ -92,17 +93,21 @@ class Grouping:
         return groups_of(cells, self.separator, self.most)
 
 
-def suitable_columns(corpus: Corpus, choices: Choices) -> list[str]:
-    """Those in which findings are sought unasked: the date, and the groups that are fit to name."""
+def suitable_columns(corpus: Corpus, choices: Choices, rating: str = "") -> list[str]:
+    """Those in which findings are sought unasked: the date, the rating, and fit groups.
+
+    Beside the rating, further ones would only say the same again.
+    """
     groups = [
         name
         for name in corpus.table
         if name in choices.groups
-        and name not in (DOCUMENT_NUMBER, PASSAGE_NUMBER)
+        and name not in (DOCUMENT_NUMBER, PASSAGE_NUMBER, rating)
+        and not (rating and names_a_rating(name))
         and not any(map(_is_unfit, (name, corpus.questions.get(name, name))))
         and not any("@" in cell for cell in _sample(corpus.table[name]))
     ]
-    return [*choices.dates[:1], *groups[:_MOST_EXAMINED]]
+    return [*choices.dates[:1], *filter(None, [rating]), *groups[:_MOST_EXAMINED]]
 
 
 def _is_unfit(name: str) -> bool:

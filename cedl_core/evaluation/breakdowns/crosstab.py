@@ -12,6 +12,7 @@ from scipy.sparse import csr_array, hstack
 from cedl_core.answers.base import Respondents
 from cedl_core.arrays import Flags, Indices
 from cedl_core.clustering import Cluster, Clustering
+from cedl_core.corpus import Corpus
 from cedl_core.corpus.passages import DOCUMENT_NUMBER, is_passages
 from cedl_core.evaluation.breakdowns.columns import Grouping
 from cedl_core.evaluation.breakdowns.groups import Groups
@@ -62,6 +63,11 @@ class Significance:
         """Cochran's rule: a fifth of the cells expect under 5, or one expects under 1."""
         expected = self.expected[self.tested]
         return bool(self.small_cells > len(expected) / 5 or (expected < 1).any())
+
+
+def sources_of(corpus: Corpus) -> Indices | None:
+    """Where the rows are passages, each one's document."""
+    return corpus.table[DOCUMENT_NUMBER].factorize()[0] if is_passages(corpus) else None
 
 
 def holm(p: np.ndarray) -> np.ndarray:
@@ -164,9 +170,7 @@ class Breakdown:
 
     @cached_property
     def sources(self) -> Indices | None:
-        """Where the rows are passages, each one's document."""
-        corpus = self.respondents.corpus
-        return corpus.table[DOCUMENT_NUMBER].factorize()[0] if is_passages(corpus) else None
+        return sources_of(self.respondents.corpus)
 
     @property
     def source_count(self) -> int:

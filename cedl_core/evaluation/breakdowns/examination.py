@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cedl_core.answers.base import Respondents
+from cedl_core.answers.opinions import Opinions
+from cedl_core.corpus import Corpus
 from cedl_core.corpus.dates import read_dates
 from cedl_core.corpus.passages import is_passages
 from cedl_core.evaluation.breakdowns.columns import Grouping
@@ -15,11 +17,18 @@ from cedl_core.evaluation.breakdowns.comparisons import differences, trends
 from cedl_core.evaluation.breakdowns.crosstab import Breakdown
 from cedl_core.evaluation.breakdowns.finding import FEWEST, Finding, main_findings
 from cedl_core.evaluation.breakdowns.periods import fine_periods
+from cedl_core.evaluation.breakdowns.rating_findings import rating_findings
+from cedl_core.evaluation.drivers import Drivers
 
 _LONGEST_TITLE = 40
-_TESTS = (
-    "A cluster’s share in each group was compared with that in the other groups, and its share in "
-    "earlier periods with that in later ones, by Fisher’s exact test."
+_TRENDS = (
+    "The dates were cut into up to eight periods of similar counts, and each cluster’s shares in "
+    "earlier and later ones were compared by Fisher’s exact test."
+)
+_GROUPS = "Each group was compared with all the others by Fisher’s exact test."
+_DRIVERS = (
+    "A driver of the rating had to pass both its regression’s test and Fisher’s exact test between "
+    "the higher and the lower half of the ratings."
 )
 _EFFECTIVE = (
     "The tests used effective sample sizes (Korn and Graubard 1998), which allow for weights and "
@@ -54,33 +63,45 @@ class Examination:
             )
         cut = f"These are the main {len(self.findings)} of {self.passed:,} findings. "
         return cut * (self.passed > len(self.findings)) + (
-            f"Each passed a test that allows for every comparison made in {where}, so chance "
-            "alone gives at most one report in twenty a finding. They show what goes together, "
-            "not what causes it."
+            f"Tests allow for every comparison made in {where}: by chance, at most one report "
+            "in twenty has a finding. Findings show what goes together, not why."
         )
 
 
 def examine(
-    respondents: Respondents, groupings: Sequence[Grouping], further: bool = False
+    respondents: Respondents,
+    groupings: Sequence[Grouping],
+    drivers: Drivers | None = None,
+    opinions: Opinions | None = None,
 ) -> Examination:
-    corpus, periods, groups = respondents.corpus, [], []
-    for each in groupings:
-        if each.holds_dates_in(corpus):
-            dates = read_dates(corpus.table[corpus.column_named(each.column)], each.order)
-            periods.append(Breakdown(respondents, fine_periods(dates), further))
+    """If the column of the `drivers` is among the `groupings`, it is examined as the rating."""
+    corpus, periods, groups, ratings = respondents.corpus, [], [], []
+    columns = tuple(corpus.column_named(each.column) for each in groupings)
+    for column, each in zip(columns, groupings, strict=True):
+        if drivers and column == drivers.column:
+            ratings.append(drivers)
+        elif each.holds_dates_in(corpus):
+            dates = read_dates(corpus.table[column], each.order)
+            periods.append(Breakdown(respondents, fine_periods(dates)))
         else:
-            groups.append(Breakdown(respondents, each.groups_in(corpus), further))
-    kinds, found = bool(periods) + bool(groups), list[Finding]()
-    if respondents.weights.any() and any(respondents.counts().values()):
+            groups.append(Breakdown(respondents, each.groups_in(corpus)))
+    kinds, found = sum(map(bool, (periods, groups, ratings))), list[Finding]()
+    if any(respondents.shares().values()):
         for breakdown in periods:
             found += trends(breakdown, kinds * len(periods))
         for breakdown in groups:
-            # A survey's "Q3" goes by its label, unless that is a whole question.
-            column = breakdown.groups.column
-            label = corpus.questions.get(column, "")
-            title = label if 0 < len(label) <= _LONGEST_TITLE and "?" not in label else column
+            title = _title(corpus, breakdown.groups.column)
             found += differences(breakdown, kinds * len(groups), title)
-    columns = tuple(each.groups.column for each in (*periods, *groups))
+        for rated in ratings:
+            title = _title(corpus, rated.column)
+            found += rating_findings(respondents, rated, opinions, kinds, title)
     is_complex = respondents.is_weighted or is_passages(corpus)
-    method = " ".join([_TESTS, *[_EFFECTIVE] * is_complex, _CORRECTION])
+    used = {_TRENDS: periods, _GROUPS: groups, _DRIVERS: ratings, _EFFECTIVE: is_complex}
+    method = " ".join([*filter(used.get, used), _CORRECTION])
     return Examination(main_findings(found), len(found), columns, method)
+
+
+def _title(corpus: Corpus, column: str) -> str:
+    """A survey's "Q3" goes by its label, unless that is a whole question."""
+    label = corpus.questions.get(column, "")
+    return label if 0 < len(label) <= _LONGEST_TITLE and "?" not in label else column

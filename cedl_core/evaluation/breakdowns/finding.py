@@ -97,6 +97,12 @@ def percentages(shares: Sequence[float]) -> list[str]:
     return figures
 
 
+def told_apart(means: Sequence[float]) -> list[str]:
+    """To one decimal, unless they would then look the same."""
+    options = [[f"{mean:.{decimals}f}" for mean in means] for decimals in (1, 2, 3)]
+    return next((each for each in options if len(set(each)) == len(each)), options[-1])
+
+
 def p_in_words(p: float) -> str:
     """Rounding must not carry p across the level that a sentence goes by."""
     return "p < 0.001" if p < 0.001 else f"p = {min(p, LEVEL - 0.001) if p < LEVEL else p:.3f}"

@@ -8,6 +8,7 @@ from cedl_core.evaluation.breakdowns.crosstab import Breakdown
 from cedl_core.evaluation.breakdowns.examination import examine
 from cedl_core.evaluation.breakdowns.finding import MOST_FINDINGS, percentages
 from cedl_core.evaluation.breakdowns.mean_years import mean_years_of
+from cedl_core.evaluation.drivers import find_drivers
 from tests.evaluation.breakdowns.tables import respondents
 
 
@@ -85,6 +86,28 @@ def test_a_sure_but_tiny_difference_is_no_finding():
     assert not found_in(planted("team", {"a": 49, "b": 52}, rows=20_000), "team")
 
 
+def rated(counted):
+    drivers = find_drivers(counted, "stars", None)
+    return drivers, examine(counted, [Grouping("stars")], drivers).findings
+
+
+def test_a_driver_is_told_with_its_means_and_claims_no_cause():
+    _, found = rated(respondents([0] * 40 + [1, 2] * 60, stars=[1, 2] * 20 + [3, 3, 5, 5] * 30))
+    assert found[0].sentence == (
+        "“<b>0” goes with a lower rating (stars): a mean of 1.5, against 4.0 for the other "
+        "documents."
+    )
+    assert sorted(found[0].rows) == list(range(40))
+    assert {each.kind for each in found} == {"driver"}
+
+
+def test_passages_of_a_few_documents_do_not_make_a_driver():
+    documents = np.arange(44).repeat(30)
+    stars = np.array([1, 5] * 14 + [5, 1] * 8)
+    drivers, found = rated(respondents(documents % 2, sources=documents, stars=stars[documents]))
+    assert min(each.p for each in drivers.drivers) < 1e-6 and not found
+
+
 def test_the_main_findings_come_first_and_the_list_is_cut():
     chance = np.random.default_rng(0)
     numbers = chance.integers(0, 30, 9000)
@@ -118,10 +141,13 @@ def test_shuffled_columns_seldom_give_a_finding(design):
     options = {"weights": chance.lognormal(numbers % 2, 1)} if design == "weights" else {}
     options |= {"sources": owners} if design == "passages" else {}
     columns = {"year": 2020 - chance.geometric(0.2, 400), "team": chance.geometric(0.4, 400)}
+    columns["stars"] = np.maximum(6 - chance.geometric(0.7, 400), 1)
 
     def has_finding():
         shuffled = {name: chance.permutation(cells)[owners] for name, cells in columns.items()}
-        return bool(found_in(respondents(numbers, **options, **shuffled), *columns))
+        counted = respondents(numbers, **options, **shuffled)
+        drivers = find_drivers(counted, "stars", None)
+        return bool(examine(counted, list(map(Grouping, columns)), drivers).findings)
 
     assert sum(has_finding() for _ in range(reports)) <= reports / 20
 
