@@ -63,7 +63,9 @@ class TextClusterer(ClusterMixin, BaseEstimator):
             seed = check_random_state(seed).randint(2**31 - 1)
         settings = Settings(method=self.method, seed=seed, **parameters)
         strings = _strings(texts)
-        self.run_ = run(strings, settings, supplied=supplied)
+        self.run_ = run(
+            texts if isinstance(texts, Corpus) else strings, settings, supplied=supplied
+        )
         self.clustering_ = clustering = self.run_.clustering
         self.labels_, self.scores_ = clustering.assignments, clustering.scores
         self.cluster_labels_ = [cluster.label for cluster in clustering.clusters]

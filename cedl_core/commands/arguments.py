@@ -38,6 +38,10 @@ def build_parser() -> ArgumentParser:
         help="Cluster the statements inside each answer, so that it can have several themes.",
     )  # fmt: skip
     cluster.add_argument(
+        "--ignore-values", action="append", default=[], metavar="COLUMN",
+        help="Ignore this column's values wherever a text spells them out. It may be repeated.",
+    )  # fmt: skip
+    cluster.add_argument(
         "--scheduler",
         metavar="ADDRESS",
         help="Send the documents to this Dask scheduler's workers to be read, encoded and placed.",

@@ -61,8 +61,11 @@ def cluster(arguments: Namespace) -> None:
         from cedl_core.study import Study, into_passages, into_statements
         from cedl_core.study.additions.growth import with_duplicates
         from cedl_core.study.reporting import Reporting
+        from cedl_core.text.mirrors import ignoring_values, mirrored_column
 
         read = _read(arguments)
+        for column in arguments.ignore_values:
+            settings = ignoring_values(settings, read, column)
         corpus = _to_cluster(read, arguments)
         corpus = into_passages(corpus) if arguments.passages else corpus
         corpus = into_statements(corpus) if arguments.statements else corpus
@@ -83,6 +86,8 @@ def cluster(arguments: Namespace) -> None:
             choose_counting(each, arguments)
         write_outputs(Findings.of(study, quotes=arguments.quotes), saved, arguments)
         say_notes(study.clustering.notes)
+        if mirrored := mirrored_column(study.clustering, corpus):
+            say_notes([f'To ignore them, add --ignore-values "{mirrored}".'])
         gc.freeze()  # Or Python would look through it all once more as it exits.
 
 

@@ -11,7 +11,9 @@ from cedl_core.text.negation import find_negations
 from cedl_core.text.tokens import Tokens, lemma_hashes, read
 
 _NGRAM_WORDS = 8
-_SHARE_OF_DOCUMENTS = 0.05
+_SHARE_OF_DOCUMENTS, _SHARE_IN_MID_TEXT = 0.05, 0.2
+"""Rarer wording in mid-text is a field's stock phrase. There are so many of those that some
+always lie at the limit, and would come and go with a single row."""
 _FEWEST_DOCUMENTS = 5
 _OWN_WORDS = 5
 """Documents that have no stretch of their own this long are copies of a template."""
@@ -26,7 +28,8 @@ def find_boilerplate(tokens: Tokens) -> tuple[str, ...]:
     positions, lemmas = lemma_hashes(tokens)
     documents = tokens.documents[positions]
     hashes, firsts = _ngrams(lemmas, documents, _NGRAM_WORDS)
-    fewest = max(_FEWEST_DOCUMENTS, _SHARE_OF_DOCUMENTS * np.count_nonzero(np.bincount(documents)))
+    total = np.count_nonzero(np.bincount(documents))
+    fewest = max(_FEWEST_DOCUMENTS, _SHARE_OF_DOCUMENTS * total)
     distinct, counts = np.unique(hashes, return_counts=True)
     found = pd.DataFrame({"ngram": hashes, "first": firsts, "document": documents[firsts]})
     found = found[found["ngram"].isin(distinct[counts >= fewest])]
@@ -35,8 +38,15 @@ def find_boilerplate(tokens: Tokens) -> tuple[str, ...]:
         return ()
     shared = _covered(found["first"].to_numpy(), _NGRAM_WORDS, len(positions))
     found["own"] = _longest_stretch(~shared, documents, len(tokens))[found["document"]]
-    by_ngram = found.groupby("ngram").agg(first=("first", "min"), own=("own", "median"))
-    firsts = np.sort(by_ngram.loc[by_ngram["own"] >= _OWN_WORDS, "first"])
+    found["edge"] = _at_an_edge(shared, documents)[found["first"]]
+    by_ngram = found.groupby("ngram").agg(
+        first=("first", "min"),
+        own=("own", "median"),
+        edge=("edge", "mean"),
+        count=("document", "nunique"),
+    )
+    is_frame = (by_ngram["edge"] > 0.5) | (by_ngram["count"] >= _SHARE_IN_MID_TEXT * total)
+    firsts = np.sort(by_ngram.loc[is_frame & (by_ngram["own"] >= _OWN_WORDS), "first"])
     return tuple(
         " ".join(tokens.spell(positions[first : first + _NGRAM_WORDS])) for first in firsts
     )
@@ -86,6 +96,14 @@ def _covered(firsts: Indices, length: int, total: int) -> Flags:
     covered = np.zeros(total, bool)
     covered[np.add.outer(firsts, np.arange(length))] = True
     return covered
+
+
+def _at_an_edge(shared: Flags, documents: NDArray[np.int32]) -> Flags:
+    """The words with no more than a name or a date of the document's own before or after them."""
+    own = np.concatenate([[0], np.cumsum(~shared)])
+    bounds = np.searchsorted(documents, np.arange(documents[-1] + 2))
+    before, after = own[:-1] - own[bounds[documents]], own[bounds[documents + 1]] - own[1:]
+    return np.minimum(before, after) < _OWN_WORDS
 
 
 def _longest_stretch(own: Flags, documents: NDArray[np.int32], count: int) -> Indices:

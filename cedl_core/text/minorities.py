@@ -61,7 +61,7 @@ def in_other_words(tokens: Tokens) -> Flags:
 
 def _is_word(spelling: str) -> bool:
     """Numbers and acronyms belong to no language."""
-    return spelling[0].isalpha() and not spelling.isupper()
+    return spelling[0].isalpha() and not (spelling.isupper() and spelling.isalnum())
 
 
 @cache

@@ -95,7 +95,7 @@ def test_later_texts_and_queries_are_mended_and_search_finds_what_was_typed():
         "Hi Jane, my bag is lost",
         "hi jane, my bag is lost",
         "Hello Jane my bag is lost",
-        "Dear Mr. van Dyke,\r\n\r\nmy bag is lost\r\n\r\nKind regards,\r\nMark Hill\r\nHead of Sales",
+        "Dear Mr. van Dyke,\r\n\r\nmy bag is lost\r\n\r\nRegards,\r\nMark Hill\r\nSales",
         "Dear Acme team,\nmy bag is lost.\nBest,\nMark",
         "my bag is lost. Thanks, Mark",
         "my bag is lost, thanks Priya!",

@@ -91,7 +91,7 @@ class Language:
     def _stays_english(self, spelling: str) -> bool:
         """So that a minority changes no English word. Its negators must still negate: "sin"."""
         negates = any(spelling.lower() in lexicons.word_list(c, "before") for c in self.codes[1:])
-        is_acronym = spelling.isascii() and spelling.isupper()
+        is_acronym = spelling.isascii() and spelling.isalpha() and spelling.isupper()
         return is_acronym or (english.is_native(spelling) and not negates)
 
     def knows(self, word: str) -> bool:

@@ -96,6 +96,15 @@ def test_a_footer_is_boilerplate_but_a_template_is_not():
     assert find_boilerplate(read(texts + [f"{notice} Case {number}" for number in range(40)])) == ()
 
 
+def test_in_a_tenth_of_the_texts_a_footer_is_boilerplate_but_a_stock_phrase_is_not():
+    said = "Drugs work in different ways to stop cells from dividing."
+    texts = planted((30, 30, 30))[0]
+    assert find_boilerplate(read(texts + [f"{text} {said} Ref 4711" for text in texts[::9]]))
+    assert not find_boilerplate(
+        read(texts + [text.replace(". ", f". {said} ") for text in texts[::9]])
+    )
+
+
 @pytest.mark.parametrize(
     "junk", ['<a href="x.html">', "&nbsp;", "https://example.org/page", "© 2020 Some Press."]
 )
