@@ -9,3 +9,33 @@ is used, so that the script can try other values.
 # Clusters
 
 # Labels
+LEAST_STANDING_ALONE = 0.15
+"""Of a candidate phrase's uses, the share that must be whole: not cut out, nor words apart."""
+MOST_SHARE_OF_A_VERB = 0.3
+"""A verb that more of the documents use is part of a formula, and starts no candidate."""
+LEAST_SHARE_OF_A_CASING = 0.3
+"""Of a phrase's uses in prose, the share that lets the one with fewer capitals win."""
+CLEAR_MAJORITY = 0.6
+"""The share of rows that a phrase must speak for: to stand alone, or to be negated or not."""
+LEAST_SHARE_OF_A_PART = 0.15
+"""How much of a cluster must make a negation, or a part of a mixture, for its label to say so."""
+LEAST_LIFT = 1.5
+"""How many times as often as elsewhere a cluster must say a topic phrase."""
+COVERAGE_POWER = 0.5
+DISTINCTIVENESS_POWER = 0.25
+"""Where `a` is 1."""
+LEAST_OF_BEST = 0.33
+LEAST_OF_BEST_IF_PREFERRED = 0.1
+"""The share of the best phrase's score that makes a final candidate."""
+GAIN_OF_A_PHRASE = 0.15
+"""How much a further phrase must raise a label's score."""
+SYNONYM_COSINE = 0.65
+"""Two phrases that are this near are not joined."""
+LEAST_RELATEDNESS = 0.3
+"""The mean cosine across two parts, over that within them, below which a cluster is mixed."""
+LEAST_SIMILARITY = 0.45
+"""A wording that is further from its cluster's centre says little about it."""
+
+# The number of clusters of DKM and Lingo
+BASELINE_COST_OF_MANY = 0.6
+BASELINE_COST_OF_FEW = 1.5

@@ -36,7 +36,7 @@ with right:
     st.subheader("The two scores", anchor=False)
     caption = (
         f"Each point is a phrase. The dotted line is the score of the weakest top phrase at "
-        f"*a* = {a:g}; a higher *a* tilts it towards confidence."
+        f"*a* = {a:g}; a higher *a* tilts it towards {funnel.scoring.confidence.lower()}."
     )
     show_chart(score_chart(funnel, trace.phrases, colour, a, asked), caption, key="scores")
 
@@ -46,6 +46,6 @@ labels.show_contenders(trace, funnel)
 st.subheader("What *a* does", anchor=False)
 st.dataframe(ranking_by_weight(funnel, trace.phrases, a), hide_index=True)
 st.caption(
-    "The best topic phrases by closeness × confidenceᵃ (Eq. 16), before the later steps. At 0, "
-    "what is most typical leads; higher, what sets the cluster apart."
+    f"The best topic phrases before the later steps, now by {funnel.scoring.formula(a)} (Eq. 16). "
+    "At 0, what is closest to the cluster leads; higher, what sets it apart."
 )

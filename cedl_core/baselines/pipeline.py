@@ -1,10 +1,12 @@
 """What DKM and Lingo share: the choice of k, the terms that can be labels, and the allocation."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack, vstack
 
+from cedl_core import fitted
 from cedl_core.arrays import Flags, Indices, Matrix, centred, dense
 from cedl_core.assignment.placement import Rule
 from cedl_core.clustering import Clustering
@@ -48,24 +50,29 @@ def cluster_count(prepared: Prepared) -> tuple[int, tuple[int, ...]]:
     if settings.k and not prepared.offer_ks:
         return settings.k, ()
     stage = prepared.stage.then(_CHOOSING, settings.seed)
-    ranked = stage.get(lambda: _ranked_ks(embeddings, settings.seed, stage.progress))
+    found = stage.get(lambda: silhouettes_by_k(embeddings, settings.seed, stage.progress))
+    ranked = ranked_ks(found)
     k = settings.k or next(iter(ranked), 1)
     broader = [other for other in ranked if 1.5 * other <= k][:1]
     finer = [other for other in ranked if other >= 1.5 * k][:1]
     return k, (*broader, *finer)
 
 
-def _ranked_ks(embeddings: Matrix, seed: int, progress: Progress) -> list[int]:
-    """Best first, by the silhouette of k-means in the latent space."""
+def silhouettes_by_k(embeddings: Matrix, seed: int, progress: Progress) -> dict[int, float]:
+    """Those of k-means in the latent space, for each k that the documents can fill."""
     points = centred(embeddings)
     tried = [k for k in _KS_TRIED if k <= min(len(points), max(6, 1.2 * np.sqrt(len(points))))]
-    scores = {}
+    found = {}
     for k in tried:
         progress(Step(_CHOOSING, tried.index(k) / len(tried)))
-        silhouette = silhouettes(points, k_means(points, k, seed, starts=2)).mean()
-        # The silhouette alone favours the largest k, and with only the first penalty it favours 2.
-        scores[k] = silhouette / k**0.6 * (1 - 1 / k) ** 1.5
-    return sorted(scores, key=lambda k: -scores[k])
+        found[k] = float(silhouettes(points, k_means(points, k, seed, starts=2)).mean())
+    return found
+
+
+def ranked_ks(found: Mapping[int, float]) -> list[int]:
+    """Best first. The silhouette alone favours the largest k, and with one penalty it favours 2."""
+    many, few = fitted.BASELINE_COST_OF_MANY, fitted.BASELINE_COST_OF_FEW
+    return sorted(found, key=lambda k: -found[k] / k**many * (1 - 1 / k) ** few)
 
 
 def terms_for(prepared: Prepared) -> Terms:

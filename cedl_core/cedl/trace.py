@@ -1,6 +1,5 @@
 """What a CEDL run keeps to show how it got there, and why a given phrase is not a label."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -9,7 +8,9 @@ import numpy as np
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.cedl.similarity import Sharpening
 from cedl_core.clustering import Clustering
-from cedl_core.labelling.funnel import Funnel, is_typical
+from cedl_core.labelling.funnel import Funnel
+from cedl_core.labelling.scores import is_typical
+from cedl_core.labelling.wording import parts_of
 from cedl_core.settings import DECLARATIONS, Settings
 from cedl_core.text import tags
 from cedl_core.text.boilerplate import ignore
@@ -68,17 +69,17 @@ def why_not(
         return Answer(f"“{funnel.label}” is the label. {funnel.rules[3]}", funnel.chosen)
     if (phrase := _find(typed, trace, funnel)) is not None:
         return Answer(_fate(phrase, typed, trace, funnel), (phrase,))
-    halves = re.split(" (?:and|&) ", typed, flags=re.IGNORECASE)
-    if len(halves) != 2:
+    parts = parts_of(typed)
+    if len(parts) < 2:
         return _excluded(typed, number, clustering, features, settings)
     if settings.as_published:
         return Answer("The paper preset never joins two phrases in a label.", competed=False)
-    found = {half: _find(half, trace, funnel) for half in halves}
-    if missing := [half for half, phrase in found.items() if phrase is None]:
+    found = {part: _find(part, trace, funnel) for part in parts}
+    if missing := [part for part, phrase in found.items() if phrase is None]:
         answer = _excluded(missing[0], number, clustering, features, settings)
         return replace(answer, text=f"Only candidates are joined in a label. {answer.text}")
-    pair = tuple(dict.fromkeys(each for each in found.values() if each is not None))
-    return Answer(_fate_of_pair(pair, trace, funnel), pair)
+    some = tuple(dict.fromkeys(each for each in found.values() if each is not None))
+    return Answer(_fate_together(some, trace, funnel), some)
 
 
 def _excluded(
@@ -104,7 +105,8 @@ def _find(text: str, trace: CedlTrace, funnel: Funnel) -> int | None:
 def _fate(phrase: int, typed: str, trace: CedlTrace, funnel: Funnel) -> str:
     text = funnel.text(phrase, trace.phrases)
     scores = (
-        f"closeness {funnel.closeness[phrase]:.2f} and confidence {funnel.confidence[phrase]:.2f}"
+        f"closeness {funnel.closeness[phrase]:.2f} and "
+        f"{funnel.scoring.confidence.lower()} {funnel.confidence[phrase]:.2f}"
     )
     if phrase in funnel.reworded and text.casefold() != typed.casefold():
         said = f"This cluster's documents say “{text}” instead"
@@ -112,19 +114,19 @@ def _fate(phrase: int, typed: str, trace: CedlTrace, funnel: Funnel) -> str:
     return f"“{text}” has {scores}. {funnel.fate(phrase)}"
 
 
-def _fate_of_pair(pair: tuple[int, ...], trace: CedlTrace, funnel: Funnel) -> str:
-    if len(pair) == 1:
+def _fate_together(phrases: tuple[int, ...], trace: CedlTrace, funnel: Funnel) -> str:
+    if len(phrases) == 1:
         return "Those are one phrase, and a label does not say a phrase twice."
-    if set(pair) == set(funnel.chosen):
-        return f"Those two phrases are the label, “{funnel.label}”."
-    for phrase in pair:
+    if set(phrases) == set(funnel.chosen):
+        return f"Those phrases are the label, “{funnel.label}”."
+    for phrase in phrases:
         if phrase not in funnel.final:
             text = funnel.text(phrase, trace.phrases)
             return f"Only final candidates are joined, and “{text}” is none. {funnel.fate(phrase)}"
-    for reason, pairs in funnel.unpaired.items():
-        if np.isin(pairs, pair).all(axis=1).any():
-            return f"Both are final candidates, but they cannot be joined. {reason}"
-    return f"The two were tried together, but another label did better. {funnel.rules[3]}"
+    for pair, reason in funnel.unpaired.items():
+        if set(pair) <= set(phrases):
+            return f"They are final candidates, but two of them cannot be joined. {reason}"
+    return f"They are final candidates, but another label did better. {funnel.rules[3]}"
 
 
 def _is_typical_of(typed: str, number: int, clustering: Clustering, features: Features) -> bool:
@@ -152,7 +154,7 @@ def _why_excluded(
         return _why_unused(phrase, typed, features, settings, variants), ""
 
     keys, counts = np.unique(uses.keys, return_counts=True)
-    screening, key = screen_for(tokens, variants, settings), keys[counts.argmax()]
+    screening, key = screen_for(features, variants, settings), keys[counts.argmax()]
     for reason, failing in screening.failed.items():
         if key in failing:
             return reason, ""

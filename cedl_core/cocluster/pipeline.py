@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import block_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from cedl_core.arrays import Indices, dense, dissolved, membership
+from cedl_core.arrays import Indices, dissolved
 from cedl_core.assignment.placement import Rule
 from cedl_core.clustering import Clustering
 from cedl_core.cocluster.evolution import (
@@ -23,7 +23,6 @@ from cedl_core.cocluster.local_search import excesses, search_all
 from cedl_core.cocluster.published import search_in_turn
 from cedl_core.cocluster.table import Cells, LexicalTable, lexical_table, table_settings
 from cedl_core.cocluster.trace import GeneticTrace
-from cedl_core.labelling.funnel import score_phrases
 from cedl_core.labelling.selection import label_clusters
 from cedl_core.labelling.support import place_under_labels
 from cedl_core.preparation import Prepared
@@ -32,8 +31,6 @@ from cedl_core.settings import Settings
 
 _MOST_COPIES = 3
 """A much repeated text must not label a co-cluster that the search found among the others."""
-_WITHOUT_OWN_WORDS = 0.3
-"""The confidence in a phrase that has none of its co-cluster's words."""
 CHOOSING = "Choosing the number of co-clusters"
 _TRIED = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 65, 80)
 _BRIEF_SEARCH = Breeding(
@@ -113,18 +110,10 @@ def _rule(landmarks: int, table: LexicalTable, blocks: Blocks) -> tuple[Indices,
 
 
 def _labels(prepared: Prepared, table: LexicalTable, blocks: Blocks) -> dict[int, str]:
-    """Each co-cluster's label, with more confidence in a phrase that is made of its own words."""
     data = prepared.label_data.of(table.documents)
     data = replace(data, copies=np.minimum(data.copies, _MOST_COPIES))
     numbers, groups = np.unique(blocks.documents, return_inverse=True)
-    words = data.candidates.vectors.counts.sign()
-    own = dense(words[:, table.words] @ membership(blocks.words, blocks.count)[numbers].T)
-    share = own / words.sum(axis=1).clip(1)[:, None]
-    confidence = _WITHOUT_OWN_WORDS + (1 - _WITHOUT_OWN_WORDS) * share
-    scores = score_phrases(data, groups, confidence=confidence)
-    # Flatter scores leave more final candidates, so that a broad co-cluster can have a pair.
-    scores = replace(scores, closeness=scores.closeness**0.5)
-    funnels = label_clusters(data, groups, prepared.settings, scores)
+    funnels = label_clusters(data, groups, prepared.settings)
     return dict(zip(numbers.tolist(), (funnel.label for funnel in funnels), strict=True))
 
 

@@ -325,7 +325,7 @@ def _cedl(run: Run) -> str:
         )
     return (
         f"{space} {_partition(run)} Each cluster was labelled with wording from the texts, ranked "
-        f"by closeness and distinctiveness (a = {settings.a:g})."
+        f"by similarity, coverage and distinctiveness (a = {settings.a:g})."
     )
 
 

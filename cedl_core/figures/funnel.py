@@ -48,6 +48,7 @@ def score_chart(
         "Label": {"color": colour, "size": 19, "symbol": "star"},
     }
     figure = go.Figure(_cut_off(funnel, a))
+    up = funnel.scoring.confidence.lower()
     levels = [np.asarray(funnel.levels()[name], int) for name in styles]
     for place, (name, marker) in enumerate(styles.items()):
         further = np.concatenate([np.zeros(0, int), *levels[place + 1 :]])
@@ -59,27 +60,33 @@ def score_chart(
             name=name,
             mode="markers",
             marker=marker,
-            hovertemplate="%{text}<br>closeness %{x:.2f}, confidence %{y:.2f}<extra></extra>",
+            hovertemplate=f"%{{text}}<br>closeness %{{x:.2f}}, {up} %{{y:.2f}}<extra></extra>",
         )
     named = dict.fromkeys([*funnel.chosen, *asked])
+    widest = funnel.closeness[[*funnel.topic, *named]].max(initial=0) or 1
     for place, phrase in enumerate(sorted(named, key=lambda each: funnel.closeness[each])):
         x, y, reach = funnel.closeness[phrase], funnel.confidence[phrase], 36 + 34 * place
         text = wrapped(funnel.text(phrase, texts))
         figure.add_annotation(
             x=x, y=y, text=text, arrowcolor=MUTED, arrowwidth=1, standoff=8,
-            xanchor="right" if x > 0.5 else "left", ax=0, ay=reach if y > 0.5 else -reach,
+            xanchor="right" if x > widest / 2 else "left", ax=0, ay=reach if y > 0.5 else -reach,
         )  # fmt: skip
-    figure.update_xaxes(title="Closeness to the cluster (score1)", range=[-0.03, 1.06])
-    figure.update_yaxes(title="Confidence (score2)", range=[-0.03, 1.06])
+    figure.update_xaxes(title=funnel.scoring.axes[0], range=[-0.03 * widest, 1.06 * widest])
+    figure.update_yaxes(title=funnel.scoring.axes[1], range=[-0.03, 1.06])
     return styled(figure, 400)
 
 
 def phrase_table(funnel: Funnel, texts: Sequence[str], phrases: Sequence[int]) -> pd.DataFrame:
+    scores = {
+        "Similarity": funnel.similarity,
+        "Coverage": funnel.coverage,
+        "Closeness": funnel.closeness,
+        funnel.scoring.confidence: funnel.confidence,
+        "Score": funnel.scores,
+    }
     return pd.DataFrame({
         "Phrase": [funnel.text(phrase, texts) for phrase in phrases],
-        "Closeness": funnel.closeness[list(phrases)],
-        "Confidence": funnel.confidence[list(phrases)],
-        "Score": funnel.scores[list(phrases)],
+        **{name: each[list(phrases)] for name, each in scores.items() if each is not None},
         "Reached": [funnel.reached(phrase) for phrase in phrases],
         "Why": [_without_rules(funnel, funnel.fate(phrase)) for phrase in phrases],
     })  # fmt: skip
@@ -95,7 +102,8 @@ def ranking_by_weight(funnel: Funnel, texts: Sequence[str], a: float) -> pd.Data
     """The best topic phrases by Eq. 16, with a column for each of several values of a."""
     columns = {}
     for weight in sorted({*_WEIGHTS, a}):
-        _, ranked = rank(funnel.closeness, funnel.confidence, funnel.topic, weight)
+        power = weight * funnel.scoring.power
+        _, ranked = rank(funnel.closeness, funnel.confidence, funnel.topic, power)
         title = f"a = {weight:g}" + (" (now)" if weight == a else "")
         columns[title] = [funnel.text(phrase, texts) for phrase in ranked[:_RANKS]]
     return pd.DataFrame(columns)
@@ -109,10 +117,10 @@ def _without_rules(funnel: Funnel, fate: str) -> str:
 
 
 def _cut_off(funnel: Funnel, a: float) -> go.Scatter:
-    """Where closeness × confidence^a equals the score of the weakest top phrase."""
+    """Where the two scores together equal the score of the weakest top phrase."""
     least = funnel.scores[funnel.top].min() if len(funnel.top) else np.nan
     confidence = np.linspace(0.01, 1.06, 100)
-    closeness = least / confidence**a
+    closeness = least / confidence ** (a * funnel.scoring.power)
     seen = closeness <= 1.2
     line = {"color": MUTED, "dash": "dot", "width": 1.5}
     return go.Scatter(

@@ -1,7 +1,8 @@
 """From funnels to finished clusters: distinct labels, the fallback, and further phrases."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -9,12 +10,12 @@ from cedl_core.arrays import Indices
 from cedl_core.clustering import Cluster
 from cedl_core.labelling.data import LabelData, word_sets
 from cedl_core.labelling.funnel import Funnel
+from cedl_core.labelling.scores import MOST
 from cedl_core.labelling.usage import ClusterWords, WordUsage
 from cedl_core.text.features import Features
 
 MOST_PHRASES, _RUNNERS_UP, _WORDS_TRIED = 5, 8, 50
-_LEAST_OF_BEST_TO_SHOW, _FEWEST_CONSIDERED = 0.15, 6
-_MOST_WORDS_TO_QUALIFY, _LEAST_COVERAGE_TO_QUALIFY = 2, 0.4
+_PHRASES_TRIED = 2 * MOST_PHRASES
 
 WORD_RULE = "No candidate would do, so the label is the cluster's word with the highest tf-idf."
 _GIVEN_RULE = "The label is the phrase that seeded this cluster."
@@ -40,13 +41,22 @@ def distinctly_labelled(
 
 
 def fallback_label(data: LabelData, members: Indices, taken: Collection[str] = ()) -> str:
-    """The word with the highest tf-idf that is not among the casefolded labels in `taken`."""
+    """The first wording of the documents' own that is not among the casefolded labels `taken`."""
+    return next(each for each in _own_wordings(data, members) if each.casefold() not in taken)
+
+
+def _own_wordings(data: LabelData, members: Indices) -> Iterator[str]:
+    """Words by tf-idf; then, where other clusters have those, what else the documents say."""
     weights = data.copies[members] @ data.documents.words[members]
     best = np.argsort(-weights, kind="stable")[: min(np.count_nonzero(weights), _WORDS_TRIED)]
-    spellings = map(data.usage_in(members).word, best.tolist())
-    words = [each.text for each in spellings if each.text] or ["other"]
-    numbered = (f"{words[0]} ({number})" for number in range(2, len(taken) + 3))
-    return next(each for each in [*words, *numbered] if each.casefold() not in taken)
+    yield from filter(None, (each.text for each in map(data.usage_in(members).word, best.tolist())))
+    tokens = data.usage.tokens
+    for document in data.landmarks[members[np.argsort(-data.copies[members], kind="stable")]]:
+        words = tokens.spell(slice(tokens.starts[document], tokens.starts[document + 1] - 1))
+        yield from (tokens.language.join(words[: end + 1]) for end in range(1, len(words)))
+    yield "other"
+    # Only clusters that differ in nothing but what is ignored get this far.
+    yield from (f"cluster {number}" for number in count(1))
 
 
 def to_clusters(funnels: Sequence[Funnel], data: LabelData) -> list[Cluster]:
@@ -63,10 +73,8 @@ def to_clusters(funnels: Sequence[Funnel], data: LabelData) -> list[Cluster]:
 
 def _further_phrases(funnel: Funnel, said: frozenset[int], data: LabelData) -> tuple[str, ...]:
     """The best topic phrases that each add words to the label and to the phrases before."""
-    scores = funnel.scores[funnel.topic]
-    strong = np.count_nonzero(scores >= _LEAST_OF_BEST_TO_SHOW * scores.max(initial=0))
     further: list[str] = []
-    for phrase in funnel.topic[: max(strong, _FEWEST_CONSIDERED)].tolist():
+    for phrase in funnel.topic[:_PHRASES_TRIED].tolist():
         words = data.word_sets[phrase]
         if len(further) < MOST_PHRASES and len(words - said) >= max(len(words & said) / 2, 1):
             further.append(funnel.text(phrase, data.texts))
@@ -79,16 +87,17 @@ def qualified(
 ) -> tuple[Cluster, ...]:
     """The parts of a split, each with its `rows`, labelled to be read without the `parent` label.
 
-    A part is labelled by what sets it apart from its siblings, so a short label gets back the
-    parent's word that most of its rows have: "transfer", from "extra fee", is "transfer (fee)".
+    A part is labelled by what sets it apart from its siblings, so a label of one or two words
+    gets back the parent's word that most of its rows have: "transfer", from "extra fee", is
+    "transfer (fee)".
     """
     usage = WordUsage(features)
     shared, *own = word_sets(features.vectoriser.count([parent, *(each.label for each in parts)]))
     words, labelled = sorted(shared), list(parts)
     for place, part in enumerate(parts):
         coverage = features.of_rows(rows[place]).counts[:, words].sign().mean(axis=0)
-        is_long = len(part.label.split()) > _MOST_WORDS_TO_QUALIFY or part.label.endswith(")")
-        if own[place] & shared or is_long or not any(coverage >= _LEAST_COVERAGE_TO_QUALIFY):
+        is_short = len(part.label.split()) <= 2 and not part.label.endswith(")")
+        if own[place] & shared or not is_short or not any(coverage >= MOST):
             continue
         members = np.isin(features.landmarks, features.documents.of_row[rows[place]])
         if word := ClusterWords(usage, members).word(words[coverage.argmax()]).text:

@@ -38,23 +38,23 @@ def label_coverage(
 
 
 def coverage(label: str, rows: Indices, features: Features, texts: Sequence[str]) -> float:
-    """The share of these rows that say the label."""
+    """The share of these rows that say the label. `texts` are read only if it is not plain."""
     of_row = features.documents.of_row
     parts = [features.vectoriser.read([part]) for part in parts_of(label)]
-    plain = [_is_plain(part) for part in parts]
+    plain = [is_plain(part) for part in parts]
     if not all(plain):
         # Documents are in the order of their hashes, so even steps give a fair sample.
         rows = rows[np.argsort(of_row[rows])][:: len(rows) // (_MOST_READ + 1) + 1]
     documents, firsts, copies = np.unique(of_row[rows], return_index=True, return_counts=True)
     counts, says = features.vectors.counts[documents], np.zeros(len(documents), bool)
     columns = features.vectoriser.vocabulary.columns
-    for part, is_plain in zip(parts, plain, strict=True):
+    for part, is_counted in zip(parts, plain, strict=True):
         lemmas = _lemmas(part)
         if not lemmas <= columns.keys():
             continue
         held = counts[:, [columns[each] for each in lemmas]].sign().sum(axis=1)
         holders = np.flatnonzero(held == len(lemmas))
-        if not is_plain and len(holders):
+        if not is_counted and len(holders):
             tokens = features.vectoriser.read([texts[row] for row in rows[firsts[holders]]])
             holders = holders[_says_the_rest(part, tokens)]
         says[holders] = True
@@ -71,10 +71,18 @@ def _lemmas(part: Tokens) -> set[str]:
     return {lemma for each in part.ids.tolist() for lemma in part.words[each].counted}
 
 
-def _is_plain(part: Tokens) -> bool:
-    """Whether the counts of words can tell who says it. They have no numbers or negations."""
-    has_more = part.tagged(tags.NUMBER).any() or len(find_negations(part).words)
-    return bool(part.has_words[0]) and not has_more
+def is_plain(part: Tokens) -> bool:
+    """Whether the counts of words can tell who says it."""
+    return bool(part.has_words[0]) and not (_uncounted(part) or len(find_negations(part).words))
+
+
+def _uncounted(part: Tokens) -> list[str]:
+    """The words that are not counted, but without which it would say something else."""
+    lemmas = len(_lemmas(part))
+    # A function word is half of "more staff". A negation has many wordings, and is found apart.
+    is_short = lemmas == 1 and not len(find_negations(part).words)
+    needed = part.tagged(tags.NUMBER + tags.FUNCTION_WORD * is_short)
+    return part.spell(np.flatnonzero(needed if lemmas else ~part.tagged(tags.BREAK)))
 
 
 def _says_the_rest(part: Tokens, documents: Tokens) -> Flags:
@@ -83,9 +91,8 @@ def _says_the_rest(part: Tokens, documents: Tokens) -> Flags:
     def having(positions: Flags | Indices) -> Flags:
         return np.bincount(documents.documents[positions], minlength=len(documents)) > 0
 
-    uncounted = part.tagged(tags.NUMBER) if part.has_words[0] else ~part.tagged(tags.BREAK)
     says = np.full(len(documents), (~part.tagged(tags.BREAK)).any())
-    for spelling in part.spell(np.flatnonzero(uncounted)):
+    for spelling in _uncounted(part):
         says &= having(documents.among({spelling.lower()}))
     if len(find_negations(part).words):
         lemmas, negated = _lemmas(part), find_negations(documents).words

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from cedl_core.arrays import Flags, Indices
 from cedl_core.labelling.usage import ClusterUsage, Members, Usage
 from cedl_core.text.features import Features
+from cedl_core.text.languages.lexicons import knows
 from cedl_core.text.phrases.candidates import Candidates
 from cedl_core.text.vectoriser import Vectoriser, Vectors
 
@@ -39,6 +40,23 @@ class LabelData:
     @property
     def texts(self) -> tuple[str, ...]:
         return self.candidates.pool.texts
+
+    @cached_property
+    def says(self) -> csr_array:
+        """Documents × phrases."""
+        return self.usage.says[self.landmarks]
+
+    @cached_property
+    def is_unlisted(self) -> Flags:
+        """The phrases with a word that is no acronym and in no dictionary, such as "shr" or "pdf".
+
+        Only the English encoder can tell which of them mean something.
+        """
+        if not (self.vectoriser.encoded and self.vectoriser.language.is_english):
+            return np.zeros(len(self.texts), bool)
+        words = [[each for each in text.split() if each.isalpha()] for text in self.texts]
+        unlisted = {w for each in words for w in each if not w.isupper() and not knows(w, "en")}
+        return np.array([not unlisted.isdisjoint(each) for each in words], bool)
 
     @cached_property
     def preferred(self) -> Flags:

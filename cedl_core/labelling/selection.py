@@ -1,187 +1,217 @@
-"""Joint label selection: all labels are chosen together, so that each tells its cluster apart."""
+"""Gives each cluster the best label that its final candidates make, and no two the same."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from cedl_core.arrays import Indices, Matrix, centred, dense
+from cedl_core import fitted
+from cedl_core.arrays import Indices
 from cedl_core.labelling.clusters import distinctly_labelled
 from cedl_core.labelling.data import LabelData
-from cedl_core.labelling.funnel import Funnel, PhraseScores, narrow, score_phrases
-from cedl_core.labelling.usage import ClusterUsage
+from cedl_core.labelling.funnel import Funnel, narrow
+from cedl_core.labelling.mixture import unrelated_parts
+from cedl_core.labelling.scores import MOST, Scorer
+from cedl_core.labelling.wording import MOST_PARTS, joined
 from cedl_core.settings import Settings
 
-_SHARPNESS, _ROUNDS = 15.0, 2
-_MOST_WORDS, _SYNONYMOUS = 5, 0.62
-_LEAST_COVERAGE_IN_A_PAIR, _LEAST_PRECISION_IN_A_PAIR = 0.3, 0.5
-# Bonuses and penalties, as shares of the cluster's documents that find their own label.
-_SCORE_BONUS, _COVERAGE_BONUS, _COMPOUND_BONUS, _MAJORITY_BONUS = 0.25, 0.08, 0.03, 0.12
-_PAIR_PENALTY, _SHARED_WORD_PENALTY, _RARE_NAME_PENALTY = 0.06, 0.3, 0.12
-_LEAST_COVERAGE_OF_A_NAME, _PRECISION_OF_AN_OWN_WORD = 0.3, 0.55
-_MIXED, _MIXED_BELOW = "miscellaneous", 0.3
+_MOST_WORDS = 6
+"""In a label that joins phrases, without the words that join them."""
+_MOST_JOINED = 12
+"""Final candidates that are tried together. The number of trials grows with its cube."""
 
 _LABEL_RULE = (
-    "The label is the candidate, or pair of candidates, that best leads documents to their own "
-    "cluster when all the labels stand side by side."
+    "The label is the candidate, or the two or three joined, with the best score. Each further "
+    "phrase must raise it by {:.0%}, unless the one alone is said by under {:.0%} of the cluster{}."
 )
-_MIXED_RULE = "No phrase belongs to this cluster, by use or by meaning: it holds what is left over."
+_OR_SAID_ELSEWHERE = ", or is a word that is mostly said elsewhere"
+_MIXED_RULE = (
+    "The cluster falls into parts that have little in common, so it is called mixed, with the best "
+    "phrases of its parts."
+)
+_LEFTOVER_RULE = (
+    "No label is near the cluster's centre or said by most of it, so it is called mixed, with the "
+    "final candidates that are said most."
+)
+_TAKEN = "It would be the label, but it describes another cluster better."
 
 
 class _Option(NamedTuple):
-    """A possible label, of one phrase or two."""
+    """A possible label."""
 
     phrases: tuple[int, ...]
     label: str
-    bonus: float
+    rule: str
+    score: float = 0
+    is_far: bool = False
+    """Whether it is neither near the cluster's centre nor said by most of it."""
 
 
 def label_clusters(
     data: LabelData,
     groups: Indices,
     settings: Settings,
-    scores: PhraseScores | None = None,
     pool: Indices | None = None,
     given: Mapping[int, str] | None = None,
 ) -> list[Funnel]:
-    """One label a cluster, no two alike, from the phrases in `pool` or from all.
+    """One label a cluster, from the phrases in `pool` or from all.
 
-    `scores` can carry a method's own factors. `given` has the labels that it chose itself.
+    `given` has the labels that the method chose itself.
     """
-    scores, given = scores or score_phrases(data, groups), given or {}
     pool = np.arange(len(data.texts)) if pool is None else pool
-    funnels, options = [], []
+    labeller, given = _Labeller(data, Scorer(data), settings, pool), given or {}
+    funnels, options = [], {}
     for cluster in range(groups.max() + 1):
-        usage = data.usage_in(groups == cluster)
-        funnel = narrow(scores, cluster, usage, data, settings, pool)
-        singles = [] if cluster in given else _singles(scores, cluster, funnel, data)
-        pairs, unpaired = _pairs(scores, cluster, singles, usage, data)
-        funnels.append(replace(funnel, unpaired=unpaired))
-        options.append(singles + pairs)
-    picks = _select_jointly(options, groups, data)
-    mixed = min((c for c in picks if _is_mixed(scores, c, funnels[c], data)), default=None)
-    for cluster, pick in picks.items():
-        label = (_MIXED, _MIXED_RULE) if cluster == mixed else (pick.label, _LABEL_RULE)
-        funnels[cluster] = funnels[cluster].labelled(*label, pick.phrases * (cluster != mixed))
+        members = np.flatnonzero(groups == cluster)
+        funnel = labeller.funnel(members)
+        funnels.append(funnel := replace(funnel, unpaired=_unpaired(funnel, data)))
+        if cluster not in given and len(funnel.final):
+            options[cluster] = labeller.options(members, funnel)
+
+    taken: set[object] = {label.casefold() for label in given.values()}
+    # A label that two clusters want goes to the one that it describes better.
+    for cluster in sorted(options, key=lambda each: -options[each][0].score):
+        free = (each for each in options[cluster] if taken.isdisjoint(_identities(each, data)))
+        if pick := next(free, None):
+            taken.update(_identities(pick, data))
+            funnels[cluster] = _ending_in(funnels[cluster], pick, options[cluster][0])
     return distinctly_labelled(funnels, groups, data, given)
 
 
-def _select_jointly(
-    options: Sequence[Sequence[_Option]], groups: Indices, data: LabelData
-) -> dict[int, _Option]:
-    """In turn, each cluster takes the option under which most documents find their own label."""
-    if not any(options):
-        return {}
-    used = np.unique([phrase for each in options for option in each for phrase in option.phrases])
-    embeddings = centred(data.candidates.vectors.embeddings)[used]
-    cosines = embeddings @ embeddings.T
-    similarity = embeddings @ centred(data.documents.embeddings).T
-    similarity += dense(data.candidates.vectors.words[used] @ data.documents.words.T)
-
-    def softmax_terms(some: Sequence[_Option]) -> Matrix:
-        """Options × documents. A pair stands for the sum of its two phrases, at unit length."""
-        first, last = np.searchsorted(used, [(one.phrases[0], one.phrases[-1]) for one in some]).T
-        lengths = np.sqrt(np.maximum(2 + 2 * cosines[first, last], 0.5))[:, None]
-        return np.exp(_SHARPNESS * (similarity[first] + similarity[last]) / lengths, dtype=float)
-
-    sizes, picks = np.bincount(groups, data.copies), dict[int, _Option]()
-    current = np.vstack([softmax_terms(o[:1]) if o else np.ones(len(groups)) for o in options])
-    for cluster in np.tile(np.argsort(-sizes, kind="stable"), _ROUNDS).tolist():
-        picks.pop(cluster, None)
-        taken = {name for pick in picks.values() for name in _identities(pick, data)}
-        free = [each for each in options[cluster] if taken.isdisjoint(_identities(each, data))]
-        if not free:
-            continue
-        tried = softmax_terms(free)
-        current[cluster] = 0
-        own = np.where(groups == cluster, tried, current[groups, np.arange(len(groups))])
-        found = (own / (current.sum(axis=0) + tried)) @ data.copies
-        best = int(np.argmax(found / sizes[cluster] + [option.bonus for option in free]))
-        picks[cluster], current[cluster] = free[best], tried[best]
-    return picks
+def _identities(option: _Option, data: LabelData) -> tuple[object, ...]:
+    """Two labels are alike if they have the same text, or the same phrases on the same side."""
+    words = frozenset(option.label.casefold().split()) & data.usage.negators
+    return option.label.casefold(), (frozenset(option.phrases), words)
 
 
-def _identities(option: _Option, data: LabelData) -> tuple[str, int]:
-    """Two labels are alike if they have the same text, or the same words in any form or order."""
-    keys = data.candidates.pool.keys
-    return option.label.casefold(), sum(int(keys[phrase]) for phrase in option.phrases) % 2**64
+def _ending_in(funnel: Funnel, pick: _Option, best: _Option) -> Funnel:
+    """The phrase of a part may not be among the best of the whole, and then joins them."""
+    topic, top, final = (
+        np.array([*dict.fromkeys([*each.tolist(), *pick.phrases])], np.int64)
+        for each in (funnel.topic, funnel.top, funnel.final)
+    )
+    lost = dict.fromkeys(best.phrases, _TAKEN) if pick is not best else {}
+    funnel = replace(funnel, topic=topic, top=top, final=final, dropped={**funnel.dropped, **lost})
+    return funnel.labelled(pick.label, pick.rule, pick.phrases)
 
 
-def _singles(scores: PhraseScores, cluster: int, funnel: Funnel, data: LabelData) -> list[_Option]:
-    precision, coverage = scores.precision[:, cluster], scores.coverage[:, cluster]
-    best, commonest = (each[funnel.final].max(initial=1e-30) for each in (funnel.scores, coverage))
-    return [
-        _Option(
-            (phrase,),
-            text := funnel.text(phrase, data.texts),
-            _SCORE_BONUS * funnel.scores[phrase] / best
-            + _COVERAGE_BONUS * coverage[phrase] / commonest
-            + _bonus_for_form(text, coverage[phrase], precision[phrase]),
+@dataclass(frozen=True, eq=False)
+class _Labeller:
+    data: LabelData
+    scorer: Scorer
+    settings: Settings
+    pool: Indices
+
+    def funnel(self, members: Indices) -> Funnel:
+        return narrow(self.scorer.of_phrases(members), members, self.data, self.settings, self.pool)
+
+    def options(self, members: Indices, funnel: Funnel) -> list[_Option]:
+        """The best first."""
+        options = self._from_final_candidates(members, funnel)
+        if self.data.preferred[funnel.final].any():
+            return options
+        mixed = self._from_parts(members, funnel) or self._if_leftover(options[0], funnel)
+        return [mixed._replace(score=options[0].score), *options] if mixed else options
+
+    def _from_final_candidates(self, members: Indices, funnel: Funnel) -> list[_Option]:
+        final, a, language = funnel.final.tolist(), self.settings.a, self.data.vectoriser.language
+        texts = {phrase: funnel.text(phrase, self.data.texts) for phrase in final}
+        tried = sorted(final[:_MOST_JOINED], key=lambda each: -funnel.coverage[each])
+        labels = [(phrase,) for phrase in final] + [
+            some
+            for count in range(2, MOST_PARTS + 1)
+            for some in combinations(tried, count)
+            if funnel.unpaired.keys().isdisjoint(combinations(sorted(some), 2))
+            and sum(len(texts[each].split()) for each in some) <= _MOST_WORDS
+        ]
+        holds = np.array([[phrase in each for phrase in final] for each in labels], np.float32)
+        scores, further = self.scorer.of_labels(members, funnel.final, holds), holds.sum(axis=1) - 1
+
+        # "Pasta" is only a part of the food, and "time" says too little. Such a phrase should have
+        # company, so it gains nothing by being short. At a = 0, other clusters play no part.
+        is_word = np.array([len(self.data.word_sets[each[0]]) == 1 for each in labels])
+        is_weak = scores.coverage < fitted.CLEAR_MAJORITY
+        is_weak |= is_word & (scores.distinctiveness < MOST) & (a > 0)
+        charged = np.where(is_weak & (further == 0), MOST_PARTS - 1, further)
+        products = scores.product(a) / (1 + fitted.GAIN_OF_A_PHRASE) ** charged
+        is_far = (scores.similarity < fitted.LEAST_SIMILARITY) & (scores.coverage < MOST)
+        shares = fitted.GAIN_OF_A_PHRASE, fitted.CLEAR_MAJORITY
+        rule = _LABEL_RULE.format(*shares, _OR_SAID_ELSEWHERE * (a > 0))
+        options = (
+            _Option(some, joined([texts[each] for each in some], language), rule, score, far)
+            for some, score, far in zip(labels, products, is_far, strict=True)
         )
-        for phrase in funnel.final.tolist()
-    ]
+        return sorted(options, key=lambda option: -option.score)
+
+    def _from_parts(self, members: Indices, whole: Funnel) -> _Option | None:
+        """The label of a cluster that falls into unrelated parts, with a phrase for each."""
+        data = self.data
+        parts = unrelated_parts(self.scorer.around(members), data.copies[members], MOST_PARTS)
+        if len(parts) < 2:
+            return None
+        funnels = [self.funnel(members[each]) for each in parts]
+        # Short texts on one subject may share no word, so words alone must name the parts surely.
+        least = 0 if data.vectoriser.encoded else MOST
+        choices = [(each, each.final[each.coverage[each.final] > least]) for each in funnels]
+        # If there is room, a part that its best phrase hardly covers gets a second.
+        choices += [(each, own) for each, own in choices if (each.coverage[own[:1]] < MOST).any()]
+        mixed = self._mixture(choices[:MOST_PARTS], _MIXED_RULE)
+        is_shared = np.all([each.coverage >= MOST for each in funnels], axis=0)
+        return mixed if mixed and not is_shared[[whole.final[0], *mixed.phrases]].any() else None
+
+    def _if_leftover(self, best: _Option, funnel: Funnel) -> _Option | None:
+        """Only an encoder can tell that the best label is far from its documents."""
+        is_leftover = best.is_far and self.data.vectoriser.encoded
+        most_said = funnel.final[np.argsort(-funnel.coverage[funnel.final], kind="stable")]
+        choices = [(funnel, most_said)] * MOST_PARTS
+        return self._mixture(choices, _LEFTOVER_RULE) if is_leftover else None
+
+    def _mixture(self, choices: Sequence[tuple[Funnel, Indices]], rule: str) -> _Option | None:
+        """From each list of phrases, the first that says something new."""
+        texts: dict[int, str] = {}
+        for funnel, phrases in choices:
+            for phrase in phrases.tolist():
+                if not any(_repeats(phrase, other, self.data) for other in texts):
+                    texts[phrase] = funnel.text(phrase, self.data.texts)
+                    break
+        label = joined([*texts.values()], self.data.vectoriser.language, mixed=True)
+        return _Option(tuple(texts), label, rule) if len(texts) > 1 else None
 
 
-def _bonus_for_form(text: str, coverage: float, precision: float) -> float:
-    if text != text.lower() and coverage < _LEAST_COVERAGE_OF_A_NAME:
-        return -_RARE_NAME_PENALTY  # "Microsoft" is one story among those on computing.
-    if " " in text:
-        # "Teacher retention" says more than "teachers", if most of the documents say it.
-        return _COMPOUND_BONUS + _MAJORITY_BONUS * (coverage >= 0.5)
-    # A lone word that other clusters say as much ("app", "company") tells a reader little.
-    return -_SHARED_WORD_PENALTY * max(_PRECISION_OF_AN_OWN_WORD - precision, 0)
+def _unpaired(funnel: Funnel, data: LabelData) -> dict[tuple[int, int], str]:
+    pairs = combinations(sorted(funnel.final[:_MOST_JOINED].tolist()), 2)
+    return {pair: reason for pair in pairs if (reason := _objection(pair, funnel, data))}
 
 
-def _pairs(
-    scores: PhraseScores, cluster: int, singles: list[_Option], usage: ClusterUsage, data: LabelData
-) -> tuple[list[_Option], dict[str, Indices]]:
-    """The labels that join two final candidates, and the pairs that cannot be joined, by reason."""
-    precision, coverage = scores.precision[:, cluster], scores.coverage[:, cluster]
-    commonest = max((coverage[single.phrases[0]] for single in singles), default=0)
-
-    def objection(phrase: int) -> str:
-        # In "no parking and staff", the negation would seem to cover both.
-        if not data.candidates.is_name[phrase] or usage.phrase(phrase).negates:
-            return "One of them is a statement or a negation, and not a noun phrase."
-        if coverage[phrase] < _LEAST_COVERAGE_IN_A_PAIR * commonest:
-            return "One of them is said by too few of the cluster's documents."
-        if precision[phrase] < _LEAST_PRECISION_IN_A_PAIR:
-            return "One of them is said as much in other clusters."
-        return ""
-
-    objections = {single: objection(single.phrases[0]) for single in singles}
-    conjunction = "and" if data.vectoriser.language.is_english else "&"
-    pairs: list[_Option] = []
-    unpaired: dict[str, list[tuple[int, ...]]] = {}
-    for first, second in combinations(singles, 2):
-        label, bonus = f"{first.label} {conjunction} {second.label}", first.bonus + second.bonus
-        pair = _Option(first.phrases + second.phrases, label, bonus / 2 - _PAIR_PENALTY)
-        if reason := objections[first] or objections[second] or _objection_to_pair(pair, data):
-            unpaired.setdefault(reason, []).append(pair.phrases)
-        else:
-            pairs.append(pair)
-    return pairs, {reason: np.array(some) for reason, some in unpaired.items()}
-
-
-def _objection_to_pair(pair: _Option, data: LabelData) -> str:
-    """A pair names two different things: "film and music", not "bike and motorcycle"."""
-    first, second = pair.phrases
-    if len(pair.label.split()) > _MOST_WORDS:
-        return f"Together they have more than {_MOST_WORDS} words."
-    shorter, longer = sorted((data.texts[each].lower() for each in pair.phrases), key=len)
-    if data.word_sets[first] & data.word_sets[second] or longer.startswith(shorter):
+def _objection(pair: tuple[int, int], funnel: Funnel, data: LabelData) -> str:
+    """Why two final candidates cannot be joined, if they cannot."""
+    # In "no parking and staff", the negation would seem to cover both.
+    if any(each in funnel.reworded or not data.candidates.is_name[each] for each in pair):
+        return "One of them is a statement or a negation, and not a noun phrase."
+    rarer, commoner = np.sort(funnel.coverage[list(pair)])
+    if rarer < fitted.LEAST_SHARE_OF_A_PART * commoner:
+        return "One of them is said by far fewer of the cluster's documents."
+    if funnel.similarity is not None and data.vectoriser.encoded:
+        further, nearer = np.sort(funnel.similarity[list(pair)])
+        if 2 * further < nearer:
+            return "One of them is under half as near the cluster's centre."
+    if data.word_sets[pair[0]] & data.word_sets[pair[1]]:
         return "They share a word."
-    # Without an encoder, a high cosine only means that two words occur together.
-    embeddings = data.candidates.vectors.embeddings
-    if data.vectoriser.encoded and embeddings[first] @ embeddings[second] >= _SYNONYMOUS:
+    if _repeats(*pair, data):
         return "They mean nearly the same."
+    if sum(len(data.texts[each].split()) for each in pair) > _MOST_WORDS:
+        return f"Together they have more than {_MOST_WORDS} words."
     return ""
 
 
-def _is_mixed(scores: PhraseScores, cluster: int, funnel: Funnel, data: LabelData) -> bool:
-    """No top phrase is specific to the cluster or near it. Only the English encoder can tell."""
-    best = np.maximum(scores.precision[funnel.top, cluster], scores.similarity[funnel.top, cluster])
-    can_tell = data.vectoriser.encoded and data.vectoriser.language.is_english
-    return can_tell and best.max() < _MIXED_BELOW and not data.preferred[funnel.final].any()
+def _repeats(first: int, second: int, data: LabelData) -> bool:
+    """Such as "bike" and "motorcycle". "Car insurance" and "pet insurance" are two things."""
+    shorter, longer = sorted((data.word_sets[each] for each in (first, second)), key=len)
+    if first == second or shorter < longer:
+        return True
+    # Without an encoder, a high cosine only means that two words occur together.
+    embeddings = data.candidates.vectors.embeddings
+    is_near = embeddings[first] @ embeddings[second] >= fitted.SYNONYM_COSINE
+    return bool(data.vectoriser.encoded and is_near)

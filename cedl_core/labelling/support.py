@@ -7,13 +7,15 @@ import numpy as np
 from scipy.sparse import block_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from cedl_core.arrays import Flags, Indices
+from cedl_core.arrays import Flags, Indices, dense
 from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.assignment.placement import Placed, Rule, place_documents
 from cedl_core.clustering import Cluster
 from cedl_core.labelling.clusters import to_clusters
 from cedl_core.labelling.data import LabelData
+from cedl_core.labelling.scores import MOST
 from cedl_core.labelling.selection import label_clusters
+from cedl_core.labelling.wording import is_mixed, parts_of
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
 
@@ -36,15 +38,21 @@ def place_under_labels(
 ) -> tuple[Placed, list[Cluster], tuple[str, ...]]:
     """The placement, its clusters, and notes on them. A landmark of group -1 is classified.
 
-    A group without a label is labelled by `label_clusters`.
+    A group without a label is labelled by `label_clusters`. Outside the paper preset, so is one
+    whose label is not said by most of it.
     """
     count = rule.scores.shape[1]
     if not settings.as_published:
         classified = ridge.held_out_scores(rule.training_groups(groups)).argmax(axis=1)
         likely = np.where(groups >= 0, groups, classified)
-        links = _linking_words(data)
-        apart = _unsupported(data, links, likely, labels)
-        rows, copies, groups = data.copies.sum(), data.copies[apart], groups.copy()
+        links, labels = _linking_words(data), _for_the_most(labels, likely, data, settings)
+        apart, says = _unsupported(data, links, likely, labels), _saying(labels, count, data)
+        # A document without a fitting group belongs under a label that it says.
+        says &= (apart | (groups < 0))[:, None]
+        rule = replace(rule, scores=rule.scores + says * (np.ptp(rule.scores) + 1e-6))
+        groups = np.where(says.any(axis=1), rule.scores.argmax(axis=1), groups)
+        apart &= ~says.any(axis=1)
+        rows, copies = data.copies.sum(), data.copies[apart]
         if not settings.k or copies.sum() >= _LEAST_SHARE_BEYOND_K * rows:
             fewest = rows / (settings.k + 1) if settings.k else _FEWEST_ROWS
             groups[apart] = count + _regrouped(links[apart], copies, fewest)
@@ -56,9 +64,43 @@ def place_under_labels(
     placed = place_documents(features, ridge, groups, rule)
     given = {n: labels[group] for n, group in enumerate(placed.origins.tolist()) if group in labels}
     numbers = placed.placer.fitted.assignments[features.landmarks]
+    if not settings.as_published:
+        given = _said_by_most(given, numbers, data)
     clusters = to_clusters(label_clusters(data, numbers, settings, given=given), data)
     notes = {_OTHER_NOTE: count in groups, _NEW_NOTE: groups.max() > count}
     return placed, clusters, tuple(note for note, applies in notes.items() if applies)
+
+
+def _for_the_most(
+    labels: Mapping[int, str], groups: Indices, data: LabelData, settings: Settings
+) -> dict[int, str]:
+    """Each group's label, or a better one. A mixed group takes that of its largest part.
+
+    The documents of the other parts can then be set apart, and so can a much repeated text.
+    """
+    data = replace(data, copies=np.ones_like(data.copies))
+    found = _said_by_most(labels, groups, data)
+    if len(found) < len(labels):
+        numbers, dense_groups = np.unique(groups, return_inverse=True)
+        given = {n: found[group] for n, group in enumerate(numbers.tolist()) if group in found}
+        funnels = label_clusters(data, dense_groups, settings, given=given)
+        found = {n: each.label for n, each in zip(numbers.tolist(), funnels, strict=True)}
+    return {n: parts_of(each)[0] if is_mixed(each) else each for n, each in found.items()}
+
+
+def _said_by_most(labels: Mapping[int, str], groups: Indices, data: LabelData) -> dict[int, str]:
+    """Without the labels that name only a part, as "high price" does for answers on the price."""
+    says = _saying(labels, groups.max() + 1, data)[np.arange(len(groups)), groups]
+    is_said = np.bincount(groups, data.copies * says) > MOST * np.bincount(groups, data.copies)
+    return {n: each for n, each in labels.items() if each == OTHER or is_said[n : n + 1].any()}
+
+
+def _saying(labels: Mapping[int, str], count: int, data: LabelData) -> Flags:
+    """Documents × groups: whether it has all the words of a part of the group's label."""
+    parts = [(n, part) for n in range(count) for part in parts_of(labels.get(n, ""))]
+    words = data.vectoriser.count([part for _, part in parts]).sign()
+    held = dense(data.documents.counts.sign() @ words.T) == words.sum(axis=1).clip(1)
+    return held @ (np.array([n for n, _ in parts])[:, None] == np.arange(count))
 
 
 def _linking_words(data: LabelData) -> csr_array:

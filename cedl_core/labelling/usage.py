@@ -12,23 +12,20 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from cedl_core import fitted
 from cedl_core.arrays import Flags, Indices
 from cedl_core.text import tags
 from cedl_core.text.features import Features
 from cedl_core.text.negation import Negations, are_negated, find_negations, negators_of
 from cedl_core.text.phrases.candidates import Candidates
+from cedl_core.text.phrases.spelling import Casing, Wording
 from cedl_core.text.phrases.variants import LONGEST_PHRASE
 
 Members = Indices | Flags
 
-_CLEAR_MAJORITY = 0.6
-"""Of the documents that use a phrase, the share that must be on the side that a label takes."""
-_LEAST_SHARE, _FEWEST_ROWS = 0.1, 2
-"""How much of a cluster must make a negation before its label may."""
-
 UNSAID = "None of the cluster's documents says it."
 _DIVIDED = "The cluster's documents use its words about as often with a negation as without."
-_TOO_FEW = "There it is a negation that under a tenth of the documents make, or only one."
+_TOO_FEW = "There it is a negation that few of the documents make, or only one."
 _NEGATED = "Most of the cluster's documents that use its words negate them."
 _NOT_MADE = "It is a negation, and most of the cluster's documents that use its words make none."
 
@@ -54,6 +51,10 @@ class WordUsage:
         self.negations = find_negations(tokens)
         self.is_negated = np.zeros(len(tokens.ids), bool)
         self.is_negated[self.negations.words] = True
+
+    @cached_property
+    def casing(self) -> Casing:
+        return Casing(self.tokens)
 
     @cached_property
     def spellings_of(self) -> dict[str, list[int]]:
@@ -94,8 +95,7 @@ class ClusterWords:
             rows = self._weights[np.unique(documents[own])].sum()
             if usual.lower() in usage.negators and self._are_few(rows):
                 return Spelling(objection=_TOO_FEW)
-            text = self._commonest(Negations(own, own, own + 1)) or usual
-            return Spelling(usual if text.lower() == usual.lower() else text)
+            return Spelling(self._commonest(Negations(own, own, own + 1)) or usual)
 
         return self._majority_side(holding, negating, negated, plain)
 
@@ -103,11 +103,11 @@ class ClusterWords:
         self, holding: float, negating: float, uses: Negations, plain: Callable[[], Spelling]
     ) -> Spelling:
         """The term, plain or negated. `holding` rows use it, and `negating` of those negate it."""
-        if negating <= (1 - _CLEAR_MAJORITY) * holding:
+        if negating <= (1 - fitted.CLEAR_MAJORITY) * holding:
             return plain()
         tokens = self._usage.tokens
         uses = uses.where(self._weights[tokens.documents[uses.words]] > 0)
-        if negating < _CLEAR_MAJORITY * holding:
+        if negating < fitted.CLEAR_MAJORITY * holding:
             # "Refund" is the topic of those who got one and of those who did not.
             nouns = np.isin(tokens.tags[uses.words], list(tags.NOUNS.encode()))
             if 2 * nouns.sum() <= len(nouns):
@@ -121,36 +121,39 @@ class ClusterWords:
 
     def _are_few(self, rows: float) -> bool:
         size = self._weights.sum()
-        return bool(rows < max(_LEAST_SHARE * size, min(_FEWEST_ROWS, size)))
+        return bool(rows < max(fitted.LEAST_SHARE_OF_A_PART * size, min(2, size)))
 
     def _commonest(self, uses: Negations) -> str:
         """The commonest wording around the commonest form of the word, or "" with no uses."""
         tokens = self._usage.tokens
         forms: Counter[str] = Counter()
-        wordings: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-        cases: dict[str, str] = {}
+        wordings: dict[str, Counter[Wording]] = defaultdict(Counter)
+        cases: dict[Wording, list[int]] = defaultdict(list)
         for word, start, end in zip(*(each.tolist() for each in uses), strict=True):
             weight, spelled = self._weights[tokens.documents[word]], tokens.spell(slice(start, end))
             form = spelled[word - start].lower()
             forms[form] += weight
-            wordings[form][tuple(map(str.lower, spelled))] += weight
-            # A capital stays only if every use has it, and never on the words that negate.
-            for position, each in enumerate(spelled, start):
-                is_grammar = position < word and not tokens.words[tokens.ids[position]].counted
-                each = each.lower() if is_grammar and each != "I" else each
-                cases[each.lower()] = max(cases.get(each.lower(), ""), each)
+            wording = tuple(map(str.lower, spelled))
+            wordings[form][wording] += weight
+            cases[wording].append(start)
         if not forms:
             return ""
         form = forms.most_common(1)[0][0]
         best = _most_typical(wordings[form], form)
-        return tokens.language.join([cases[each] for each in best])
+        if not best:
+            return ""
+        # The words that negate have no capital, in any language.
+        words, lead = self._usage.casing.of(cases[best], len(best)), best.index(form)
+        is_grammar = (each != "I" and not tokens.language.analyse(each).counted for each in words)
+        lowered = [place < lead and each for place, each in enumerate(is_grammar)]
+        return tokens.language.join(np.where(lowered, best, words).tolist())
 
     @cached_property
     def _positions(self) -> Indices:
         return np.flatnonzero((self._weights > 0)[self._usage.tokens.documents])
 
 
-def _most_typical(counts: Counter[tuple[str, ...]], form: str) -> tuple[str, ...]:
+def _most_typical(counts: Counter[Wording], form: str) -> Wording:
     """The commonest start, so that "never" does not speak for "not"; then the commonest wording.
 
     Where each is said once, the one with the commonest words stands for them.
@@ -158,7 +161,7 @@ def _most_typical(counts: Counter[tuple[str, ...]], form: str) -> tuple[str, ...
     starts = Counter(each[0] for each in counts.elements())
     shared = Counter(word for each in counts.elements() for word in set(each) - {form})
 
-    def typicality(wording: tuple[str, ...]) -> tuple[float, ...]:
+    def typicality(wording: Wording) -> tuple[float, ...]:
         commonness = sum(shared[word] for word in wording) / max(len(wording) - 1, 1)
         return starts[wording[0]], counts[wording], commonness
 
@@ -177,7 +180,12 @@ class Usage(WordUsage):
         self.negated_phrases, self.negated_uses = self._negated_uses(candidates)
         word_counts = features.landmark_vectors.counts
         self.holders, self.negating = self._sides(candidates.counts, word_counts)
-        most = (1 - _CLEAR_MAJORITY) * self.holders.sum(axis=0)
+        # Whoever says "staff" has all the counted words of "more staff" and of "no staff".
+        is_loose = (np.diff(self.phrase_words.indptr) > 1) & ~self.is_negation
+        apart = self.holders.multiply(is_loose) + self.negating.multiply(self.is_negation)
+        self.says = csr_array(apart + (candidates.counts > 0), dtype=np.float32)
+        """Documents × phrases: 1 where it has all the phrase's words, and its negation."""
+        most = (1 - fitted.CLEAR_MAJORITY) * self.holders.sum(axis=0)
         self.is_often_negated = self.negating.sum(axis=0) > most
 
     def _negated_uses(self, candidates: Candidates) -> tuple[Indices, Negations]:
@@ -217,7 +225,7 @@ class ClusterUsage(ClusterWords):
         super().__init__(usage, members)
         self._holding = usage.copies[members] @ usage.holders[members]
         self._negating = usage.copies[members] @ usage.negating[members]
-        self._doubtful = self._negating > (1 - _CLEAR_MAJORITY) * self._holding
+        self._doubtful = self._negating > (1 - fitted.CLEAR_MAJORITY) * self._holding
         self._doubtful |= usage.is_negation
         self._doubtful |= usage.is_often_negated & (self._holding == 0)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cedl_core.text.languages import Language
 
+MOST_PARTS = 3
 MIXED = "mixed: "
 """Opens the label of a cluster that holds several subjects."""
 

@@ -33,7 +33,9 @@ def suggest_cluster(study: Study, rows: ArrayLike) -> MakeCluster:
     # The run's candidates may have nothing for a few rows, so these come from the rows themselves.
     settings = replace(entry.run.settings, preset="default", m=_CANDIDATES)
     own_tokens = tokens.select(np.arange(len(own))).compacted()
-    candidates = find_candidates(replace(features, landmark_tokens=own_tokens), settings)
+    candidates = find_candidates(
+        replace(features, landmarks=own, landmark_tokens=own_tokens), settings
+    )
     candidates = replace(candidates, counts=candidates.pool.count(tokens))
     vectors = features.vectors.select(sample)
     features = replace(features, landmarks=sample, landmark_vectors=vectors, landmark_tokens=tokens)
@@ -46,8 +48,7 @@ def suggest_cluster(study: Study, rows: ArrayLike) -> MakeCluster:
     pool = np.flatnonzero([is_free(text) for text in data.texts])
     funnel = label_clusters(data, groups, settings, pool=pool)[0]
     (found,) = to_clusters([funnel], data)
-    # Rows that a user chose are not "miscellaneous", so any phrase comes before such a label.
-    ranked = (found.label, *found.runners_up) if funnel.chosen else (*found.runners_up, found.label)
+    ranked = (found.label, *found.runners_up)
     label, *runners_up = [text for text in ranked if is_free(text)] or [unnamed.label]
     return MakeCluster(
         rows, label, tuple(p for p in found.phrases if p != label), tuple(runners_up)

@@ -13,7 +13,7 @@ from cedl_core.text import tags
 from cedl_core.text.tokens import Tokens
 
 _MOST_WORDS = 30_000
-_NUMBER_OF_A_NAME = re.compile(r"\d{1,4}(?:\.\d{1,2}){0,2}")
+NUMBER_OF_A_NAME = re.compile(r"\d{1,4}(?:\.\d{1,2}){0,2}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ def tf_idf(counts: csr_array, idf: NDArray[np.float32]) -> csr_array:
 def _with_numbered_names(tokens: Tokens) -> Tokens:
     """A number that ends a name is counted, as one term with its noun: "Windows 10"."""
     is_noun = np.array([word.tag in tags.NOUNS for word in tokens.words])[tokens.ids]
-    at = np.flatnonzero(tokens.where(_NUMBER_OF_A_NAME.fullmatch) & np.roll(is_noun, 1))
+    at = np.flatnonzero(tokens.where(NUMBER_OF_A_NAME.fullmatch) & np.roll(is_noun, 1))
     pairs = tokens.ids[at - 1].astype(np.int64) * len(tokens.words) + tokens.ids[at]
     _, firsts, term_of = np.unique(pairs, return_index=True, return_inverse=True)
     nouns, numbers = tokens.ids[at[firsts] - 1].tolist(), tokens.spell(at[firsts])

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 
 from cedl_core.cedl.coembedding import CoEmbedding, coembed
-from cedl_core.cedl.labels import closeness_scores
+from cedl_core.cedl.labels import closeness_scores, scaled
 from cedl_core.cedl.similarity import (
     Links,
     Sharpening,
@@ -19,7 +19,7 @@ from cedl_core.cedl.similarity import (
 )
 from cedl_core.cedl.topic_phrases import discriminant_scores, fisher_boundaries
 from cedl_core.cedl.verification import dissolve_small, overlaps, reallocate
-from cedl_core.labelling.funnel import rank, scaled
+from cedl_core.labelling.funnel import rank
 from cedl_core.text.phrases.c_value import c_values
 
 HALF_ROOT = np.sqrt(0.5)

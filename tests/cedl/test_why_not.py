@@ -7,6 +7,7 @@ import pytest
 
 from cedl_core import Settings
 from cedl_core.cedl.trace import why_not
+from cedl_core.labelling.wording import parts_of
 from cedl_core.methods import run
 from cedl_core.settings import Seed
 
@@ -86,10 +87,10 @@ def test_a_paired_label_is_the_label_and_other_pairs_get_a_reason():
     seeds = [Seed(examples=tuple(texts[:16])), Seed(examples=tuple(texts[16:]))]
     settings = replace(DEFAULT, k=2, seeds=seeds)
     label = run(texts, settings).clustering.row_labels()[0]
-    assert " and " in label and "is the label" in ask(label, settings, texts=texts).text
+    assert len(parts_of(label)) == 2 and "is the label" in ask(label, settings, texts=texts).text
     for other, reason in {
         "returns": "They share a word",
-        "trains": "“Trains” is none",
+        "trains": "“trains” is none",
         "gravy": "“gravy” is not among",
     }.items():
         assert reason in ask(f"tax returns and {other}", settings, texts=texts).text

@@ -34,6 +34,7 @@ def features():
         ("Windows 10 and parking fees", 3),
         ("parking gripes", 0),
         ("at all", 1),
+        ("more parking", 0),
         ("?", 0),
     ],
 )

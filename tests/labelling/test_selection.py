@@ -2,6 +2,7 @@
 
 from cedl_core import CEDL, read_corpus
 from cedl_core.app_folder import APP_FOLDER
+from cedl_core.labelling.wording import parts_of
 from tests.planted import planted
 
 PLACES = [
@@ -44,4 +45,5 @@ def test_further_phrases_do_not_repeat_the_label_or_each_other():
 
 def test_a_compound_that_most_documents_say_beats_its_head_word():
     texts = read_corpus(APP_FOLDER / "sample_corpora" / "research_abstracts.csv").texts
-    assert {"teacher retention", "antibiotic resistance"} <= set(labels(texts, k=15))
+    parts = {part for label in labels(texts, k=15) for part in parts_of(label)}
+    assert {"teacher retention", "antibiotic resistance"} <= parts

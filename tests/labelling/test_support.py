@@ -6,6 +6,7 @@ import pytest
 from cedl_core import Settings
 from cedl_core.cocluster.trace import block_summary, word_table
 from cedl_core.labelling.support import OTHER
+from cedl_core.labelling.wording import parts_of
 from cedl_core.methods import run
 from tests.planted import planted
 
@@ -17,7 +18,7 @@ TOPICAL = planted((20, 20, 20))[0]
 
 
 def supports(text, label):
-    return any(word in text.lower() for word in label.lower().split() if word != "and")
+    return any(word in text.lower() for part in parts_of(label.lower()) for word in part.split())
 
 
 @pytest.mark.parametrize("k", [None, 2, 4, 9])

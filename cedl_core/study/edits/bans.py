@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from cedl_core.clustering import Cluster
+from cedl_core.labelling.wording import is_mixed, joined, parts_of
 from cedl_core.text import tags
 from cedl_core.text.cleaning import clean
 from cedl_core.text.languages import Language
@@ -36,7 +37,8 @@ class Bans:
             label = each.label
             if holders.get(label.casefold()) != each.number:
                 others = (*each.runners_up, *each.phrases)
-                free = self._allowed((*others, *self._remains(others)), holders)
+                wordings = (*self._shortened(label), *others, *self._remains(others))
+                free = self._allowed(wordings, holders)
                 label = free[0] if free else f"cluster {each.number}"
                 holders[label.casefold()] = each.number
             own = [label.casefold()]
@@ -56,6 +58,11 @@ class Bans:
         if all(old == new for old, new in changed.items()):
             return subtopics
         return dict(zip(subtopics, map(changed.__getitem__, subtopics.values()), strict=True))
+
+    def _shortened(self, label: str) -> list[str]:
+        """A list of phrases goes on without those that are banned."""
+        left = self._allowed(parts_of(label), ()) if ", " in label or is_mixed(label) else ()
+        return [joined(left, self.language, is_mixed(label))] if left else []
 
     def _remains(self, texts: Sequence[str]) -> list[str]:
         """Without "card", "card payment" still says something, but "activate my card" does not."""

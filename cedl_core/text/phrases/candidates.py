@@ -1,14 +1,13 @@
 """The candidate phrases for labels: how they are found, screened, ranked and spelled."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from cedl_core import fitted
 from cedl_core.arrays import Flags, Hashes, Indices, Matrix
 from cedl_core.runtime.garbage import without_garbage_collection
 from cedl_core.settings import Settings
@@ -16,6 +15,7 @@ from cedl_core.text import tags
 from cedl_core.text.features import Features
 from cedl_core.text.languages.lexicons import word_list
 from cedl_core.text.phrases.c_value import c_values, nestings
+from cedl_core.text.phrases.spelling import usual_spellings
 from cedl_core.text.phrases.variants import (
     LONGEST_PHRASE,
     PhrasePool,
@@ -23,23 +23,25 @@ from cedl_core.text.phrases.variants import (
     Variants,
     empty_pool,
     fitting,
+    keyed,
     learn_variants,
 )
 from cedl_core.text.tokens import Tokens, tokenise
 from cedl_core.text.vectoriser import Vectors
+from cedl_core.text.vocabulary import NUMBER_OF_A_NAME
 
-_POOL_SIZES = {400: 400, 800: 800, 2000: 800, 2800: 1200}
-"""By the number of landmarks. More phrases would slow every stage, for labels about as good."""
-
-_LEAST_STANDING_ALONE, _LEAST_OF_TWO_WORDS = 0.15, 0.05
-_MOST_AFTER_NUMBERS = 0.4
+_FEWEST_PHRASES, _MOST_PHRASES = 400, 1200
+"""Between these, the pool has a phrase a landmark. More would slow every stage."""
+_FEWEST_RECURRING = 50
+"""With fewer phrases than this, those that occur once are needed too."""
+_NUMBERED = f"[{tags.NOUNS}]{tags.NUMBER}[{tags.NOUNS}]?"
+"""A noun and its number: "Windows 11", "type 2 diabetes"."""
 
 _FRAGMENT = "It seldom stands alone: it is nearly always part of a longer phrase."
-_UNIT = "It often follows a number, so it is taken for a unit."
+_UNIT = "It mostly follows a number, so it is taken for a unit."
 _EMPTY_VERB = "It starts or ends with a verb that adds nothing, such as “need” or “see”."
 _LOST_START = "Its verb mostly follows a subject or a negation, which it would leave out."
-_USES_COMPARED = 40
-_LEAST_IN_CAPITALS, _LEAST_IN_LOWER_CASE = 0.25, 0.34
+_TEMPLATE_VERB = "It starts with a verb that much of the corpus says, as part of a formula."
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +69,7 @@ def find_candidates(features: Features, settings: Settings) -> Candidates:
     if settings.phrases:
         pool = empty_pool(variants).including(settings.phrases)
     else:
-        pool = screen_for(tokens, variants, settings).pool(tokens, variants)
+        pool = screen_for(features, variants, settings).pool(tokens, variants)
     pool = pool.including(settings.preferred_phrases)
     vectors = features.vectoriser.of_phrases(pool.texts)
     return Candidates(pool, pool.count(tokens), vectors, _are_names(pool))
@@ -75,7 +77,7 @@ def find_candidates(features: Features, settings: Settings) -> Candidates:
 
 def _are_names(pool: PhrasePool) -> Flags:
     tokens = tokenise(pool.texts, pool.variants.language)
-    states = tokens.tagged(tags.VERBS + tags.NEGATION + tags.FILLERS)
+    states = ~tokens.tagged(tags.NOUNS + tags.ADJECTIVE + tags.NUMBER + tags.BREAK)
     return np.bincount(tokens.documents[states], minlength=len(pool)) == 0
 
 
@@ -95,15 +97,16 @@ class Screening:
 
     def pool(self, tokens: Tokens, variants: Variants) -> PhrasePool:
         keys = self.ranked[: self.count]
-        pool = PhrasePool(_usual_spellings(tokens, self.uses, keys), keys, variants)
+        pool = PhrasePool(usual_spellings(tokens, self.uses, keys), keys, variants)
         return pool.including(self.answers)
 
 
-def screen_for(tokens: Tokens, variants: Variants, settings: Settings) -> Screening:
+def screen_for(features: Features, variants: Variants, settings: Settings) -> Screening:
+    tokens = features.landmark_tokens
     if settings.as_published:
         return screen_noun_phrases(tokens, variants, settings.m or len(tokens))
-    count = settings.m or int(np.interp(len(tokens), [*_POOL_SIZES], [*_POOL_SIZES.values()]))
-    return screen_whole_phrases(tokens, variants, count)
+    count = settings.m or int(np.clip(len(tokens), _FEWEST_PHRASES, _MOST_PHRASES))
+    return screen_whole_phrases(tokens, variants, count, features.landmark_copies)
 
 
 def screen_noun_phrases(tokens: Tokens, variants: Variants, count: int) -> Screening:
@@ -123,10 +126,18 @@ def _one_word_answers(tokens: Tokens) -> list[str]:
     return tokens.spell(words[np.bincount(documents)[documents] == 1])
 
 
-def screen_whole_phrases(tokens: Tokens, variants: Variants, count: int) -> Screening:
-    """The default pool: also single nouns and verb phrases, and no fragments."""
-    grammar = f"{tokens.language.noun_phrase}|{tokens.language.other_phrase}"
-    spans, once = _recurring(fitting(tokens, grammar, variants), count)
+def screen_whole_phrases(
+    tokens: Tokens, variants: Variants, count: int, copies: Indices | int = 1
+) -> Screening:
+    """The default pool: also single nouns, statements and short answers, and no fragments.
+
+    `copies` says how many rows each document stands for.
+    """
+    rows = np.broadcast_to(copies, len(tokens))[tokens.documents]
+    grammar = f"{tokens.language.noun_phrase}|{tokens.language.other_phrase}|{_NUMBERED}"
+    is_amount = tokens.tagged(tags.NUMBER) & ~tokens.where(NUMBER_OF_A_NAME.fullmatch)
+    spans = fitting(tokens, grammar, variants)
+    spans, once = _recurring(spans.where(~_holds(is_amount, spans)), count, rows)
     term_of, keys = pd.factorize(spans.keys)
     inner, outer = nestings(spans)
     alone, flaws = _find_fragments(tokens, spans, term_of, inner, outer)
@@ -135,23 +146,49 @@ def screen_whole_phrases(tokens: Tokens, variants: Variants, count: int) -> Scre
     scores = _c_values(term_of, inner, outer, 1 + _lengths(tokens, spans, term_of))
     # A phrase said a hundred times in one document describes no cluster.
     uses = pd.DataFrame({"term": term_of, "document": tokens.documents[spans.starts]})
-    scores *= np.bincount(uses.drop_duplicates()["term"]) / np.bincount(term_of)
-    ranked = np.argsort(-scores, kind="stable")
+    firsts = ~uses.duplicated().to_numpy()
+    scores *= np.bincount(term_of, firsts * rows[spans.starts]) / np.bincount(term_of)
+
+    answers = _short_answers(tokens, variants, rows)
+    answers = answers.where(~np.isin(answers.keys, keys[is_whole]))
+    answer_of, answer_keys = pd.factorize(answers.keys)
+    scores = np.append(scores[is_whole], np.bincount(answer_of, rows[answers.starts]))
+    ranked = np.append(keys[is_whole], answer_keys)[np.argsort(-scores, kind="stable")]
     failed = {"It is used only once as a phrase.": once}
     failed |= {reason: keys[has_it] for reason, has_it in flaws.items()}
-    return Screening(failed, keys[ranked[is_whole[ranked]]], count, spans.where(alone))
+    failed = {reason: np.setdiff1d(some, answer_keys) for reason, some in failed.items()}
+    whole = spans.where(alone & is_whole[term_of])
+    uses_of_all = Spans(*map(np.concatenate, zip(whole, answers, strict=True)))
+    return Screening(failed, ranked, count, uses_of_all)
 
 
-def _recurring(spans: Spans, wanted: int) -> tuple[Spans, Hashes]:
+def _short_answers(tokens: Tokens, variants: Variants, rows: Indices) -> Spans:
+    """What several short texts say between two stops, whatever its grammar: "all good"."""
+    ends = np.flatnonzero(tokens.tagged(tags.BREAK))
+    starts = np.append(0, ends[:-1] + 1)
+    lengths = np.diff(tokens.starts)[tokens.documents[starts]]
+    clauses = keyed(tokens, starts, ends, variants)
+    is_short = (ends - starts <= LONGEST_PHRASE) & (lengths <= 2 * LONGEST_PHRASE)
+    has_word = _holds(tokens.tagged(tags.CONTENT), clauses)
+    clauses = clauses.where(is_short & has_word & ~_holds(tokens.tagged(tags.NUMBER), clauses))
+    return _recurring(clauses, 0, rows)[0]
+
+
+def _holds(positions: Flags, spans: Spans) -> Flags:
+    totals = np.append(0, np.cumsum(positions))
+    return totals[spans.ends] > totals[spans.starts]
+
+
+def _recurring(spans: Spans, wanted: int, rows: Indices | None = None) -> tuple[Spans, Hashes]:
     """The spans of terms that occur twice (of all, in a tiny corpus), and the terms left out."""
     term_of, keys = pd.factorize(spans.keys)
-    kept = np.bincount(term_of) > 1
-    kept |= kept.sum() < min(wanted, 50)
+    kept = np.bincount(term_of, None if rows is None else rows[spans.starts]) > 1
+    kept |= kept.sum() < min(wanted, _FEWEST_RECURRING)
     return spans.where(kept[term_of]), keys[~kept]
 
 
 def _lengths(tokens: Tokens, spans: Spans, term_of: Indices) -> Matrix:
-    words = np.concatenate([[0], np.cumsum(~tokens.tagged(tags.FILLERS))])
+    words = np.append(0, np.cumsum(~tokens.tagged(tags.FILLERS)))
     return np.bincount(term_of, words[spans.ends] - words[spans.starts]) / np.bincount(term_of)
 
 
@@ -169,24 +206,21 @@ def _find_fragments(
     `inner` and `outer` pair each span with those that hold it.
     """
     # A phrase that is nearly always cut out of a longer name is a fragment: "cell lung cancer".
-    loose = np.cumsum(tokens.tagged(tags.FILLERS + tags.VERBS))
-    is_name = loose[spans.ends - 1] == loose[spans.starts - 1] * (spans.starts > 0)
+    is_name = ~_holds(tokens.tagged(tags.FILLERS + tags.VERBS + tags.NUMBER), spans)
     alone = np.ones(len(term_of))
     alone[inner[is_name[outer]]] = 0
-    faults = {"It says a word twice.": _repeats_a_word(tokens, spans)}
-    is_lower = tokens.where(str.islower)[spans.starts]
+    faults = {
+        _UNIT: tokens.tagged(tags.NUMBER)[spans.starts - 1],
+        "It says a word twice.": _repeats_a_word(tokens, spans),
+    }
     if tokens.language.is_english:
-        alone[_is_head_noun(tokens, spans) & is_lower] = 1
-        alone[_cut_short(tokens, spans) | _subject_and_verb(tokens, spans)] = 0
+        alone[_is_head_noun(tokens, spans) & tokens.where(str.islower)[spans.starts]] = 1
+        alone[_cut_short(tokens, spans)] = 0
         faults[_EMPTY_VERB] = _has_light_verb(tokens, spans)
+        faults[_TEMPLATE_VERB] = _has_template_verb(tokens, spans)
         faults[_LOST_START] = _loses_its_start(tokens, spans)
     uses = np.bincount(term_of)
-    is_short = (spans.ends - spans.starts == 2) & is_lower
-    least = np.where(is_short, _LEAST_OF_TWO_WORDS, _LEAST_STANDING_ALONE)
-    flaws = {_FRAGMENT: np.bincount(term_of, alone) < np.bincount(term_of, least)}
-    # So is one that mostly follows a number: "tonnes of sugar", "pct".
-    counted = np.bincount(term_of, tokens.tagged(tags.NUMBER)[spans.starts - 1])
-    flaws[_UNIT] = counted > _MOST_AFTER_NUMBERS * uses
+    flaws = {_FRAGMENT: np.bincount(term_of, alone) < fitted.LEAST_STANDING_ALONE * uses}
     flaws |= {why: np.bincount(term_of, each) > uses / 2 for why, each in faults.items()}
     return alone > 0, flaws
 
@@ -202,23 +236,23 @@ def _cut_short(tokens: Tokens, spans: Spans) -> Flags:
     nouns = tokens.tagged(tags.NOUNS)
     dangles = tokens.tagged(tags.VERBS)[spans.ends - 1] & ~tokens.tagged(tags.BREAK)[spans.ends]
     is_late = tokens.tagged(tags.NOUN + tags.ADJECTIVE)[spans.starts - 1] & nouns[spans.starts]
-    is_late |= tokens.among(word_list("en", "roman_numerals"))[spans.starts]
     return (nouns[spans.ends] | dangles | is_late) & (spans.ends - spans.starts > 1)
-
-
-def _subject_and_verb(tokens: Tokens, spans: Spans) -> Flags:
-    """In "does my card work?" the last word passes for a noun."""
-    asks = tokens.among(word_list("en", "question_words"))[spans.starts - 2]
-    asks &= tokens.tagged(tags.DETERMINER)[spans.starts - 1]
-    has_verb = tokens.tagged(tags.NOUNS + tags.VERBS + tags.AUXILIARY + tags.NEGATION)[spans.ends]
-    is_name = tokens.tagged(tags.NOUNS)[spans.ends - 1] & (spans.ends - spans.starts > 1)
-    return asks & is_name & ~has_verb & ~tokens.among({"a", "an"})[spans.starts - 1]
 
 
 def _has_light_verb(tokens: Tokens, spans: Spans) -> Flags:
     """The verbs of "see the transfer" and "identity need" add nothing to the noun."""
     light = tokens.among(word_list("en", "light_verbs"))
     return light[spans.starts] | light[spans.ends - 1]
+
+
+def _has_template_verb(tokens: Tokens, spans: Spans) -> Flags:
+    """Where texts open with "This bill amends", that verb tells none from another."""
+    verbs = np.flatnonzero(tokens.tagged(tags.VERB))
+    lemmas = pd.factorize(pd.Series([word.parts for word in tokens.words]))[0][tokens.ids]
+    uses = pd.DataFrame({"lemma": lemmas[verbs], "document": tokens.documents[verbs]})
+    holders = np.bincount(uses.drop_duplicates()["lemma"], minlength=len(tokens.words))
+    most = max(fitted.MOST_SHARE_OF_A_VERB * len(tokens), _FEWEST_RECURRING)
+    return tokens.tagged(tags.VERB)[spans.starts] & (holders[lemmas[spans.starts]] > most)
 
 
 def _loses_its_start(tokens: Tokens, spans: Spans) -> Flags:
@@ -234,60 +268,3 @@ def _repeats_a_word(tokens: Tokens, spans: Spans) -> Flags:
     window = np.minimum(spans.starts[:, None] + np.arange(LONGEST_PHRASE), spans.ends[:, None] - 1)
     distinct = 1 + np.count_nonzero(np.diff(np.sort(tokens.ids[window]), axis=1), axis=1)
     return distinct < spans.ends - spans.starts
-
-
-class _Use(NamedTuple):
-    words: list[str]
-    in_prose: bool
-    """It follows a word in lower case, so it neither opens a sentence nor stands in a title."""
-
-
-def _usual_spellings(tokens: Tokens, spans: Spans, keys: Hashes) -> tuple[str, ...]:
-    """Each phrase as the corpus usually writes it."""
-    table = pd.DataFrame(spans._asdict()).sort_values("starts", kind="stable")
-    table = table[table["keys"].isin(keys)].groupby("keys").head(_USES_COMPARED)
-    uses: dict[int, list[_Use]] = {key: [] for key in keys.tolist()}
-    for start, end, key in zip(*(table[name].tolist() for name in Spans._fields), strict=True):
-        before = tokens.spellings[tokens.ids[start - 1]]
-        uses[key].append(_Use(tokens.spell(slice(start, end)), before.islower()))
-    language, is_english = tokens.language, tokens.language.is_english
-    known = Counter(dict(zip(tokens.spellings, np.bincount(tokens.ids).tolist(), strict=False)))
-    return tuple(
-        language.join(_cased(_usual_wording(each, is_english), known, is_english))
-        for each in uses.values()
-    )
-
-
-def _usual_wording(uses: list[_Use], is_english: bool) -> list[_Use]:
-    """The uses that have the commonest wording, or a shorter one that is nearly as common."""
-    wordings = [tuple(map(str.lower, use.words)) for use in uses]
-    counts = Counter(wordings)
-
-    def preference(words: tuple[str, ...]) -> float:
-        if is_english and words[-1].endswith("'s"):
-            return 0
-        # A topic is "cars", even where "car" is written somewhat more often.
-        return counts[words] * (1 + (is_english and words[-1].endswith("s"))) / len(words)
-
-    best = max(counts, key=preference)
-    return [use for use, wording in zip(uses, wordings, strict=True) if wording == best]
-
-
-def _cased(uses: list[_Use], known: Counter[str], is_english: bool) -> list[str]:
-    """Capitals stay only if they are not just titles and sentence starts."""
-    prose = [use.words for use in uses if use.in_prose]
-    spelled = []
-    for forms in zip(*(prose or [use.words for use in uses]), strict=True):
-        cases, lower = Counter(forms), forms[0].lower()
-        usual = cases.most_common(1)[0][0]
-        # Cleaning has taken titles out of capitals, so those that remain are an acronym.
-        if cases[lower.upper()] >= _LEAST_IN_CAPITALS * len(forms) or (
-            known[lower.upper()] > known[lower] + known[lower.title()]
-        ):
-            usual = lower.upper()
-        elif cases[lower] >= _LEAST_IN_LOWER_CASE * len(forms) or (
-            is_english and not prose and known[lower]
-        ):
-            usual = lower
-        spelled.append(usual)
-    return [*spelled[:-1], spelled[-1].removesuffix("'s") if is_english else spelled[-1]]

@@ -143,8 +143,12 @@ def fitting(tokens: Tokens, grammar: str, variants: Variants) -> Spans:
         starts, shapes = starts[may_grow], shapes[may_grow]
     firsts = np.concatenate(found)
     ends = firsts + np.repeat(np.arange(1, LONGEST_PHRASE + 1), [len(each) for each in found])
+    return keyed(tokens, firsts, ends, variants)
+
+
+def keyed(tokens: Tokens, starts: Indices, ends: Indices, variants: Variants) -> Spans:
     totals = _running_totals(variants.word_keys(tokens))
-    return Spans(firsts, ends, variants.canonical(totals[ends] - totals[firsts]))
+    return Spans(starts, ends, variants.canonical(totals[ends] - totals[starts]))
 
 
 def occurrences(tokens: Tokens, wanted: Hashes, variants: Variants, longest: int) -> Spans:

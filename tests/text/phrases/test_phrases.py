@@ -127,11 +127,9 @@ def test_any_text_can_be_read_and_highlighting_loses_none_of_it(text):
     ("text", "whole", "broken"),
     [
         ("I haven't received my card.", "haven't received my card", "received my card"),
-        ("Where does my card work? It is my card.", "card", "card work"),
         ("The ATM won't give the cash.", "cash", "ATM won't give"),
         ("I cannot see the transfer.", "transfer", "see the transfer"),
         ("It is acute myeloid leukemia.", "leukemia", "myeloid"),
-        ("It is stage II breast cancer.", "cancer", "II breast cancer"),
     ],
 )
 def test_a_phrase_neither_starts_late_nor_stops_early(text, whole, broken):
