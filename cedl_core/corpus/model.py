@@ -23,7 +23,7 @@ from cedl_core.corpus.tables.columns import (
     PASSAGE_NUMBER,
     STATEMENT_NUMBER,
 )
-from cedl_core.corpus.weights import read_weights
+from cedl_core.corpus.weights import names_a_weight, read_weights
 from cedl_core.runtime.errors import CedlError
 
 _PLACEHOLDER = re.compile(
@@ -261,6 +261,8 @@ def text_account(corpus: Corpus, duplicates_left_out: int = 0) -> list[str]:
         sentences.append(f"Rows with a title alone: {corpus.titles_alone:,}.")
     if unused := corpus.unused_questions:
         sentences.append(f"Not clustered: the text in {_with_wording(corpus, unused)}.")
+    if not corpus.weight_column and (name := next(filter(names_a_weight, corpus.table), None)):
+        sentences.append(f"Not weighted: choose “{name}” as the weight if it is a survey’s.")
     return sentences
 
 

@@ -4,7 +4,12 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.corpus.numbers import numbers_in
+from cedl_core.corpus.tables.column_names import head_word
 from cedl_core.runtime.errors import CedlError
+
+
+def names_a_weight(name: str) -> bool:
+    return head_word(name) in ("weight", "weights", "wt", "wgt", "pweight")
 
 
 def read_weights(column: pd.Series) -> np.ndarray:

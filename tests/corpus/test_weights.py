@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from cedl_core import CedlError, Corpus
+from cedl_core.corpus.model import text_account
 from cedl_core.corpus.weights import effective_base
 
 
@@ -41,3 +42,9 @@ def test_added_rows_need_weights_too():
 
 def test_the_effective_base_is_that_of_kish():
     assert effective_base(np.array([1, 1, 2, 4.0])) == pytest.approx(64 / 22)
+
+
+def test_a_column_that_is_named_as_a_weight_is_pointed_out_and_not_used():
+    corpus = corpus_with("1", "3")
+    assert corpus.weights.tolist() == [1, 1] and "choose “wt”" in text_account(corpus)[-1]
+    assert "“wt”" not in " ".join(text_account(corpus.with_columns(weight="wt")))

@@ -12,6 +12,7 @@ from cedl_core.corpus import Corpus
 from cedl_core.corpus.dates import Order, holds_dates, read_dates
 from cedl_core.corpus.tables.column_names import name_words
 from cedl_core.corpus.tables.columns import DOCUMENT_NUMBER, PASSAGE_NUMBER
+from cedl_core.corpus.weights import names_a_weight
 from cedl_core.evaluation.breakdowns.groups import (
     MOST_GROUPS,
     SEPARATORS,
@@ -28,7 +29,7 @@ _TIME_WORD = re.compile(r"date|datum|fecha|time|day|created|updated|submitted|op
 _UNFIT = re.compile(
     r"(first|last|full|sur|user)(name)?|(author|editor|creator|user|customer|client|patient|student"
     r"|employee|respondent|participant|manager|agent|assignee|reporter|owner|speaker|sender"
-    r"|recipient|mail|email|phone|address|weight|keyword|tag|topic|theme|label|intent|codes|cluster"
+    r"|recipient|mail|email|phone|address|keyword|tag|topic|theme|label|intent|codes|cluster"
     r"|polaritie|sentiment)s?|by|from|to|cc"
 )
 _SENSITIVE = re.compile(r"diagnos|illness|disease|disab|ethnic|race$|religio|sexual|salar")
@@ -103,6 +104,7 @@ def suitable_columns(corpus: Corpus, choices: Choices, rating: str = "") -> list
         for name in corpus.table
         if name in choices.groups
         and name not in (DOCUMENT_NUMBER, PASSAGE_NUMBER, rating)
+        and not names_a_weight(name)
         and not (rating and names_a_rating(name))
         and not any(map(_is_unfit, (name, corpus.questions.get(name, name))))
         and not any("@" in cell for cell in _sample(corpus.table[name]))

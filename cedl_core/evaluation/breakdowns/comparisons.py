@@ -17,8 +17,6 @@ from cedl_core.evaluation.breakdowns.periods import runs_of, span_name
 from cedl_core.evaluation.breakdowns.shares import Difference, Tally
 
 _MOST_PERIODS = 8
-_LEAST_Z = 1.9
-"""No smaller one can pass, so its exact p is not worked out."""
 _LEAST_CHANGE = 0.1
 """Of the larger share. Very many rows make differences sure that nobody would care about."""
 
@@ -133,10 +131,14 @@ def differences(breakdown: Breakdown, scope: float, title: str) -> Iterator[Find
 
 
 def _corrected(difference: Difference, factor: float, tried: Flags | bool = True) -> np.ndarray:
+    from scipy.special import ndtri
+
     one, other = difference.one.shares, difference.other.shares
     matters = np.abs(one - other) >= _LEAST_CHANGE * np.maximum(one, other)
-    p = difference.p(tried & matters & (np.abs(difference.z) > _LEAST_Z))
-    return np.minimum(p * max(factor, 1), 1)
+    factor = max(factor, 1)
+    # The exact p is slow, and cannot pass where z falls this far short of the normal curve's limit.
+    near = np.abs(difference.z) > -ndtri(LEVEL / factor / 2) * 2 / 3
+    return np.minimum(difference.p(tried & matters & near) * factor, 1)
 
 
 def _strength(difference: Difference, breakdown: Breakdown) -> np.ndarray:

@@ -155,9 +155,11 @@ class Difference:
         from scipy.stats import hypergeom
 
         a, b, c, d = self.table[:, wanted].round().astype(np.int64)
-        urn, p = (np.maximum(a + b + c + d, 1), a + c, a + b), np.ones(wanted.shape)
-        tail = np.minimum(hypergeom.cdf(a, *urn), hypergeom.sf(a - 1, *urn))
-        p[wanted] = np.minimum(2 * tail, 1)
+        # The smaller tail is the lower one of whichever of the first two cells falls short.
+        short = a * d < b * c
+        urn = np.maximum(a + b + c + d, 1), np.where(short, a + c, b + d), a + b
+        p = np.ones(wanted.shape)
+        p[wanted] = np.minimum(2 * hypergeom.cdf(np.where(short, a, b), *urn), 1)
         return p
 
     @cached_property

@@ -81,6 +81,8 @@ def reading_notes(breakdown: Breakdown) -> list[str]:
     groups = breakdown.groups
     missing = " and ".join(groups.names[groups.known :])
     notes = [*groups.notes]
+    if outside := sum(count for _, count in breakdown.respondents.unplaced):
+        notes.append(f"In the base, but in no cluster: {outside:,}.")
     if missing:
         notes.append(f"Rows under {missing} are counted but not tested.")
     if breakdown.sources is not None:
