@@ -53,7 +53,8 @@ def show_findings(study: Study, findings: Findings) -> None:
 def _key(finding: Finding) -> str:
     """It leads to the same finding after an edit has changed the order, or to none."""
     group = finding.sides[0].short_name * (finding.kind != "trend")
-    return f"{finding.cluster}.{crc32(f'{finding.kind} {finding.column} {group}'.encode()):x}"
+    about = f"{finding.kind} {finding.column} {group} {finding.subthemes}"
+    return f"{finding.cluster}.{crc32(about.encode()):x}"
 
 
 def _choose_columns(study: Study, findings: Findings) -> None:

@@ -19,6 +19,7 @@ from cedl_core.evaluation.breakdowns.examination import Examination, examine
 from cedl_core.evaluation.breakdowns.finding import Finding, Side
 from cedl_core.evaluation.breakdowns.groups import Groups
 from cedl_core.evaluation.breakdowns.mean_years import MeanYears, mean_years_of
+from cedl_core.evaluation.breakdowns.themes import by_theme
 from cedl_core.evaluation.drivers import Drivers, find_drivers
 from cedl_core.evaluation.ratings import rating_columns
 from cedl_core.labelling.coverage import label_coverage
@@ -122,12 +123,9 @@ class Findings:
 
     def breakdown(self, groups: Groups, further: bool = False, finer: bool = False) -> Breakdown:
         """With `finer`, the first level of subtopics takes the place of the clusters."""
-        counted = self.respondents
-        return Breakdown(
-            replace(counted, placed=by_subtopic(counted.placed)) if finer else counted,
-            groups,
-            further,
-        )
+        counted: Respondents = self.respondents
+        counted = replace(counted, placed=by_subtopic(counted.placed)) if finer else counted
+        return Breakdown(counted, groups, further)
 
     @cached_property
     def breakdowns(self) -> list[Breakdown]:
@@ -160,19 +158,20 @@ class Findings:
 
     @cached_property
     def changing(self) -> list[tuple[Breakdown, list[int]]]:
-        """For each date with findings, its periods and the clusters that change."""
-        numbers: dict[str, list[int]] = {}
+        """For each date with findings, its periods and the clusters, or the themes, that change."""
+        numbers: dict[tuple[str, bool], list[int]] = {}
         for each in self.key_findings:
             if each.kind == "trend":
-                numbers.setdefault(each.column, []).append(each.cluster)
-        by = self.reporting.crosstab_by
-        return [
-            (Breakdown.by(self.respondents, by(column) or Grouping(column)), clusters)
-            for column, clusters in numbers.items()
-        ]
+                numbers.setdefault((each.column, bool(each.subthemes)), []).append(each.cluster)
+        charts = []
+        for (column, broad), clusters in numbers.items():
+            counted = by_theme(self.respondents) if broad else self.respondents
+            grouping = self.reporting.crosstab_by(column) or Grouping(column)
+            charts.append((Breakdown.by(counted, grouping), clusters))
+        return charts
 
     def quotes_for(self, finding: Finding) -> tuple[Quote, ...]:
-        return self.quotes.among(finding.rows, finding.cluster) if self.quotes else ()
+        return self.quotes.among(finding.rows) if self.quotes else ()
 
     def listed_rows(self, side: Side) -> str:
         """Where a side's documents are in the exported table, counted from 1."""

@@ -200,7 +200,7 @@ def _by_year(
     dots = [_dots(points, rows[~np.isin(numbers, list(means))], _INVITATION, color=MUTED, **style)]
     for number in sorted(means.keys() & set(numbers.tolist())):
         own = rows[numbers == number]
-        colour = {"color": np.full(len(own), means[number]), "showscale": len(dots) == 1}
+        colour: dict = {"color": np.full(len(own), means[number]), "showscale": len(dots) == 1}
         said = f"{wrapped(clustering.labels[number], 40, 4)}<br>{years.title} {years.names[number]}"
         dots.append(_dots(points, own, "%{meta}", **colour, **scale, **style) | {"meta": said})
     return dots

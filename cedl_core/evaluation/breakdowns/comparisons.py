@@ -35,6 +35,8 @@ def trends(breakdown: Breakdown, scope: float) -> Iterator[Finding]:
         return breakdown.tally.joined(np.array(parts, float))
 
     cuts, end = range(1, len(runs)), len(runs)
+    steps: list[tuple[range, ...]]
+    turns: list[tuple[range, ...]]
     steps = [(span(0, a), span(b, end)) for a, b in combinations_with_replacement(cuts, 2)]
     turns = [(span(0, a), span(a, b), span(b, end)) for a, b in combinations(cuts, 2)]
     factor = scope * len(breakdown.clusters) * (len(steps) + len(turns))

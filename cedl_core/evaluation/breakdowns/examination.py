@@ -1,11 +1,11 @@
 """The findings of a whole report, with one correction across all its columns and kinds.
 
 The 5% that chance is allowed is split evenly among the kinds, and within a kind among its
-columns. So a table with many group columns does not drown its one trend.
+columns, and between clusters and themes. So many group columns do not drown a table's one trend.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from cedl_core.answers.base import Respondents
 from cedl_core.answers.opinions import Opinions
@@ -18,6 +18,7 @@ from cedl_core.evaluation.breakdowns.crosstab import Breakdown
 from cedl_core.evaluation.breakdowns.finding import FEWEST, Finding, main_findings
 from cedl_core.evaluation.breakdowns.periods import fine_periods
 from cedl_core.evaluation.breakdowns.rating_findings import rating_findings
+from cedl_core.evaluation.breakdowns.themes import by_theme, subthemes_of
 from cedl_core.evaluation.drivers import Drivers
 
 _LONGEST_TITLE = 40
@@ -81,20 +82,30 @@ def examine(
         if drivers and column == drivers.column:
             ratings.append(drivers)
         elif each.holds_dates_in(corpus):
-            dates = read_dates(corpus.table[column], each.order)
-            periods.append(Breakdown(respondents, fine_periods(dates)))
+            periods.append(fine_periods(read_dates(corpus.table[column], each.order)))
         else:
-            groups.append(Breakdown(respondents, each.groups_in(corpus)))
+            groups.append(each.groups_in(corpus))
     kinds, found = sum(map(bool, (periods, groups, ratings))), list[Finding]()
+
+    def compared(counted: Respondents, scope: int) -> Iterator[Finding]:
+        for each in periods:
+            yield from trends(Breakdown(counted, each), scope * len(periods))
+        for each in groups:
+            title = _title(corpus, each.column)
+            yield from differences(Breakdown(counted, each), scope * len(groups), title)
+
+    themes = subthemes_of(respondents.placed)
     if any(respondents.shares().values()):
-        for breakdown in periods:
-            found += trends(breakdown, kinds * len(periods))
-        for breakdown in groups:
-            title = _title(corpus, breakdown.groups.column)
-            found += differences(breakdown, kinds * len(groups), title)
+        found += compared(respondents, kinds * (1 + bool(themes)))
         for rated in ratings:
             title = _title(corpus, rated.column)
             found += rating_findings(respondents, rated, opinions, kinds, title)
+        # A change that is spread over many small clusters shows only in the theme above them.
+        for broad in compared(by_theme(respondents), kinds * 2) if themes else ():
+            if parts := themes.get(broad.cluster):
+                found.append(
+                    replace(broad, subthemes=parts, sentence=f"The theme {broad.sentence}")
+                )
     is_complex = respondents.is_weighted or is_passages(corpus)
     used = {_TRENDS: periods, _GROUPS: groups, _DRIVERS: ratings, _EFFECTIVE: is_complex}
     method = " ".join([*filter(used.get, used), _CORRECTION])

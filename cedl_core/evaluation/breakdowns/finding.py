@@ -62,6 +62,8 @@ class Finding:
     """How far the cluster's share moves with one standard deviation of the column."""
     shown: int = 0
     """The side whose rows show it best."""
+    subthemes: tuple[int, ...] = ()
+    """If it is about a theme, the clusters under that. `cluster` is then the largest of them."""
 
     @property
     def rows(self) -> Indices:
@@ -125,5 +127,6 @@ def main_findings(found: Iterable[Finding], most: int = MOST_FINDINGS) -> tuple[
     while waiting and len(chosen) < most:
         chosen.append(best := max(waiting, key=interest))
         waiting.remove(best)
-        heard.update([("kind", best.kind), ("column", best.column), ("cluster", best.cluster)])
+        heard.update([("kind", best.kind), ("column", best.column)])
+        heard.update(("cluster", each) for each in best.subthemes or [best.cluster])
     return tuple(chosen)

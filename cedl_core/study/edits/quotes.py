@@ -113,9 +113,10 @@ class Quotes:
             taken.append(waiting.pop(turn)[1])
         return tuple(filter(None, taken))
 
-    def among(self, rows: Indices, number: int) -> tuple[Quote, ...]:
-        """For a finding: the first of these rows of a cluster, less the cluster's gaps."""
-        gaps = sum(count for (cluster, _), count in self.gaps.items() if cluster == number)
+    def among(self, rows: Indices) -> tuple[Quote, ...]:
+        """For a finding: the first of these rows, less the gaps of their clusters."""
+        numbers = set(self.clustering.assignments[rows].tolist())
+        gaps = sum(count for (cluster, _), count in self.gaps.items() if cluster in numbers)
         candidates = self._candidates(rows[~self.clustering.doubtful[rows]])
         return tuple(candidates[: max(_FOR_A_FINDING - gaps, 0)])
 

@@ -108,6 +108,19 @@ def test_passages_of_a_few_documents_do_not_make_a_driver():
     assert min(each.p for each in drivers.drivers) < 1e-6 and not found
 
 
+def test_a_change_that_is_spread_over_many_clusters_is_found_in_their_theme():
+    early = np.arange(600) < 300
+    numbers = np.arange(600) % 15 + 15 * (np.arange(600) % 300 >= np.where(early, 210, 90))
+    counted = respondents(numbers, year=np.where(early, 2001, 2011))
+    assert not found_in(counted, "year")
+    vars(counted.placed)["theme_labels"] = dict.fromkeys(range(15), "bread")
+    (finding,) = found_in(counted, "year")
+    assert (
+        finding.sentence == "The theme “bread” fell from 70% of documents in 2001 to 30% in 2011."
+    )
+    assert finding.subthemes == tuple(range(15)) and sorted(finding.rows) == list(range(210))
+
+
 def test_the_main_findings_come_first_and_the_list_is_cut():
     chance = np.random.default_rng(0)
     numbers = chance.integers(0, 30, 9000)
