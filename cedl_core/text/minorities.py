@@ -10,43 +10,48 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.arrays import Flags
-from cedl_core.text.languages import LANGUAGES, english
+from cedl_core.text.languages import LANGUAGES, Language, english
 from cedl_core.text.languages.detection import NATIVE_SHARE
+from cedl_core.text.languages.language import function_word
 from cedl_core.text.languages.taggers import tagger_of
 from cedl_core.text.tokens import Tokens
 
+_FEW_WORDS = 3
+
 
 def find_foreign(tokens: Tokens) -> tuple[Flags, Flags]:
-    """Which documents are in another language, and which running tokens are its stop words.
+    """Which documents are in another language, and which counted tokens are its stop words.
 
     Such a document has few words of the main language, and more stop words of the other.
     """
-    language, documents = tokens.language, tokens.documents
-    words = tokens.where(_is_word)
-    native = words & tokens.where(language.is_native)
-    lengths, natives = (
-        np.bincount(documents[each], minlength=len(tokens)) for each in (words, native)
-    )
-    foreign, stop_words = np.zeros(len(tokens), bool), np.zeros(len(words), bool)
+    documents, words = tokens.documents, tokens.where(_is_word)
+    native = words & tokens.where(tokens.language.is_native)
+    lengths = np.bincount(documents[words], minlength=len(tokens))
+    natives = np.bincount(documents[native], minlength=len(tokens))
     at = np.flatnonzero(words & (natives < NATIVE_SHARE * lengths)[documents])
-    if not len(at):
-        return foreign, stop_words
-    uses = pd.DataFrame({"at": at, "document": documents[at], "foreign": ~native[at]})
-    uses["word"] = [each.lower() for each in tokens.spell(at)]
-    uses["code"] = [_languages_of().get(word) for word in uses["word"].tolist()]
-    uses = uses.dropna().explode("code")
-    votes = uses.groupby(["document", "code"], as_index=False).agg(
-        count=("word", "nunique"), foreign=("foreign", "any")
-    )
-    votes["main"] = votes["code"] == language.codes[0]
-    votes["listed"] = votes["code"].isin(language.codes)
-    best = votes.sort_values(["count", "main", "listed"]).drop_duplicates("document", keep="last")
-    # One short word may be jargon, as in "upgrade magento os".
-    is_sure = best["foreign"] & ((best["count"] > 1) | (natives[best["document"]] == 0))
-    best = best[(is_sure | best["listed"]) & ~best["main"]]
-    foreign[best["document"]] = True
-    stop_words[uses.merge(best, on=["document", "code"])["at"]] = True
+    foreign, stop_words = np.zeros(len(tokens), bool), np.zeros(len(words), bool)
+    if len(at):
+        uses = pd.DataFrame({"at": at, "document": documents[at], "foreign": ~native[at]})
+        uses["word"] = [each.lower() for each in tokens.spell(at)]
+        is_bare = (natives == 0) & (lengths <= _FEW_WORDS)
+        uses = uses.merge(_other_languages(uses, is_bare, tokens.language), on="document")
+        pairs = zip(uses["word"].tolist(), uses["code"].tolist(), strict=True)
+        foreign[uses["document"]] = True
+        stop_words[uses["at"]] = [bool(function_word(word, code)) for word, code in pairs]
     return foreign, stop_words & tokens.counted
+
+
+def _other_languages(uses: pd.DataFrame, is_bare: Flags, language: Language) -> pd.DataFrame:
+    """Each document's language by its stop words, where that is not the main one."""
+    listed = uses.assign(code=[_languages_of().get(word) for word in uses["word"].tolist()])
+    votes = listed.dropna().explode("code").groupby(["document", "code"], as_index=False)
+    best = votes.agg(count=("word", "nunique"), foreign=("foreign", "any"))
+    best["main"] = best["code"] == language.codes[0]
+    best["in_mix"] = best["code"].isin(language.codes)
+    best = best.sort_values(["count", "main", "in_mix"]).drop_duplicates("document", keep="last")
+    # One stop word tells the language of "zu teuer", but is jargon in "upgrade magento os".
+    is_sure = best["foreign"] & ((best["count"] > 1) | is_bare[best["document"]])
+    return best.loc[(is_sure | best["in_mix"]) & ~best["main"], ["document", "code"]]
 
 
 def in_other_words(tokens: Tokens) -> Flags:

@@ -79,7 +79,7 @@ class Language:
         if self.code == "en" or (self.is_english and self._stays_english(spelling)):
             return english.analyse(spelling)
         for code in self.codes:
-            if word := _function_word(spelling, code):
+            if word := function_word(spelling, code):
                 return word
         code = self.source_of(spelling)
         if code == "en":
@@ -107,7 +107,10 @@ class Language:
         if self.is_english:
             return english.is_native(word)
         main = self.codes[0]
-        return bool(tagger_of(main).stop_word_tag(word)) or lexicons.knows(word, main)
+        if tagger_of(main).stop_word_tag(word):
+            return True
+        # Most dictionaries list common English words too.
+        return not english.is_native(word) and lexicons.knows(word, main)
 
     def is_comparative(self, spelling: str) -> bool:
         """Known only for English."""
@@ -131,7 +134,7 @@ class Language:
         return next(sources, (*unlisted, *others, "en")[0])
 
 
-def _function_word(spelling: str, code: str) -> Word | None:
+def function_word(spelling: str, code: str) -> Word | None:
     if code == "en":
         word = english.analyse(spelling)
         return None if word.counted or not spelling.isascii() else word

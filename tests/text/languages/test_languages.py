@@ -2,10 +2,12 @@ import gzip
 import itertools
 import json
 import random
+import re
 import subprocess
 import sys
 import unicodedata
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -38,7 +40,7 @@ def counted(text, code):
 
 def wording(cluster):
     """Its phrases, and those that its label is made of."""
-    return {*cluster.label.split(" & "), *cluster.phrases}
+    return {*re.split(" & | and ", cluster.label), *cluster.phrases}
 
 
 @pytest.mark.parametrize("code", FOREIGN)
@@ -274,3 +276,33 @@ def test_no_character_is_lost_or_breaks_the_reading(text, code):
     assert language.segment(text).replace(" ", "") == text.replace(" ", "")
     assert "".join(piece for piece, _ in highlight(text, ["学校"], Variants(language))) == text
     assert all(counted(text, code))
+
+
+@pytest.mark.parametrize(
+    ("code", "count"), [("de", 1), ("fr", 2), ("ru", 3), ("de", 16), ("fr", 16)]
+)
+def test_a_minority_changes_no_english_text_and_loses_its_stop_words(code, count):
+    english = [*ENGLISH, "The war has hurt my son and his car."]
+    texts = english + SKETCHES[code].texts()[:count]
+    alone, mixed = (run(each, Settings(k=2)).features for each in (english, texts))
+    rows = np.arange(len(english))
+    assert np.array_equal(alone.of_rows(rows).embeddings, mixed.of_rows(rows).embeddings)
+    foreign = {word for topic in SKETCHES[code].topics for word in topic}
+    added = set(mixed.vectoriser.vocabulary.spellings) - set(alone.vectoriser.vocabulary.spellings)
+    assert added and added <= foreign
+    assert {"war", "son", "car"} <= set(mixed.vectoriser.vocabulary.lemmas)
+
+
+def test_a_few_english_texts_among_german_ones_lose_their_stop_words():
+    texts = SKETCHES["de"].texts() + ENGLISH[:2]
+    vectoriser = run(texts, Settings(k=2)).features.vectoriser
+    assert vectoriser.language.code == "de"
+    assert not {"the", "not", "have", "and"} & set(vectoriser.vocabulary.lemmas)
+
+
+def test_a_large_minority_is_divided_by_topic():
+    texts = ENGLISH + SKETCHES["zh"].texts()[4:20]
+    features = run(texts, Settings(k=2, language="en+zh")).features
+    embeddings = features.of_rows(np.arange(len(ENGLISH), len(texts))).embeddings
+    cosines = embeddings @ embeddings.T
+    assert cosines[:8, :8].mean() > cosines[:8, 8:].mean() + 0.2
