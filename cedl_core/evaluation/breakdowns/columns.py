@@ -99,10 +99,12 @@ def suitable_columns(corpus: Corpus, choices: Choices, rating: str = "") -> list
 
     Beside the rating, further ones would only say the same again.
     """
+    # Whatever a document has recurs among its passages, even its title.
+    recurring = choices_in(corpus.whole).groups if corpus.whole else choices.groups
     groups = [
         name
         for name in corpus.table
-        if name in choices.groups
+        if name in recurring
         and name not in (DOCUMENT_NUMBER, PASSAGE_NUMBER, rating)
         and not names_a_weight(name)
         and not (rating and names_a_rating(name))

@@ -90,13 +90,15 @@ def bar_lengths(finding: Finding, shown: Sequence[Finding]) -> list[float]:
 
 
 def percentages(shares: Sequence[float]) -> list[str]:
-    """In whole numbers, unless two would then look the same, or a share would look like none."""
-    for decimals in range(3):
-        figures = [f"{share:.{decimals}%}" if share else "0%" for share in shares]
-        differ = all(a != b for a, b in pairwise(figures))
-        if differ and all(share >= 0.005 / 10**decimals for share in shares if share):
-            break
-    return figures
+    """In whole numbers, unless two would then look the same, or a share like none or all."""
+
+    def figure(share: float, decimals: int) -> str:
+        nearest_end = min(share, 1 - share)
+        more = next((n for n in range(decimals, 3) if nearest_end > 0.005 / 10**n), decimals)
+        return f"{share:.{more}%}"
+
+    options = [[figure(share, decimals) for share in shares] for decimals in range(3)]
+    return next((each for each in options if all(a != b for a, b in pairwise(each))), options[-1])
 
 
 def told_apart(means: Sequence[float]) -> list[str]:

@@ -198,4 +198,4 @@ def test_mean_years_are_weighted_and_leave_out_undated_rows():
 def test_percentages_never_hide_a_difference_or_a_share():
     assert percentages([0.27, 0.04]) == ["27%", "4%"]
     assert percentages([0.012, 0.008]) == ["1.2%", "0.8%"]
-    assert percentages([0.2, 0.003, 0]) == ["20.0%", "0.3%", "0%"]
+    assert percentages([0.2, 0.003, 0, 0.998]) == ["20%", "0.3%", "0%", "99.8%"]
