@@ -12,6 +12,7 @@ import numpy as np
 from benchmarks.corpora import ELEVEN, NEW_EIGHT, SEEDS, run_parts
 from benchmarks.fit import left_out, using
 from benchmarks.fitting.labels import judge, labels_of
+from benchmarks.fitting.mixtures import shares_called_mixed
 from cedl_core.labelling import scores
 
 _WITHOUT: dict[str, Callable[[], AbstractContextManager[object]]] = {
@@ -39,5 +40,16 @@ def ablation() -> Iterator[Sequence[object]]:
         yield name, *means, losses.mean(), each.mean(axis=0).std(ddof=1)
 
 
+def mixtures() -> Iterator[Sequence[object]]:
+    """The share that is called mixed, of the true topics and of random pairs of them."""
+    yield "Corpora", "One topic", "Two topics"
+    for name, corpora in (("eleven", ELEVEN), ("new eight", NEW_EIGHT)):
+        shares = []
+        for corpus in corpora:
+            with left_out(corpus):
+                shares.append(shares_called_mixed(corpus))
+        yield name, *np.mean(shares, axis=0)
+
+
 if __name__ == "__main__":
-    run_parts(__doc__, ablation)
+    run_parts(__doc__, ablation, mixtures)

@@ -18,8 +18,8 @@ from cedl_core.settings import Settings
 
 CORPORA = (*ELEVEN, *NEW_EIGHT)
 MARGIN = 0.005
-# Label fit cannot see case, negation, mixture or preferred phrases, so those constants stay at the
-# first value, which was chosen by reading labels.
+# Label fit cannot see case, negation or preferred phrases. The constants with one value, and every
+# first value, were chosen by reading labels beside their documents.
 GRIDS = {
     "LEAST_STANDING_ALONE": (0.15, 0.05, 0.3),
     "MOST_SHARE_OF_A_VERB": (0.3, 0.15),
@@ -33,7 +33,6 @@ GRIDS = {
     "LEAST_OF_BEST_IF_PREFERRED": (0.1,),
     "GAIN_OF_A_PHRASE": (0.15, 0.1, 0.25),
     "SYNONYM_COSINE": (0.65, 0.55, 0.75),
-    "LEAST_RELATEDNESS": (0.3,),
     "LEAST_SIMILARITY": (0.45, 0.35),
 }
 _PRICE_OF_A_PHRASE = 0.03
@@ -48,9 +47,12 @@ def score(corpus: str) -> float:
 
 def labels_of(corpus: str, seed: int = 0) -> list[str]:
     """With today's values in `fitted`, for clusters that are found once."""
-    groups = _groups(corpus, seed)
-    data = _data(corpus, fitted.LEAST_STANDING_ALONE, fitted.MOST_SHARE_OF_A_VERB)
-    return [funnel.label for funnel in label_clusters(data, groups, Settings())]
+    funnels = label_clusters(label_data(corpus), _groups(corpus, seed), Settings())
+    return [funnel.label for funnel in funnels]
+
+
+def label_data(corpus: str) -> LabelData:
+    return _data(corpus, fitted.LEAST_STANDING_ALONE, fitted.MOST_SHARE_OF_A_VERB)
 
 
 @lru_cache(1)
@@ -59,14 +61,14 @@ def judge(corpus: str) -> LabelFit:
 
 
 @lru_cache(1)
-def _prepared(corpus: str) -> Prepared:
+def prepared(corpus: str) -> Prepared:
     texts = load(corpus)
     return prepare(texts.texts, Settings(k=texts.k), Stage(StageCache()), Supplied(), False)
 
 
 @cache
 def _groups(corpus: str, seed: int) -> Indices:
-    first = _prepared(corpus)
+    first = prepared(corpus)
     settings = Settings(k=first.settings.k, seed=seed)
     found = cluster(Prepared(settings, first.stage, first.features, Supplied()))
     return np.unique(found.assignments[first.features.landmark_rows], return_inverse=True)[1]
@@ -74,4 +76,4 @@ def _groups(corpus: str, seed: int) -> Indices:
 
 @lru_cache(4)
 def _data(corpus: str, *constants_of_the_pool: float) -> LabelData:
-    return Prepared(Settings(), Stage(), _prepared(corpus).features, Supplied()).label_data
+    return Prepared(Settings(), Stage(), prepared(corpus).features, Supplied()).label_data

@@ -74,18 +74,20 @@ def place_under_labels(
 def _for_the_most(
     labels: Mapping[int, str], groups: Indices, data: LabelData, settings: Settings
 ) -> dict[int, str]:
-    """Each group's label, or a better one. A mixed group takes that of its largest part.
+    """Each group's label or, if that speaks for few of its documents, its leading phrase.
 
-    The documents of the other parts can then be set apart, and so can a much repeated text.
+    What has nothing to do with that can then be set apart, and so can a much repeated text.
     """
     data = replace(data, copies=np.ones_like(data.copies))
-    found = _said_by_most(labels, groups, data)
-    if len(found) < len(labels):
-        numbers, dense_groups = np.unique(groups, return_inverse=True)
-        given = {n: found[group] for n, group in enumerate(numbers.tolist()) if group in found}
-        funnels = label_clusters(data, dense_groups, settings, given=given)
-        found = {n: each.label for n, each in zip(numbers.tolist(), funnels, strict=True)}
-    return {n: parts_of(each)[0] if is_mixed(each) else each for n, each in found.items()}
+    unmixed = {group: label for group, label in labels.items() if not is_mixed(label)}
+    kept = _said_by_most(unmixed, groups, data)
+    if len(kept) == len(labels):
+        return kept
+    numbers, dense_groups = np.unique(groups, return_inverse=True)
+    given = {n: kept[group] for n, group in enumerate(numbers.tolist()) if group in kept}
+    funnels = label_clusters(data, dense_groups, settings, given=given)
+    leading = (next(iter(parts_of(each.label)), each.label) for each in funnels)
+    return dict(zip(numbers.tolist(), leading, strict=True)) | kept
 
 
 def _said_by_most(labels: Mapping[int, str], groups: Indices, data: LabelData) -> dict[int, str]:
@@ -100,7 +102,7 @@ def _saying(labels: Mapping[int, str], count: int, data: LabelData) -> Flags:
     parts = [(n, part) for n in range(count) for part in parts_of(labels.get(n, ""))]
     words = data.vectoriser.count([part for _, part in parts]).sign()
     held = dense(data.documents.counts.sign() @ words.T) == words.sum(axis=1).clip(1)
-    return held @ (np.array([n for n, _ in parts])[:, None] == np.arange(count))
+    return held @ (np.array([n for n, _ in parts], int)[:, None] == np.arange(count))
 
 
 def _linking_words(data: LabelData) -> csr_array:
