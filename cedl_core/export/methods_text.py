@@ -27,8 +27,7 @@ from cedl_core.study.edits.quotes import masked
 from cedl_core.study.edits.split import Refit
 from cedl_core.text.embeddings.encoder import MOST_TOKENS, REPOSITORY, REVISION, is_english_encoder
 from cedl_core.text.embeddings.encoder_input import KEYWORDS, OPENING, READ_WHOLE, are_cut
-from cedl_core.text.embeddings.projection import estimates_half
-from cedl_core.text.landmarks import landmark_limit
+from cedl_core.text.embeddings.projection import estimated_count
 
 _EDITS = {
     "Rename": "renaming", "Define": "defining", "Merge": "merging", "Split": "splitting",
@@ -204,6 +203,10 @@ def _representation(findings: Findings) -> Iterator[str]:
         yield f"{words}, and by a latent semantic analysis of these, without a sentence encoder."
     if set(vectoriser.ignored) - set(run.settings.stop_words):
         yield "Wording that many texts share, such as a footer, was ignored."
+    if not run.settings.as_typed:
+        yield "Any handles, speakers’ names, greetings and sign-offs were ignored."
+    if typos := len(vectoriser.reader.speller.learnt):
+        yield f"We read {counted(typos, 'misspelling')} as a commoner word of the texts."
 
 
 def _encoder_input(entry: StudyRun) -> Iterator[str]:
@@ -216,8 +219,8 @@ def _encoder_input(entry: StudyRun) -> Iterator[str]:
     is_built_in = is_english_encoder(entry.run.settings.encoder)
     limit = f", and read at most {MOST_TOKENS} word pieces" if is_built_in else ""
     yield (
-        f"Of a text with over {READ_WHOLE} tokens, the encoder was given only the "
-        f"{KEYWORDS} words that weigh most by frequency, rarity and position{limit}."
+        f"Of a text with over {READ_WHOLE} words, the encoder was given only the "
+        f"{KEYWORDS} words that it uses most, without stop words{limit}."
     )
 
 
@@ -227,8 +230,8 @@ def _estimates(entry: StudyRun) -> Iterator[str]:
     documents = np.unique(features.documents.of_row[rows][run.clustering.assignments[rows] >= 0])
     if features.vectoriser.projection is not None:
         read = f"{landmarks:,} of the texts"
-    elif estimates_half(len(documents), landmarks, landmark_limit(run.settings)):
-        read = f"{landmarks:,} of the texts, and the half of the rest that were hardest to place"
+    elif estimated := estimated_count(len(documents), landmarks):
+        read = f"{len(documents) - estimated:,} of the texts"
     else:
         return
     yield (

@@ -53,7 +53,6 @@ def test_what_the_encoder_did_not_read_is_told(monkeypatch):
     assert told(fitted([*TEXTS, " ".join(TEXTS[:30:3])], words_only=False)) == {"24 words"}
     monkeypatch.setattr(projection, "_ENCODED_WORDS", 20)
     monkeypatch.setattr(projection, "_WORTH_PREDICTING", 5)
-    monkeypatch.setattr(projection, "_REGIONS", 5)
     assert "estimated" in told(fitted(words_only=False, landmarks=40))
     monkeypatch.setattr(projection, "_MOST_TOKENS", 5)
     assert "estimated" in told(fitted(words_only=False, landmarks=58))

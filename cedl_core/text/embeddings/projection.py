@@ -6,16 +6,7 @@ Encoding is most of a run's time, so in a large corpus a linear map of the words
 import numpy as np
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import (
-    Indices,
-    Matrix,
-    dense,
-    gram_eigenvectors,
-    membership,
-    ridged_inverse,
-    unit_rows,
-)
-from cedl_core.kmeans import k_means
+from cedl_core.arrays import Matrix, dense, gram_eigenvectors, ridged_inverse, unit_rows
 from cedl_core.runtime.progress import Progress
 from cedl_core.text.embeddings.encoder import load_encoder
 from cedl_core.text.embeddings.encoder_input import input_lengths
@@ -23,13 +14,15 @@ from cedl_core.text.landmarks import TextSample
 from cedl_core.text.vectoriser import Vectoriser, Vectors
 
 _LATENT_DIMENSIONS = 100
+"""The usual size of LSA."""
 _RIDGE = 1.0
+"""As much as a document's cosine with itself."""
 _MOST_TOKENS = 200_000
 """In a corpus with more, the encoder reads only the landmarks."""
 _ENCODED_WORDS = 2000
+_ROWS_AT_ONCE = 4096
 _WORTH_PREDICTING = 2000
-"""With fewer other documents, encoding them all is as quick."""
-_REGIONS = 100
+"""So many documents beside the landmarks are encoded in any case, which is as quick."""
 
 
 def latent_axes(words: csr_array) -> Matrix:
@@ -58,24 +51,27 @@ def is_affordable(sample: TextSample) -> bool:
     return len(lengths) <= sample.most_landmarks or lengths.sum() <= _MOST_TOKENS
 
 
-def estimates_half(documents: int, landmarks: int, most_landmarks: int) -> bool:
-    """Whether `encode_sample` leaves half of the other documents to their words."""
-    return documents > most_landmarks + _WORTH_PREDICTING and landmarks > _REGIONS
+def estimated_count(documents: int, landmarks: int) -> int:
+    """How many documents `encode_sample` leaves to their words: up to half of the others."""
+    others = documents - landmarks
+    return int(np.clip(others - _WORTH_PREDICTING, 0, others // 2))
 
 
 def encode_sample(sample: TextSample, vectoriser: Vectoriser, progress: Progress) -> Vectors:
-    """Every document; or, of many, the landmarks and the half whose words leave most doubt."""
+    """Every document but, of many, those whose words show them to be most like a landmark."""
     words = sample.vocabulary.weigh(sample.counts)
     with_words = np.flatnonzero(sample.tokens.has_words)
-    is_many = estimates_half(len(with_words), len(sample.landmarks), sample.most_landmarks)
-    first = sample.landmarks if is_many else with_words
+    estimated = estimated_count(len(with_words), len(sample.landmarks))
+    first = sample.landmarks if estimated else with_words
     known = vectoriser.encode(sample.tokens.select(first), progress)
     embeddings = np.zeros((len(sample.tokens), known.shape[1]), np.float32)
     embeddings[first] = known
-    if len(others := np.setdiff1d(with_words, first)):
-        projection = ridge_projection(sample, vectoriser, known)
-        embeddings[others] = unit_rows(words[others] @ projection)
-        doubtful = others[_by_uncertainty(embeddings[others], known)[: len(others) // 2]]
+    if estimated:
+        others = np.setdiff1d(with_words, first)
+        embeddings[others] = unit_rows(words[others] @ ridge_projection(sample, vectoriser, known))
+        parts = np.array_split(others, len(others) // _ROWS_AT_ONCE + 1)
+        nearest = np.concatenate([(embeddings[part] @ known.T).max(axis=1) for part in parts])
+        doubtful = others[np.argsort(-nearest, kind="stable")[estimated:]]
         embeddings[doubtful] = vectoriser.encode(sample.tokens.select(doubtful), progress)
     return Vectors(sample.counts, words, embeddings)
 
@@ -89,10 +85,3 @@ def _word_embeddings(vectoriser: Vectoriser, dimensions: int) -> Matrix:
         own = load_encoder(vectoriser.encoder).together([vocabulary.spellings[w] for w in common])
         embeddings[common] = own - own.mean(axis=0)
     return embeddings
-
-
-def _by_uncertainty(predicted: Matrix, landmarks: Matrix) -> Indices:
-    """The rows, led by those that lie most evenly between two regions of the landmarks."""
-    regions = membership(k_means(landmarks, _REGIONS, seed=0, starts=1, rounds=10))
-    nearest = np.sort(predicted @ unit_rows(regions @ landmarks).T, axis=1)[:, -2:]
-    return np.argsort(np.ptp(nearest, axis=1), kind="stable")
