@@ -12,6 +12,7 @@ from cedl_core.preparation import Prepared, Supplied, prepare, reading_stage
 from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
+from cedl_core.text.mirrors import with_mirror_note
 from cedl_core.themes import MOST_WITHOUT_THEMES, as_themes, theme_count
 
 # Each module has `cluster(prepared: Prepared) -> Clustering`.
@@ -46,7 +47,8 @@ def run(
     stage = Stage(cache or StageCache(), progress)
     prepared = prepare(source, settings, stage, supplied or Supplied(), offer_ks)
     texts = source.texts if isinstance(source, Corpus) else source
-    return _finished(prepared, with_non_answers(cluster(prepared), texts))
+    found = _finished(prepared, with_non_answers(cluster(prepared), texts))
+    return beside_columns(found, source) if isinstance(source, Corpus) else found
 
 
 def recut(
@@ -55,6 +57,11 @@ def recut(
     """Another level of the run's own tree, which may have been saved, or given more rows."""
     prepared = resumed(earlier, settings, cache, progress)
     return _finished(prepared, replace(cluster(prepared), reasons=earlier.clustering.reasons))
+
+
+def beside_columns(found: Run, corpus: Corpus) -> Run:
+    """With a note if the clusters only repeat one of the corpus's columns."""
+    return replace(found, clustering=with_mirror_note(found.clustering, found.features, corpus))
 
 
 def is_other_level(settings: Settings, of: Settings) -> bool:

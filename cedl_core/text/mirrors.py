@@ -16,10 +16,10 @@ from cedl_core.text.tokens import Tokens, read
 
 _MOSTLY = 0.5
 _MOST_VALUES = 300
-_NOTE = (
-    "The clusters mostly repeat the column “{}”, because the texts spell out its values. With "
-    "those ignored, the clusters would show what else the texts say."
-)
+
+
+def mirror_note(column: str) -> str:
+    return f"The clusters mostly repeat the column “{column}”, whose values the texts spell out."
 
 
 def with_mirror_note(clustering: Clustering, features: Features, corpus: Corpus) -> Clustering:
@@ -32,13 +32,13 @@ def with_mirror_note(clustering: Clustering, features: Features, corpus: Corpus)
     strengths = {name: _association(cells[name], clustering.assignments[rows]) for name in others}
     for name in sorted(others, key=lambda name: -strengths[name]):
         if strengths[name] > _MOSTLY and _is_spelled(cells[name], features.landmark_tokens):
-            return replace(clustering, notes=(_NOTE.format(name), *clustering.notes))
+            return replace(clustering, notes=(mirror_note(name), *clustering.notes))
     return clustering
 
 
 def mirrored_column(clustering: Clustering, corpus: Corpus) -> str | None:
     """The column that one of the clustering's notes names as mirrored."""
-    return next((name for name in corpus.table if _NOTE.format(name) in clustering.notes), None)
+    return next((name for name in corpus.table if mirror_note(name) in clustering.notes), None)
 
 
 def ignoring_values(settings: Settings, corpus: Corpus, column: str) -> Settings:

@@ -26,6 +26,7 @@ from cedl_core.export.table import renaming_notes
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study import ChangeQuotes, Study
 from cedl_core.study.edits.quotes import DROP, RESTORE, SWAP, Quote, Quotes
+from cedl_core.text.mirrors import ignoring_values, mirror_note, mirrored_column
 
 _CLUSTERS_A_PAGE = 20
 _HEIGHT = 430
@@ -44,8 +45,24 @@ def show_toolbar(study: Study) -> None:
         undo_buttons(study)
         st.button("Steer", "steer", on_click=steer, args=(study,), icon=":material/push_pin:")
         _download_menu(study)
-    for note in clustering.notes:
+    _show_notes(study)
+
+
+def _show_notes(study: Study) -> None:
+    notes = study.clustering.notes
+    if column := mirrored_column(study.clustering, study.corpus):
+        notes = tuple(note for note in notes if note != mirror_note(column))
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.caption(f":material/info: {md(mirror_note(column))}", width="content")
+            hint = "Put its values on the stop list, under Word lists, and cluster again."
+            small_button("Ignore these values", "ignore-values", _ignore, study, column, help=hint)
+    for note in notes:
         st.caption(f":material/info: {md(note)}")
+
+
+def _ignore(study: Study, column: str) -> None:
+    session = current_session()
+    session.change(stop_words=ignoring_values(session.settings, study.corpus, column).stop_words)
 
 
 def _level_button(name: str, icon: str, k: int | None) -> None:
