@@ -1,6 +1,5 @@
 """The result that every method returns."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -84,6 +83,8 @@ class Clustering(Placement):
     """The hierarchy that the clusters were cut from, if the method builds one."""
     themes: tuple[Cluster, ...] = ()
     """Where clusters are many, the groups of a broader cut of the tree, from left to right."""
+    theme_labels: Mapping[int, str] = field(default_factory=dict)
+    """By cluster number, the theme above it, for the clusters that share one with others."""
     colours: tuple[int, ...] = field(default=(), repr=False)
     """For `cluster_colour`: by cluster number, a place in the palette, kept from run to run."""
     model: Model | None = field(default=None, repr=False)
@@ -101,24 +102,9 @@ class Clustering(Placement):
         counts = np.bincount(placed, minlength=max(self.labels, default=0) + 1)
         return {number: int(counts[number]) for number in self.labels}
 
-    @cached_property
-    def theme_labels(self) -> dict[int, str]:
-        """By cluster number, the theme above it, for the clusters that share one with others."""
-        return self._themes_above(self.tree.leaves, self.themes) if self.tree else {}
-
     def theme_of(self, number: int) -> str:
         """A cluster that is under no theme is its own."""
         return self.theme_labels.get(number, self.labels[number])
-
-    def _themes_above(self, leaves: NDArray[np.int64], themes: Sequence[Cluster]) -> dict[int, str]:
-        """A cluster is under the theme that has most of its rows."""
-        if not (self.tree and themes):
-            return {}
-        rows = (leaves >= 0) & (leaves < self.tree.finest)
-        votes = np.zeros((max(self.labels) + 1, len(themes)), np.int64)
-        of_leaf = self.tree.groups_of_leaves(len(themes))
-        np.add.at(votes, (self.assignments[rows], of_leaf[leaves[rows]]), 1)
-        return shared({n: themes[votes[n].argmax()].label for n in self.labels if votes[n].any()})
 
     def cluster(self, number: int) -> Cluster:
         return {cluster.number: cluster for cluster in self.clusters}[number]
@@ -149,9 +135,3 @@ class Clustering(Placement):
     @property
     def finer_k(self) -> int | None:
         return min((k for k in self.other_ks if k > self.resolved["k"]), default=None)
-
-
-def shared(themes: Mapping[int, str]) -> dict[int, str]:
-    """Without the themes that have only one cluster."""
-    counts = Counter(themes.values())
-    return {number: label for number, label in themes.items() if counts[label] > 1}

@@ -13,7 +13,7 @@ from cedl_core.runtime.progress import Progress, silent
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
 from cedl_core.text.mirrors import with_mirror_note
-from cedl_core.themes import MOST_WITHOUT_THEMES, as_themes, theme_count
+from cedl_core.themes import MOST_WITHOUT_THEMES, theme_count, with_themes
 
 # Each module has `cluster(prepared: Prepared) -> Clustering`.
 _MODULES = {
@@ -95,7 +95,7 @@ def _finished(prepared: Prepared, clustering: Clustering) -> Run:
     if (tree := clustering.tree) and found > MOST_WITHOUT_THEMES:
         count = theme_count(tree, found)
         broad = cluster(replace(prepared, settings=replace(settings, k=count, depth=1), tree=tree))
-        clustering = replace(clustering, themes=as_themes(broad, tree, count))
+        clustering = with_themes(clustering, tree, broad, count)
     return Run(settings, prepared.features, clustering)
 
 

@@ -17,7 +17,7 @@ from cedl_core.dashboard.explore.toolbar import show_toolbar
 from cedl_core.dashboard.explore.view import view_of
 from cedl_core.dashboard.widgets.documents import finder_for
 from cedl_core.dashboard.widgets.page import begin_page
-from cedl_core.study.listing import ALL, entries
+from cedl_core.study.listing import ALL, by_id, entries
 
 study = begin_page("Explore", "What is in here?")
 with st.container():
@@ -31,10 +31,11 @@ left, right = st.columns([1, 2], gap="medium")
 
 with left, st.container(gap="xsmall"):
     hits = search_bar(finder_for(study), view)
-    lists = {each.list_id: each for each in entries(study.clustering, hits, view.parts)}
+    offered = entries(study.clustering, hits, view.parts)
+    lists = by_id(offered)
     if view.list_id not in lists:
         view.show(ALL)
-    cluster_list(list(lists.values()), view)
+    cluster_list(offered, view, study.clustering.colours)
 
 rows = rows_in_view(study, view, hits)
 picture, documents = right.container(gap="xsmall"), right.container(gap="xsmall", key="listed")

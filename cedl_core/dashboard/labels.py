@@ -1,12 +1,10 @@
 """The parts of the Labels page."""
 
 import html
-from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
 
-from cedl_core.arrays import Indices
 from cedl_core.cedl.trace import CedlTrace, why_not
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.widgets.page import cluster_html, md
@@ -17,34 +15,13 @@ from cedl_core.methods import Run
 from cedl_core.study import Study
 
 _MOST_LISTED = 200
-_CHOSEN = "funnel-cluster"
-
-
-class _Chosen(NamedTuple):
-    study: str
-    run: str
-    number: int
-    rows: Indices
-    """As they were when the user chose it."""
 
 
 def choose_cluster(study: Study) -> int:
-    """The choice follows its documents: a new run may number the clusters in another order."""
-    clustering, run = study.clustering, study.current.id
-    chosen: _Chosen | None = st.session_state.get(_CHOSEN)
-    if chosen and (chosen.study != study.id or chosen.rows.max(initial=0) >= len(study.corpus)):
-        chosen = None
-    if chosen and (chosen.run != run or chosen.number not in clustering.labels):
-        is_unchanged = view_state.get("cluster", int, chosen.number) == chosen.number
-        if is_unchanged and (successor := clustering.home_of(chosen.rows)) is not None:
-            chosen = chosen._replace(run=run, number=successor)
-            view_state.put("cluster", successor)
-    sizes = clustering.sizes
-    titles = {n: f"{n} · {label} ({sizes[n]:,})" for n, label in clustering.labels.items()}
+    sizes = study.clustering.sizes
+    titles = {n: f"{n} · {label} ({sizes[n]:,})" for n, label in study.clustering.labels.items()}
     number = view_state.choice(st.selectbox, "cluster", "Cluster", titles)
-    if not chosen or (chosen.run, chosen.number) != (run, number):
-        chosen = _Chosen(study.id, run, number, np.flatnonzero(clustering.assignments == number))
-    st.session_state[_CHOSEN] = chosen
+    view_state.put("cluster", number)  # So that even the first choice follows its documents.
     return number
 
 

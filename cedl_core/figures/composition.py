@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 import plotly.graph_objects as go
-from plotly.colors import hex_to_rgb
 
 from cedl_core.figures.layout import height_for, plain, styled, wrapped
-from cedl_core.figures.palette import INK, cluster_colour
+from cedl_core.figures.palette import INK, cluster_colour, tint
 from cedl_core.study.hierarchy import Branch
 
 _ROOT = "all"
@@ -19,6 +18,7 @@ def treemap(
     labels: Mapping[int, str],
     chosen: int | None = None,
     noun: str = "document",
+    colours: Sequence[int] = (),
 ) -> go.Figure:
     """A tile's id is its position in `branches`. The `chosen` is outlined, or else opened."""
     ids = [str(place) for place in range(len(branches))]
@@ -31,6 +31,7 @@ def treemap(
     ]
     level = _ROOT if chosen is None else str(chosen) if str(chosen) in headers else parents[chosen]
     outline = {"color": INK, "width": [0, *(3 * (id == str(chosen)) for id in ids)]}
+    tints = ["#E4E8EE", *(_tint(each, colours) for each in branches)]
     tiles = go.Treemap(
         ids=[_ROOT, *ids],
         parents=["", *parents],
@@ -38,7 +39,7 @@ def treemap(
         values=[sum(len(each.rows) for each in branches if each.parent is None), *sizes],
         branchvalues="total",
         level=level,
-        marker={"colors": ["#E4E8EE", *map(_tint, branches)], "cornerradius": 4, "line": outline},
+        marker={"colors": tints, "cornerradius": 4, "line": outline},
         textfont={"color": INK, "size": 13},
         texttemplate="%{label}<br>%{value:,}",
         hovertemplate=f"%{{label}}<br>%{{value:,}} {noun}s, %{{percentRoot:.1%}}<extra></extra>",
@@ -52,14 +53,14 @@ def _line_length(name: str) -> int:
     return min(max([14, *map(len, name.split())]), 24)
 
 
-def _tint(branch: Branch) -> str:
-    """Opaque, so that dark text reads in either theme."""
-    white = _WHITENESS[min(len(branch.path), len(_WHITENESS) - 1)]
-    mixed = (round(c + (255 - c) * white) for c in hex_to_rgb(cluster_colour(branch.cluster)))
-    return f"rgb{tuple(mixed)}"
+def _tint(branch: Branch, colours: Sequence[int]) -> str:
+    whiteness = _WHITENESS[min(len(branch.path), len(_WHITENESS) - 1)]
+    return tint(cluster_colour(branch.cluster, colours), whiteness)
 
 
-def mix_bars(mix: pd.DataFrame, names: pd.Series, labels: Mapping[int, str]) -> go.Figure:
+def mix_bars(
+    mix: pd.DataFrame, names: pd.Series, labels: Mapping[int, str], colours: Sequence[int] = ()
+) -> go.Figure:
     """`mix` is some rows of `document_mix`. A bar's `y` is its position among them."""
     places = list(range(len(mix)))
     bars = [
@@ -67,7 +68,7 @@ def mix_bars(mix: pd.DataFrame, names: pd.Series, labels: Mapping[int, str]) -> 
             x=shares.tolist(),
             y=places,
             orientation="h",
-            marker_color=cluster_colour(number),
+            marker_color=cluster_colour(number, colours),
             customdata=[number] * len(mix),
             text=[_bar_text(number, labels[number], share) for share in shares],
             textposition="inside",

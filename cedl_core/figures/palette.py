@@ -40,6 +40,11 @@ def cluster_colour(number: int, colours: Sequence[int] = ()) -> str:
     return "#" + "".join(f"{round(channel * 255):02X}" for channel in shifted)
 
 
+def tint(colour: str, whiteness: float) -> str:
+    """Opaque, so that dark text on it reads in either theme."""
+    return f"rgb{tuple(round(c + (255 - c) * whiteness) for c in hex_to_rgb(colour))}"
+
+
 def translucent(colour: str, opacity: float) -> str:
     red, green, blue = hex_to_rgb(colour)
     return f"rgba({red},{green},{blue},{opacity})"

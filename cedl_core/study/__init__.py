@@ -15,10 +15,11 @@ from cedl_core.study.additions.growth import add_documents, as_added, assign
 from cedl_core.study.answers import choose_base, choose_rating, respondents_of
 from cedl_core.study.edits.base import Edit
 from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, EditedClustering
-from cedl_core.study.edits.of_clusters import Ban, Define, Merge, Rename
+from cedl_core.study.edits.of_clusters import Ban, Define, Merge, Rename, RenameTheme
 from cedl_core.study.edits.of_rows import AlsoIn, MakeCluster, Move, SetAside
 from cedl_core.study.edits.quotes import ChangeQuotes
 from cedl_core.study.edits.split import Split
+from cedl_core.study.levels import change_level
 from cedl_core.study.model import Study
 from cedl_core.study.opinions import choose_asked_for, correct_sentiment, drivers_of, opinions_of
 from cedl_core.study.runs import StudyRun

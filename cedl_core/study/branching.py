@@ -6,9 +6,9 @@ import numpy as np
 
 from cedl_core.arrays import Indices
 from cedl_core.assignment.classifier import TIE, Classifier, balanced, scored
-from cedl_core.cedl.pipeline import trace_of
 from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
 from cedl_core.labelling.clusters import to_clusters
+from cedl_core.labelling.selection import label_clusters
 from cedl_core.preparation import Prepared
 from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.groups import Leaves
@@ -30,8 +30,9 @@ def branches_of(
     # Leaves that edits made lie beyond the tree, and part from the others first.
     borders = np.append(tree.opens, np.zeros(clustering.next_leaf - len(tree.opens), np.int64))
     opens = np.minimum.reduceat(borders, leaves)[:-1]
-    level = next((each for each in tree.levels if each >= opens.min()), opens.min())
-    count = k or min(1 + np.count_nonzero(opens <= level), most)
+    first = int(opens.min())
+    level = next((each for each in tree.levels if each >= first), first)
+    count = k or min(1 + int(np.count_nonzero(opens <= level)), most)
     parts = np.split(leaves, 1 + np.sort(np.argsort(opens, kind="stable")[: count - 1]))
     sizes = np.bincount(clustering.leaves[clustering.assignments == number])
     parts.sort(key=lambda part: -sizes[part].sum())
@@ -75,12 +76,11 @@ def _labelled(
 ) -> tuple[Cluster, ...]:
     """Beside all the other clusters, as at a finer level. Rows in none count as one more."""
     first, count = before.next_number, parts.max() + 1
-    assignments = np.where(before.assignments == UNPLACED, first + count, before.assignments)
+    assignments = before.assignments.copy()
     assignments[rows] = first + parts
-    clusters = tuple(Cluster(number, "") for number in np.unique(assignments).tolist())
-    divided = Clustering(assignments, before.scores, before.runners_up, clusters=clusters)
-    funnels = trace_of(prepared, divided).funnels
-    return tuple(to_clusters([funnels[first + n] for n in range(count)], prepared.label_data))
+    _, groups = np.unique(assignments[before.features.landmark_rows], return_inverse=True)
+    funnels = label_clusters(prepared.label_data, groups, prepared.settings)
+    return tuple(to_clusters(funnels[-count:], prepared.label_data))
 
 
 def _subtopics(
@@ -88,7 +88,7 @@ def _subtopics(
 ) -> dict[int, tuple[str, ...]]:
     """By position. A part that is one subtopic, or less, does not repeat it."""
     paths = [before.subtopics.get(row, ()) for row in rows.tolist()]
-    kept = {}
+    kept: dict[int, tuple[str, ...]] = {}
     for part in range(parts.max() + 1):
         own = {place: paths[place] for place in np.flatnonzero(parts == part).tolist()}
         start = len({path[0] for path in own.values() if path}) < 2

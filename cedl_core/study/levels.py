@@ -12,6 +12,7 @@ from cedl_core.cache import StageCache
 from cedl_core.clustering import UNPLACED
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, Step, silent
+from cedl_core.study.changes import what_changed
 from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.edits.split import Split
@@ -44,9 +45,13 @@ class Block:
     number: int
     label: str
     start: int
-    size: int
+    end: int
     home: int
     """The cluster of the current level that has most of its rows."""
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,11 +95,20 @@ def _blocks(level: EditedClustering, order: Indices, now: EditedClustering) -> t
     numbers = level.assignments[order]
     starts = np.flatnonzero(np.diff(numbers, prepend=UNPLACED))
     return tuple(
-        Block(number, level.labels[number], start, len(rows), now.home_of(rows) or 0)
+        Block(number, level.labels[number], start, start + len(rows), now.home_of(rows) or 0)
         for number, start, rows in zip(
             numbers[starts].tolist(), starts.tolist(), np.split(order, starts[1:]), strict=True
         )
     )
+
+
+def change_note(before: StudyRun, after: StudyRun) -> str:
+    """What other settings changed. Edits that were left behind are not counted against them."""
+    if len(before.clustering.assignments) != len(after.clustering.assignments):
+        return ""
+    if before.edits != after.edits or after.is_draft or not after.edits:
+        return what_changed(before.fit.clustering, after.fit.clustering, after.noun)
+    return f"{what_changed(before.clustering, after.clustering, after.noun)} {carried_note(after)}"
 
 
 def carried_note(entry: StudyRun) -> str:

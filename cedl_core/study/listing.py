@@ -17,7 +17,8 @@ from cedl_core.text.phrases.variants import Variants, highlight
 
 ALL, UNCERTAIN, DOUBTFUL = "all", "uncertain", "doubtful"
 ListId = int | str
-"""A cluster's number, `ALL`, `UNCERTAIN`, `DOUBTFUL`, or the reason why some rows are unplaced."""
+"""A cluster's number, a `theme_id`, one of those three, or the reason why rows are unplaced."""
+_THEME = "theme-"
 
 _UNCERTAIN_SHARE, _UNCERTAIN_LIMITS = 0.05, (10, 200)
 """As many as someone would check, however many scores are low."""
@@ -44,39 +45,74 @@ class Entry:
     detail: str
     size: int
     hits: int | None = None
+    subthemes: "tuple[Entry, ...]" = ()
+    """The clusters of a theme, in their order."""
+
+
+def theme_id(number: int) -> str:
+    """The list of the theme above this cluster."""
+    return f"{_THEME}{number}"
+
+
+def clusters_on(clustering: EditedClustering, list_id: ListId) -> list[int]:
+    """The cluster, or those of the theme, the largest first. Other lists have none."""
+    if isinstance(list_id, int):
+        return [list_id]
+    themes = clustering.theme_labels
+    label = next((themes[number] for number in themes if theme_id(number) == list_id), None)
+    numbers = (number for number in themes if themes[number] == label)
+    return sorted(numbers, key=lambda number: (-clustering.sizes[number], number))
 
 
 def entries(
     clustering: EditedClustering, hits: Hits | None = None, parts: Collection[int] = ()
 ) -> list[Entry]:
-    """`ALL`, the clusters by falling hits and size, and then the others that have rows.
+    """`ALL`, the themes and lone clusters by falling hits and size, and the others that have rows.
 
     The `parts` of a split stay together, where the whole stood.
     """
     numbers = Counter(() if hits is None else clustering.assignments[hits.rows].tolist())
-    clusters = [
-        Entry(
-            each.number,
-            each.label,
-            " · ".join(each.phrases),
-            clustering.sizes[each.number],
-            None if hits is None else numbers[each.number],
-        )
-        for each in clustering.clusters
-    ]
-    whole = sum(each.size for each in clusters if each.list_id in parts)
-    clusters.sort(key=lambda each: (each.list_id not in parts, -each.size))
-    clusters.sort(
-        key=lambda each: (-(each.hits or 0), -whole if each.list_id in parts else -each.size)
-    )
+    by_theme: dict[str | None, list[Entry]] = {None: []}
+    for each in clustering.clusters:
+        size, found = clustering.sizes[each.number], None if hits is None else numbers[each.number]
+        entry = Entry(each.number, each.label, " · ".join(each.phrases), size, found)
+        by_theme.setdefault(clustering.theme_labels.get(each.number), []).append(entry)
+    lone = by_theme.pop(None)
+    themes = [_theme_entry(str(label), _ordered(own, parts)) for label, own in by_theme.items()]
     lists = (ALL, UNCERTAIN, DOUBTFUL, *sorted(set(clustering.reasons.values())))
     everything, *others = (_other_entry(clustering, list_id, hits) for list_id in lists)
-    return [everything, *clusters, *(each for each in others if each.size)]
+    return [everything, *_ordered(themes + lone, parts), *(each for each in others if each.size)]
+
+
+def by_id(entries: Sequence[Entry]) -> dict[ListId, Entry]:
+    return {each.list_id: each for entry in entries for each in (entry, *entry.subthemes)}
+
+
+def _ordered(entries: list[Entry], parts: Collection[int]) -> list[Entry]:
+    whole = sum(each.size for each in entries if each.list_id in parts)
+    entries.sort(key=lambda each: (each.list_id not in parts, -each.size))
+    entries.sort(
+        key=lambda each: (-(each.hits or 0), -whole if each.list_id in parts else -each.size)
+    )
+    return entries
+
+
+def _theme_entry(label: str, own: list[Entry]) -> Entry:
+    largest = min(own, key=lambda each: (-each.size, each.list_id))
+    hits = None if largest.hits is None else sum(each.hits or 0 for each in own)
+    detail, size = " · ".join(each.title for each in own), sum(each.size for each in own)
+    return Entry(theme_id(int(largest.list_id)), label, detail, size, hits, tuple(own))
 
 
 def listed(clustering: EditedClustering, list_id: ListId, hits: Hits | None = None) -> Indices:
     """In reading order: the best hits, the most typical, or the least certain first."""
-    rows = _in_turn(clustering) if list_id == ALL else _rows_on(clustering, list_id)
+    if list_id == ALL:
+        unplaced = np.flatnonzero(clustering.assignments == UNPLACED)
+        rows = np.append(_in_turn(clustering, sorted(clustering.labels)), unplaced)
+    elif numbers := clusters_on(clustering, list_id):
+        rows = _in_turn(clustering, numbers)
+    else:
+        rows = _rows_on(clustering, str(list_id))
     if hits is None:
         return rows
     order, others = (hits.rows, rows) if hits.ranked else (rows, hits.rows)
@@ -96,9 +132,7 @@ def _other_entry(clustering: EditedClustering, list_id: str, hits: Hits | None) 
     return Entry(list_id, title.format(noun=clustering.noun), detail, len(rows), found)
 
 
-def _rows_on(clustering: EditedClustering, list_id: ListId) -> Indices:
-    if isinstance(list_id, int):
-        return clustering.rows_of(list_id)
+def _rows_on(clustering: EditedClustering, list_id: str) -> Indices:
     if list_id == ALL:
         return np.arange(len(clustering.scores))
     if list_id == DOUBTFUL:
@@ -111,12 +145,11 @@ def _rows_on(clustering: EditedClustering, list_id: ListId) -> Indices:
     return rows[np.argsort(clustering.scores[rows], kind="stable")[:most]]
 
 
-def _in_turn(clustering: EditedClustering) -> Indices:
+def _in_turn(clustering: EditedClustering, numbers: Sequence[int]) -> Indices:
     """Each cluster's most typical document, then each one's second, and so on."""
-    members = [clustering.rows_of(number) for number in sorted(clustering.labels)]
+    members = [clustering.rows_of(number) for number in numbers]
     turns = np.concatenate([np.arange(len(rows)) for rows in members])
-    placed = np.concatenate(members)[np.argsort(turns, kind="stable")]
-    return np.append(placed, np.flatnonzero(clustering.assignments == UNPLACED))
+    return np.concatenate(members)[np.argsort(turns, kind="stable")]
 
 
 def marked(

@@ -129,11 +129,16 @@ class Study:
         self._commit(change)
 
     def add(self, run: Run, seconds: float = 0.0, name: str | None = None) -> StudyRun:
-        """Make this the current run. The one before is kept if it is named or edited."""
+        """Make this the current run. The one before is kept if it is named or edited.
+
+        Another level of the current run's tree takes its edits along, unless it is given a name.
+        """
         name = one_line(name or "") or None
 
         def added(contents: Contents) -> Contents:
             old = contents.find(contents.current)
+            if old and not name and old.has_levels and old.shares_tree_with(run):
+                return _at_level(contents, old, replace(old.at(run), seconds=seconds))
             kept = contents.without(old.id) if old and old.is_draft else contents
             return _joined(kept, StudyRun(run, seconds, name), old)
 
@@ -283,7 +288,14 @@ class Study:
         seen = self.contents.find(self.contents.current)
         if seen is None:
             return change
-        return lambda now: change(replace(now.holding(now.find(seen.id) or seen), current=seen.id))
+
+        def as_seen(now: Contents) -> Contents:
+            found = now.find(seen.id) or seen
+            # The numbers of the clusters are those of the level that was on screen.
+            found = found if found.fit.settings == seen.fit.settings else found.at(seen.run)
+            return change(replace(now.holding(found), current=seen.id))
+
+        return as_seen
 
     def _revise(self, change: Change) -> None:
         self._commit(lambda now: replace(change(now), revision=now.revision + 1))
@@ -295,9 +307,22 @@ class Study:
 
 
 def _joined(contents: Contents, run: StudyRun, like: StudyRun | None) -> Contents:
-    """With a further run, which becomes the current one and leaves out what `like` does."""
+    """With a further run as the current one. It has the colours and left-out rows of `like`."""
+    if like and like.shares_tree_with(run.run):
+        run = replace(run, added_rows=like.added_rows, doubtful=like.doubtful)
     contents = contents.beside(run)
-    if like is None or not len(rows := like.clustering.rows_marked(DUPLICATE)):
+    if like is None:
         return contents
     run = contents.current_run
-    return contents.holding(run.after(LeaveOutDuplicates(rows).recorded(run.clustering)))
+    if len(rows := like.clustering.rows_marked(DUPLICATE)):
+        run = run.after(LeaveOutDuplicates(rows).recorded(run.clustering))
+    return contents.holding(run.coloured_like(like))
+
+
+def _at_level(contents: Contents, old: StudyRun, level: StudyRun) -> Contents:
+    """A named run is kept for comparing, so it stays at its own level."""
+    if not old.name:
+        return contents.holding(level.coloured_like(old))
+    beside = contents.beside(replace(level, name=None).coloured_like(old))
+    said = f"Went from “{old.name}” to another level" if old.edits else None
+    return history.recorded(contents, beside, said)

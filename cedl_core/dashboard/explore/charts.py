@@ -1,4 +1,4 @@
-"""The chart of the whole corpus: the map, the hierarchy, or each long document's mix."""
+"""The chart of the whole corpus: the map, the levels, the hierarchy, or each document's mix."""
 
 from functools import partial
 
@@ -12,19 +12,22 @@ from cedl_core.dashboard.explore.view import View
 from cedl_core.dashboard.findings import findings_of
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
+from cedl_core.dashboard.runtime.following import follow_clusters
 from cedl_core.dashboard.widgets.documents import finder_for
 from cedl_core.dashboard.widgets.page import Point, clickable_chart, show_chart
 from cedl_core.dashboard.widgets.progress import computed
 from cedl_core.evaluation.breakdowns.mean_years import MeanYears
 from cedl_core.figures.composition import mix_bars, treemap
 from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
+from cedl_core.figures.levels import icicle
 from cedl_core.runtime.progress import Progress
 from cedl_core.settings import DECLARATIONS
 from cedl_core.study import Study, is_passages
 from cedl_core.study.finder import Facet
 from cedl_core.study.hierarchy import Branch, branches
 from cedl_core.study.layout import Points, inside, layout_key, map_points
-from cedl_core.study.listing import ALL
+from cedl_core.study.levels import levels_around
+from cedl_core.study.listing import ALL, clusters_on
 
 _MEAN_YEAR = "mean year"
 _LARGE = (960, 720)
@@ -35,18 +38,48 @@ _DOCUMENTS_A_PAGE = 10
 
 def show_overview(study: Study, view: View, focus: Indices | None) -> None:
     tools = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-    kinds = ["Map", "Hierarchy"] + ["Mix"] * is_passages(study.corpus) + ["Hide"]
+    kinds = ["Map", *["Levels"] * study.current.has_levels, "Hierarchy"]
+    kinds += ["Mix"] * is_passages(study.corpus) + ["Hide"]
     kind = view_state.choice(
         tools.segmented_control, "chart", "Picture", kinds, label_visibility="collapsed",
         clears=["large"],
     )  # fmt: skip
     tools.space("stretch")
-    if kind == "Hierarchy":
+    if kind == "Levels":
+        _show_levels(study, view)
+    elif kind == "Hierarchy":
         _show_hierarchy(study, view, tools)
     elif kind == "Mix":
         _show_mix(study, view, tools)
     elif kind == "Map":
         _show_map(study, view, focus, tools)
+
+
+def _show_levels(study: Study, view: View) -> None:
+    session, entry, noun = current_session(), study.current, study.corpus.noun
+    key = entry.id, study.revision
+    levels = computed("levels", key, partial(levels_around, entry, session.cache))
+    if levels is None:
+        return
+
+    def clicked(bar: Point) -> None:
+        level, number = levels[round(bar["x"])], int(np.ravel(bar["customdata"])[0])
+        if key != (study.current.id, study.revision):  # Another tab has changed the study.
+            return
+        if not level.is_current:
+            study.add(level.run, entry.seconds)
+            follow_clusters(session)
+        if number >= 0:
+            view.show(ALL if level.is_current and number == view.list_id else number)
+
+    chosen = clusters_on(entry.clustering, view.list_id)
+    caption = (
+        f"Each column is a level, and a block's height its number of {noun}s. Click a block to go "
+        "to that cluster, or a heading to go to that level."
+    )
+    figure = icicle(levels, entry.clustering.colours, chosen, noun)
+    alt, config = "The clusters of several levels, side by side", {"displayModeBar": False}
+    clickable_chart(figure, caption, "levels", clicked, alt=alt, config=config)
 
 
 def _show_hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
@@ -61,7 +94,7 @@ def _show_hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
     wanted = view.list_id, view.subtopic.path if view.subtopic else ()
     chosen = next((at for at, each in enumerate(tree) if (each.cluster, each.path) == wanted), None)
     clickable_chart(
-        treemap(tree, study.clustering.labels, chosen, noun),
+        treemap(tree, study.clustering.labels, chosen, noun, study.clustering.colours),
         f"A tile's area is its number of {noun}s. Click one to list them, and again to go back.",
         "hierarchy",
         partial(_tile_clicked, view, tree, chosen),
@@ -174,7 +207,9 @@ def _show_mix(study: Study, view: View, tools: DeltaGenerator) -> None:
         view.pick(np.flatnonzero(study.corpus.table[DOCUMENT_NUMBER] == shown.index[int(bar["y"])]))
         view.show(int(np.ravel(bar["customdata"])[0]))
 
-    figure = mix_bars(shown, document_names(study.corpus), study.clustering.labels)
+    figure = mix_bars(
+        shown, document_names(study.corpus), study.clustering.labels, study.clustering.colours
+    )
     caption = (
         "Each bar is a document, split by how much of its text is in each cluster. Click a part "
         "to read those passages."

@@ -12,7 +12,7 @@ from cedl_core.arrays import Indices
 from cedl_core.dashboard.explore.drafts import show_drafts
 from cedl_core.dashboard.explore.view import changes_since, current_view, require_same_run
 from cedl_core.dashboard.runtime import view_state
-from cedl_core.dashboard.runtime.connection import is_owner, open_study
+from cedl_core.dashboard.runtime.connection import current_session, is_owner, open_study
 from cedl_core.dashboard.widgets.page import cluster_html, md, show_error, small_button
 from cedl_core.dashboard.widgets.progress import (
     MOMENT,
@@ -36,6 +36,7 @@ from cedl_core.study import (
     Merge,
     Move,
     Rename,
+    RenameTheme,
     SetAside,
     Study,
     cluster_rows,
@@ -46,6 +47,7 @@ from cedl_core.study import (
     study_of,
     suggest_cluster,
 )
+from cedl_core.study.branching import branches_of
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.explanation import wording_of
 from cedl_core.study.splitting import FEW_PARTS
@@ -209,6 +211,14 @@ def _rename(study: Study, number: int) -> None:
         _apply(study, Rename(number, name))
 
 
+@_dialog("Rename the theme")
+def rename_theme(study: Study, theme: str) -> None:
+    others = (each.runners_up for each in study.clustering.themes if each.label == theme)
+    name = _confirmed_name(theme, next(others, ()), "new-name", "Rename")
+    if name is not None:
+        _apply(study, RenameTheme(theme, name))
+
+
 @_dialog("Define the cluster")
 def _define(study: Study, number: int) -> None:
     _show_label(study, number)
@@ -238,9 +248,12 @@ def _split(study: Study, number: int) -> None:
     _show_label(study, number)
     parts = _parts_input("Parts", f"As many as fit, up to {FEW_PARTS}")
     noun = study.corpus.noun
-    st.caption(f"Its {noun}s are clustered on their own. No other {noun} moves.")
-    key = study.current.id, study.revision, number, parts
-    job = started_early("split", key, partial(split, study, number, parts))
+    how = f"Its {noun}s are clustered on their own"
+    if branches_of(study.clustering, number, parts, FEW_PARTS):
+        how = "The parts are its branches, as a finer level shows them"
+    st.caption(f"{how}. No other {noun} moves.")
+    key, cache = (study.current.id, study.revision, number, parts), current_session().cache
+    job = started_early("split", key, partial(split, study, number, parts, cache=cache))
     if _confirmed("Split"):
         _apply_in_background(study, job.outcome)
 

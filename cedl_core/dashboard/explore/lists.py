@@ -1,5 +1,6 @@
 """What is listed: the search and filters, the clusters, their documents, and one document."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
 from math import inf
@@ -11,7 +12,7 @@ import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
-from cedl_core.dashboard.explore.edits import cluster_buttons, cluster_only, rows_menu
+from cedl_core.dashboard.explore.edits import cluster_buttons, cluster_only, rename_theme, rows_menu
 from cedl_core.dashboard.explore.view import FILTER_PARTS, LIST, View
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.widgets.documents import (
@@ -23,11 +24,21 @@ from cedl_core.dashboard.widgets.documents import (
 )
 from cedl_core.dashboard.widgets.page import cluster_html, empty_state, md, small_button, swatch
 from cedl_core.figures.palette import MUTED, cluster_colour
+from cedl_core.labelling.coverage import COVERAGE_NOTE, coverage_in_words
 from cedl_core.study import NEW, Study
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.explanation import Explanation, Tie, explain
 from cedl_core.study.finder import Facet, Filter, Finder, Hits, Query, day_of, narrowed, number_of
-from cedl_core.study.listing import ALL, DOUBTFUL, UNCERTAIN, Entry, ListId, also_members, listed
+from cedl_core.study.listing import (
+    ALL,
+    DOUBTFUL,
+    UNCERTAIN,
+    Entry,
+    ListId,
+    also_members,
+    by_id,
+    listed,
+)
 
 _MOST_OPTIONS = 500
 _FEW_NUMBERS = _FEW_COLUMNS = 12
@@ -131,41 +142,64 @@ def _range(facet: Facet) -> tuple[float, float] | None:
     return -inf if low is None else low, inf if high is None else high
 
 
-def cluster_list(entries: list[Entry], view: View) -> None:
+def cluster_list(entries: list[Entry], view: View, colours: Sequence[int]) -> None:
+    """In a long list, only the theme that is chosen, or holds the choice, shows its clusters."""
     total = entries[0].size
     largest = max(_count(each) for each in entries[1:]) or 1
-    # Below a long list, the uncertain and the unplaced would go unseen.
-    scrolls = len(entries) > _MOST_UNSCROLLED
-    ordered = sorted(entries, key=lambda each: scrolls and isinstance(each.list_id, int))
+    scrolls = len(by_id(entries)) > _MOST_UNSCROLLED
+
+    def is_topic(entry: Entry) -> bool:
+        return isinstance(entry.list_id, int) or bool(entry.subthemes)
+
+    def add(entry: Entry, show: Callable[[], None], look: str = "") -> None:
+        look += " chosen" * (entry.list_id == view.list_id) + " empty" * (entry.hits == 0)
+        with st.container(gap=None):
+            st.html(_card(entry, total, largest, look, colours))
+            # The style sheet lays this over the card, unseen, for the mouse and the keyboard.
+            st.button(md(entry.title), f"show-{entry.list_id}", on_click=show)
+
     with st.container(
         key="lists", gap=None, border=False, height=_HEIGHT if scrolls else "content"
     ):
-        for entry in ordered:
-            with st.container(gap=None):
-                st.html(_card(entry, total, largest, entry.list_id == view.list_id))
-                # The style sheet lays this over the card, unseen, for the mouse and the keyboard.
-                show = partial(view.show, entry.list_id)
-                st.button(md(entry.title), f"show-{entry.list_id}", on_click=show)
+        # Below a long list, the uncertain and the unplaced would go unseen.
+        for entry in sorted(entries, key=lambda each: scrolls and is_topic(each)):
+            if not entry.subthemes:
+                add(entry, partial(view.show, entry.list_id))
+                continue
+            is_open = not scrolls or view.list_id in by_id([entry])
+            show = partial(view.show_theme, int(entry.subthemes[0].list_id))
+            show = partial(view.show, ALL) if entry.list_id == view.list_id else show
+            add(entry, show, " theme" + " open" * is_open)
+            for each in entry.subthemes if is_open else ():
+                add(each, partial(view.show, each.list_id), " subtheme")
 
 
 def _count(entry: Entry) -> int:
     return entry.size if entry.hits is None else entry.hits
 
 
-def _card(entry: Entry, total: int, largest: int, chosen: bool) -> str:
-    number, bar, colour = "", "", MUTED
-    if isinstance(entry.list_id, int):
-        colour = cluster_colour(entry.list_id)
+def _card(entry: Entry, total: int, largest: int, look: str, colours: Sequence[int]) -> str:
+    """A theme's bar is made of those of its clusters."""
+    clusters = entry.subthemes or [entry] * isinstance(entry.list_id, int)
+    hues = [cluster_colour(int(each.list_id), colours) for each in clusters]
+    bar = "".join(
+        f'<i style="width:{_count(each) / largest:.2%};background:{hue}"></i>'
+        for each, hue in zip(clusters, hues, strict=True)
+    )
+    number, detail = "", entry.detail
+    if entry.subthemes:
+        number, detail = '<span class="cedl-fold"></span>', f"{len(clusters)} subthemes: {detail}"
+    elif clusters:
         number = f'<span class="cedl-number">{entry.list_id}</span>'
-        bar = f'<div class="cedl-bar" style="width:{_count(entry) / largest:.1%}"></div>'
+    colour = hues[0] if len(hues) == 1 else MUTED
     share = f"{entry.size / total:.0%}" if entry.size >= total / 200 else "&lt;1%"
     aside = share if entry.hits is None else f"of {entry.size:,}"
-    classes = "cedl-list" + " chosen" * chosen + " empty" * (entry.hits == 0)
+    bar = f'<div class="cedl-bar">{bar}</div>' * bool(clusters)
     return (
-        f'<div class="{classes}" style="--colour:{colour}"><div class="cedl-line">{number}'
+        f'<div class="cedl-list{look}" style="--colour:{colour}"><div class="cedl-line">{number}'
         f'<b dir="auto">{escape(entry.title)}</b><span class="cedl-size">{_count(entry):,}'
         f'<small> {aside}</small></span></div><div class="cedl-aside" dir="auto">'
-        f"{escape(entry.detail)}</div>{bar}</div>"
+        f"{escape(detail)}</div>{bar}</div>"
     )
 
 
@@ -177,8 +211,12 @@ def rows_in_view(study: Study, view: View, hits: Hits | None) -> Indices:
 def show_list(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits | None) -> None:
     _heading(study, view, entry, rows, hits)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption(counted(rows, study.corpus.noun) + _order(view.list_id, hits), width="stretch")
-        if isinstance(view.list_id, int) and not view.subtopic:
+        said = counted(rows, study.corpus.noun) + _order(entry, hits)
+        if not isinstance(view.list_id, int) or view.subtopic:
+            st.caption(said, width="stretch")
+        else:
+            covered = coverage_in_words(study.coverage[view.list_id])
+            st.caption(f"{said} · {covered}", help=COVERAGE_NOTE, width="stretch")
             rows = _with_further(study, view.list_id, rows, hits)
         menu = st.container(width="content")
     if not len(rows):
@@ -198,9 +236,10 @@ def show_list(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits 
         rows_menu(study, ticked if len(ticked) else rows, label)
 
 
-def _order(list_id: ListId, hits: Hits | None) -> str:
+def _order(entry: Entry, hits: Hits | None) -> str:
     if hits and hits.ranked:
         return ", the closest first"
+    list_id = ALL if entry.subthemes else entry.list_id
     return ", the most typical first" if isinstance(list_id, int) else _ORDERS.get(list_id, "")
 
 
@@ -215,11 +254,17 @@ def bring_into_view(view: View) -> None:
 def _heading(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits | None) -> None:
     title = " › ".join([entry.title, *(view.subtopic.path if view.subtopic else ())])
     title = f"Found {study.corpus.noun}s" if hits and view.list_id == ALL else title
-    mark = swatch(view.list_id) if isinstance(view.list_id, int) else ""
+    mark = ""
+    if isinstance(view.list_id, int):
+        mark = swatch(view.list_id, study.clustering.colours)
+        if theme := study.clustering.theme_labels.get(view.list_id):
+            mark += f'<span class="cedl-above">{escape(theme)} › </span>'
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(f'<h3 class="cedl-title">{mark}{escape(title)}</h3>')
         if isinstance(view.list_id, int) and not view.subtopic:
             cluster_buttons(study, view.list_id)
+        elif entry.subthemes:
+            small_button("Rename", "rename", rename_theme, study, entry.title)
         elif len(rows) > 1 and (view.list_id in (NEW, DOUBTFUL) or hits or view.subtopic):
             small_button("Cluster only these", "only", cluster_only, study, rows)
     if isinstance(view.list_id, int) and view.list_id in study.definitions:
@@ -249,28 +294,29 @@ def show_document(study: Study, view: View, row: int, hits: Hits | None) -> None
     text = as_html(highlighted(study, row, (*words, *ties), patterns))
     about = f'<div class="cedl-aside">{facts(study, row, len(repeats))}</div>'
     st.html(f'<div class="cedl-reader">{text}{about}</div>')
-    st.html(_why_here(why, bool(study.clustering.by_hand[row])))
+    st.html(_why_here(why, bool(study.clustering.by_hand[row]), study.clustering.colours))
     cells = study.corpus.table.iloc[row].drop(list(study.corpus.text_columns))
     if filled := {escape(str(name)): escape(cell) for name, cell in cells.items() if cell}:
         with st.expander("Its other columns"):
             st.html(_table(filled))
 
 
-def _why_here(why: Explanation, by_hand: bool) -> str:
+def _why_here(why: Explanation, by_hand: bool, colours: Sequence[int]) -> str:
+    tie = partial(_tie, colours=colours)
     if why.home is None:
         return _HEADING + ("You set it aside." if by_hand else "It is in no cluster.")
     score = f"<b>{why.score:.2f}</b>, {why.verdict} (0.5 is a tie with the runner-up)"
-    lines = {"Score": "You placed it here." if by_hand else score, "Its cluster": _tie(why.home)}
-    lines["Runner-up"] = _tie(why.runner_up) if why.runner_up else "None"
-    lines["Also in"] = "<br>".join(map(_tie, why.further)) or "No further cluster"
+    lines = {"Score": "You placed it here." if by_hand else score, "Its cluster": tie(why.home)}
+    lines["Runner-up"] = tie(why.runner_up) if why.runner_up else "None"
+    lines["Also in"] = "<br>".join(map(tie, why.further)) or "No further cluster"
     return _HEADING + _table(lines)
 
 
-def _tie(tie: Tie) -> str:
+def _tie(tie: Tie, colours: Sequence[int]) -> str:
     shared = [f"<mark>{escape(each)}</mark>" for each in tie.phrases]
     shared += map(escape, tie.words)
     through = f"through {', '.join(shared)}" if shared else "by its overall sense, not single words"
-    return f"<b>{cluster_html(tie.cluster.number, tie.cluster.label)}</b> {through}"
+    return f"<b>{cluster_html(tie.cluster.number, tie.cluster.label, colours)}</b> {through}"
 
 
 def _table(lines: dict[str, str]) -> str:

@@ -25,6 +25,7 @@ from cedl_core.export.formats import FORMATS, Format
 from cedl_core.export.table import renaming_notes
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study import ChangeQuotes, Study
+from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.edits.quotes import DROP, RESTORE, SWAP, Quote, Quotes
 from cedl_core.text.mirrors import ignoring_values, mirror_note, mirrored_column
 
@@ -34,11 +35,13 @@ _HEIGHT = 430
 
 def show_toolbar(study: Study) -> None:
     clustering = study.clustering
-    count = len(clustering.clusters)
+    said = counted(clustering.clusters, "cluster")
+    if clustering.themes:
+        said += f" in {counted(set(map(clustering.theme_of, clustering.labels)), 'theme')}"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.markdown(f"**{count} cluster{'s' * (count != 1)}**", width="content")
-        _level_button("Broader", ":material/zoom_out:", clustering.broader_k)
-        _level_button("Finer", ":material/zoom_in:", clustering.finer_k)
+        st.markdown(f"**{said}**", width="content")
+        _level_button("Broader", ":material/zoom_out:", clustering.broader_k, study)
+        _level_button("Finer", ":material/zoom_in:", clustering.finer_k, study)
         st.space("stretch")
         if len(study.runs) > 1:
             _run_choice(study)
@@ -65,9 +68,11 @@ def _ignore(study: Study, column: str) -> None:
     session.change(stop_words=ignoring_values(session.settings, study.corpus, column).stop_words)
 
 
-def _level_button(name: str, icon: str, k: int | None) -> None:
+def _level_button(name: str, icon: str, k: int | None, study: Study) -> None:
     label = f"{name}: {k}" if k else name
     hint = f"Cluster again with k = {k}." if k else f"No {name.lower()} level stands out."
+    if k and study.current.has_levels:
+        hint = f"Go to the level with k = {k}. Your edits come along."
     change = partial(current_session().change, k=k)
     st.button(label, name.lower(), hint, on_click=change, icon=icon, disabled=not k)
 

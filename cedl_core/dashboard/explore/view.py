@@ -15,11 +15,11 @@ from cedl_core.dashboard.runtime.connection import current_session
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study import Study
 from cedl_core.study.hierarchy import Branch, branches
-from cedl_core.study.listing import ALL, ListId
+from cedl_core.study.listing import ALL, ListId, clusters_on, theme_id
 
 FILTER_PARTS = ("is.", "has.", "from.", "to.")
 """With a column's name, each names a part of the filter on it."""
-LIST = ("cluster", "subtopic", "further", "row")
+LIST = ("cluster", "theme", "subtopic", "further", "row")
 """What is listed or open. A new search starts again from all that it finds."""
 _ROWS = "The study’s rows have changed"
 _RUN = "Another run has taken the place of this one"
@@ -54,7 +54,9 @@ class View:
     @property
     def list_id(self) -> ListId:
         text = view_state.get("cluster", str, ALL)
-        return int(text) if text.isdecimal() and len(text) < 10 else text
+        if not (text.isdecimal() and len(text) < 10):
+            return text
+        return theme_id(int(text)) if view_state.get_all("theme") else int(text)
 
     @property
     def picked(self) -> Indices | None:
@@ -76,6 +78,11 @@ class View:
             view_state.put("cluster", list_id)
         if subtopic:
             view_state.put("subtopic", list(subtopic.path))
+
+    def show_theme(self, number: int) -> None:
+        """The theme above this cluster."""
+        self.show(number)
+        view_state.put("theme", True)
 
     def pick(self, rows: Indices) -> None:
         bits = np.packbits(np.isin(np.arange(self.row_count), rows))
@@ -125,7 +132,11 @@ def current_view() -> View:
 
 def basis_of(study: Study) -> Basis:
     moves = hash(study.clustering.assignments.tobytes())
-    return {_ROWS: hash(tuple(study.corpus.texts)), _RUN: study.current.id, _MOVES: moves}
+    return {
+        _ROWS: hash(tuple(study.corpus.texts)),
+        _RUN: (study.current.id, study.current.fit.settings),
+        _MOVES: moves,
+    }
 
 
 def changes_since(basis: Basis, study: Study) -> list[str]:
@@ -141,7 +152,7 @@ def require_same_run(study: Study, basis: Basis) -> None:
 
 
 def _drop_stale(view: View, changes: list[str]) -> None:
-    stale = ["row"] * (_RUN in changes) + ["picked", "like", "row"] * (_ROWS in changes)
+    stale = ["picked", "like", "row"] * (_ROWS in changes)
     if view.dialog or view.ticked or any(map(view_state.get_all, stale)):
         outcome = "nothing was changed" if view.dialog else "your selection was cleared"
         st.toast(f"{changes[0]}, so {outcome}.", icon=":material/info:", duration="long")
@@ -149,7 +160,6 @@ def _drop_stale(view: View, changes: list[str]) -> None:
     view_state.forget(*stale)
     if _RUN in changes:
         view.parts = ()
-        view.show(ALL)
 
 
 def view_of(study: Study) -> View:
@@ -161,6 +171,11 @@ def view_of(study: Study) -> View:
     if view.parts and view.parts is not view.parts_seen:  # A split ends on another thread.
         view.parts_seen = view.parts
         view.show(view.parts[0])
+    if view_state.get_all("theme"):  # It is known by its largest cluster, which can change.
+        if numbers := clusters_on(study.clustering, view.list_id):
+            view_state.put("cluster", numbers[0])
+        else:
+            view_state.forget("theme")
     wanted = view.list_id, tuple(view_state.get_all("subtopic"))
     tree = branches(study.clustering) if wanted[1] else []
     view.subtopic = next((each for each in tree if (each.cluster, each.path) == wanted), None)

@@ -12,6 +12,7 @@ from cedl_core.dashboard.frame.sidebar import show_sidebar
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.address import arriving_address, follow_address, update_address
 from cedl_core.dashboard.runtime.connection import connect, current_session, keep_saved
+from cedl_core.dashboard.runtime.following import follow_clusters
 from cedl_core.dashboard.runtime.internals import whole_page
 from cedl_core.dashboard.runtime.jobs import user_error
 from cedl_core.dashboard.runtime.sessions import Session
@@ -42,6 +43,8 @@ def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
         view_state.open_page(page.url_path, asked)
         with _explained():
             keep_saved(session)
+        with _explained():
+            follow_clusters(session)  # The numbers in a new tab's address are of the run before.
         session.advance(MOMENT)
         _show_status(session)
     update_address(session)
@@ -90,6 +93,9 @@ def _show_status(session: Session) -> None:
     elif session.study:
         from cedl_core.dashboard.corpus.loading import offer_passages
 
+        if note := follow_clusters(session):
+            with st.container(key="changed"):
+                st.markdown(f":material/compare_arrows: {md(note)}")
         offer_passages(session.study)
         _offer_edited_run(session.study)
 

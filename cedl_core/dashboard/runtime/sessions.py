@@ -134,10 +134,21 @@ class Session:
                 self._take_result(self.job, self.opened)
             if self.job or self.error or self.stopped or self._is_shown():
                 return None
-            self.start_run(
-                LIGHT if self._features_key(self.settings) in self._cached_features else HEAVY
-            )
+            is_read = self._features_key(self.settings) in self._cached_features
+            if not self._start_other_level():
+                self.start_run(LIGHT if is_read else HEAVY)
             return self.job
+
+    def _start_other_level(self) -> bool:
+        """The run's own tree is cut again, so that its levels hold after reopening or new rows."""
+        if self._shown is None or self._shown.clustering.tree is None:
+            return False
+        from cedl_core.methods import is_other_level, recut
+
+        if is_other_level(self.settings, self._shown.settings):
+            work = partial(recut, self._shown, self.settings, self.cache)
+            self.job = Job(work, LIGHT, self.settings)
+        return self.job is not None
 
     def _is_shown(self) -> bool:
         return bool(self.study and self.study.current.run.settings == self.settings)
@@ -162,7 +173,7 @@ class Session:
 
     def _take_result(self, job: "Job[Run]", study: "Study") -> None:
         self.job = None
-        if job.result:
+        if job.result and not (self._shown and self._shown.features is job.result.features):
             self._cached_features.add(self._features_key(job.result.settings))
         if job.key != self.settings:
             return

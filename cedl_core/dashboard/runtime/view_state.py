@@ -186,6 +186,19 @@ def forget(*names: str) -> None:
         _write_address()
 
 
+def renumber(names: Sequence[str], numbers: Mapping[int, int]) -> None:
+    """On every page of the open study. A number that has no successor is forgotten."""
+    heirs = {str(old): str(new) for old, new in numbers.items()}
+    for (_, study), state in st.session_state[_ALL].items():
+        for name in set(names) & set(state.values) if study == current_session().id else ():
+            texts = (
+                heirs.get(each) if each.isdecimal() else each for each in state.values.pop(name)
+            )
+            if kept := [each for each in dict.fromkeys(texts) if each is not None]:
+                state.values[name] = kept
+    _write_address()
+
+
 def bound(
     name: str,
     value: Any,

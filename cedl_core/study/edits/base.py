@@ -44,7 +44,7 @@ class Edit(ABC):
         """The result, which may still hold empty clusters and banned words."""
 
     def applied(self, before: EditedClustering) -> EditedClustering:
-        return self.changed(before).with_groups_matched().tidied()
+        return self.changed(before).with_groups_matched().tidied().with_theme_labels()
 
     def about(self, before: EditedClustering, numbers: Sequence[int], description: str) -> Self:
         """As recorded, for an edit of whole clusters."""

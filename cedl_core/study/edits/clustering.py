@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix
-from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement, shared
+from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.bans import Bans
 from cedl_core.study.edits.groups import Groups, Leaves, Wording, are_nested
 from cedl_core.text.features import Features
+from cedl_core.themes import shared, themes_above
 
 SET_ASIDE = "(set aside)"
 DUPLICATE = "(duplicate)"
@@ -125,17 +126,19 @@ class EditedClustering(Clustering):
         number = int(self.owners[min(leaves)])
         return number if self.leaves_of.get(number) == leaves else None
 
-    @cached_property
-    def theme_labels(self) -> dict[int, str]:
+    def with_theme_labels(self) -> Self:
         """A group that the user named or merged comes before the tree's theme."""
-        themes = self._themes_above(self.leaves, self.bans.reworded(self.themes, ()))
+        if self.tree is None:
+            return self
+        allowed = self.bans.reworded(self.themes, ())
+        themes = themes_above(self.assignments, self.leaves, self.tree, allowed)
         for group in sorted(self.groups, key=len, reverse=True):
             wording = self.groups[group]
             parts = [each for each in wording.merged if not self.bans.forbid(each)]
             inside = [number for number, leaves in self.leaves_of.items() if leaves < group]
             if len(inside) > 1 and (label := wording.name or " + ".join(parts)):
                 themes |= dict.fromkeys(inside, label)
-        return shared(themes)
+        return replace(self, theme_labels=shared(themes))
 
     def with_leaves(self, rows: Indices, leaves: Indices | int) -> Self:
         if not self.tree:

@@ -182,6 +182,7 @@ def _clustering_record(clustering: Clustering) -> Record:
         "other_ks": clustering.other_ks,
         "tree": clustering.tree and _tree_record(clustering.tree),
         "themes": list(map(_cluster_record, clustering.themes)),
+        "theme_labels": _pairs(clustering.theme_labels),
     }
 
 
@@ -431,6 +432,7 @@ def _clustering(record: Record) -> Clustering:
         other_ks=tuple(record["other_ks"]),
         tree=record.get("tree") and _tree(record["tree"]),
         themes=tuple(map(_cluster, record.get("themes", ()))),
+        theme_labels=dict(record.get("theme_labels", ())),
     )
 
 
