@@ -35,7 +35,11 @@ def _any_of(name: str, codes: Iterable[str] = LANGUAGES) -> str:
 _WORD = r"\p{Lu}[\p{L}'’-]{0,30}"
 _TITLE = rf"(?:{_any_of('titles')}\.? )"
 _NAME = rf"{_TITLE}?{_WORD}(?:\.?(?: (?:de|der|van|von)){{0,2}} {_WORD}){{0,2}}"
+_USER = r"[A-Za-z][A-Za-z\d_.-]{1,30}"
 _TIME = r"[\[(]?\d[\d:.,/ -]{0,20}(?:[AaPp][Mm])?[\])]?"
+_CLOCK = r"[\[(]?\d\d?(?::\d\d){1,2}(?: ?[AaPp][Mm])?[\])]?"
+_LOGIN = regex.compile(r"[a-z][a-z_.]{5,}(?:\d{2,4})?")
+"""Shorter ones are more often abbreviations: "usb: fix the driver"."""
 _WROTE = _any_of("wrote")
 _ATTRIBUTION_SIGNS = (*(each.rpartition("+")[2] for each in _listed("wrote")), "From: ")
 
@@ -46,12 +50,19 @@ class _Patterns:
     def __init__(self, codes: tuple[str, ...]) -> None:
         # In code, a bracket or a slash follows: "@property(copy)", "@angular/core".
         self.handle = regex.compile(
-            rf"(?<![\w`@])@([\d_]*+\p{{L}}\w*+(?:[.-]\w++)*+)(?![(/@])( {_WORD})?"
+            rf"(?:\b(?:RT|cc|via):? )?(?<![\w`@])@([\d_]*+\p{{L}}\w*+(?:[.-]\w++)*+)"
+            rf"(?![(/@])( {_WORD})?"
         )
+        self.user = regex.compile(
+            r"(?<![\w/])/?u/[\w-]{3,}|\[~[^\s\]]+\]|\[/?quote\b[^\]\n]*\]|(?<= )\^[A-Z]{2,3}$"
+        )
+        name = rf"(?:{_NAME}|{_any_of('roles')})(?:[ _#]?\d{{1,3}})?"
+        aside = rf"(?: ?[(<][^()<>\n]{{1,40}}[)>]| {_TIME}| to {_NAME}| said| says)?"
         self.turn = regex.compile(
-            rf"(?:^[ \t>]*+(?:{_TIME}[ -]*+)?|(?<=[.?!] ))"
-            rf"((?:{_NAME}|{_any_of('roles')})(?:[ _#]?\d{{1,3}})?)"
-            rf"(?: ?\([^()\n]{{1,30}}\)| {_TIME})? ?:(?=\s|$)",
+            rf"(?:^[ \t>]*+(?:{_TIME}[ -]*+)?(?:From |Posted by )?|(?<=[.?!] )(?={name}{aside} ?:))"
+            rf"[*\[<]{{0,2}}(?P<name>{name}|{_USER})"
+            rf"(?:[*\]]{{0,2}}{aside} ?(?:：|:\**(?=[\s\p{{L}}]|$))|> | +{_CLOCK}[ \r]*$"
+            rf"|(?P<loose>\] | [-–—] |\t))",
             regex.MULTILINE,
         )
         self.address = regex.compile(rf"(?<=, )({_WORD})(?=[,.?!]|$)|(?<![^\n.?!] )\b({_WORD}),")
@@ -62,6 +73,11 @@ class _Patterns:
             rf"|, {_NAME},|(?= ?[,!.\r\n]\W*\w))|{_any_of('greetings', ())} \p{{Ll}}+,)"
         )
         self.introduction = regex.compile(rf"\b[Mm]y (?:full |first |last )?name is {_NAME}")
+        self.caller = regex.compile(rf"\b[Tt]his is ({_NAME})(?=[,.]| from| speaking| calling)")
+        self.signature = regex.compile(
+            rf"\n(?:(?:-- |\r?\n--)\r?\n{_NAME} *(?:\r?\n[^\n]{{0,60}}){{0,5}}"
+            rf"|{_any_of('devices')}(?: \w+){{1,3}})\s*\Z"
+        )
         self.sign_off = regex.compile(
             rf"(?:^|(?<=[.?!,\n] {{0,2}}))(?:{_any_of('sign_offs', codes)}"
             rf"(?:[,.!]?\s*\n\s*{_NAME}(?: *\r?\n[^\n]{{0,60}}){{0,5}}"
@@ -98,13 +114,20 @@ class Names:
         if ":" in text and any(sign in text for sign in _ATTRIBUTION_SIGNS):
             text = patterns.attribution.sub(" . ", text)
         if self.speakers:
-            text = patterns.turn.sub(lambda at: "\n\n" if self._speaks(at[1]) else at[0], text)
+            text = patterns.turn.sub(lambda at: "\n\n" if self._speaks(at) else at[0], text)
             text = patterns.address.sub(self._without_speaker, text)
         if "@" in text:
             text = patterns.handle.sub(self._without_handle, text)
+        if any(sign in text for sign in ("u/", "[~", "[quote", " ^")):
+            text = patterns.user.sub(" . ", text)
         if "name is " in text:
             text = patterns.introduction.sub(" . ", text)
-        text = patterns.greeting.sub(" . ", text[:_OPENING]) + text[_OPENING:]
+        opening = patterns.greeting.sub(" . ", text[:_OPENING])
+        if "his is " in opening:
+            opening = patterns.caller.sub(self._without_caller, opening)
+        text = opening + text[_OPENING:]
+        if found := patterns.signature.search(text, max(len(text) - 2 * _CLOSING, 0)):
+            text = text[: found.start()]
         found = patterns.sign_off.search(text, max(len(text) - _CLOSING, 0))
         return text[: found.start()] if found and self._signs(found["name"]) else text
 
@@ -115,8 +138,12 @@ class Names:
     def _without_speaker(self, found: regex.Match[str]) -> str:
         return "" if (found[1] or found[2]) in self._first_names else found[0]
 
-    def _speaks(self, opener: str) -> bool:
-        is_new = opener not in self.headings
+    def _without_caller(self, found: regex.Match[str]) -> str:
+        return " . " if " " in found[1] and _is_person(found[1], self.language) else found[0]
+
+    def _speaks(self, turn: regex.Match[str]) -> bool:
+        opener = turn["name"]
+        is_new = opener not in self.headings and not turn["loose"]
         return opener in self.speakers or (is_new and _is_person(opener, self.language))
 
     def _signs(self, name: str | None) -> bool:
@@ -139,9 +166,10 @@ def learn_names(texts: Sequence[str], language: Language) -> Names:
     speakers: set[str] = set()
     openers: Counter[str] = Counter()
     if sum(map(bool, firsts)) >= _FEW * len(texts):
-        turns = [patterns.turn.findall(text) for text in texts]
-        openers.update(opener for each in turns for opener in set(each))
-        speakers = _speakers(texts, turns, openers, language)
+        turns = [list(patterns.turn.finditer(text)) for text in texts]
+        openers.update(opener for each in turns for opener in {turn["name"] for turn in each})
+        said = [patterns.turn.sub("\n", text) for text in texts]
+        speakers = _speakers(said, turns, openers, language)
     headings = openers.keys() - speakers if speakers else ()
     return Names(
         language, with_handles >= _FEW * len(texts), frozenset(speakers), frozenset(headings)
@@ -149,24 +177,28 @@ def learn_names(texts: Sequence[str], language: Language) -> Names:
 
 
 def _speakers(
-    texts: Sequence[str], turns: list[list[str]], openers: Counter[str], language: Language
+    texts: Sequence[str],
+    turns: list[list[regex.Match[str]]],
+    openers: Counter[str],
+    language: Language,
 ) -> set[str]:
     """Those that have the names of people and are not talked about, or that take turns."""
     recurring = [name for name, uses in openers.most_common(_MOST_COMPARED) if uses > 1]
-    # A name that is also a word must be none that the texts use: "Rose", but not "Shipping".
-    spelled = [name.lower() if language.is_ordinary(name) else name for name in recurring]
-    mentions = dict(zip(recurring, _mentions(spelled, texts), strict=True))
-    subjects = {name for name in recurring if mentions[name] >= openers[name] / 2}
-    people = {name for name in openers.keys() - subjects if _is_person(name, language)}
-    unused = {name for name in recurring if not mentions[name] and _could_be_name(name, language)}
-    taking_turns = {a for each in turns for a, b, c in _triples(each) if a == c != b}
+    mentions = zip(recurring, _mentions(recurring, texts), strict=True)
+    subjects = {name for name, count in mentions if count >= openers[name] / 2}
+    # Before a dash or in brackets, a single word is mostly a tag: "[Firefox] crash".
+    firm = [[at["name"] for at in each if " " in at["name"] or not at["loose"]] for each in turns]
+    names = set().union(*firm)
+    people = {name for name in names - subjects if _is_person(name, language)}
+    taking_turns = {a for each in firm for a, b, c in _triples(each) if a == c != b}
     people |= {name for name in taking_turns if _could_be_name(name, language)}
-    people |= set(filter(_has_role, openers))
+    people |= set(filter(_has_role, names))
     # "Jira" among headings is a heading, and a stray "Answer:" makes no conversation.
-    if sum(openers[name] for name in people) < max(openers.total() / 2, _FEW * len(texts)):
+    least = max(sum(openers[name] for name in names) / 2, _FEW * len(texts))
+    if sum(openers[name] for name in people) < least:
         return set()
     usual = median(openers[name] for name in people)
-    return people | {name for name in unused if openers[name] >= usual / 2}
+    return people | {name for name in set(recurring) - subjects if openers[name] >= usual / 2}
 
 
 def _triples(items: list[str]) -> Iterable[tuple[str, str, str]]:
@@ -193,7 +225,10 @@ def _is_person(name: str, language: Language) -> bool:
 
 
 def _could_be_name(name: str, language: Language) -> bool:
-    """Not with a number or an inner capital, as in "Windows 10" and "PayPal"."""
+    """Not with a number or an inner capital, as in "Windows 10" and "PayPal", unless a login."""
+    if name.islower():
+        is_login = _LOGIN.fullmatch(name) and not language.is_ordinary(name)
+        return bool(is_login) or english.is_name(name) or english.is_also_a_name(name)
     if regex.search(r"\d|(?<=\p{Ll})(?<!Ma?c|De|La)\p{Lu}", name):
         return False
     words = regex.findall(r"\p{Lu}[\p{L}'’]+", name)

@@ -105,6 +105,13 @@ def test_later_texts_and_queries_are_mended_and_search_finds_what_was_typed():
         "Jane Doe wrote: my bag is lost",
         "On Mon, 3 May 2021 at 10:02, jane doe <jane@example.org> wrote:\n> my bag is lost",
         "From: Jane Doe <jane@example.org>\nmy bag is lost",
+        "RT @jane_doe: my bag is lost via @acme_news",
+        "u/jane_doe my bag is lost",
+        "[~jdoe] my bag is lost ^JD",
+        "[quote=jdoe]my bag is lost[/quote]",
+        "This is Jane Doe. my bag is lost",
+        "my bag is lost\n\n--\nJane Doe\nHead of Sales",
+        "my bag is lost\n\nSent from my iPhone",
     ],
 )
 def test_who_wrote_and_who_is_addressed_is_left_out(text):
@@ -125,6 +132,8 @@ def test_who_wrote_and_who_is_addressed_is_left_out(text):
         "Drupal: views fail",
         "@Override fails",
         "open @ 5",
+        "This is Netflix, too slow",
+        "Notes\n--\nBackups fail",
     ],
 )
 def test_a_name_that_is_the_subject_stays(text):
@@ -150,16 +159,44 @@ def test_speakers_are_left_out_and_headings_stay(speakers):
     assert encoder_inputs(reader.read(later)) == ["Billing charged twice", "Shipping slow", "slow"]
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "[{name}] {said}",
+        "{name} - {said}",
+        "{name}\t{said}",
+        "**{name}:** {said}",
+        "{name}:{said}",
+        "{name}  0:05\n{said}",
+        "{name} <me@example.org>: {said}",
+        "10:04:11 From {name} to Everyone: {said}",
+        "[12:04] <{login}> {said}",
+        "{login}: {said}",
+    ],
+)
+def test_speakers_are_found_in_the_layouts_of_chats_and_transcripts(layout):
+    people = {"Priya Nair": "dark_knight99", "Chen Wei": "sunnygirl", "Will Baker": "bookworm"}
+    texts = [layout.format(name=a, login=b, said=c) for a, b in people.items() for c in SAID]
+    reader = reader_for(texts)
+    assert encoder_inputs(reader.read(texts)) == encoder_inputs(reader.read(SAID)) * len(people)
+
+
 def test_turns_within_one_text_are_left_out():
     texts = [f"Rose: {a}.\nHunter: {b}. Rose: fine, Hunter?" for a in SAID for b in SAID]
     assert as_read(texts[1], texts) == "parcel came late my invoice is wrong fine"
 
 
 @pytest.mark.parametrize(
-    "headings", [("Billing", "Customer Service", "Jira"), ("Windows 10", "PayPal", "Outlook")]
+    "headings",
+    [
+        ("Billing:", "Customer Service:", "Jira:"),
+        ("Windows 10:", "PayPal:", "Outlook:"),
+        ("[Firefox]", "[Ubuntu]", "Netflix -"),
+        ("fix:", "docs:", "usb:", "feat:"),
+    ],
 )
 def test_a_corpus_of_headings_has_no_speakers(headings):
-    assert not reader_for([f"{a}: {b}" for a in headings for b in SAID]).names.speakers
+    assert not reader_for([f"{a} {b}" for a in headings for b in SAID]).names.speakers
 
 
 def test_a_name_that_the_texts_talk_about_is_no_speaker():
