@@ -248,3 +248,17 @@ def test_one_long_document_is_offered_by_passage():
     study = session_of(settle(tab)).study
     assert is_passages(study.corpus) and len(study.clustering.clusters) > 1
     assert "offer-passages" not in [each.key for each in tab.button]
+
+
+def test_a_split_is_offered_saved_and_can_be_taken_back():
+    tab = uploaded("\n\n=====\n\n".join(TEXTS).encode(), "notes.txt")
+    assert counts(tab)["Rows"] == "1"
+    button(tab, "Split there").click()
+    assert session_of(settle(tab)).study.corpus.texts == TEXTS
+    (saved,) = StudyStore().list()
+    assert StudyStore().open(saved.id).corpus.layout.split_at == "====="
+    labelled(tab.selectbox, "Split at").set_value("")
+    button(tab, "Read again").click()
+    assert counts(settle(tab))["Rows"] == "1"
+    button(tab, "Don’t split").click()
+    assert "Split there" not in [each.label for each in settle(tab).button]

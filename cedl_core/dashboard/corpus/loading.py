@@ -26,6 +26,7 @@ from cedl_core.study.storage.file import SUFFIX, study_from_bytes
 READING = "reading"
 _LIGHT_BYTES = 5_000_000
 _FEW = 10
+_KEPT_WHOLE = "kept whole"
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,12 +128,36 @@ def follow_reading_again() -> None:
         follow(READING, job)
 
 
-def offer_passages(study: Study) -> None:
-    """A handful of long documents is too few to cluster, but their passages are not."""
-    corpus = study.corpus
-    if len(corpus) > _FEW or is_passages(corpus) or not has_long_documents(corpus):
-        return
+def offer_parts(study: Study) -> None:
+    """Offer to cut up what was read as a few long documents."""
     if (job := find_job(READING)) and (job.running or job.result):
+        return
+    session = current_session()
+    source = source_of(session)
+    is_open = source.files and not source.by_passage and not session.page_data.get(_KEPT_WHOLE)
+    if is_open and source.read.layout.offer:
+        _offer_split(session, source, source.read.layout.offer)
+    else:
+        _offer_passages(study.corpus)
+
+
+def _offer_split(session: Session, source: Source, split_at: str) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            md(f"{source.read.name} can be split at each “{split_at}”. Is each part a document?"),
+            width="stretch",
+        )
+        if st.button("Split there", type="primary", key="offer-split"):
+            options = {**source.options, "split_at": split_at}
+            request = Request(corrects=True, ends_on_explore=True)
+            _load(partial(_read_again, source, source.files, options), request)
+            st.switch_page(CORPUS_PAGE)
+        st.button("Don’t split", on_click=session.page_data.update, args=({_KEPT_WHOLE: True},))
+
+
+def _offer_passages(corpus: Corpus) -> None:
+    """A handful of long documents is too few to cluster, but their passages are not."""
+    if len(corpus) > _FEW or is_passages(corpus) or not has_long_documents(corpus):
         return
     count = "One long document is" if len(corpus) == 1 else f"{len(corpus)} documents are"
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -164,7 +189,7 @@ def _read_again(old: Source, files: Files, options: Mapping[str, Any]) -> Source
             read = read_uploads(files, **{**options, "text": old.read.text_columns})
         except CedlError:
             raise error from None
-    if not options.get("text"):
+    if not options.get("text") and read.layout.split_at == old.read.layout.split_at:
         read = read.with_columns_of(old.read)
     return replace(old, read=read, files=files, options=options)
 

@@ -91,12 +91,12 @@ def _show_status(session: Session) -> None:
             st.markdown("The run was cancelled.", width="stretch")
             st.button("Cluster now", on_click=session.change, type="primary")
     elif session.study:
-        from cedl_core.dashboard.corpus.loading import offer_passages
+        from cedl_core.dashboard.corpus.loading import offer_parts
 
         if note := follow_clusters(session):
             with st.container(key="changed"):
                 st.markdown(f":material/compare_arrows: {md(note)}")
-        offer_passages(session.study)
+        offer_parts(session.study)
         _offer_edited_run(session.study)
 
 
