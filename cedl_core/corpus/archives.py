@@ -17,17 +17,13 @@ from pathlib import Path
 from typing import Any
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File
 from cedl_core.runtime.errors import CedlError
 
 Fault = tuple[str, str]
 """The name of a file that was left out, and the reason."""
 
-_COMPRESSED: dict[bytes, Callable[..., Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9]1AY&SY": bz2.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-}
+_COMPRESSED = re.compile(rb"(\x1f\x8b)|(BZh[1-9]1AY&SY)|(\xfd7zXZ\x00)")
+_OPENERS: tuple[Callable[..., Any], ...] = (gzip.open, bz2.open, lzma.open)
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _KEPT_WHILE_COUNTING = 200 * limits.MB  # more is read again, once it is known to fit
 _OFFICE_MARKS = {"[Content_Types].xml", "mimetype"}
@@ -40,7 +36,7 @@ _SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini
 class Unpacker:
     """Unpacks the files of one corpus, counting them against the limits and noting faults."""
 
-    files: deque[File] = field(default_factory=deque)
+    files: deque[tuple[str, bytes]] = field(default_factory=deque)  # names and contents
     size: int = 0
     count: int = 0
     faults: list[Fault] = field(default_factory=list)
@@ -101,18 +97,17 @@ class Unpacker:
         return stream.read(size)
 
     def _contents(self, name: str, data: bytes, depth: int) -> None:
-        for magic, opener in _COMPRESSED.items():
-            if re.match(magic, data):
-                inner = re.sub(r"(?i)\.(t?gz|bz2|xz)$", "", name)
-                self._open(inner, partial(opener, io.BytesIO(data)), depth + 1)
-                return
-        if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        if magic := _COMPRESSED.match(data):
+            inner = re.sub(r"(?i)\.(t?gz|bz2|xz)$", "", name)
+            opener = _OPENERS[magic.groups().index(magic[0])]
+            self._open(inner, partial(opener, io.BytesIO(data)), depth + 1)
+        elif data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             self._zip(name, data, depth)
         elif data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]:
             self._tar(name, data, depth)
         else:
             self.size += len(data)
-            self.files.append(File(name, data))
+            self.files.append((name, data))
 
     def _zip(self, name: str, data: bytes, depth: int) -> None:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -127,7 +122,7 @@ class Unpacker:
                 self._members(name, openers, depth)
             else:
                 self.size += size
-                self.files.append(File(name, data))
+                self.files.append((name, data))
 
     def _wanted(self, name: str, paths: list[str]) -> list[str]:
         """Twitter's archive also holds a viewer, adverts and private messages."""

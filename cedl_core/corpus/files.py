@@ -1,8 +1,8 @@
 """What a reader is given, a file with its text decoded, and what it gives back."""
 
+import codecs
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from posixpath import splitext
@@ -17,8 +17,9 @@ from cedl_core.runtime.errors import CedlError
 
 # Data copied from a chat or a README comes with its fence.
 _CODE_FENCE = re.compile(r"```\w*\n(.*\n)```\s*", re.DOTALL)
-_FEW_FILES = 10
+FEW_FILES = 10
 _NO_TABLE = pd.DataFrame()
+_TEXT, _TEXT_FIELD = (DOCUMENT_TEXT,), {DOCUMENT_TEXT: "text"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class File:
     @property
     def is_one_of_few(self) -> bool:
         """Whether the files are too few to be the documents themselves."""
-        return self.neighbours < _FEW_FILES
+        return self.neighbours < FEW_FILES
 
     @cached_property
     def suffix(self) -> str:
@@ -63,7 +64,7 @@ class File:
         return fenced[1] if fenced and "\n```" not in fenced[1] else text
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class ParsedFile:
     """The records of one file. Without `text_columns`, they are guessed."""
 
@@ -80,14 +81,14 @@ class ParsedFile:
     format: str = ""
     record: dict[str, str] | None = None  # in place of the table: see `one_record`
     origins: tuple[str, ...] = ()  # each row's file, where it gathers files of one record
+    whole: str = ""  # the file as one text, where only its looks say that it has records
 
 
 def with_metadata(table: pd.DataFrame, text_columns: tuple[str, ...], *notes: str) -> ParsedFile:
     """Records whose other columns only describe the text. Blank ones are dropped."""
     others = tuple(name for name in table if name not in text_columns)
     table = table.drop(columns=[name for name in others if not (table[name] != "").any()])
-    is_plain = text_columns == (DOCUMENT_TEXT,)
-    base = _DOCUMENTS if is_plain else ParsedFile(table, text_columns)
+    base = documents([]) if text_columns == _TEXT else ParsedFile(table, text_columns)
     return replace(base, table=table, notes=notes, closed_questions=others)
 
 
@@ -97,19 +98,15 @@ def one_record(record: dict[str, str], text_columns: tuple[str, ...]) -> ParsedF
     return ParsedFile(_NO_TABLE, text_columns, closed_questions=others, record=record)
 
 
-def one_document(text: str, *notes: str) -> ParsedFile:
-    return replace(_DOCUMENTS, record={DOCUMENT_TEXT: text}, notes=notes)
-
-
-_DOCUMENTS = ParsedFile(
-    _NO_TABLE, (DOCUMENT_TEXT,), is_table=False, field_names={DOCUMENT_TEXT: "text"}
-)
+def one_document(text: str, *notes: str, lines: bool | None = None) -> ParsedFile:
+    record, layout = {DOCUMENT_TEXT: text}, Layout(lines=lines)
+    return ParsedFile(_NO_TABLE, _TEXT, False, notes, layout, _TEXT_FIELD, record=record)
 
 
 def documents(texts: Sequence[str], *notes: str, lines: bool | None = None) -> ParsedFile:
     """Texts that did not come in a table."""
     table = table_from_columns({DOCUMENT_TEXT: texts})
-    return replace(_DOCUMENTS, table=table, notes=notes, layout=Layout(lines=lines))
+    return ParsedFile(table, _TEXT, False, notes, Layout(lines=lines), _TEXT_FIELD)
 
 
 @dataclass(frozen=True)
@@ -143,6 +140,9 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
 
 
 def _detected(data: bytes) -> str:
+    # chardet costs more than all else in a small file. UTF-16 has nulls, and ISO-2022 escapes.
+    if b"\0" not in data and b"\x1b" not in data and _is_utf8(data):
+        return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
     encoding = chardet.detect(
         _without_stray_bytes(data),
         max_bytes=len(data) or 1,  # the first accent may come late
@@ -155,10 +155,17 @@ def _detected(data: bytes) -> str:
     return encoding
 
 
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
 def _without_stray_bytes(data: bytes) -> bytes:
     """For chardet, one bad byte rules out UTF-8, however well the rest of the file fits."""
-    with suppress(UnicodeDecodeError):
-        data.decode()
+    if _is_utf8(data):
         return data
     text = data.decode(errors="ignore")
     valid, beyond_ascii = text.encode(), len(text) - len(text.encode("ascii", "ignore"))
@@ -171,6 +178,11 @@ def with_line_feeds(text: str) -> str:
     if "\r" not in text:
         return text
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def has_lines(text: str) -> bool:
+    """Whether there are several, as any records need."""
+    return "\n" in text.rstrip()
 
 
 def filled_lines(text: str) -> list[str]:

@@ -7,10 +7,10 @@ text, in whatever kind of file, needs only a description in readers/exports.py.
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pkgutil import resolve_name
 
-from cedl_core.corpus.files import File, ParsedFile
+from cedl_core.corpus.files import File, Layout, ParsedFile
 from cedl_core.corpus.readers.delimited import find_separator, is_table
 from cedl_core.corpus.readers.documents import Prose
 from cedl_core.corpus.readers.prose import as_documents, kind_of
@@ -86,6 +86,7 @@ _SIGNATURES = {
 _WHOLE_OR_DAMAGED = ("parquet", "pdf", "docx", "sav", "zsav", "dta", "qdpx")
 _BINARY_SUFFIXES = ("xlsx", "xlsm", "xls", "ods", *_WHOLE_OR_DAMAGED)
 _MAIL_SUFFIXES = {"eml": "eml", "mbox": "mbox", "mbx": "mbox"}
+_TOLD_BY_LOOKS = ("csv", "tsv", "bibtex")
 _NOT_DOCUMENTS = {"css", "js", "svg"}
 
 FILE_TYPES = (
@@ -117,7 +118,7 @@ def read_file(file: File) -> ParsedFile:
     parsed = _reader(format)(file)
     if isinstance(prose := parsed, Prose):
         parsed = as_documents(prose, file, is_plain=format == "txt")
-        parsed = replace(parsed, notes=(*prose.notes, *parsed.notes)) if prose.notes else parsed
+        parsed.notes = (*prose.notes, *parsed.notes)
     assert isinstance(parsed, ParsedFile)
     if parsed.record is None and parsed.table.empty:
         raise CedlError("it holds no records.")
@@ -126,9 +127,17 @@ def read_file(file: File) -> ParsedFile:
             f"it is a message from a server, not a .{file.suffix} file: {file.text[:200].strip()}"
         )
     if not binary:
-        found = replace(parsed.layout, encoding=file.decoded.encoding)
-        parsed = replace(parsed, notes=(*file.decoded.notes, *parsed.notes), layout=found)
-    return replace(parsed, name=file.name, format=parsed.format or format)
+        parsed.notes = (*file.decoded.notes, *parsed.notes)
+        parsed.layout = _with_encoding(parsed.layout, file.decoded.encoding)
+    if format in _TOLD_BY_LOOKS and file.suffix in ("txt", "") and not file.is_one_of_few:
+        parsed.whole = "" if file.layout.separator else file.text
+    parsed.name, parsed.format = file.name, parsed.format or format
+    return parsed
+
+
+@lru_cache
+def _with_encoding(layout: Layout, encoding: str) -> Layout:
+    return replace(layout, encoding=encoding)
 
 
 @cache

@@ -14,7 +14,15 @@ import numpy as np
 import pandas as pd
 
 from cedl_core.corpus.archives import Fault, Unpacker
-from cedl_core.corpus.files import File, Layout, ParsedFile, decode, documents, filled_lines
+from cedl_core.corpus.files import (
+    FEW_FILES,
+    File,
+    Layout,
+    ParsedFile,
+    decode,
+    documents,
+    filled_lines,
+)
 from cedl_core.corpus.formats import read_file
 from cedl_core.corpus.limits import ROWS, LimitError
 from cedl_core.corpus.model import Corpus, quoted
@@ -28,7 +36,7 @@ from cedl_core.corpus.tables.cells import (
     stack,
     table_from_records,
 )
-from cedl_core.corpus.tables.columns import Profile, profiles_of
+from cedl_core.corpus.tables.columns import DOCUMENT_TEXT, Profile, profiles_of
 from cedl_core.runtime.errors import CedlError
 from cedl_core.workers import each_result
 
@@ -107,7 +115,7 @@ def _read(
     if not names:
         raise CedlError("No file was given. Choose at least one file or folder.")
     name, faults = _some_of(names), unpacker.faults
-    parsed = list(_gathered(_parse_all(unpacker.files, layout, faults)))
+    parsed = list(_gathered(_read_alike(list(_parse_all(unpacker.files, layout, faults)))))
     if not parsed:
         causes = [f"{file} cannot be read: {fault}" for file, fault in faults[:5]]
         raise CedlError(" ".join(causes) or f"{name} holds no files.")
@@ -119,10 +127,12 @@ def _read(
     return replace(corpus, format="zip") if unpacker.zipped.issuperset(names) else corpus
 
 
-def _parse_all(files: deque[File], layout: Layout, faults: list[Fault]) -> Iterator[ParsedFile]:
+def _parse_all(
+    files: deque[tuple[str, bytes]], layout: Layout, faults: list[Fault]
+) -> Iterator[ParsedFile]:
     rows, count = 0, len(files)
     # Each file leaves the queue as it is read, so that its bytes are freed.
-    taken = (replace(files.popleft(), layout=layout, neighbours=count - 1) for _ in range(count))
+    taken = (File(*files.popleft(), layout, neighbours=count - 1) for _ in range(count))
     for outcome in each_result(_parse, taken):
         if isinstance(outcome, ParsedFile):
             rows += 1 if outcome.record else len(outcome.table)
@@ -131,6 +141,20 @@ def _parse_all(files: deque[File], layout: Layout, faults: list[Fault]) -> Itera
             yield outcome
         else:
             faults.append(outcome)
+
+
+def _read_alike(files: list[ParsedFile]) -> list[ParsedFile]:
+    """Among many files of one document each, the odd one that looks like a transcript or a table
+    is one document too."""
+    odd = sum(bool(file.whole) for file in files)
+    plain = [file for file in files if file.record and not file.is_table]
+    if len(plain) < max(FEW_FILES, 2 * odd):
+        return files
+    model = replace(plain[0], notes=())
+    return [
+        replace(model, name=f.name, record={DOCUMENT_TEXT: f.whole.strip()}) if f.whole else f
+        for f in files
+    ]
 
 
 def _gathered(files: Iterable[ParsedFile]) -> Iterator[ParsedFile]:

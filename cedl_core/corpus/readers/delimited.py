@@ -9,7 +9,7 @@ from statistics import mode
 from typing import Any
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File, Layout, ParsedFile
+from cedl_core.corpus.files import File, Layout, ParsedFile, has_lines
 from cedl_core.corpus.tables.cells import Row, filled, is_figure
 from cedl_core.corpus.tables.column_names import BODY, head_word, is_known
 from cedl_core.corpus.tables.grid import ROWS_LOOKED_AT, locate_header, read_grid
@@ -56,7 +56,7 @@ def find_separator(text: str) -> str | None:
 
 def is_table(text: str) -> bool:
     """Whether a file that might be prose is beyond doubt a table."""
-    if "\t" not in text and not _may_name_columns(text):
+    if not has_lines(text) or ("\t" not in text and not _may_name_columns(text)):
         return False
     separator = find_separator(text)
     rows = _first_rows(text, separator) if separator else []

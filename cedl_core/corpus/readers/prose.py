@@ -8,7 +8,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from cedl_core.corpus import limits
-from cedl_core.corpus.files import File, Layout, ParsedFile, documents, filled_lines, one_document
+from cedl_core.corpus.files import (
+    File,
+    Layout,
+    ParsedFile,
+    documents,
+    filled_lines,
+    has_lines,
+    one_document,
+)
 from cedl_core.corpus.readers import conversations
 from cedl_core.corpus.readers.documents import Prose, is_list
 from cedl_core.corpus.readers.exports import EXPORTS
@@ -35,6 +43,8 @@ _LABEL = re.compile(r"\w[\w ]{0,24}:(?=\s)")
 
 
 def kind_of(text: str) -> str | None:
+    if not has_lines(text):
+        return None
     return next((name for name, (fits, _) in _KINDS.items() if fits(text)), None)
 
 
@@ -46,8 +56,9 @@ def as_documents(prose: Prose, file: File, is_plain: bool) -> ParsedFile:
         return _parts(text, spans, layout.split_at)
     if by_line is None and (kind := kind_of(text)):
         parsed = _KINDS[kind][1](text)
-        notes = (*parsed.notes, *[_TURNS_NOTE] * (kind == "transcript"))
-        return replace(parsed, format=kind, notes=notes)
+        if kind == "transcript":
+            parsed = replace(parsed, notes=(*parsed.notes, _TURNS_NOTE), whole=text)
+        return replace(parsed, format=kind)
     may_be_list = is_plain and by_line is None and file.neighbours == 0
     lines = filled_lines(text) if by_line or may_be_list else []
     undecided = may_be_list and len(lines) > 1
@@ -55,8 +66,8 @@ def as_documents(prose: Prose, file: File, is_plain: bool) -> ParsedFile:
         limits.ROWS.check(len(lines))
         parsed = documents(lines, *[_LINES_NOTE] * undecided, lines=True)
     else:
-        parsed = one_document(text.strip(), *[_WHOLE_NOTE] * undecided)
-        parsed = replace(parsed, layout=Layout(lines=False)) if is_plain else parsed
+        notes = [_WHOLE_NOTE] * undecided
+        parsed = one_document(text.strip(), *notes, lines=False if is_plain else None)
     if layout.split_at:
         note = f"it was not split, because it has no “{layout.split_at}” to split at."
         return replace(parsed, notes=(note, *parsed.notes))
