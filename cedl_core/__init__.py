@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cedl_core.clustering import Clustering
+    from cedl_core.coding.codebook import Code
+    from cedl_core.coding.estimator import CodebookClassifier
+    from cedl_core.coding.files import read_codebook
     from cedl_core.corpus import Corpus, read_corpus
     from cedl_core.estimators import CEDL, DKM, GeneticCoclustering, Lingo
     from cedl_core.runtime.errors import CedlError
@@ -22,11 +25,14 @@ _HOMES = {
     "CEDL": "estimators",
     "CedlError": "runtime.errors",
     "Clustering": "clustering",
+    "Code": "coding.codebook",
+    "CodebookClassifier": "coding.estimator",
     "Corpus": "corpus",
     "DKM": "estimators",
     "GeneticCoclustering": "estimators",
     "Lingo": "estimators",
     "Settings": "settings",
+    "read_codebook": "coding.files",
     "read_corpus": "corpus",
 }
 

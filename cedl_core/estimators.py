@@ -1,18 +1,18 @@
 """The methods as scikit-learn estimators."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
+from cedl_core.corpus.inputs import as_texts
 from cedl_core.labelling.coverage import label_coverage
 from cedl_core.methods import run
 from cedl_core.preparation import Supplied
@@ -54,7 +54,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         check_is_fitted(self, "clustering_")
         if self.clustering_.model is None:
             raise CedlError("A model fitted on your own S_dd, S_pp or S_dp cannot place new texts.")
-        return self.clustering_.model.place(_strings(texts)).assignments
+        return self.clustering_.model.place(as_texts(texts)).assignments
 
     def _fit(self, texts: Iterable[str] | Corpus, supplied: Supplied) -> Self:
         parameters = self.get_params()
@@ -62,7 +62,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31 - 1)
         settings = Settings(method=self.method, seed=seed, **parameters)
-        strings = _strings(texts)
+        strings = as_texts(texts)
         self.run_ = run(
             texts if isinstance(texts, Corpus) else strings, settings, supplied=supplied
         )
@@ -157,22 +157,3 @@ class Lingo(TextClusterer):
     method: ClassVar[str] = "lingo"
 
     snippet_threshold: float = DEFAULTS.snippet_threshold
-
-
-def _strings(texts: Iterable[Any] | Corpus) -> list[str]:
-    if isinstance(texts, Corpus):
-        return texts.texts
-    if isinstance(texts, Mapping):
-        raise CedlError("Pass a list of texts, not a dict. For its values, use .values().")
-    if isinstance(texts, set | frozenset):
-        raise CedlError("Pass a list of texts. A set has no order for the clusters to follow.")
-    is_one_thing = isinstance(texts, str | bytes) or not isinstance(texts, Iterable)
-    if is_one_thing or getattr(texts, "ndim", 1) != 1:
-        raise CedlError("Pass a list of texts, or one column of a table.")
-    return [each if isinstance(each, str) else _blank(each) for each in texts]
-
-
-def _blank(value: Any) -> str:
-    if not pd.api.types.is_scalar(value) or isinstance(value, bytes):
-        raise CedlError(f"Each text must be a string, not {type(value).__name__}.")
-    return "" if pd.isna(value) else str(value)

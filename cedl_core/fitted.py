@@ -39,3 +39,25 @@ LEAST_SIMILARITY = 0.45
 # The number of clusters of DKM and Lingo
 BASELINE_COST_OF_MANY = 0.6
 BASELINE_COST_OF_FEW = 1.5
+
+# Codes
+CODE_WORDS = 0.2
+"""The weight of shared words beside the embeddings."""
+CODE_PROTOTYPE = 0.5
+"""The weight of a code's prototype beside the other texts' codes."""
+CODE_TEMPERATURE = 0.05
+"""How graded the memberships are in self-training."""
+CODE_BALANCE = 0.75
+"""How far self-training favours small codes: 0 not at all, and 1 towards equal sizes."""
+CODE_TRUST = 0.7
+"""What is kept of the self-trained scores when a person's codes correct them."""
+CODE_RIDGE = 0.4
+"""Of the regression that makes that correction."""
+CODE_CONTEXT = 0.3
+"""The weight of the whole answer in a statement's embedding."""
+CODE_THRESHOLD = 0.4
+"""Where a row can have several codes, the score at which it gets one."""
+CODE_SPREAD = 0.2
+CODE_FIT = 0.6
+CODE_SUPPORT = 0.35
+CODE_DOUBT = 0.1

@@ -9,6 +9,16 @@ from typing import Any
 from cedl_core.runtime.errors import CedlError
 
 METHODS = ("cedl", "genetic", "dkm", "lingo")
+READING_SETTINGS = (
+    "language",
+    "words_only",
+    "encoder",
+    "as_typed",
+    "stop_words",
+    "landmarks",
+    "seed",
+)
+"""Those that bear on coding too."""
 
 
 def method_name(method: str) -> str:

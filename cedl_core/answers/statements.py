@@ -33,7 +33,6 @@ def into_statements(corpus: Corpus) -> Corpus:
         return corpus
     if corpus.noun == "passage":
         raise CedlError(f"{corpus.name} is cut into passages, so it cannot be cut into statements.")
-    corpus.require_text()
     texts = corpus.texts
     cut = partial(statement_spans, language=detect_language(texts))
     known = {text: cut(text) for text in set(texts)}

@@ -1,12 +1,14 @@
 """The commands and their options, with a flag for every declared setting."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
+from cedl_core.commands.coding import add_coding_options
 from cedl_core.export.formats import FORMATS
 from cedl_core.runtime.errors import CedlError
-from cedl_core.settings import DECLARATIONS, Declaration, Settings
+from cedl_core.settings import DECLARATIONS, READING_SETTINGS, Declaration, Settings
 
 _PLACEHOLDERS = {int: "N", float: "X", str: "NAME", tuple: "FILE"}
 
@@ -41,12 +43,13 @@ def build_parser() -> ArgumentParser:
         "--ignore-values", action="append", default=[], metavar="COLUMN",
         help="Ignore this column's values wherever a text spells them out. It may be repeated.",
     )  # fmt: skip
-    cluster.add_argument(
-        "--scheduler",
-        metavar="ADDRESS",
-        help="Send the documents to this Dask scheduler's workers to be read, encoded and placed.",
-    )
-    add_setting_flags(cluster)
+    _add_analysis(cluster, DECLARATIONS)
+
+    code = command("code", "Code the files with a codebook, and write every row with its code.")
+    _add_input(code)
+    _add_output(code)
+    add_coding_options(code, path_of)
+    _add_analysis(code, READING_SETTINGS)
 
     assign = command("assign", "Place new documents in the clusters of a saved study.")
     assign.add_argument("study", type=path_of, metavar="STUDY", help="It is read, not changed.")
@@ -72,9 +75,23 @@ def flag_of(name: str) -> str:
     return f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
 
 
-def add_setting_flags(parser: ArgumentParser) -> None:
+def _add_analysis(parser: ArgumentParser, settings: Iterable[str]) -> None:
+    parser.add_argument(
+        "--question", action="append", default=[], metavar="COLUMN",
+        help="One of a survey's open questions. Repeat it to get them all in one table.",
+    )  # fmt: skip
+    parser.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Send the documents to this Dask scheduler's workers to be read, encoded and placed.",
+    )
+    add_setting_flags(parser, settings)
+
+
+def add_setting_flags(parser: ArgumentParser, names: Iterable[str] = DECLARATIONS) -> None:
     main, more = map(parser.add_argument_group, ("settings", "more settings"))
-    for name, declaration in DECLARATIONS.items():
+    for name in names:
+        declaration = DECLARATIONS[name]
         spellings = dict.fromkeys([flag_of(name), f"--{name.replace('_', '-')}"])
         group = more if declaration.folded else main
         group.add_argument(
@@ -83,7 +100,7 @@ def add_setting_flags(parser: ArgumentParser) -> None:
 
 
 def settings_from(arguments: Namespace) -> Settings:
-    given = {name: value for name in DECLARATIONS if (value := vars(arguments)[name]) is not None}
+    given = {n: value for n in DECLARATIONS if (value := vars(arguments).get(n)) is not None}
     for name, value in given.items():
         if DECLARATIONS[name].kind is tuple:
             given[name] = _entries(flag_of(name), value)

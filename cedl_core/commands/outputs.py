@@ -1,5 +1,6 @@
 """The files that a command writes: checked before the work, and written after it."""
 
+import re
 import tempfile
 from argparse import Namespace
 from collections.abc import Sequence
@@ -8,9 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cedl_core.commands.coding import say_assessment
 from cedl_core.commands.console import (
     listener,
     print_measures,
+    say,
     say_clusters,
     say_findings,
     say_notes,
@@ -25,15 +28,26 @@ if TYPE_CHECKING:
     from cedl_core.study import Study
     from cedl_core.study.reporting import Reporting
 
+_OF_ONE_QUESTION = (".html", ".pptx", ".qdpx", ".ris")
+
 
 def check_outputs(arguments: Namespace, inputs: Sequence[Path]) -> None:
     """Refuse now what would fail, or do harm, after the work is done."""
     for path in arguments.out:
         format_of(path)
     targets = [*arguments.out, *filter(None, [arguments.save])]
+    for question in vars(arguments).get("question", ())[1:]:
+        targets += _own_files(arguments, question)
     for place, target in enumerate(targets):
         if fault := _fault(target, inputs, targets[:place]):
             raise CedlError(f"{target} cannot be written: {fault}")
+
+
+def _own_files(arguments: Namespace, question: str) -> list[Path]:
+    """A report tells of one question, so each after the first gets its own, beside that one."""
+    ending = re.sub(r"\W+", "_", question)[:60]
+    single = (path for path in arguments.out if path.suffix.lower() in _OF_ONE_QUESTION)
+    return [path.with_stem(f"{path.stem}-{ending}") for path in single]
 
 
 def check_replaceable(path: Path | None, corpus: "Corpus") -> None:
@@ -116,6 +130,10 @@ def write_outputs(findings: "Findings", study: "Study", arguments: Namespace) ->
     if not findings.assigned:
         study.choose_reporting(reporting)
     writers = {path: partial(export, findings) for path in arguments.out}
+    for question in vars(arguments).get("question", ())[1:]:
+        name = findings.corpus.column_named(question)
+        own = next(each for each in findings.questions if each.question == name)
+        writers |= {path: partial(export, own) for path in _own_files(arguments, question)}
     writers |= {arguments.save: partial(save_study, study)} if arguments.save else {}
     faults = {}
     for path, write in writers.items():
@@ -127,9 +145,12 @@ def write_outputs(findings: "Findings", study: "Study", arguments: Namespace) ->
     if faults:
         done = ", ".join(str(path) for path in writers if path not in faults)
         raise CedlError(" ".join([*faults.values(), *[f"Written: {done}."] * bool(done)]))
-    if not arguments.quiet:
-        say_clusters(findings)
-        say_findings(findings)
+    for each in () if arguments.quiet else findings.questions:
+        if each.question:
+            say(f"Question: {each.question}")
+        say_clusters(each)
+        say_assessment(each)
+        say_findings(each)
     say_notes(renaming_notes(findings))
     say_notes(
         f"{path} quotes typical texts, so read it before you share it. Leave them out with "

@@ -7,12 +7,14 @@ import gc
 import json
 import time
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from cedl_core.commands.arguments import list_files, settings_from
+from cedl_core.commands.coding import coding_work
 from cedl_core.commands.console import listener, print_summary, say_notes
 from cedl_core.commands.drafts import accept, draft  # noqa: F401 - Commands are looked up here.
 from cedl_core.commands.outputs import (
@@ -24,10 +26,13 @@ from cedl_core.commands.outputs import (
 )
 from cedl_core.runtime.errors import CedlError, TextColumnError
 from cedl_core.runtime.garbage import without_garbage_collection
+from cedl_core.settings import Settings
 from cedl_core.workers import on_cluster
 
 if TYPE_CHECKING:
     from cedl_core.corpus import Corpus
+    from cedl_core.export.findings import Findings
+    from cedl_core.study import Study
 
 _PORTS = range(1, 65_536)
 
@@ -53,42 +58,88 @@ def inspect(arguments: Namespace) -> None:
 
 def cluster(arguments: Namespace) -> None:
     check_outputs(arguments, [*arguments.files, *list_files(arguments)])
-    settings = settings_from(arguments)
-    with without_garbage_collection(), on_cluster(arguments.scheduler):
+
+    def work(study: "Study", settings: Settings, _: int) -> None:
         from cedl_core import methods
+
+        start = time.perf_counter()
+        result = methods.run(study.corpus, settings, progress=listener(arguments))
+        study.add(result, time.perf_counter() - start)
+
+    _analyse(arguments, settings_from(arguments), work)
+
+
+def code(arguments: Namespace) -> None:
+    codebook = filter(None, [arguments.codebook])
+    check_outputs(arguments, [*arguments.files, *list_files(arguments), *codebook])
+    _analyse(arguments, settings_from(arguments), coding_work(arguments))
+
+
+def _analyse(
+    arguments: Namespace, settings: Settings, work: Callable[["Study", Settings, int], None]
+) -> None:
+    """`work` gives the open question, which is in this place among them, its run."""
+    if arguments.question and arguments.text:
+        raise CedlError("Give --text to join columns, or --question to keep them apart; not both.")
+    with without_garbage_collection(), on_cluster(arguments.scheduler):
         from cedl_core.corpus.model import text_account
         from cedl_core.export.findings import Findings
-        from cedl_core.study import Study, into_passages, into_statements
+        from cedl_core.study import Study, into_passages, into_statements, open_question
         from cedl_core.study.additions.growth import with_duplicates
         from cedl_core.study.reporting import Reporting
         from cedl_core.text.mirrors import ignoring_values, mirrored_column
 
-        read = _read(arguments)
-        for column in arguments.ignore_values:
+        text = arguments.text or arguments.question[:1] or None
+        read = _without_codes(_read(Namespace(**vars(arguments) | {"text": text})), arguments)
+        questions = _questions(read, arguments)
+        for column in vars(arguments).get("ignore_values", ()):
             settings = ignoring_values(settings, read, column)
         corpus = _to_cluster(read, arguments)
-        corpus = into_passages(corpus) if arguments.passages else corpus
+        corpus = into_passages(corpus) if vars(arguments).get("passages") else corpus
         corpus = into_statements(corpus) if arguments.statements else corpus
         # The saved study keeps the duplicates, so that they can be brought back.
-        keeps_duplicates = corpus.whole is None and len(read) > len(corpus)
+        is_plain = arguments.command == "cluster" and len(questions) < 2 and corpus.whole is None
+        keeps_duplicates = is_plain and len(read) > len(corpus)
         check_replaceable(arguments.save, read if keeps_duplicates else corpus)
         reporting_from(arguments, corpus, Reporting())
-        if corpus.unused_questions or corpus.titles_alone or not arguments.quiet:
+        is_news = corpus.unused_questions or corpus.titles_alone or not arguments.quiet
+        if is_news and len(questions) < 2:
             say_notes(text_account(corpus.whole or corpus))
         say_notes(corpus.notes)
 
-        study, start = Study(corpus), time.perf_counter()
+        study = Study(corpus)
         choose_counting(Study(corpus), arguments)  # Refuses a bad rating before the long work.
-        result = methods.run(corpus, settings, progress=listener(arguments))
-        study.add(result, time.perf_counter() - start)
+        work(study, settings, 0)
+        for place, question in enumerate(questions[1:], 1):
+            open_question(study, question)
+            work(study, settings, place)
+            open_question(study, questions[0])
         saved = with_duplicates(study, read) if keeps_duplicates and arguments.save else study
         for each in (study, saved):
             choose_counting(each, arguments)
         write_outputs(Findings.of(study, quotes=arguments.quotes), saved, arguments)
         say_notes(study.clustering.notes)
-        if mirrored := mirrored_column(study.clustering, corpus):
+        if not study.clustering.coding and (mirrored := mirrored_column(study.clustering, corpus)):
             say_notes([f'To ignore them, add --ignore-values "{mirrored}".'])
         gc.freeze()  # Or Python would look through it all once more as it exits.
+
+
+def _questions(corpus: "Corpus", arguments: Namespace) -> list[str]:
+    questions = [corpus.with_columns(text=name).text_columns[0] for name in arguments.question]
+    if len(set(questions)) < len(questions):
+        raise CedlError("A column is given twice as --question. Give each once.")
+    return questions
+
+
+def _without_codes(corpus: "Corpus", arguments: Namespace) -> "Corpus":
+    """A column of long code names is not to be guessed to hold text."""
+    given = [*vars(arguments).get("coded", ()), *vars(arguments).get("checked", ())]
+    codes = set(map(corpus.column_named, given))
+    offered = tuple(name for name in corpus.open_questions if name not in codes)
+    if corpus.text_is_guessed and codes & set(corpus.text_columns):
+        texts = [name for name in corpus.text_columns if name not in codes]
+        corpus = corpus.with_columns(text=texts or offered[:1])
+    return replace(corpus, open_questions=offered) if codes else corpus
 
 
 def assign(arguments: Namespace) -> None:
@@ -98,6 +149,7 @@ def assign(arguments: Namespace) -> None:
     from cedl_core.export.findings import Findings
     from cedl_core.study import add_documents, as_added, assign, open_study
     from cedl_core.study.additions.growth import known_note, known_rows, with_text_like
+    from cedl_core.study.questions import other_questions, question_of
 
     study, progress = open_study(arguments.study), listener(arguments)
     try:
@@ -117,9 +169,26 @@ def assign(arguments: Namespace) -> None:
     findings = Findings.of(study, quotes=arguments.quotes)
     say_notes(corpus.notes)
     findings = findings.of_assigned(corpus, assign(study, given, progress))
+    others = [
+        replace(_assigned(each, given, arguments), question=question_of(each.contents))
+        for each in other_questions(study.contents)
+    ]
+    findings = replace(findings, others=lambda: others)
     if arguments.save and any(new.texts):
         add_documents(study, new, progress)
     write_outputs(findings, study, arguments)
+
+
+def _assigned(question: "Study", given: "Corpus", arguments: Namespace) -> "Findings":
+    from cedl_core.export.findings import Findings
+    from cedl_core.study import as_added, assign
+    from cedl_core.study.questions import answers_to
+
+    more = answers_to(question.contents, given)
+    placed = assign(question, more, listener(arguments))
+    return Findings.of(question, quotes=arguments.quotes).of_assigned(
+        as_added(question, more), placed
+    )
 
 
 def _read(arguments: Namespace, like: "Corpus | None" = None) -> "Corpus":

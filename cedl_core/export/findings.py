@@ -1,6 +1,6 @@
 """What every export is made from: a snapshot of the study, and its codebook."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -25,11 +25,13 @@ from cedl_core.evaluation.ratings import rating_columns
 from cedl_core.labelling.coverage import label_coverage
 from cedl_core.study import DUPLICATE, EditedClustering, Study, StudyRun
 from cedl_core.study.answers import rating_of, respondents_in
+from cedl_core.study.coding.assessment import Assessment, assess_run
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.edits.quotes import Quote, Quotes
 from cedl_core.study.hierarchy import branches, by_subtopic
 from cedl_core.study.layout import Points, layout_key
 from cedl_core.study.opinions import opinions_in, opinions_of
+from cedl_core.study.questions import other_questions, question_of
 from cedl_core.study.reporting import Reporting
 
 _MOST_LISTED = 2_000
@@ -69,6 +71,10 @@ class Findings:
     statements: Opinions | None = None
     """Where the study's rows are statements: each one's place, theme and sentiment."""
     rating: str = ""
+    question: str = ""
+    """Which of a survey's questions this is, if the study has several."""
+    others: "Callable[[], Iterable[Findings]]" = tuple
+    """Gives those of the other questions, which few exports need."""
 
     @classmethod
     def of(
@@ -91,13 +97,19 @@ class Findings:
         points = None if points is None else points[respondents.leading_rows]
         asked = contents.reporting.with_columns(respondents.corpus, by, examine)
         found = cls(contents.name, respondents, entry, quoted, asked, points)
-        return replace(found, statements=opinions_of(study), rating=rating_of(study))
+        found = replace(found, statements=opinions_of(study), rating=rating_of(study))
+
+        def others() -> Iterable[Findings]:
+            for each in other_questions(contents):
+                yield replace(cls.of(each, quotes=quotes), question=question_of(each.contents))
+
+        return replace(found, question=question_of(contents) * bool(contents.others), others=others)
 
     def of_assigned(self, corpus: Corpus, clustering: EditedClustering) -> Self:
         quotes = self.quotes and replace(self.quotes, clustering=clustering, texts=corpus.texts)
         respondents = respondents_in(corpus, clustering, self.respondents.base)
         reporting = self.reporting.within(respondents.corpus)
-        other = replace(self, name=corpus.name, respondents=respondents)
+        other = replace(self, name=corpus.name, respondents=respondents, others=tuple)
         statements = self.statements and opinions_in(respondents, self.statements)
         rating = self.rating * (self.rating in rating_columns(respondents.corpus))
         other = replace(other, statements=statements, rating=rating)
@@ -111,6 +123,18 @@ class Findings:
     @property
     def clustering(self) -> EditedClustering:
         return self.respondents.clustering
+
+    @cached_property
+    def questions(self) -> list["Findings"]:
+        """These and the other questions' findings, in the order of the columns."""
+        columns = list(self.corpus.table)
+        every = [self, *(replace(each, reporting=self.reporting) for each in self.others())]
+        return sorted(every, key=lambda each: columns.index(each.corpus.text_columns[0]))
+
+    @cached_property
+    def assessment(self) -> Assessment | None:
+        """The accuracy and the flags of a coded run."""
+        return assess_run(self.entry, self.respondents, own=not self.assigned)
 
     @cached_property
     def duplicates(self) -> int:

@@ -1,6 +1,6 @@
 """The result table with one 0/1 column a theme, as survey software expects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 import numpy as np
@@ -28,6 +28,15 @@ class Indicator:
 
 
 def indicators(findings: Findings) -> list[Indicator]:
+    """Those of every question. Of several, each name starts with its question."""
+    return [
+        replace(each, name=f"{own.question}_{each.name}") if own.question else each
+        for own in findings.questions
+        for each in _of_question(own)
+    ]
+
+
+def _of_question(findings: Findings) -> list[Indicator]:
     """The clusters, the themes above them, and the reasons for being in none."""
     respondents, clustering = findings.respondents, findings.clustering
     members, in_base = respondents.members(further=True).tocsc(), respondents.in_base

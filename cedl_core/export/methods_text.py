@@ -18,12 +18,14 @@ from cedl_core.corpus.passages import DOCUMENT_NUMBER, is_passages
 from cedl_core.drafts import AcceptDrafts
 from cedl_core.drafts.prompt import TEXTS
 from cedl_core.evaluation.comparison import setting_text
+from cedl_core.export import coding
 from cedl_core.export.findings import Findings
 from cedl_core.methods import Run
-from cedl_core.settings import DECLARATIONS, Seed, method_name
+from cedl_core.settings import DECLARATIONS, READING_SETTINGS, Seed, method_name
 from cedl_core.study import StudyRun
 from cedl_core.study.edits.of_rows import DUPLICATE_EDITS, counted
 from cedl_core.study.edits.quotes import masked
+from cedl_core.study.edits.recode import Recode
 from cedl_core.study.edits.split import Refit
 from cedl_core.text.embeddings.encoder import MOST_TOKENS, REPOSITORY, REVISION, is_english_encoder
 from cedl_core.text.embeddings.encoder_input import KEYWORDS, OPENING, READ_WHOLE, are_cut
@@ -43,15 +45,11 @@ _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "simplemma", "textblob
 
 def methods_paragraph(findings: Findings) -> str:
     """A step is described only if it applied to this run."""
-    run = findings.entry.run
     sentences = [
         _opening(findings),
         *(() if findings.assigned else _texts(findings)),
         *_representation(findings),
-        DESCRIPTIONS[run.settings.method].describe(run),
-        *_user_input(findings),
-        _cluster_count(findings),
-        *_placing(findings),
+        *(coding.method_sentences(findings) if findings.assessment else _clustering(findings)),
         *_changes(findings),
         *_drafts(findings),
         *_outcome(findings),
@@ -60,7 +58,17 @@ def methods_paragraph(findings: Findings) -> str:
     return " ".join(sentences)
 
 
+def _clustering(findings: Findings) -> Iterator[str]:
+    run = findings.entry.run
+    yield DESCRIPTIONS[run.settings.method].describe(run)
+    yield from _user_input(findings)
+    yield _cluster_count(findings)
+    yield from _placing(findings)
+
+
 def reference(findings: Findings) -> str:
+    if findings.assessment:
+        return coding.REFERENCE
     return DESCRIPTIONS[findings.entry.run.settings.method].reference
 
 
@@ -69,6 +77,8 @@ def _opening(findings: Findings) -> str:
     method = DESCRIPTIONS[settings.method]
     preset = "as published" if settings.as_published else "in the software’s adapted form"
     texts = counted(findings.entry.fitted_rows, findings.corpus.noun)
+    if findings.assessment:
+        return f"We coded {texts} with the CEDL software (version {_own_version()})."
     return (
         f"We grouped {texts} with the CEDL software (version "
         f"{_own_version()}), using {method.name} ({method.citation}) {preset} "
@@ -147,8 +157,9 @@ def _changes(findings: Findings) -> Iterator[str]:
         more = counted(added, f"further {findings.corpus.noun}")
         yield f"After the fit we added {more}, which a classifier placed without a refit."
     edits = [each for each in findings.entry.edits if not isinstance(each, DUPLICATE_EDITS)]
+    edits = [each for each in edits if not isinstance(each, Recode)]
     if not edits:
-        yield "The result was not edited."
+        yield from ["The result was not edited."] * (not findings.assessment)
         return
     kinds = Counter(_EDITS.get(type(edit).__name__, "other") for edit in edits)
     listed = "; ".join(f"{kind}: {count:,}" for kind, count in kinds.items())
@@ -175,7 +186,7 @@ def _outcome(findings: Findings) -> Iterator[str]:
     if findings.duplicates:
         left_out = counted(findings.duplicates, "duplicate")
         yield f"We left {left_out} out of all counts, after the clusters had been fitted."
-    clusters = counted(len(clustering.clusters), "cluster")
+    clusters = counted(len(clustering.clusters), "code" if clustering.coding else "cluster")
     said = f"The final result has {clusters} of {counted(findings.base, findings.corpus.noun)}"
     if findings.assigned:
         new = counted(findings.base, "new text")
@@ -252,7 +263,8 @@ def _reading_notes(findings: Findings) -> list[str]:
 
 def edits(findings: Findings) -> list[str]:
     """They are masked, because a description may quote the opening of a seed's example."""
-    return [masked(edit.description) for edit in findings.entry.edits]
+    listed = (e for e in findings.entry.edits if not (isinstance(e, Recode) and e.is_review))
+    return [masked(edit.description) for edit in listed]
 
 
 def settings_used(findings: Findings) -> list[tuple[str, str]]:
@@ -262,7 +274,7 @@ def settings_used(findings: Findings) -> list[tuple[str, str]]:
     rows = [("Text columns", ", ".join(findings.corpus.text_columns))]
     for name, declaration in DECLARATIONS.items():
         value = named.get(name, getattr(settings, name))
-        if not settings.uses(name):
+        if not settings.uses(name) or (findings.assessment and name not in READING_SETTINGS):
             continue
         if value is None and resolved.get(name) is not None:
             rows.append((declaration.title, f"{setting_text(resolved[name])} (automatic)"))

@@ -11,7 +11,7 @@ from plotly.offline import get_plotlyjs
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.crosstab import OF_GROUP
 from cedl_core.evaluation.breakdowns.finding import bar_lengths
-from cedl_core.export import methods_text, opinions
+from cedl_core.export import coding, methods_text, opinions
 from cedl_core.export.findings import Findings
 from cedl_core.figures import opinions as opinion_figures
 from cedl_core.figures import trends
@@ -46,6 +46,7 @@ def write(findings: Findings, file: BinaryIO) -> None:
     page = environment.get_template("report.html").render(
         findings=findings,
         method=methods_text,
+        coding=coding,
         wording=wording,
         coverage=coverage,
         trends=trends,

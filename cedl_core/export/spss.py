@@ -75,16 +75,20 @@ def write(findings: Findings, file: BinaryIO) -> None:
 
 
 def _variables(findings: Findings) -> Iterator[_Variable]:
-    corpus, added = findings.corpus, added_names(findings)
-    labels = corpus.questions | {added[name]: _LABELS[name] for name in _LABELS.keys() & added}
+    corpus, labels = findings.corpus, dict(findings.corpus.questions)
+    coded, texts = {}, set[str]()
+    for own in findings.questions:
+        added, ending = added_names(own), f" ({own.question})" * bool(own.question)
+        labels |= {added[name]: _LABELS[name] + ending for name in _LABELS.keys() & added}
+        coded[added["cluster"]] = {UNPLACED: "In no cluster", **own.clustering.labels}
+        texts |= {*own.corpus.text_columns, added["also_in"]}
     for name, cells in result_table(findings).items():
         variable = _Variable(name, labels.get(name, name), cells)
-        if name == added["cluster"]:
-            clusters = {UNPLACED: "In no cluster", **findings.clustering.labels}
-            yield replace(variable, format="F8.0", value_labels=clusters)
+        if name in coded:
+            yield replace(variable, format="F8.0", value_labels=coded[name])
         elif pd.api.types.is_numeric_dtype(cells):
             yield replace(variable, measure="scale")
-        elif name not in (*corpus.text_columns, added["also_in"]) and holds_numbers(cells):
+        elif name not in texts and holds_numbers(cells):
             yield _as_numbers(variable)
         elif (dates := _dates_in(cells)) is not None:
             yield replace(variable, values=dates, measure="scale", format="SDATE10")

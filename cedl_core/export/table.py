@@ -38,6 +38,11 @@ _LINE_ENDS = ("\x85", "\u2028", "\u2029")
 
 
 def result_table(findings: Findings) -> pd.DataFrame:
+    added = map(_added_columns, findings.questions)
+    return pd.concat([findings.corpus.table.reset_index(drop=True), *added], axis=1)
+
+
+def _added_columns(findings: Findings) -> pd.DataFrame:
     clustering, names = findings.clustering, added_names(findings)
     labels = clustering.row_labels()
     phrases = {cluster.number: JOINER.join(cluster.phrases) for cluster in clustering.clusters}
@@ -59,8 +64,7 @@ def result_table(findings: Findings) -> pd.DataFrame:
         columns["cluster_path"] = text_column(list(map(PATH_JOINER.join, paths)))
     if "cluster_doubtful" in names:
         columns["cluster_doubtful"] = text_column(np.where(clustering.doubtful, "yes", "").tolist())
-    added = pd.DataFrame(columns).rename(columns=names)
-    return pd.concat([findings.corpus.table.reset_index(drop=True), added], axis=1)
+    return pd.DataFrame(columns).rename(columns=names)
 
 
 def added_names(findings: Findings) -> dict[str, str]:
@@ -69,14 +73,19 @@ def added_names(findings: Findings) -> dict[str, str]:
     wanted += ["cluster_theme"] * bool(findings.clustering.theme_labels)
     wanted += ["cluster_path"] * bool(findings.clustering.subtopics)
     wanted += ["cluster_doubtful"] * bool(findings.assigned or findings.entry.added_rows)
-    return fresh_names(wanted, findings.corpus.table)
+    names = fresh_names([_of_question(findings, name) for name in wanted], findings.corpus.table)
+    return dict(zip(wanted, names.values(), strict=True))
+
+
+def _of_question(findings: Findings, name: str) -> str:
+    return f"{findings.question}_{name}" if findings.question else name
 
 
 def renaming_notes(findings: Findings) -> list[str]:
     return [
-        f"The input has its own column “{name}”, so the new one is called “{taken}”."
+        f"The input has its own column “{wanted}”, so the new one is called “{taken}”."
         for name, taken in added_names(findings).items()
-        if name != taken
+        if (wanted := _of_question(findings, name)) != taken
     ]
 
 
@@ -159,9 +168,11 @@ def write_json_lines(findings: Findings, file: BinaryIO) -> None:
     """Encodes a column at a time, which is several times faster than a row at a time."""
     table = result_table(findings)
     encoders = _json_encoders(findings, table)
-    if findings.statements:
-        name = fresh_names(["statements"], table)["statements"]
-        table[name], encoders[name] = text_column(statements_as_json(findings.statements)), str
+    for each in findings.questions:
+        encoders |= _added_encoders(each)
+        if each.statements:
+            (name,) = fresh_names([_of_question(each, "statements")], table).values()
+            table[name], encoders[name] = text_column(statements_as_json(each.statements)), str
     keys = (encode_basestring(name).replace("%", "%%") for name in table)
     line = "{" + ", ".join(f"{key}: %s" for key in keys) + "}\n"
     for batch in batches(table):
@@ -173,11 +184,17 @@ def write_json_lines(findings: Findings, file: BinaryIO) -> None:
 
 
 def _json_encoders(findings: Findings, table: pd.DataFrame) -> dict[str, Callable[..., str]]:
-    corpus, added = findings.corpus, added_names(findings)
+    corpus, texts = findings.corpus, (c for q in findings.questions for c in q.corpus.text_columns)
     encoders: dict[str, Callable[..., str]] = dict.fromkeys(table, encode_basestring)
-    for name in set(corpus.table) - {*corpus.text_columns, corpus.id_column}:
+    for name in set(corpus.table) - {*texts, corpus.id_column}:
         if holds_numbers(corpus.table[name]):
             encoders[name] = lambda cell: cell or "null"
+    return encoders
+
+
+def _added_encoders(findings: Findings) -> dict[str, Callable[..., str]]:
+    added = added_names(findings)
+    encoders: dict[str, Callable[..., str]] = {}
     phrases = {JOINER.join(each.phrases): each.phrases for each in findings.clustering.clusters}
     if doubtful := added.get("cluster_doubtful"):
         encoders[doubtful] = lambda cell: json.dumps(bool(cell))

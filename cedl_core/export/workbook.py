@@ -16,7 +16,7 @@ from cedl_core.corpus.tables.cells import JOINER, fresh_names, text_column
 from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.crosstab import COUNT, OF_CLUSTER, OF_GROUP, Breakdown
 from cedl_core.evaluation.breakdowns.mean_years import MeanYears
-from cedl_core.export import methods_text, opinions
+from cedl_core.export import coding, methods_text, opinions
 from cedl_core.export.findings import Findings
 from cedl_core.export.table import PATH_JOINER, are_numbers, batches, renaming_notes, result_table
 from cedl_core.labelling.coverage import COVERAGE_NOTE
@@ -48,8 +48,14 @@ def write(findings: Findings, file: BinaryIO) -> None:
     book = Workbook(file, {"constant_memory": True, "use_zip64": True})
     notes = _add_documents(book, result_table(findings))
     _add_codebook(book, findings, [*renaming_notes(findings), *notes])
-    if findings.statements:
-        _add_documents(book, opinions.statement_table(findings.statements), "Statements")
+    for each in sorted(findings.questions, key=lambda each: each is not findings):
+        ending = "" if each is findings else f" {each.question}"
+        if each is not findings:
+            _add_codebook(book, each, (), f"Codebook{ending}")
+        if each.assessment:
+            _add_accuracy(Sheet(book, f"Accuracy{ending}", [36, 14, 14, 22, 22, 22]), each)
+        if each.statements:
+            _add_documents(book, opinions.statement_table(each.statements), f"Statements{ending}")
     if findings.statements or findings.drivers:
         _add_opinions(book, findings)
     if findings.examination.columns:
@@ -181,13 +187,27 @@ def _width(cells: pd.Series) -> float:
     return float(np.clip(max(longest, len(str(cells.name)) + 2) + 2, *_WIDTHS))
 
 
-def _add_codebook(book: Workbook, findings: Findings, notes: Sequence[str]) -> None:
+def _add_accuracy(sheet: Sheet, findings: Findings) -> None:
+    assert findings.assessment is not None
+    sheet.line(findings.assessment.statement, BOLD)
+    if agreement := findings.assessment.agreement:
+        table = agreement.table(findings.clustering.labels)
+        sheet.add((head, HEADER) for head in table)
+        for row in table.itertuples(index=False):
+            sheet.add((cell, ()) for cell in row)
+    for note in coding.accuracy_notes(findings):
+        sheet.line(note, NOTE)
+
+
+def _add_codebook(
+    book: Workbook, findings: Findings, notes: Sequence[str], name: str = "Codebook"
+) -> None:
     figures = ["n", "%", *["n with further", "% with further"] * findings.has_further]
     examples = [f"Example {number + 1}" for number in range(QUOTES)]
     years = findings.mean_years
     dated = [years.title] * bool(years.of_cluster)
     widths = [8, 28, 36, 32, *[9] * len(figures), 10, *[12] * len(dated), *[55] * QUOTES]
-    sheet = Sheet(book, "Codebook", widths)
+    sheet = Sheet(book, name, widths)
 
     def add(number: int | str, label: str, sizes: Sequence[tuple[int, float]], *texts: str) -> None:
         cells: list[tuple[str | float, Style]] = [(number, WHOLE), (label, BOLD + WRAPPED)]
@@ -223,7 +243,8 @@ def _add_codebook(book: Workbook, findings: Findings, notes: Sequence[str]) -> N
             label = findings.clustering.labels[number]
             sheet.add([(number, WHOLE), (label, BOLD + WRAPPED), (summary, WRAPPED)])
         sheet.line()
-    for note in (findings.base_statement, COVERAGE_NOTE, *notes):
+    question = [f"Question: {findings.question}."] * bool(findings.question)
+    for note in (*question, findings.base_statement, COVERAGE_NOTE, *notes):
         sheet.line(note, NOTE)
 
 

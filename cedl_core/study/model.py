@@ -102,6 +102,7 @@ class Study:
     def holds_work(self) -> bool:
         """Whether it has more than the same rows and settings would give again."""
         changed = self.name != self.corpus.name or self.contents.answers.holds_work
+        changed = changed or bool(self.contents.others)
         return changed or len(self.runs) > 1 or not all(run.is_draft for run in self.runs)
 
     @property
@@ -140,7 +141,7 @@ class Study:
             if old and not name and old.has_levels and old.shares_tree_with(run):
                 return _at_level(contents, old, replace(old.at(run), seconds=seconds))
             kept = contents.without(old.id) if old and old.is_draft else contents
-            return _joined(kept, StudyRun(run, seconds, name), old)
+            return joined(kept, StudyRun(run, seconds, name), old)
 
         with self._lock:
             self.change(added, f"Added the run “{name}”" if name and self.runs else None)
@@ -150,8 +151,8 @@ class Study:
         """A further run to compare with. The current one stays so."""
 
         def added(now: Contents) -> Contents:
-            joined = _joined(now, StudyRun(run, seconds, name), now.current_run)
-            return replace(joined, current=now.current)
+            both = joined(now, StudyRun(run, seconds, name), now.current_run)
+            return replace(both, current=now.current)
 
         self.change(added, f"Added the run “{name}”")
 
@@ -306,7 +307,7 @@ class Study:
             self.contents = self.storage.commit(known, change) if self.storage else change(known)
 
 
-def _joined(contents: Contents, run: StudyRun, like: StudyRun | None) -> Contents:
+def joined(contents: Contents, run: StudyRun, like: StudyRun | None) -> Contents:
     """With a further run as the current one. It has the colours and left-out rows of `like`."""
     if like and like.shares_tree_with(run.run):
         run = replace(run, added_rows=like.added_rows, doubtful=like.doubtful)

@@ -144,6 +144,8 @@ class Contents:
     """Those that were undone, next first."""
     reporting: Reporting = field(default_factory=Reporting)
     answers: AnswerChoices = field(default_factory=AnswerChoices)
+    others: "tuple[Contents, ...]" = ()
+    """A survey's other questions, each with its own answers and runs. See `questions.py`."""
 
     @property
     def current_run(self) -> StudyRun:

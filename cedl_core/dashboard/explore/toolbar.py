@@ -47,7 +47,7 @@ def show_toolbar(study: Study) -> None:
             _run_choice(study)
         undo_buttons(study)
         st.button("Steer", "steer", on_click=steer, args=(study,), icon=":material/push_pin:")
-        _download_menu(study)
+        download_menu(study)
     _show_notes(study)
 
 
@@ -93,7 +93,7 @@ def _run_choice(study: Study) -> None:
     )
 
 
-def _download_menu(study: Study) -> None:
+def download_menu(study: Study) -> None:
     """The quotes that the files will hold are shown beside the buttons, to be reviewed."""
     findings = findings_of(study)
     menu = st.popover("Download", icon=":material/download:", key="download", on_change="rerun")

@@ -59,6 +59,9 @@ def _corpus_line(session: Session) -> None:
         rows = "1 row" if len(corpus) == 1 else f"{len(corpus):,} rows"
         label = f"**{rows}**{notes} · {md(study.name)}"
         st.page_link(CORPUS_PAGE, label=label, icon=":material/table_view:", width="stretch")
+        from cedl_core.dashboard.frame.questions import choose_question
+
+        choose_question(session, study)
 
 
 def show_link(link: str, carries: str) -> None:

@@ -49,6 +49,7 @@ class Session:
         self._sample, self._sample_rows = sample, len(study.corpus) if study else 0
         self._cache = StageCache()
         self._shown: Run | None = None
+        self._question = study and study.corpus.text_columns
         self._cached_features: set[tuple[object, ...]] = set()
         self._lock = RLock()
 
@@ -155,6 +156,9 @@ class Session:
 
     def _follow_study(self) -> None:
         """When another run has been made the current one, its settings are the ones in force."""
+        if self.corpus and self.corpus.text_columns != self._question:
+            self._drop_job()  # It is clustering the answers to another question.
+            self._question, self._cached_features = self.corpus.text_columns, set()
         if self.study and self.study.current.run is not self._shown:
             self._shown = self.study.current.run
             self.settings, self.error = self._shown.settings, None

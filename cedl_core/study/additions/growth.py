@@ -21,9 +21,11 @@ from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError, TextColumnError
 from cedl_core.runtime.progress import Progress, Step, silent
 from cedl_core.study.additions.assignment import assign_added
+from cedl_core.study.coding.growth import with_coded_rows
 from cedl_core.study.edits.clustering import EditedClustering
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.model import Study
+from cedl_core.study.questions import answers_to
 from cedl_core.study.runs import Contents, StudyRun
 from cedl_core.text.features import Features
 
@@ -41,14 +43,23 @@ def add_documents(study: Study, more: Corpus, progress: Progress = silent) -> In
     # The slow part is done before the study is locked, and again only for what changed meanwhile.
     for entry in known.runs:
         growth.of_run(entry)
+    others = tuple(_grown_question(each, more, progress) for each in known.others)
 
     def grown(now: Contents) -> Contents:
-        if now.corpus is not known.corpus:
+        if now.corpus is not known.corpus or now.others != known.others:
             raise CedlError("The study's documents changed meanwhile. Add the file again.")
-        return replace(now, corpus=growth.corpus, runs=tuple(map(growth.of_run, now.runs)))
+        runs = tuple(map(growth.of_run, now.runs))
+        return replace(now, corpus=growth.corpus, runs=runs, others=others)
 
     study.change(grown, f"Added {counted(growth.rows, known.corpus.noun)} from {more.name}")
     return growth.rows
+
+
+def _grown_question(question: Contents, more: Corpus, progress: Progress) -> Contents:
+    growth = _Growth(
+        question.corpus, _cut_like(question.corpus, answers_to(question, more)), progress
+    )
+    return replace(question, corpus=growth.corpus, runs=tuple(map(growth.of_run, question.runs)))
 
 
 def assign(study: Study, more: Corpus, progress: Progress = silent) -> EditedClustering:
@@ -67,10 +78,15 @@ def assign(study: Study, more: Corpus, progress: Progress = silent) -> EditedClu
 def as_added(study: Study, more: Corpus) -> Corpus:
     """The rows that a corpus adds: its own, or its passages or statements if the study has such."""
     more = with_text_like(study.corpus, more)
-    more.require_text()
-    if is_statements(study.corpus):
-        return numbered_after(study.corpus, into_statements(more))
-    return numbered_after(study.corpus, into_passages(more)) if is_passages(study.corpus) else more
+    if not study.contents.others:  # In a survey, a question may go unanswered.
+        more.require_text()
+    return _cut_like(study.corpus, more)
+
+
+def _cut_like(corpus: Corpus, more: Corpus) -> Corpus:
+    if is_statements(corpus):
+        return numbered_after(corpus, into_statements(more))
+    return numbered_after(corpus, into_passages(more)) if is_passages(corpus) else more
 
 
 def addition_report(study: Study, rows: Indices) -> str:
@@ -97,6 +113,8 @@ class _Growth:
 
     def _of_run(self, entry: StudyRun) -> StudyRun:
         fit = entry.run.clustering
+        if entry.clustering.coding:
+            return with_coded_rows(entry, self.corpus, self._features(entry.run.features))
         if not isinstance(fit.model, Placer):
             raise CedlError(
                 f"“{entry.title}” was fitted on supplied matrices, so it cannot place new "

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
+from cedl_core.coding.record import Coding
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.bans import Bans
@@ -60,6 +61,8 @@ class EditedClustering(Clustering):
     next_leaf: int
     groups: Groups = field(default_factory=dict)
     """Wording by leaves, whether or not they are a cluster at this level."""
+    coding: Coding | None = None
+    """If the clusters are the codes of a codebook."""
 
     @classmethod
     def of(cls, run: Run, doubtful: Indices, noun: str) -> Self:
@@ -128,6 +131,10 @@ class EditedClustering(Clustering):
 
     def with_theme_labels(self) -> Self:
         """A group that the user named or merged comes before the tree's theme."""
+        if self.coding:
+            codes = self.coding.codes
+            parents = {n: codes[n].parent for n in self.labels if n in codes and codes[n].parent}
+            return replace(self, theme_labels=parents)
         if self.tree is None:
             return self
         allowed = self.bans.reworded(self.themes, ())
@@ -255,7 +262,8 @@ class EditedClustering(Clustering):
 
     def tidied(self) -> Self:
         """Without empty clusters, what points at them, and banned or repeated labels."""
-        left = [each for each in self.clusters if self.sizes[each.number]]
+        spared = self.coding.empty if self.coding else ()
+        left = [each for each in self.clusters if self.sizes[each.number] or each.number in spared]
         numbers = [each.number for each in left]
         sound = np.isin(self.runners_up, numbers) & (self.runners_up != self.assignments)
         clusters = self.bans.reworded(left, self.named)

@@ -66,6 +66,8 @@ def _completed(recorded: Clustering, prepared: Prepared) -> Clustering:
     """The method's own model and trace if it still finds these clusters, or else ones for them."""
     from cedl_core.cedl.pipeline import trace_of
 
+    if recorded.resolved.get("coded"):  # Its classifier is fitted anew from the edits.
+        return recorded
     if recorded.tree:
         fitted = np.arange(len(prepared.features.documents.of_row))
         prepared = replace(prepared, tree=recorded.tree.take(fitted))

@@ -30,10 +30,12 @@ from cedl_core.study.edits.of_rows import (
     SetAside,
 )
 from cedl_core.study.edits.quotes import ChangeQuotes
+from cedl_core.study.edits.recode import Recode
 from cedl_core.study.edits.split import Refit, Split
 from cedl_core.study.reporting import Reporting
 from cedl_core.study.runs import Checkpoint, Contents, StudyRun
 from cedl_core.study.storage import cache
+from cedl_core.study.storage.coding import recode_fields, recode_record
 from cedl_core.study.storage.database import Part, Parts, Record
 from cedl_core.study.storage.rebuilding import RecordedRun
 from cedl_core.tree import Tree
@@ -67,6 +69,7 @@ def _state_record(contents: Contents, with_caches: bool) -> Record:
         "crosstabs": list(map(_grouping_record, contents.reporting.crosstabs)),
         "examined": contents.reporting.examined,
         "answers": Part(contents.answers, _answers_record),
+        "other_questions": [_state_record(each, with_caches) for each in contents.others],
     }
 
 
@@ -259,6 +262,8 @@ def _particulars(edit: Edit) -> Record:
             return {"kind": "set aside"}
         case ChangeQuotes():
             return {"kind": "change quotes", "action": edit.action}
+        case Recode():
+            return _placement_record(edit.placement) | recode_record(edit)
         case Split():
             return _placement_record(edit.placement) | {
                 "kind": "refit" if isinstance(edit, Refit) else "split",
@@ -285,7 +290,10 @@ class StudyReader:
     def study(self, record: Record) -> Contents:
         contents = self._state(record, {})
         # Checkpoints are stored without caches, but most of their runs are still in the study.
-        fits = zip(record["runs"], contents.runs, strict=True)
+        states = zip(
+            [record, *record.get("other_questions", ())], [contents, *contents.others], strict=True
+        )
+        fits = (pair for own, state in states for pair in zip(own["runs"], state.runs, strict=True))
         known = {key: run.fit for each, run in fits if (key := _fit_key(each))}
 
         def checkpoint(record: Record) -> Checkpoint:
@@ -311,6 +319,7 @@ class StudyReader:
             },
             reporting=_reporting(record),
             answers=self._answers(record.get("answers")),
+            others=tuple(self._state(each, fits) for each in record.get("other_questions", ())),
         )
 
     def _answers(self, part: Record | None) -> AnswerChoices:
@@ -502,6 +511,8 @@ def _edit(record: Record) -> Edit:
             return SetAside(**shared)
         case "change quotes":
             return ChangeQuotes(action=record["action"], **shared)
+        case "recode":
+            return Recode(placement=_placement(record), **recode_fields(record), **shared)
         case "split" | "refit" as kind:
             return (Refit if kind == "refit" else Split)(
                 settings=_settings(record["settings"]),

@@ -1,0 +1,129 @@
+"""Codes the answers of one corpus, again and again as a person's decisions come in."""
+
+from collections.abc import Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from cedl_core.answers.statements import is_statements, spans_of
+from cedl_core.arrays import Flags, Indices, Matrix
+from cedl_core.clustering import Placement
+from cedl_core.coding.codebook import Code, Decisions
+from cedl_core.coding.placing import Rules, gists
+from cedl_core.coding.review import most_instructive, random_order
+from cedl_core.coding.scoring import Answers, Prototypes, Scorer, corrected, described, fit_scorer
+from cedl_core.corpus import Corpus
+from cedl_core.corpus.non_answers import BLANK, NON_ANSWERS, non_answer
+from cedl_core.preparation import Prepared
+from cedl_core.text.embeddings.encoder import load_encoder
+from cedl_core.text.vectoriser import Vectoriser, Vectors
+
+_DECISIONS_A_FIT, _COMMON = 10, 0.005
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    codebook: tuple[Code, ...]
+    described: Prototypes
+    decisions: Decisions
+    scorer: Scorer
+    scores: Matrix
+
+    def recent(self, codebook: tuple[Code, ...], decisions: Decisions) -> Decisions | None:
+        """The decisions that it has not seen, or None if it rests on what no longer holds."""
+        if codebook != self.codebook or not self.decisions.items() <= decisions.items():
+            return None
+        return {n: codes for n, codes in decisions.items() if n not in self.decisions}
+
+
+def answers_in(corpus: Corpus, vectors: Vectors, vectoriser: Vectoriser) -> Answers:
+    """A text of stop words, such as "who are you?", has nothing to cluster on but can be coded."""
+    texts, embeddings = corpus.texts, vectors.embeddings.copy()
+    if vectoriser.encoded:
+        empty = np.flatnonzero(~embeddings.any(axis=1)).tolist()
+        real = [row for row in empty if not non_answer(texts[row])]
+        embeddings[real] = load_encoder(vectoriser.encoder).separately([texts[n] for n in real])
+    of_row = spans_of(corpus).rows if is_statements(corpus) else np.arange(len(corpus))
+    return Answers(replace(vectors, embeddings=embeddings), of_row)
+
+
+def answer_corpus(corpus: Corpus) -> Corpus:
+    """One row an answer. Passages are coded one by one, and statements answer by answer."""
+    return corpus.whole if corpus.whole and is_statements(corpus) else corpus
+
+
+class Coder:
+    def __init__(self, prepared: Prepared, corpus: Corpus) -> None:
+        self.prepared, self.corpus, self.by_statement = prepared, corpus, is_statements(corpus)
+        vectors = prepared.features.of_rows(np.arange(len(corpus)))
+        self.answers = answers_in(corpus, vectors, prepared.features.vectoriser)
+        self.texts = answer_corpus(corpus).texts
+        self.said = gists(self.texts)
+        self.latest: Fit | None = None
+        self._coming: Future[Fit] | None = None
+        self._worker = ThreadPoolExecutor(1, "cedl-coder")
+
+    def fit(self, codebook: tuple[Code, ...], decisions: Decisions) -> Fit:
+        self.latest, self._coming = self._fit(codebook, decisions), None
+        return self.latest
+
+    def scores(self, codebook: tuple[Code, ...], decisions: Decisions) -> Matrix:
+        """Quickly, for review: the latest fit, corrected by the decisions made since.
+
+        The next fit is made while the person reads. It is taken up a fixed number of decisions
+        later, so the result does not depend on how fast anyone is.
+        """
+        recent = self.latest and self.latest.recent(codebook, decisions)
+        if self.latest is None or recent is None or len(recent) > 2 * _DECISIONS_A_FIT:
+            return self.fit(codebook, decisions).scores
+        if self._coming and len(recent) == 2 * _DECISIONS_A_FIT:
+            self.latest, self._coming = self._coming.result(), None
+            return self.scores(codebook, decisions)
+        if not self._coming and len(recent) >= _DECISIONS_A_FIT:
+            self._coming = self._worker.submit(self._fit, codebook, dict(decisions))
+        centre = self.latest.scorer.prototypes.centre
+        return corrected(self.latest.scores, self.answers, recent, centre)[1]
+
+    def rules(self, codebook: Sequence[Code], decisions: Decisions) -> Rules:
+        return Rules.of(codebook, decisions, self.said, self.by_statement)
+
+    def place(self, scores: Matrix, rules: Rules, decisions: Decisions) -> Placement:
+        return rules.place(scores, self.answers, self.said, rules.given(self.said, decisions))
+
+    @cached_property
+    def order(self) -> Indices:
+        """The answers that have words, in the order of the random sample."""
+        order = random_order(self.texts, self.prepared.settings.seed)
+        return order[self.answers.best(self.answers.has_words)[order]]
+
+    def next_question(self, scores: Matrix, decided: Collection[int], closed: Flags) -> int | None:
+        """The answer that would teach the most. `closed` marks those not to ask about."""
+        gist = self._gist_numbers
+        settled = np.isin(gist, gist[list(decided)])
+        is_open = ~np.isin(gist, gist[closed]) & ~settled
+        if common := [answer for answer in self._common_non_answers if is_open[answer]]:
+            return common[0]
+        if not len(order := self.order[is_open[self.order]]):
+            return None
+        return most_instructive(scores, self.answers, self.by_statement, order, settled)
+
+    @cached_property
+    def _gist_numbers(self) -> Indices:
+        return pd.factorize(pd.Series(self.said, dtype=object))[0]
+
+    @cached_property
+    def _common_non_answers(self) -> list[int]:
+        """Some codebooks have a code for "Nothing". One decision then codes all of that kind."""
+        kinds = [kind for kind in NON_ANSWERS if kind != BLANK]
+        common = [k for k in kinds if self.said.count(k) > max(_COMMON * len(self.said), 1)]
+        return [self.said.index(kind) for kind in common]
+
+    def _fit(self, codebook: tuple[Code, ...], decisions: Decisions) -> Fit:
+        features, last = self.prepared.features, self.latest
+        is_same = last is not None and last.codebook == codebook
+        codes = last.described if last and is_same else described(codebook, features)
+        fitted = fit_scorer(features, self.prepared.ridge, self.answers, codes, decisions)
+        return Fit(codebook, codes, decisions, *fitted)

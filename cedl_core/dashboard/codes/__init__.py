@@ -1,0 +1,1 @@
+"""The Codes page: starting, the codebook, review and the accuracy check."""
