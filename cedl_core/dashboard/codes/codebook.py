@@ -43,7 +43,7 @@ def show_summary(study: Study, assessment: Assessment) -> None:
         if has_unlearnt_edits(study.current):
             review = asking_for(study).review
             st.button(
-                "Learn from my edits", "relearn", "Code the other rows again, by your edits in Explore.",
+                "Learn from my edits", "relearn", "Code the other rows again, as you edited.",
                 on_click=start_work, args=(lambda _: review.relearn(),), icon=":material/school:",
             )  # fmt: skip
         undo_buttons(study)

@@ -74,7 +74,8 @@ def show_start(study: Study) -> None:
         st.caption("The answers are cut into statements, so each can get several codes.")
     else:
         st.caption(
-            "Each row gets one code. For several, first cut the answers into statements, on the Corpus page."
+            "Each row gets one code. For several, first cut the answers into statements, on the "
+            "Corpus page."
         )
 
 
