@@ -9,7 +9,13 @@ from cedl_core.dashboard.runtime.security import PrivacyMiddleware
 from cedl_core.dashboard.runtime.server import lifespan
 
 PAGES = {
-    "Work": {"corpus": "Corpus", "explore": "Explore", "codes": "Codes", "trends": "Trends"},
+    "Work": {
+        "corpus": "Corpus",
+        "explore": "Explore",
+        "codes": "Codes",
+        "opinions": "Opinions",
+        "trends": "Trends",
+    },
     "Tune": {
         "similarity": "Similarity",
         "labels": "Labels",

@@ -45,6 +45,7 @@ def test_every_bundled_file_is_listed():
         ("state_of_the_union", 1183, (("text",), None, "year")),
         ("support_tickets", 180, (("text",), "topic", "date")),
         ("research_abstracts", 120, (("title", "abstract"), "topic", "year")),
+        ("member_survey", 180, (("What is the main reason for your rating?",), None, "date")),
     ],
 )
 def test_samples_are_read_whole_with_no_column_named(key, rows, columns):
@@ -56,7 +57,7 @@ def test_samples_are_read_whole_with_no_column_named(key, rows, columns):
 def test_model_written_samples_say_so():
     flagged = {key for key, sample in BUNDLED.items() if sample.model_written}
     described = {key for key, sample in BUNDLED.items() if "Model-written" in sample.description}
-    assert flagged == described == {"support_tickets", "research_abstracts"}
+    assert flagged == described == {"support_tickets", "research_abstracts", "member_survey"}
 
 
 @pytest.mark.parametrize(

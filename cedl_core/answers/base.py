@@ -152,9 +152,21 @@ class Respondents(Generic[Placed]):
             for reason, _ in self.unplaced
         }
 
-    def count_among(self, rows: Indices) -> int:
-        """How many respondents these rows of the study come from."""
-        return len(np.unique(self.of_row[rows])) if self.by_statement else len(rows)
+    def behind(self, rows: Indices) -> Indices:
+        """The respondents that these rows of the study come from."""
+        return np.unique(self.of_row[rows]) if self.by_statement else rows
+
+    def rows_counted_in(self, cluster: int) -> Indices:
+        """The study's rows behind a cluster's count, the most typical first."""
+        main = self.placed.rows_of(cluster)
+        if not self.by_statement:
+            return main
+        rows, numbers = self._memberships
+        return np.append(main, np.setdiff1d(rows[numbers == cluster], main))
+
+    @cached_property
+    def _memberships(self) -> tuple[Indices, Indices]:
+        return self.row_members(further=True)
 
     @cached_property
     def unplaced(self) -> list[tuple[str, int]]:

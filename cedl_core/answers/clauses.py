@@ -42,7 +42,17 @@ def statement_spans(text: str, language: Language) -> list[Span]:
     if non_answer(text):
         return whole
     spans = [span for each in _sentences(text) for span in _clauses(text, each, language)]
-    return spans or whole
+    return _without_formulas(text, spans) or whole
+
+
+def _without_formulas(text: str, spans: list[Span]) -> list[Span]:
+    """The "Nothing" of "Nothing. Great staff" joins its neighbour: only a whole answer is none."""
+    real = [span for span in spans if not non_answer(text[slice(*span)])]
+    starts = [start for start, _ in spans]
+    following = dict(zip((end for _, end in spans), starts[1:], strict=False))
+    firsts = starts[:1] + [following[end] for _, end in real[:-1]]
+    ends = [end for _, end in real[:-1]] + [end for _, end in spans[-1:]]
+    return list(zip(firsts, ends, strict=True))
 
 
 def _sentences(text: str) -> Iterator[Span]:

@@ -86,6 +86,11 @@ class Opinions(Spans):
         numbers = respondents.placed.labels if self.has_sentiment else ()
         return {n: Balance(*(each[n] for each in (*counts, *shares))) for n in numbers}
 
+    def rows_on(self, cluster: int, side: str) -> Indices:
+        """A theme's statements of one side, the most typical first."""
+        rows = self.respondents.rows_counted_in(cluster)
+        return rows[self.sides[rows] == side]
+
     def of_respondent(self, respondent: int) -> range:
         """The study's rows that hold this answer's statements."""
         return range(*np.searchsorted(self.rows, [respondent, respondent + 1]))

@@ -60,7 +60,7 @@ def sentiment_of(
     is_short = np.array([len(text.split()) <= _BARE_WORDS for text in corpus.texts])
     scores = _shared_in_lists(scores, (neutral > 0.5) & is_short & (kinds == ""), spans, answers)
     scores[kinds != ""] = 0
-    scores[(kinds == NOTHING) & (np.diff(spans.rows, prepend=-1) > 0)] = 0 - lean
+    scores[kinds == NOTHING] = 0 - lean
     is_english = np.array([_is_english(each, language) for each in answers])
     return np.where(is_english[spans.rows] & (kinds != BLANK), scores.round(2) + 0, np.nan)
 

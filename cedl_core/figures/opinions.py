@@ -29,7 +29,7 @@ def balance_chart(opinions: Opinions) -> go.Figure:
             orientation="h",
             name=_SIDE_NAMES[side],
             marker_color=SIDE_COLOURS[side],
-            text=[_percent(each) for each in shares],
+            text=[percent(each) for each in shares],
             textposition="outside",
             cliponaxis=False,
             customdata=[
@@ -69,7 +69,7 @@ def driver_chart(drivers: Drivers) -> go.Figure:
         )
     title = f"Effect on {wrapped(drivers.column, 60, 1)}, in points"
     figure.update_xaxes(title=title, zeroline=True, zerolinecolor=MUTED, rangemode="tozero")
-    names = [f"{each.name} ({_percent(each.share)})" for each in shown]
+    names = [f"{each.name} ({percent(each.share)})" for each in shown]
     return _in_rows(figure, names, extra=40)
 
 
@@ -87,7 +87,7 @@ def _largest(drivers: Drivers) -> list[Driver]:
     return [each for each in drivers.drivers if each in largest]
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     return "" if not share else "<1%" if share < 0.005 else f"{share:.0%}"
 
 

@@ -1,15 +1,16 @@
 """The lists of documents that can be read, and the part of each text that is worth showing."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
+from cedl_core.answers.base import Respondents
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
+from cedl_core.corpus.non_answers import BLANK, DONT_KNOW, NOT_APPLICABLE, NOTHING
 from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, EditedClustering
 from cedl_core.study.explanation import UNCERTAIN_BELOW
 from cedl_core.study.finder import Hits, matched_spans
@@ -29,6 +30,10 @@ _WORDING = {
     DUPLICATE: ("Duplicates", "Left out, and kept in the table"),
     NEW: ("New", "Added later, and like no cluster"),
     SET_ASIDE: ("Set aside", "Kept in the table, in no cluster"),
+    BLANK: ("Blank", "Kept in the table, in no cluster"),
+    NOTHING: ("“Nothing”", "Only “nothing”, “no”, “no comment” or the like"),
+    DONT_KNOW: ("“Don’t know”", "Only “don’t know”, “not sure” or the like"),
+    NOT_APPLICABLE: ("“Not applicable”", "Only “n/a”, “rather not say” or the like"),
 }
 Pieces = list[tuple[str, bool]]
 """A text in pieces, each with whether it is highlighted."""
@@ -44,6 +49,9 @@ class Entry:
     title: str
     detail: str
     size: int
+    """Respondents, and so not the rows if those are statements."""
+    share: float
+    """Of the base. 0 if all of the list is outside it."""
     hits: int | None = None
     subthemes: "tuple[Entry, ...]" = ()
     """The clusters of a theme, in their order."""
@@ -65,22 +73,44 @@ def clusters_on(clustering: EditedClustering, list_id: ListId) -> list[int]:
 
 
 def entries(
-    clustering: EditedClustering, hits: Hits | None = None, parts: Collection[int] = ()
+    respondents: Respondents[EditedClustering],
+    hits: Hits | None = None,
+    parts: Collection[int] = (),
 ) -> list[Entry]:
     """`ALL`, the themes and lone clusters by falling hits and size, and the others that have rows.
 
     The `parts` of a split stay together, where the whole stood.
     """
-    numbers = Counter(() if hits is None else clustering.assignments[hits.rows].tolist())
+    clustering = respondents.placed
+    is_hit = np.zeros(len(respondents.source), bool)
+    is_hit[hits.rows if hits else []] = True
+
+    def entry(list_id: ListId, title: str, detail: str, rows: Indices) -> Entry:
+        who = respondents.behind(rows)
+        found = None if hits is None else len(respondents.behind(rows[is_hit[rows]]))
+        return Entry(list_id, title, detail, len(who), respondents.share_of(who), found)
+
+    def theme_entry(label: str, own: list[Entry]) -> Entry:
+        numbers = [int(each.list_id) for each in own]
+        largest = min(numbers, key=lambda number: (-clustering.sizes[number], number))
+        rows = np.concatenate(list(map(respondents.rows_counted_in, numbers)))
+        whole = entry(theme_id(largest), label, " · ".join(each.title for each in own), rows)
+        return replace(whole, subthemes=tuple(own))
+
+    def other_entry(list_id: str) -> Entry:
+        title, detail = _WORDING.get(list_id, ("Not placed", list_id.strip("()").capitalize()))
+        rows = _rows_on(clustering, list_id)
+        return entry(list_id, title.format(noun=respondents.noun), detail, rows)
+
     by_theme: dict[str | None, list[Entry]] = {None: []}
     for each in clustering.clusters:
-        size, found = clustering.sizes[each.number], None if hits is None else numbers[each.number]
-        entry = Entry(each.number, each.label, " · ".join(each.phrases), size, found)
-        by_theme.setdefault(clustering.theme_labels.get(each.number), []).append(entry)
+        rows = respondents.rows_counted_in(each.number)
+        own = entry(each.number, each.label, " · ".join(each.phrases), rows)
+        by_theme.setdefault(clustering.theme_labels.get(each.number), []).append(own)
     lone = by_theme.pop(None)
-    themes = [_theme_entry(str(label), _ordered(own, parts)) for label, own in by_theme.items()]
+    themes = [theme_entry(str(label), _ordered(own, parts)) for label, own in by_theme.items()]
     lists = (ALL, UNCERTAIN, DOUBTFUL, *sorted(set(clustering.reasons.values())))
-    everything, *others = (_other_entry(clustering, list_id, hits) for list_id in lists)
+    everything, *others = map(other_entry, lists)
     return [everything, *_ordered(themes + lone, parts), *(each for each in others if each.size)]
 
 
@@ -95,13 +125,6 @@ def _ordered(entries: list[Entry], parts: Collection[int]) -> list[Entry]:
         key=lambda each: (-(each.hits or 0), -whole if each.list_id in parts else -each.size)
     )
     return entries
-
-
-def _theme_entry(label: str, own: list[Entry]) -> Entry:
-    largest = min(own, key=lambda each: (-each.size, each.list_id))
-    hits = None if largest.hits is None else sum(each.hits or 0 for each in own)
-    detail, size = " · ".join(each.title for each in own), sum(each.size for each in own)
-    return Entry(theme_id(int(largest.list_id)), label, detail, size, hits, tuple(own))
 
 
 def listed(clustering: EditedClustering, list_id: ListId, hits: Hits | None = None) -> Indices:
@@ -123,13 +146,6 @@ def also_members(clustering: EditedClustering, number: int) -> Indices:
     """The rows that have this as a further cluster."""
     rows, further = clustering.further
     return rows[further == number]
-
-
-def _other_entry(clustering: EditedClustering, list_id: str, hits: Hits | None) -> Entry:
-    rows = _rows_on(clustering, list_id)
-    title, detail = _WORDING.get(list_id, ("Not placed", list_id.strip("()").capitalize()))
-    found = None if hits is None else int(np.isin(hits.rows, rows).sum())
-    return Entry(list_id, title.format(noun=clustering.noun), detail, len(rows), found)
 
 
 def _rows_on(clustering: EditedClustering, list_id: str) -> Indices:

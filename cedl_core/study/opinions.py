@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cedl_core.answers.base import Respondents
+from cedl_core.answers.choices import AnswerChoices
 from cedl_core.answers.opinions import SENTIMENTS, Opinions
 from cedl_core.answers.sentiment import ASKED_FOR, EITHER, guess_asked_for, sentiment_of
 from cedl_core.answers.statements import is_statements, spans_of
 from cedl_core.answers.tones import read_tones
 from cedl_core.arrays import Matrix
+from cedl_core.corpus import Corpus
 from cedl_core.evaluation.drivers import Drivers, find_drivers
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, silent
@@ -22,37 +24,54 @@ from cedl_core.study.runs import Contents
 from cedl_core.text.embeddings.encoder import is_english_encoder
 from cedl_core.text.features import Features
 
-_NOT_ENGLISH = "There is no sentiment, because it can be read only in English, and these are in {}."
+_NOT_ENGLISH = "Sentiment can be read only in English, and these answers are in {}."
 
 
 def opinions_of(study: Study, progress: Progress = silent) -> Opinions | None:
-    """None unless the study's rows are statements. Their tones are read once, and kept."""
-    contents = study.contents
-    corpus, clustering, answers = contents.corpus, contents.current_run.clustering, contents.answers
-    if not is_statements(corpus):
+    """None unless the study's rows are statements. The same object while nothing changes."""
+    if not is_statements(study.corpus):
         return None
-    respondents = respondents_of(study)
-    if reason := _why_absent(clustering.features):
+    respondents, answers = respondents_of(study), study.contents.answers
+    known = vars(respondents).get("_opinions")
+    if known is None or known[0] is not answers:
+        opinions = _opinions(study, respondents, progress)
+        known = vars(respondents)["_opinions"] = study.contents.answers, opinions
+    return known[1]
+
+
+def _opinions(study: Study, respondents: Respondents, progress: Progress) -> Opinions:
+    corpus, features = respondents.source, respondents.placed.features
+    if reason := _why_absent(features):
         return _without_sentiment(respondents, reason)
-    if len(answers.tones) < len(corpus):
-        more = _tones(corpus.texts[len(answers.tones) :], clustering.features, progress)
-        answers = replace(answers, tones=np.vstack([answers.tones, more]))
-
-        def kept(now: Contents) -> Contents:
-            tones = answers.tones if now.corpus is corpus else now.answers.tones
-            return replace(now, answers=replace(now.answers, tones=tones))
-
-        study.keep(kept)
-    key = answers.asked_for, clustering.features.vectoriser.language
-    known = vars(corpus).get("_sentiment")
-    if known is None or known[0] != key or known[1] is not answers.tones:
+    answers, spans = _with_tones(study, corpus, features, progress), spans_of(corpus)
+    language = features.vectoriser.language
+    # No edit changes these scores, so they are kept with the corpus.
+    known = vars(corpus).setdefault("_sentiment", {})
+    if (key := (answers.asked_for, language)) not in known:
         asked_for = answers.asked_for or guess_asked_for(corpus, answers.tones)
-        scores = sentiment_of(corpus, spans_of(corpus), answers.tones, asked_for, key[1])
-        known = vars(corpus)["_sentiment"] = key, answers.tones, asked_for, scores
-    asked_for, scores = known[2], known[3].copy()
+        known[key] = asked_for, sentiment_of(corpus, spans, answers.tones, asked_for, language)
+    asked_for, scores = known[key][0], known[key][1].copy()
     scores[list(answers.corrections)] = list(answers.corrections.values())
-    spans = vars(spans_of(corpus)).values()
-    return Opinions(*spans, respondents, scores, answers.corrections, asked_for)
+    return Opinions(*vars(spans).values(), respondents, scores, answers.corrections, asked_for)
+
+
+def _with_tones(
+    study: Study, corpus: Corpus, features: Features, progress: Progress
+) -> AnswerChoices:
+    """Each statement is read once, and the study keeps the result."""
+    answers = study.contents.answers
+    if len(answers.tones) == len(corpus):
+        return answers
+    more = _tones(corpus.texts[len(answers.tones) :], features, progress)
+    tones = np.vstack([answers.tones, more])
+
+    def kept(now: Contents) -> Contents:
+        return replace(
+            now, answers=replace(now.answers, tones=tones) if now.corpus is corpus else now.answers
+        )
+
+    study.keep(kept)
+    return replace(answers, tones=tones)
 
 
 def opinions_in(respondents: Respondents[EditedClustering], like: Opinions) -> Opinions:

@@ -21,6 +21,7 @@ def cut(text, code="en"):
         ["The soup was hot, fresh and tasty.", " ", "Dr. Lee charged 1,200.50 for parking!"],
         ["Nothing, all good."],
         ["No, nothing. Sorry."],
+        ["Nothing. Great staff.", " ", "Not sure. Maybe the food. N/A"],
         ["taxes", "//", "the war", "\n- ", "jobs"],
         ["The form at https://example.org/a.html is broken"],
         [""],

@@ -44,7 +44,7 @@ def listed_rows(tab):
 def test_a_cluster_is_listed_most_typical_first_with_repeats_once(study):
     tab = open_page("explore", study)
     assert all(label in shown(tab) for label in study.clustering.labels.values())
-    assert "Not placed" in shown(tab)
+    assert "Blank" in shown(tab)
     stars = study.clustering.assignments[50]
     assert listed_rows(press(tab, f"show-{stars}")) == study.clustering.rows_of(stars)[:10].tolist()
     assert "<mark>" in shown(tab)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from cedl_core.clustering import Cluster
 from cedl_core.corpus import corpus_from_texts
-from cedl_core.study import AlsoIn, Move, SetAside
+from cedl_core.study import AlsoIn, Move, SetAside, respondents_of
 from cedl_core.study.explanation import explain, wording_of
 from cedl_core.study.finder import Filter, Finder, Query, WordSearch, number_of
 from cedl_core.study.listing import ALL, UNCERTAIN, entries, excerpt, listed, marked
@@ -141,7 +141,7 @@ def test_filters_take_values_parts_numbers_and_dates(study):
 
 def test_hits_are_counted_by_cluster_and_the_unplaced_are_listed(study):
     hits = finder_of(study).find(Query("galaxy"))
-    everything, first, *others = entries(study.clustering, hits)
+    everything, first, *others = entries(respondents_of(study), hits)
     assert first.list_id == study.clustering.assignments[50]
     assert everything.hits == first.hits == len(hits.rows) > 0
     assert listed(study.clustering, others[-1].list_id).tolist() == [77]

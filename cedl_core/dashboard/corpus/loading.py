@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from cedl_core.answers.recognition import holds_open_answers
 from cedl_core.corpus import Corpus, corpus_from_lines, read_uploads
 from cedl_core.dashboard.runtime.connection import (
     current_session,
@@ -20,13 +21,21 @@ from cedl_core.dashboard.widgets.page import CORPUS_PAGE, EXPLORE_PAGE, Files, m
 from cedl_core.dashboard.widgets.progress import MOMENT, find_job, follow, start_job
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, Step
-from cedl_core.study import Study, has_long_documents, into_passages, is_passages
+from cedl_core.study import (
+    Study,
+    has_long_documents,
+    into_passages,
+    into_statements,
+    is_passages,
+    is_statements,
+)
 from cedl_core.study.storage.file import SUFFIX, study_from_bytes
 
 READING = "reading"
 _LIGHT_BYTES = 5_000_000
 _FEW = 10
 _KEPT_WHOLE = "kept whole"
+_SUGGESTED = "suggest-statements"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +48,13 @@ class Source:
     options: Mapping[str, Any] = field(default_factory=dict)
     """What the user said of the files' layout."""
     by_passage: bool = False
+    by_statement: bool = False
 
     @cached_property
     def corpus(self) -> Corpus:
         """What is clustered."""
+        if self.by_statement:
+            return into_statements(self.read)
         return into_passages(self.read) if self.by_passage else self.read
 
 
@@ -92,7 +104,8 @@ def source_of(session: Session) -> Source:
     assert corpus is not None
     read = corpus.whole or corpus
     source = known if known and known.read.table is read.table else Source(read)
-    return replace(source, read=read, by_passage=corpus.whole is not None)
+    by_passage = corpus.whole is not None and is_passages(corpus)
+    return replace(source, read=read, by_passage=by_passage, by_statement=is_statements(corpus))
 
 
 def finish_loading(session: Session) -> Request | None:
@@ -165,6 +178,35 @@ def _offer_passages(corpus: Corpus) -> None:
         if st.button("Cluster by passage", type="primary", key="offer-passages"):
             correct(by_passage=True, ends_on_explore=True)
             st.switch_page(CORPUS_PAGE)
+
+
+def offer_statements(
+    study: Study, reason: str, on_dismiss: Callable[[], None] | None = None
+) -> None:
+    """`reason` is Markdown."""
+    if is_passages(study.corpus):
+        st.caption("Passages have no sentiment. Statements do: switch on the Corpus page.")
+        return
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(reason, width="stretch")
+        if st.button("Cluster by statement", type="primary", key="offer-statements"):
+            correct(by_statement=True, ends_on_explore=True)
+            st.switch_page(CORPUS_PAGE)
+        if on_dismiss:
+            st.button("No, thanks", "dismiss-statements", on_click=on_dismiss, type="tertiary")
+
+
+def suggest_statements(study: Study) -> None:
+    """Where the user lands, until they decline or start to work on the whole answers."""
+    kept = current_session().page_data
+    if _SUGGESTED not in kept:
+        kept[_SUGGESTED] = holds_open_answers(study.corpus)
+    if kept[_SUGGESTED] and not study.holds_work:
+        reason = (
+            "**These look like open answers.** Cut into statements, each can have several themes, "
+            "with praise and complaints."
+        )
+        offer_statements(study, reason, partial(kept.update, {_SUGGESTED: False}))
 
 
 def _load(read: Callable[[], Source | Study], request: Request) -> None:

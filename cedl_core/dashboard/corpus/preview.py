@@ -14,7 +14,7 @@ from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.sessions import Session
 from cedl_core.dashboard.widgets.page import CORPUS_PAGE, Files, md
 from cedl_core.runtime.errors import CedlError
-from cedl_core.study import DUPLICATE, Study, has_long_documents, is_passages
+from cedl_core.study import DUPLICATE, Study, has_long_documents, is_passages, respondents_of
 from cedl_core.text.languages import LANGUAGES
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 200, 60, 2000
@@ -46,7 +46,9 @@ def show_corpus_summary(study: Study) -> None:
     """What was clustered and what was left out, in a few lines above Explore."""
     corpus = study.corpus
     lines = [f":material/info: {md(note)}" for note in corpus.notes[:_NOTES_SHOWN]]
-    if sentences := text_account(corpus, len(study.clustering.rows_marked(DUPLICATE))):
+    respondents = respondents_of(study)
+    duplicates = len(respondents.clustering.rows_marked(DUPLICATE))
+    if sentences := text_account(respondents.corpus, duplicates):
         lines.insert(0, f":material/table_view: {md(' '.join(sentences))}")
     if not lines:
         return
@@ -159,7 +161,15 @@ def choose_rows(session: Session) -> None:
                 source.by_passage,
                 key := f"by_passage-{session.id}",
                 "Each is cut into passages of about 150 words, and so gets a mix of clusters.",
-                on_change=lambda: correct(by_passage=st.session_state[key]),
+                on_change=lambda: correct(by_passage=st.session_state[key], by_statement=False),
+            )
+        if not is_passages(source.read):
+            st.toggle(
+                "Cluster answers by statement",
+                source.by_statement,
+                cut := f"by_statement-{session.id}",
+                "An answer gets a theme and a sentiment for each point that it makes.",
+                on_change=lambda: correct(by_statement=st.session_state[cut], by_passage=False),
             )
 
 

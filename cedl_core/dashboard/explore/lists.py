@@ -15,17 +15,19 @@ from cedl_core.arrays import Indices
 from cedl_core.dashboard.explore.edits import cluster_buttons, cluster_only, rename_theme, rows_menu
 from cedl_core.dashboard.explore.view import FILTER_PARTS, LIST, View
 from cedl_core.dashboard.runtime import view_state
+from cedl_core.dashboard.widgets.answers import balance_html, sentiment_control
 from cedl_core.dashboard.widgets.documents import (
-    as_html,
     document_list,
     facts,
     finder_for,
     highlighted,
+    text_html,
 )
 from cedl_core.dashboard.widgets.page import cluster_html, empty_state, md, small_button, swatch
+from cedl_core.figures.opinions import percent
 from cedl_core.figures.palette import MUTED, cluster_colour
 from cedl_core.labelling.coverage import COVERAGE_NOTE, coverage_in_words
-from cedl_core.study import NEW, Study
+from cedl_core.study import NEW, Study, opinions_of, respondents_of
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.explanation import Explanation, Tie, explain
 from cedl_core.study.finder import Facet, Filter, Finder, Hits, Query, day_of, narrowed, number_of
@@ -58,8 +60,9 @@ _ORDERS: dict[ListId, str] = {
 _HEADING = '<h3 class="cedl-title">Why here?</h3>'
 
 
-def search_bar(finder: Finder, view: View) -> Hits | None:
+def search_bar(study: Study, view: View) -> Hits | None:
     """What the search, the filters and the lasso leave. None while none is in use."""
+    finder = finder_for(study)
     text = view_state.text(
         st.text_input, "search", "Search", placeholder=f"Search the {finder.corpus.noun}s",
         icon=":material/search:", label_visibility="collapsed", clears=["like", *LIST],
@@ -79,7 +82,7 @@ def search_bar(finder: Finder, view: View) -> Hits | None:
     hits = finder.find(Query(text, by_meaning, view.like, strictness, filters))
     hits = hits if (picked := view.picked) is None else narrowed(hits, picked)
     if hits is not None:
-        _search_summary(view, len(hits.rows), filters)
+        _search_summary(view, len(respondents_of(study).behind(hits.rows)), filters)
     return hits
 
 
@@ -142,9 +145,9 @@ def _range(facet: Facet) -> tuple[float, float] | None:
     return -inf if low is None else low, inf if high is None else high
 
 
-def cluster_list(entries: list[Entry], view: View, colours: Sequence[int]) -> None:
+def cluster_list(study: Study, entries: list[Entry], view: View) -> None:
     """In a long list, only the theme that is chosen, or holds the choice, shows its clusters."""
-    total = entries[0].size
+    colours, opinions = study.clustering.colours, opinions_of(study)
     largest = max(_count(each) for each in entries[1:]) or 1
     scrolls = len(by_id(entries)) > _MOST_UNSCROLLED
 
@@ -154,7 +157,7 @@ def cluster_list(entries: list[Entry], view: View, colours: Sequence[int]) -> No
     def add(entry: Entry, show: Callable[[], None], look: str = "") -> None:
         look += " chosen" * (entry.list_id == view.list_id) + " empty" * (entry.hits == 0)
         with st.container(gap=None):
-            st.html(_card(entry, total, largest, look, colours))
+            st.html(_card(entry, largest, look, colours, balance_html(opinions, entry.list_id)))
             # The style sheet lays this over the card, unseen, for the mouse and the keyboard.
             st.button(md(entry.title), f"show-{entry.list_id}", on_click=show)
 
@@ -178,7 +181,7 @@ def _count(entry: Entry) -> int:
     return entry.size if entry.hits is None else entry.hits
 
 
-def _card(entry: Entry, total: int, largest: int, look: str, colours: Sequence[int]) -> str:
+def _card(entry: Entry, largest: int, look: str, colours: Sequence[int], balance: str) -> str:
     """A theme's bar is made of those of its clusters."""
     clusters = entry.subthemes or [entry] * isinstance(entry.list_id, int)
     hues = [cluster_colour(int(each.list_id), colours) for each in clusters]
@@ -192,14 +195,14 @@ def _card(entry: Entry, total: int, largest: int, look: str, colours: Sequence[i
     elif clusters:
         number = f'<span class="cedl-number">{entry.list_id}</span>'
     colour = hues[0] if len(hues) == 1 else MUTED
-    share = f"{entry.size / total:.0%}" if entry.size >= total / 200 else "&lt;1%"
+    share = escape(percent(entry.share)) * (entry.list_id != ALL)
     aside = share if entry.hits is None else f"of {entry.size:,}"
     bar = f'<div class="cedl-bar">{bar}</div>' * bool(clusters)
     return (
         f'<div class="cedl-list{look}" style="--colour:{colour}"><div class="cedl-line">{number}'
         f'<b dir="auto">{escape(entry.title)}</b><span class="cedl-size">{_count(entry):,}'
         f'<small> {aside}</small></span></div><div class="cedl-aside" dir="auto">'
-        f"{escape(detail)}</div>{bar}</div>"
+        f"{balance}{escape(detail)}</div>{bar}</div>"
     )
 
 
@@ -211,13 +214,12 @@ def rows_in_view(study: Study, view: View, hits: Hits | None) -> Indices:
 def show_list(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits | None) -> None:
     _heading(study, view, entry, rows, hits)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        said = counted(rows, study.corpus.noun) + _order(entry, hits)
-        if not isinstance(view.list_id, int) or view.subtopic:
-            st.caption(said, width="stretch")
-        else:
-            covered = coverage_in_words(study.coverage[view.list_id])
-            st.caption(f"{said} · {covered}", help=COVERAGE_NOTE, width="stretch")
+        caption, about, note = st.empty(), "", None
+        if isinstance(view.list_id, int) and not view.subtopic:
+            about, note = f" · {coverage_in_words(study.coverage[view.list_id])}", COVERAGE_NOTE
             rows = _with_further(study, view.list_id, rows, hits)
+        said = _how_many(study, rows) + _order(entry, hits) + about
+        caption.caption(said, help=note, width="stretch")
         menu = st.container(width="content")
     if not len(rows):
         empty_state(
@@ -234,6 +236,12 @@ def show_list(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits 
     with menu:
         label = f"Edit the {len(ticked):,} ticked" if len(ticked) else f"Edit all {len(rows):,}"
         rows_menu(study, ticked if len(ticked) else rows, label)
+
+
+def _how_many(study: Study, rows: Indices) -> str:
+    respondents = respondents_of(study)
+    said = counted(respondents.behind(rows), respondents.noun)
+    return f"What {said} said" if respondents.by_statement else said
 
 
 def _order(entry: Entry, hits: Hits | None) -> str:
@@ -277,7 +285,8 @@ def _with_further(study: Study, number: int, rows: Indices, hits: Hits | None) -
     further = also_members(study.clustering, number)
     further = further if hits is None else further[np.isin(further, hits.rows)]
     label = f"With {len(further):,} that have it as a further cluster"
-    wanted = len(further) and view_state.flag(st.toggle, "further", label)
+    are_counted = respondents_of(study).by_statement
+    wanted = len(further) and view_state.flag(st.toggle, "further", label, are_counted)
     return np.concatenate([rows, further]) if wanted else rows
 
 
@@ -288,10 +297,12 @@ def show_document(study: Study, view: View, row: int, hits: Hits | None) -> None
         small_button("Back to the list", "back", view.read, None, icon=":material/arrow_back:")
         st.space("stretch")
         small_button("More like this", "like", view.find_like, row)
+        if opinions := opinions_of(study):
+            sentiment_control(study, opinions, row)
         rows_menu(study, np.array([row]), f"Edit this {study.corpus.noun}")
     ties = (*why.home.phrases, *why.home.words) if why.home else ()
     words, patterns = (hits.phrases, hits.patterns) if hits else ((), ())
-    text = as_html(highlighted(study, row, (*words, *ties), patterns))
+    text = text_html(study, row, highlighted(study, row, (*words, *ties), patterns), whole=True)
     about = f'<div class="cedl-aside">{facts(study, row, len(repeats))}</div>'
     st.html(f'<div class="cedl-reader">{text}{about}</div>')
     st.html(_why_here(why, bool(study.clustering.by_hand[row]), study.clustering.colours))

@@ -12,8 +12,9 @@ from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.connection import current_session
+from cedl_core.dashboard.widgets.answers import in_answer, sentiment_control, side_html
 from cedl_core.dashboard.widgets.page import cluster_html
-from cedl_core.study import Study
+from cedl_core.study import Study, opinions_of
 from cedl_core.study.explanation import UNCERTAIN_BELOW, wording_of
 from cedl_core.study.finder import Finder
 from cedl_core.study.listing import Pieces, excerpt, marked
@@ -30,12 +31,15 @@ def document_list(
     identity: str | None = None,
     patterns: Sequence[str] = (),
     ticked: set[int] | None = None,
+    correctable: bool = False,
 ) -> Indices:
     """Draws `rows` in order, each repeated text once, and gives those that are ticked.
 
     `words` are highlighted in place of the phrases. Without `on_open` the list is only to read.
     The list keeps its page while its `identity`, by default its rows, stays the same.
+    If it is `correctable`, each statement's sentiment can be changed.
     """
+    opinions = opinions_of(study)
     firsts, counts = study.repeats.once(rows)
     cards = st.container(gap=None, key=f"documents-{key}")
     page = _turn_pages(-(-len(firsts) // _PER_PAGE), identity or str(crc32(rows.tobytes())))
@@ -48,10 +52,12 @@ def document_list(
         with cards, st.container(horizontal=True, wrap=False, gap="xsmall"):
             if on_open:
                 _tick_box(row, ticked)
-            text = as_html(excerpt(highlighted(study, row, words, patterns)))
+            text = text_html(study, row, excerpt(highlighted(study, row, words, patterns)))
             aside = facts(study, row, int(counts[place]))
             aside += "" if on_page[place] else f" · ticked on page {place // _PER_PAGE + 1:,}"
             st.html(f'{text}<div class="cedl-aside">{aside}</div>')
+            if opinions and correctable:
+                sentiment_control(study, opinions, row)
             if on_open:
                 st.button(
                     "Why here?", f"open-{row}", on_click=on_open, args=(row,), type="tertiary"
@@ -87,10 +93,13 @@ def highlighted(
     return marked(study.corpus.texts[row], words, finder_for(study).variants, patterns)
 
 
-def as_html(pieces: Pieces) -> str:
+def text_html(study: Study, row: int, pieces: Pieces, whole: bool = False) -> str:
+    """A statement stands in its answer: in all of it if `whole`, or else in what is near."""
     text = "".join(
         f"<mark>{escape(each)}</mark>" if is_hit else escape(each) for each, is_hit in pieces
     )
+    if text and (opinions := opinions_of(study)):
+        text = in_answer(opinions, row, text, whole)
     return f'<div class="cedl-text" dir="auto">{text or "<i>No text</i>"}</div>'
 
 
@@ -113,8 +122,12 @@ def facts(study: Study, row: int, count: int = 1) -> str:
         if is_news and clustering.scores[row] < UNCERTAIN_BELOW:
             said.append(f"runner-up {coloured(second, labels[second])}")
     said += [f"also in {coloured(n, labels[n])}" for n in clustering.also_in.get(row, ())]
+    opinions = opinions_of(study)
+    if opinions and opinions.sides[row]:
+        said.append(side_html(opinions, row))
     name = corpus.id_column and corpus.table[corpus.id_column].iat[row]
-    return " · ".join([*said, escape(name[:60]) if name else f"row {row + 1:,}"])
+    place = opinions.rows[row] if opinions else row
+    return " · ".join([*said, escape(name[:60]) if name else f"row {place + 1:,}"])
 
 
 def finder_for(study: Study) -> Finder:
