@@ -5,6 +5,9 @@ is used, so that the script can try other values.
 """
 
 # Reading
+ODDS_FOR_A_SLIP_INSIDE = 3
+ODDS_FOR_ANOTHER_SLIP = 30
+"""How many times as common as a typo its word must be."""
 
 # Clusters
 

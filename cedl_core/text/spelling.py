@@ -14,18 +14,17 @@ import numpy as np
 import pandas as pd
 from rapidfuzz import distance, process
 
+from cedl_core import fitted
 from cedl_core.arrays import Flags, Indices
 from cedl_core.text import tags
 from cedl_core.text.languages import Language
 from cedl_core.text.languages.lexicons import word_list
 from cedl_core.text.tokens import Tokens
 
-# For each kind of slip: the fewest letters, and how many times as common its word must be.
-# Most short strings are a letter away from some word, and terms differ in their endings.
-_SWAPPED_OR_DOUBLED = 5, 1
-_WRONG_INSIDE = 6, 3
-_OTHER_SLIP = 7, 30
-"""A wrong last letter, or two letters that have changed places across others."""
+_SHORTEST = 5
+"""Letters. Most shorter strings are a letter away from some word."""
+_LONG = 7
+"""From here on, a word in capitals is no acronym, and few words resemble another by chance."""
 _AUXILIARIES = word_list("en", "auxiliaries") | word_list("en", "openers")
 
 
@@ -40,6 +39,8 @@ class Speller:
     """Which of those are typos, with what was meant."""
     jargon: float = 1.0
     """How many unknown words the corpus has for each that could be a typo, and at least 1."""
+    doubtful: frozenset[str] = frozenset()
+    """Those that stay, although they are a slip away from a commoner word."""
 
     def correct(self, tokens: Tokens, spared: Flags | None = None) -> Tokens:
         """Each document is corrected by itself, unless it is `spared`."""
@@ -67,22 +68,15 @@ class Speller:
     def _guesses(self, typed: str, is_lower: bool) -> Iterator[tuple[float, str]]:
         if self.language.is_english and typed.endswith("not") and typed[:-3] in _AUXILIARIES:
             yield np.inf, f"{typed[:-3]} not"
-        words = self._by_shape.get((typed[0], len(typed)), ())
-        reach = 2 if len(typed) >= _OTHER_SLIP[0] else 1
+        words = self._by_shape.get((typed[0], len(typed)), [])
+        reach = 2 if len(typed) >= _LONG and is_lower else 1
         near = process.extract_iter(typed, words, scorer=distance.OSA.distance, score_cutoff=reach)
-        for word, edits, _ in near:
-            is_shuffled = sorted(typed) == sorted(word)
-            if edits == 1 and (is_shuffled or _undoubled(typed) == _undoubled(word)):
-                shortest, times = _SWAPPED_OR_DOUBLED
-            elif edits == 1 and typed[-1] == word[-1]:
-                shortest, times = _WRONG_INSIDE
-            elif is_lower and (edits == 1 or is_shuffled):
-                shortest, times = _OTHER_SLIP
-            else:
-                continue
-            # What opens a sentence may be a name, so a lost letter does not count.
-            letters = (max if is_lower else min)(len(typed), len(word))
-            if letters >= shortest and self.language.is_ordinary(word):
+        found = [(word, edits) for word, edits, _ in near]
+        if (swapped := typed[1:2] + typed[0] + typed[2:]) in self.uses and is_lower:
+            found.append((swapped, 1))
+        for word, edits in found:
+            times = _times_as_common(typed, word, edits, is_lower)
+            if times and self.language.is_ordinary(word):
                 yield self.uses[word] / times, word
 
     @cached_property
@@ -94,6 +88,20 @@ class Speller:
             for length in range(len(word) - 1, len(word) + 2):
                 words[word[0], length].append(word)
         return words
+
+
+def _times_as_common(typed: str, word: str, edits: int, is_lower: bool) -> float | None:
+    """How many times as common as the typo its word must be. None if no slip explains it."""
+    # What opens a sentence may be a name, so a lost letter does not count.
+    letters = (max if is_lower else min)(len(typed), len(word))
+    # Terms differ in their endings more often than inside.
+    is_inside, is_shuffled = typed[-1] == word[-1], sorted(typed) == sorted(word)
+    if edits == 1 and (is_shuffled or _undoubled(typed) == _undoubled(word)):
+        return 1 if letters >= _SHORTEST else None
+    if is_inside and (edits == 1 or is_shuffled) and letters > _SHORTEST:
+        return 1 if letters > _LONG else fitted.ODDS_FOR_A_SLIP_INSIDE
+    is_slip = edits == 1 or is_shuffled or (is_inside and letters > _LONG)
+    return fitted.ODDS_FOR_ANOTHER_SLIP if is_lower and is_slip and letters >= _LONG else None
 
 
 def learn_speller(tokens: Tokens, copies: Indices, protected: Sequence[str] = ()) -> Speller:
@@ -111,11 +119,12 @@ def learn_speller(tokens: Tokens, copies: Indices, protected: Sequence[str] = ()
     guesses = {word: speller.guess(each) for word, each in unknown.items() if word not in meant}
     plain = [word for word in guesses if unknown[word].islower()]
     for word, pair, count in _run_together(running, words, plain) if language.is_english else ():
-        guesses[word] = max(guesses[word], (count / _WRONG_INSIDE[1], pair))
+        guesses[word] = max(guesses[word], (count / fitted.ODDS_FOR_A_SLIP_INSIDE, pair))
     slips = sum(guesses[word][0] >= uses[word] for word in plain)
     jargon = max(1.0, (len(plain) - slips) / (slips + 1))
     learnt = {word: best for word, (most, best) in guesses.items() if most >= jargon * uses[word]}
-    return Speller(language, uses, learnt, jargon)
+    near = (word for word in plain if uses.get(guesses[word][1], 0) > uses[word])
+    return Speller(language, uses, learnt, jargon, frozenset(near).difference(learnt))
 
 
 def _plain_words(tokens: Tokens) -> list[str]:
@@ -125,7 +134,7 @@ def _plain_words(tokens: Tokens) -> list[str]:
 
 def _is_plain(spelling: str) -> bool:
     """A digit or an inner capital marks a code, and a short word in capitals is an acronym."""
-    is_shouted = spelling.isupper() and len(spelling) >= _OTHER_SLIP[0]
+    is_shouted = spelling.isupper() and len(spelling) >= _LONG
     return spelling.isalpha() and (spelling.islower() or spelling.istitle() or is_shouted)
 
 

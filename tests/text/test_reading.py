@@ -12,6 +12,7 @@ from cedl_core.study.finder import WordSearch
 from cedl_core.text.documents import distinct_documents
 from cedl_core.text.embeddings.encoder_input import encoder_inputs
 from cedl_core.text.features import build_features
+from cedl_core.text.phrases.candidates import find_candidates
 from cedl_core.text.reading import learn_reader
 from tests.planted import planted
 
@@ -42,6 +43,8 @@ def as_read(text, among=ANSWERS, **settings):
         ("more parkng", "more parking"),
         ("goverment", "government"),
         ("dellivery", "delivery"),
+        ("edlivery", "delivery"),
+        ("ecomony", "economy"),
         ("my creditcard", "my credit card"),
         ("I donot care", "I do not care"),
     ],
@@ -72,6 +75,14 @@ def test_rare_words_names_codes_and_jargon_stay(text):
 def test_among_much_jargon_a_near_word_is_no_typo():
     jargon = [f"{a}{b}ase" for a in ("glyc", "thym", "nucl", "ribo") for b in ("ox", "ul", "yn")]
     assert as_read("ecinomy", [*ANSWERS, *jargon]) == "ecinomy"
+
+
+def test_a_likely_typo_that_stays_is_no_phrase():
+    texts = [*ANSWERS, "deliverx", "late deliverx", "deliverx again", "kubectl", "kubectl again"]
+    features = run(texts, Settings(k=3, words_only=True)).features
+    assert "deliverx" in features.vectoriser.vocabulary.lemmas
+    phrases = " ".join(find_candidates(features, Settings()).pool.texts)
+    assert "kubectl" in phrases and "deliverx" not in phrases
 
 
 def test_the_copies_of_an_answer_count_for_its_spelling():

@@ -1,6 +1,6 @@
 """The candidate phrases for labels: how they are found, screened, ranked and spelled."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +39,7 @@ _NUMBERED = f"[{tags.NOUNS}]{tags.NUMBER}[{tags.NOUNS}]?"
 
 _FRAGMENT = "It seldom stands alone: it is nearly always part of a longer phrase."
 _UNIT = "It mostly follows a number, so it is taken for a unit."
+_TYPO = "It has a word that is in no dictionary and resembles a commoner one, so may be a typo."
 _EMPTY_VERB = "It starts or ends with a verb that adds nothing, such as “need” or “see”."
 _LOST_START = "Its verb mostly follows a subject or a negation, which it would leave out."
 _TEMPLATE_VERB = "It starts with a verb that much of the corpus says, as part of a formula."
@@ -106,7 +107,8 @@ def screen_for(features: Features, variants: Variants, settings: Settings) -> Sc
     if settings.as_published:
         return screen_noun_phrases(tokens, variants, settings.m or len(tokens))
     count = settings.m or int(np.clip(len(tokens), _FEWEST_PHRASES, _MOST_PHRASES))
-    return screen_whole_phrases(tokens, variants, count, features.landmark_copies)
+    typos = features.vectoriser.reader.speller.doubtful
+    return screen_whole_phrases(tokens, variants, count, features.landmark_copies, typos)
 
 
 def screen_noun_phrases(tokens: Tokens, variants: Variants, count: int) -> Screening:
@@ -127,7 +129,11 @@ def _one_word_answers(tokens: Tokens) -> list[str]:
 
 
 def screen_whole_phrases(
-    tokens: Tokens, variants: Variants, count: int, copies: Indices | int = 1
+    tokens: Tokens,
+    variants: Variants,
+    count: int,
+    copies: Indices | int = 1,
+    typos: Container[str] = (),
 ) -> Screening:
     """The default pool: also single nouns, statements and short answers, and no fragments.
 
@@ -141,6 +147,8 @@ def screen_whole_phrases(
     term_of, keys = pd.factorize(spans.keys)
     inner, outer = nestings(spans)
     alone, flaws = _find_fragments(tokens, spans, term_of, inner, outer)
+    is_typo = tokens.where(lambda spelling: spelling[0].lower() + spelling[1:] in typos)
+    flaws[_TYPO] = np.bincount(term_of, _holds(is_typo, spans)) > np.bincount(term_of) / 2
     is_whole = ~np.any([*flaws.values()], axis=0)
     # One more than the length, or Eq. 1 would score every single word 0.
     scores = _c_values(term_of, inner, outer, 1 + _lengths(tokens, spans, term_of))
@@ -150,7 +158,7 @@ def screen_whole_phrases(
     scores *= np.bincount(term_of, firsts * rows[spans.starts]) / np.bincount(term_of)
 
     answers = _short_answers(tokens, variants, rows)
-    answers = answers.where(~np.isin(answers.keys, keys[is_whole]))
+    answers = answers.where(~np.isin(answers.keys, keys[is_whole]) & ~_holds(is_typo, answers))
     answer_of, answer_keys = pd.factorize(answers.keys)
     scores = np.append(scores[is_whole], np.bincount(answer_of, rows[answers.starts]))
     ranked = np.append(keys[is_whole], answer_keys)[np.argsort(-scores, kind="stable")]
