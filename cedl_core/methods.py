@@ -52,11 +52,16 @@ def run(
 
 
 def recut(
-    earlier: Run, settings: Settings, cache: StageCache | None = None, progress: Progress = silent
+    earlier: Run,
+    corpus: Corpus,
+    settings: Settings,
+    cache: StageCache | None = None,
+    progress: Progress = silent,
 ) -> Run:
     """Another level of the run's own tree, which may have been saved, or given more rows."""
     prepared = resumed(earlier, settings, cache, progress)
-    return _finished(prepared, replace(cluster(prepared), reasons=earlier.clustering.reasons))
+    found = _finished(prepared, replace(cluster(prepared), reasons=earlier.clustering.reasons))
+    return beside_columns(found, corpus)
 
 
 def beside_columns(found: Run, corpus: Corpus) -> Run:
@@ -72,12 +77,14 @@ def is_other_level(settings: Settings, of: Settings) -> bool:
 def resumed(
     earlier: Run, settings: Settings, cache: StageCache | None = None, progress: Progress = silent
 ) -> Prepared:
-    """With the run's features and tree, so that no text is read again."""
+    """With a CEDL run's features, phrases and tree, so that no text is read again."""
     features, start = earlier.features, Stage(cache or StageCache(), progress)
     stage = reading_stage(start, features.documents, settings, Supplied())
     if stage.cache.find(stage.key) is not features:  # What is cached there is of another fit.
         stage = start.then("Reading words", features)
-    return Prepared(settings, stage, features, Supplied(), True, tree=earlier.clustering.tree)
+    prepared = Prepared(settings, stage, features, Supplied(), True, tree=earlier.clustering.tree)
+    prepared.phrase_stage.get(lambda: earlier.clustering.trace.candidates)
+    return prepared
 
 
 def _finished(prepared: Prepared, clustering: Clustering) -> Run:
@@ -93,7 +100,7 @@ def _finished(prepared: Prepared, clustering: Clustering) -> Run:
     if settings.seeds and settings.method != "cedl":
         clustering = replace(clustering, notes=(*clustering.notes, _SEEDS_UNUSED))
     if (tree := clustering.tree) and found > MOST_WITHOUT_THEMES:
-        count = theme_count(tree, found)
+        count = theme_count(tree)
         broad = cluster(replace(prepared, settings=replace(settings, k=count, depth=1), tree=tree))
         clustering = with_themes(clustering, tree, broad, count)
     return Run(settings, prepared.features, clustering)

@@ -112,7 +112,7 @@ class Settings:
     w3: float = _weight("w3", "document–phrase")
 
     depth: int = setting(
-        "Levels", "With more than one, each cluster is split into labelled subclusters.",
+        "Depth", "Above 1, each cluster is split into labelled subtopics, and at 3 so are those.",
         int, 1, low=1, high=3, step=1, methods=("cedl",), folded=True)
     m: int | None = setting(
         "Candidate phrases (m)", "How many phrases, by C-value, compete to be labels.",

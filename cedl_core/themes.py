@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import log, sqrt
+from math import log
 
 import numpy as np
 
@@ -13,15 +13,13 @@ from cedl_core.tree import Tree
 
 MOST_WITHOUT_THEMES = 20
 """About as many rows as a reader takes in at once."""
-_LEEWAY = 1.5
+_FEWEST_THEMES, _USUAL_THEMES, _MOST_THEMES = 8, 12, 16
 
 
-def theme_count(tree: Tree, clusters: int) -> int:
-    """About twice as many as each has clusters: a good level, if one is near that."""
-    ideal = min(sqrt(2 * clusters), MOST_WITHOUT_THEMES)
-    most = min(ideal * _LEEWAY, MOST_WITHOUT_THEMES)
-    near = (level for level in tree.levels if ideal / _LEEWAY <= level <= most)
-    return min(near, key=lambda level: abs(log(level / ideal)), default=round(ideal))
+def theme_count(tree: Tree) -> int:
+    """A good level of about a dozen. It is the same whatever k is, so that themes stay put."""
+    near = (level for level in tree.levels if _FEWEST_THEMES <= level <= _MOST_THEMES)
+    return min(near, key=lambda level: abs(log(level / _USUAL_THEMES)), default=_USUAL_THEMES)
 
 
 def with_themes(clustering: Clustering, tree: Tree, broad: Clustering, count: int) -> Clustering:

@@ -39,6 +39,7 @@ def icicle(
         outlined = [level.is_current and each.number in chosen for each in blocks]
         width, count = _CHARACTERS // len(levels), len(level.run.clustering.clusters)
         title = f"<b>k = {count}</b> · shown" if level.is_current else f"k = {count}"
+        title += " · themes" * level.is_themes
         figure.add_bar(
             x=[place] * (len(blocks) + 1),
             base=[-_HEADER, *tops],
@@ -69,6 +70,10 @@ def icicle(
     figure.update_yaxes(range=[_HEIGHT - _HEADER, -_HEADER], **hidden)
     margin = {"l": 0, "r": 0, "t": 0, "b": 0}
     return styled(figure, _HEIGHT, margin=margin, barmode="overlay", showlegend=False)
+
+
+def is_close_up(levels: Sequence[Level], chosen: Sequence[int]) -> bool:
+    return _window(levels, chosen) != _window(levels, ())
 
 
 def _window(levels: Sequence[Level], chosen: Sequence[int]) -> tuple[int, int]:

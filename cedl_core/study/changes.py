@@ -55,22 +55,35 @@ def inherited_colours(
 def what_changed(before: Clustering, after: Clustering, noun: str = "document") -> str:
     """In plain sentences. A row has moved unless its cluster is paired with the one it was in."""
     found, total = flows(before, after), len(after.assignments)
-    pairs = ((before.labels[a], after.labels[b]) for a, b in _continued(found).items())
-    relabelled = [f"“{old}” is now “{new}”" for old, new in pairs if old != new]
-    said = []
-    if len(after.clusters) != len(before.clusters):
-        said.append(f"{counted(after.clusters, 'cluster')} instead of {len(before.clusters):,}.")
-    moved = f"No {noun} moved"
-    if found.kept < total:
-        moved = f"{total - found.kept:,} of {counted(total, noun)} moved"
-    labels = "no label changed"
-    if relabelled:
+    pairs, other = _continued(found), ""
+    said = f"{counted(after.clusters, 'cluster')} instead of {len(before.clusters):,}"
+    if regrouped := _regrouped(found):
+        (how, pairs), other = regrouped, "other "
+        said += f": {how}. No other {noun} moved"
+    else:
+        said = f"{said}. " * (len(after.clusters) != len(before.clusters))
+        moved = total - found.kept
+        said += f"{moved:,} of {counted(total, noun)} moved" if moved else f"No {noun} moved"
+    names = ((before.labels[a], after.labels[b]) for a, b in pairs.items())
+    labels = f"no {other}label changed"
+    if relabelled := [f"“{old}” is now “{new}”" for old, new in names if old != new]:
         some = ", ".join(relabelled[:_LABELS_QUOTED]) + ", …" * (len(relabelled) > _LABELS_QUOTED)
-        labels = f"{counted(relabelled, 'label')} changed ({some})"
-    said.append(f"{moved}, and {labels}.")
-    if before.subtopics != after.subtopics:
-        said.append("The subtopics changed.")
-    return " ".join(said)
+        labels = f"{counted(relabelled, other + 'label')} changed ({some})"
+    subtopics = not regrouped and before.subtopics != after.subtopics
+    return f"{said}, and {labels}." + " The subtopics changed." * subtopics
+
+
+def _regrouped(found: Flows) -> tuple[str, dict[int, int]] | None:
+    """If clusters were only joined, or only divided: how, and the pairs that stayed whole."""
+    links = found.counts[:-1, :-1] > 0
+    heirs, forebears = links.sum(axis=1), links.sum(axis=0)
+    strays = found.counts[-1, :-1].any() or found.counts[:-1, -1].any()
+    if strays or (heirs.max() > 1) == (forebears.max() > 1):
+        return None
+    same = np.argwhere(links & (heirs[:, None] == 1) & (forebears == 1))
+    old, new = len(heirs) - len(same), len(forebears) - len(same)
+    how = f"{old:,} {'were' if old > 1 else 'was'} {'joined' if old > new else 'divided'}"
+    return f"{how} into {new:,}", {found.sources[a]: found.targets[b] for a, b in same}
 
 
 def _continued(found: Flows) -> dict[int, int]:

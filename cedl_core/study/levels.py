@@ -10,6 +10,7 @@ from cedl_core import methods
 from cedl_core.arrays import Indices
 from cedl_core.cache import StageCache
 from cedl_core.clustering import UNPLACED
+from cedl_core.corpus import Corpus
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, Step, silent
 from cedl_core.study.changes import what_changed
@@ -34,7 +35,7 @@ def change_level(
         )
     if k == entry.run.settings.k:
         return entry
-    run = methods.recut(entry.run, replace(entry.run.settings, k=k), cache, progress)
+    run = methods.recut(entry.run, study.corpus, replace(entry.run.settings, k=k), cache, progress)
     return study.add(run, perf_counter() - started)
 
 
@@ -58,27 +59,34 @@ class Block:
 class Level:
     run: methods.Run
     is_current: bool
+    is_themes: bool
+    """Whether the current level's clusters are listed under those of this one."""
     blocks: tuple[Block, ...]
 
 
 def levels_around(
-    entry: StudyRun, cache: StageCache | None = None, progress: Progress = silent
+    entry: StudyRun, corpus: Corpus, cache: StageCache | None = None, progress: Progress = silent
 ) -> list[Level]:
-    """The current level and the good ones nearest to it, broadest first, each with the edits."""
+    """The current level, its themes and the nearest good ones: broadest first, with the edits."""
     fit, cache = entry.run.clustering, cache or StageCache()
     assert fit.tree is not None
-    here = len(fit.clusters)
-    offered = sorted({*fit.tree.levels, len(fit.themes)} - {0, 1} | {here})
-    nearest = sorted(offered, key=lambda k: (abs(offered.index(k) - offered.index(here)), -k))
-    shown, views = sorted(nearest[:_MOST_SHOWN]), []
+    here, themes = len(fit.clusters), len(fit.themes)
+    offered = sorted({*fit.tree.levels, themes} - {0, 1} | {here})
+
+    def distance(k: int) -> tuple[bool, int, int]:
+        return k != themes, abs(offered.index(k) - offered.index(here)), -k
+
+    shown = sorted(sorted(offered, key=distance)[:_MOST_SHOWN])
+    views = dict.fromkeys(shown, entry)
     for done, k in enumerate(shown):
         progress(Step("Labelling the other levels", done / len(shown)))
-        settings = replace(entry.run.settings, k=k)
-        views.append(entry if k == here else entry.at(methods.recut(entry.run, settings, cache)))
-    order = _nested_order([each.clustering for each in views])
+        if k != here:
+            settings = replace(entry.run.settings, k=k)
+            views[k] = entry.at(methods.recut(entry.run, corpus, settings, cache))
+    order = _nested_order([each.clustering for each in views.values()])
     return [
-        Level(each.run, each is entry, _blocks(each.clustering, order, entry.clustering))
-        for each in views
+        Level(each.run, k == here, k == themes, _blocks(each.clustering, order, entry.clustering))
+        for k, each in views.items()
     ]
 
 

@@ -10,11 +10,11 @@ import numpy as np
 from cedl_core.arrays import Indices, Matrix
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.duplicates import Repeats, find_repeats
-from cedl_core.labelling.coverage import label_coverage
+from cedl_core.labelling.coverage import coverage
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study import history
-from cedl_core.study.edits.base import Edit, one_line
+from cedl_core.study.edits.base import Edit, members, one_line
 from cedl_core.study.edits.clustering import DUPLICATE, EditedClustering
 from cedl_core.study.edits.of_rows import (
     BringBackDuplicates,
@@ -87,12 +87,17 @@ class Study:
     @property
     def coverage(self) -> Mapping[int, float]:
         """By cluster number, the share of its rows that say its label."""
+        return {number: self.coverage_of(number) for number in self.clustering.labels}
+
+    def coverage_of(self, number: int) -> float:
         contents, known = self.contents, self._coverage
         clustering = contents.current_run.clustering
         if known is None or known[0] is not clustering:
-            found = label_coverage(clustering, clustering.features, contents.corpus.texts)
-            known = self._coverage = clustering, found
-        return known[1]
+            known = self._coverage = clustering, {}
+        if number not in known[1]:
+            label, rows = clustering.cluster(number).label, members(clustering, [number])
+            known[1][number] = coverage(label, rows, clustering.features, contents.corpus.texts)
+        return known[1][number]
 
     @property
     def definitions(self) -> Mapping[int, str]:

@@ -44,6 +44,17 @@ def test_it_says_what_moved_and_which_labels_changed():
     assert what_changed(before, clustering("zzbbbbcc"), "answer") == (
         "1 of 8 answers moved, and 1 label changed (“a” is now “z”)."
     )
-    assert what_changed(before, clustering("aaabbbbb")) == (
-        "2 clusters instead of 3. 2 of 8 documents moved, and no label changed."
+    assert what_changed(before, clustering("aabbbbbb")) == (
+        "2 clusters instead of 3. 3 of 8 documents moved, and no label changed."
+    )
+
+
+def test_at_another_level_it_says_what_was_joined_or_divided():
+    assert what_changed(clustering("aaabbbcc"), clustering("aaazzzzz")) == (
+        "2 clusters instead of 3: 2 were joined into 1. "
+        "No other document moved, and no other label changed."
+    )
+    assert what_changed(clustering("aaabbbbb"), clustering("zzzbbcdd")) == (
+        "4 clusters instead of 2: 1 was divided into 3. "
+        "No other document moved, and 1 other label changed (“a” is now “z”)."
     )

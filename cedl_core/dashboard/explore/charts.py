@@ -19,7 +19,7 @@ from cedl_core.dashboard.widgets.progress import computed
 from cedl_core.evaluation.breakdowns.mean_years import MeanYears
 from cedl_core.figures.composition import mix_bars, treemap
 from cedl_core.figures.document_map import MOST_POINTS, MapView, document_map
-from cedl_core.figures.levels import icicle
+from cedl_core.figures.levels import icicle, is_close_up
 from cedl_core.runtime.progress import Progress
 from cedl_core.settings import DECLARATIONS
 from cedl_core.study import Study, is_passages
@@ -58,25 +58,37 @@ def show_overview(study: Study, view: View, focus: Indices | None) -> None:
 def _show_levels(study: Study, view: View) -> None:
     session, entry, noun = current_session(), study.current, study.corpus.noun
     key = entry.id, study.revision
-    levels = computed("levels", key, partial(levels_around, entry, session.cache))
+    levels = computed("levels", key, partial(levels_around, entry, study.corpus, session.cache))
     if levels is None:
         return
+
+    chosen = clusters_on(entry.clustering, view.list_id)
 
     def clicked(bar: Point) -> None:
         level, number = levels[round(bar["x"])], int(np.ravel(bar["customdata"])[0])
         if key != (study.current.id, study.revision):  # Another tab has changed the study.
             return
-        if not level.is_current:
+        block = next((each for each in level.blocks if each.number == number), None)
+        if block and (level.is_current or level.is_themes):
+            above = level.is_themes and block.home in entry.clustering.theme_labels
+            (view.show_theme if above else view.show)(block.home)
+            if clusters_on(entry.clustering, view.list_id) == chosen:  # A second click.
+                view.show(ALL)
+        elif not level.is_current:
             study.add(level.run, entry.seconds)
             follow_clusters(session)
-        if number >= 0:
-            view.show(ALL if level.is_current and number == view.list_id else number)
+            if block:
+                view.show(number)
 
-    chosen = clusters_on(entry.clustering, view.list_id)
     caption = (
-        f"Each column is a level, and a block's height its number of {noun}s. Click a block to go "
-        "to that cluster, or a heading to go to that level."
+        f"Each column is a level, and a block's height its number of {noun}s. Click a block to "
+        "list them, or a heading to go to that level."
     )
+    if is_close_up(levels, chosen):
+        caption = (
+            "A close-up of the part that you chose. Click its block again to see the whole, or a "
+            "heading to go to that level."
+        )
     figure = icicle(levels, entry.clustering.colours, chosen, noun)
     alt, config = "The clusters of several levels, side by side", {"displayModeBar": False}
     clickable_chart(figure, caption, "levels", clicked, alt=alt, config=config)
@@ -87,7 +99,7 @@ def _show_hierarchy(study: Study, view: View, tools: DeltaGenerator) -> None:
     noun = study.corpus.noun
     levels = DECLARATIONS["depth"]
     if settings.method in levels.methods:
-        depths = {"Fewer levels": settings.depth - 1, "Find subtopics": settings.depth + 1}
+        depths = {"Fewer subtopics": settings.depth - 1, "Find subtopics": settings.depth + 1}
         for label, depth in depths.items():
             if 1 <= depth <= (levels.high or depth):
                 tools.button(label, on_click=current_session().change, kwargs={"depth": depth})

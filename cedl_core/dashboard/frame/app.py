@@ -46,6 +46,8 @@ def run_app(groups: Mapping[str, Sequence[st.Page]]) -> None:
         with _explained():
             follow_clusters(session)  # The numbers in a new tab's address are of the run before.
         session.advance(MOMENT)
+        with _explained():
+            follow_clusters(session)
         _show_status(session)
     update_address(session)
     with _explained():
@@ -93,9 +95,6 @@ def _show_status(session: Session) -> None:
     elif session.study:
         from cedl_core.dashboard.corpus.loading import offer_parts
 
-        if note := follow_clusters(session):
-            with st.container(key="changed"):
-                st.markdown(f":material/compare_arrows: {md(note)}")
         offer_parts(session.study)
         _offer_edited_run(session.study)
 

@@ -23,15 +23,19 @@ class _Seen:
     note: str = ""
 
 
-def follow_clusters(session: Session) -> str:
-    """Returns what the last change of settings did, until the study next changes."""
+def last_change(session: Session) -> str:
+    """What the last change of settings did, until the study next changes."""
+    seen: _Seen | None = session.page_data.get(_name())
+    return seen.note if seen and not session.job else ""
+
+
+def follow_clusters(session: Session) -> None:
     if (study := session.study) is None:
-        return ""
+        return
     from cedl_core.study.changes import successors
     from cedl_core.study.levels import change_note
 
-    name = st.session_state.setdefault("seen-name", f"seen-{uuid4()}")
-    contents = study.contents
+    name, contents = _name(), study.contents
     now = _Seen(contents.current_run, contents.revision)
     seen: _Seen = session.page_data.get(name, now)
     before, after = seen.entry, now.entry
@@ -45,4 +49,8 @@ def follow_clusters(session: Session) -> str:
         view_state.renumber(_CHOICES, heirs)
         now = replace(now, note=change_note(before, after) if retuned else "")
     session.page_data[name] = now
-    return now.note
+
+
+def _name() -> str:
+    """Tabs can share a session, but each has seen its own past."""
+    return st.session_state.setdefault("seen-name", f"seen-{uuid4()}")

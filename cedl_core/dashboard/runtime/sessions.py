@@ -146,8 +146,8 @@ class Session:
             return False
         from cedl_core.methods import is_other_level, recut
 
-        if is_other_level(self.settings, self._shown.settings):
-            work = partial(recut, self._shown, self.settings, self.cache)
+        if self.corpus and is_other_level(self.settings, self._shown.settings):
+            work = partial(recut, self._shown, self.corpus, self.settings, self.cache)
             self.job = Job(work, LIGHT, self.settings)
         return self.job is not None
 

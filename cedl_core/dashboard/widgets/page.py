@@ -16,6 +16,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.dashboard.runtime.connection import current_session
+from cedl_core.dashboard.runtime.following import last_change
 from cedl_core.figures.layout import CHART_CONFIG
 from cedl_core.figures.palette import cluster_colour
 
@@ -59,7 +60,10 @@ def heading(title: str, answers: str = "") -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         st.title(title, anchor=False, width="content")
         if answers:
-            st.caption(answers)
+            st.caption(answers, width="content")
+        # Here it takes no line of its own, so no button moves from under the pointer.
+        if note := last_change(current_session()):
+            st.html(f'<div class="cedl-changed" role="status">{html.escape(note)}</div>')
 
 
 def begin_page(title: str, answers: str = "") -> "Study":
