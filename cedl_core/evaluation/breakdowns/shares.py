@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from cedl_core.arrays import Flags, Indices
 from cedl_core.evaluation.breakdowns.groups import indicator_matrix
+from cedl_core.evaluation.breakdowns.hypergeometric import hypergeometric_tail
 
 _NOISE = 1e-12
 """What is left of a sum of squares, relative to its terms, when they cancel."""
@@ -152,14 +153,12 @@ class Difference:
 
         The normal curve would give findings by chance far out in its tail, where counts are small.
         """
-        from scipy.stats import hypergeom
-
         a, b, c, d = self.table[:, wanted].round().astype(np.int64)
         # The smaller tail is the lower one of whichever of the first two cells falls short.
         short = a * d < b * c
         urn = np.maximum(a + b + c + d, 1), np.where(short, a + c, b + d), a + b
         p = np.ones(wanted.shape)
-        p[wanted] = np.minimum(2 * hypergeom.cdf(np.where(short, a, b), *urn), 1)
+        p[wanted] = np.minimum(2 * hypergeometric_tail(np.where(short, a, b), *urn), 1)
         return p
 
     @cached_property
