@@ -34,6 +34,10 @@ class StageCache:
             self._entries.move_to_end(key)
             return self._entries[key][0]
 
+    def all_of(self, kind: type[Result]) -> list[Result]:
+        with self._lock:
+            return [result for result, _ in self._entries.values() if isinstance(result, kind)]
+
     def put(self, key: Hashable, result: Result) -> Result:
         size = _bytes_in(result, set())
         with self._lock:

@@ -9,7 +9,7 @@ import numpy as np
 
 from cedl_core.arrays import Matrix
 from cedl_core.assignment.classifier import KernelRidge
-from cedl_core.cache import Stage
+from cedl_core.cache import Stage, StageCache
 from cedl_core.corpus import Corpus
 from cedl_core.labelling.data import LabelData, landmark_data
 from cedl_core.labelling.usage import Usage
@@ -104,12 +104,15 @@ def prepare(
         documents = distinct_documents(texts)
     supplied = supplied.checked(len(texts), len(settings.phrases))
     stage = reading_stage(stage, documents, settings, supplied)
-    features = stage.get(
-        lambda: build_features(
-            texts, documents, settings, stage.progress, supplied.embeddings, supplied.has_matrices
-        )
-    )
+    given = supplied.embeddings, supplied.has_matrices, stage.cache.all_of(Features)
+    features = stage.get(lambda: build_features(texts, documents, settings, stage.progress, *given))
     return Prepared(settings, stage, features, supplied, offer_ks)
+
+
+def remember_encodings(features: Features, cache: StageCache) -> None:
+    """So that runs with this cache encode none of their texts again, as after reopening a study."""
+    if features not in cache.all_of(Features):
+        cache.put(features, features)
 
 
 def reading_stage(

@@ -24,7 +24,7 @@ from cedl_core.text.languages import Language
 from cedl_core.text.minorities import in_other_words
 from cedl_core.text.reading import Reader
 from cedl_core.text.tokens import Tokens
-from cedl_core.text.vectoriser import Vectoriser, Vectors, batches, stack
+from cedl_core.text.vectoriser import Encodings, Vectoriser, Vectors, batches, stack
 from cedl_core.text.vocabulary import inverse_document_frequency
 from cedl_core.workers import spread
 
@@ -69,6 +69,12 @@ class Features:
         return replace(self, documents=documents, vectors=vectors, landmarks=kept[self.landmarks])
 
     @property
+    def encodings(self) -> Encodings:
+        """Of the documents that the encoder has read."""
+        is_whole = self.vectoriser.projection is None
+        return (self.vectors if is_whole else self.landmark_vectors).encodings
+
+    @property
     def landmark_rows(self) -> Indices:
         """An input row for each landmark."""
         return self.documents.rows[self.landmarks]
@@ -95,10 +101,12 @@ def build_features(
     progress: Progress,
     embeddings: Matrix | None = None,
     all_landmarks: bool = False,
+    earlier: Sequence[Features] = (),
 ) -> Features:
     """Learn from a sample of the documents, then read the rest in the same way.
 
-    `embeddings` has a row for each input row, and stands in for the encoder.
+    `embeddings` has a row for each input row, and stands in for the encoder. What the encoder
+    read for any of the `earlier` features, it does not read again.
     """
     distinct = [texts[row] for row in documents.rows.tolist()]
     wanted = settings.uses_encoder and embeddings is None
@@ -113,17 +121,19 @@ def build_features(
         axes = latent_axes(sample.vocabulary.weigh(foreign)) if foreign.nnz else None
         vectoriser = replace(vectoriser, minority_axes=axes)
     landmarks = sample.documents[sample.landmarks]
+    alike = (each for each in earlier if each.vectoriser.encoder == settings.encoder)
+    reused = [each.encodings for each in alike if each.vectoriser.encoded]
     if encoded:
         load_encoder(settings.encoder, progress)
     if encoded and len(sample.documents) == len(distinct) and is_affordable(sample):
-        vectors = encode_sample(sample, vectoriser, progress)
+        vectors = encode_sample(sample, vectoriser, progress, reused)
         own = vectors.select(landmarks)
         return Features(documents, vectoriser, vectors, landmarks, own, tokens, notes)
 
     given = None if embeddings is None else unit_rows(embeddings[documents.rows])
-    known = None if given is None else given[landmarks]
+    known, keys = None if given is None else given[landmarks], None
     if encoded:
-        known = vectoriser.encode(tokens, progress)
+        known, keys = vectoriser.encode(tokens, progress, reused)
     if known is None:
         projection = latent_axes(sample.vocabulary.weigh(sample.counts)[sample.tokens.has_words])
     else:
@@ -133,7 +143,7 @@ def build_features(
     if given is not None:
         vectors = replace(vectors, embeddings=given * (np.diff(vectors.counts.indptr)[:, None] > 0))
     own = vectors.select(landmarks)
-    own = own if known is None else replace(own, embeddings=known)
+    own = own if known is None else replace(own, embeddings=known, keys=keys)
     return Features(documents, vectoriser, vectors, landmarks, own, tokens, notes)
 
 
@@ -190,6 +200,6 @@ def features_of_part(whole: Features, texts: Sequence[str], rows: Indices) -> Fe
     if vectoriser.encoded and vectoriser.projection is not None:
         embeddings = whole.landmark_vectors.embeddings[position[landmarks]]
         fresh = np.flatnonzero(position[landmarks] < 0)
-        embeddings[fresh] = whole.vectoriser.encode(tokens.select(fresh))
+        embeddings[fresh] = whole.vectoriser.encode(tokens.select(fresh)).embeddings
         own = replace(own, embeddings=embeddings)
     return Features(documents, vectoriser, vectors, landmarks, own, tokens)

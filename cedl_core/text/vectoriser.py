@@ -1,28 +1,35 @@
 """Turns any text into the vectors of a fitted corpus."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from cedl_core.arrays import Indices, Matrix, unit_rows
+from cedl_core.arrays import Hashes, Indices, Matrix, unit_rows
 from cedl_core.runtime.progress import Progress, silent
 from cedl_core.text.embeddings.encoder import load_encoder
 from cedl_core.text.embeddings.encoder_input import encoder_inputs
 from cedl_core.text.languages import Language
 from cedl_core.text.minorities import in_other_words
 from cedl_core.text.reading import Reader
-from cedl_core.text.tokens import Tokens, read
+from cedl_core.text.tokens import Tokens, hash_strings, read
 from cedl_core.text.vocabulary import Vocabulary
 from cedl_core.workers import spread
 
 _TEXTS_PER_ENCODING = 400
 _CHARACTERS_PER_BATCH = 12_000_000
+
+
+class Encodings(NamedTuple):
+    embeddings: Matrix
+    keys: Hashes
+    """A hash of what the encoder was given, or 0 where the embedding is not just its answer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +41,20 @@ class Vectors:
     """tf-idf."""
     embeddings: Matrix
     """From the encoder, or projected from the words. Without an encoder, LSA."""
+    keys: Hashes | None = None
+    """As in `Encodings`."""
+
+    @property
+    def encodings(self) -> Encodings:
+        keys = np.zeros(len(self), np.uint64) if self.keys is None else self.keys
+        return Encodings(self.embeddings, keys)
 
     def __len__(self) -> int:
         return len(self.embeddings)
 
     def select(self, rows: Indices | slice) -> "Vectors":
-        return Vectors(self.counts[rows], self.words[rows], self.embeddings[rows])
+        keys = None if self.keys is None else self.keys[rows]
+        return Vectors(self.counts[rows], self.words[rows], self.embeddings[rows], keys)
 
 
 def stack(parts: Sequence[Vectors]) -> Vectors:
@@ -47,6 +62,7 @@ def stack(parts: Sequence[Vectors]) -> Vectors:
         vstack([part.counts for part in parts], format="csr"),
         vstack([part.words for part in parts], format="csr"),
         np.concatenate([part.embeddings for part in parts]),
+        np.concatenate([part.encodings.keys for part in parts]),
     )
 
 
@@ -84,24 +100,38 @@ class Vectoriser:
         counts = self.vocabulary.count(tokens)
         if self.projection is not None:
             return self.of_counts(counts)
-        embeddings = self.encode(tokens) * tokens.has_words[:, None]
-        return Vectors(counts, self.vocabulary.weigh(counts), embeddings)
+        embeddings, keys = self.encode(tokens)
+        embeddings[~tokens.has_words], keys[~tokens.has_words] = 0, 0
+        return Vectors(counts, self.vocabulary.weigh(counts), embeddings, keys)
 
-    def encode(self, tokens: Tokens, progress: Progress = silent) -> Matrix:
-        """Each distinct input is encoded once, and alone."""
+    def encode(
+        self, tokens: Tokens, progress: Progress = silent, earlier: Sequence[Encodings] = ()
+    ) -> Encodings:
+        """Each distinct input is encoded once, and alone, unless it is among the `earlier`."""
         input_of, inputs = pd.factorize(np.array(encoder_inputs(tokens), object))
-        parts = np.array_split(inputs, len(inputs) // _TEXTS_PER_ENCODING + 1)
-        encoded = spread(partial(_encode_part, self.encoder), parts, progress, "Encoding documents")
-        return self._with_minorities(np.concatenate(encoded)[input_of], tokens)
+        keys, missing = hash_strings(inputs.tolist()), np.arange(len(inputs))
+        rows, found = [], []
+        for each in earlier:
+            _, new, old = np.intersect1d(keys[missing], each.keys, return_indices=True)
+            rows.append(missing[new])
+            found.append(each.embeddings[old])
+            missing = np.delete(missing, new)
+        parts = np.array_split(inputs[missing], len(missing) // _TEXTS_PER_ENCODING + 1)
+        found += spread(partial(_encode_part, self.encoder), parts, progress, "Encoding documents")
+        order = np.argsort(np.concatenate([*rows, missing]))[input_of]
+        return self._with_minorities(
+            Encodings(np.concatenate(found)[order], keys[input_of]), tokens
+        )
 
-    def _with_minorities(self, embeddings: Matrix, tokens: Tokens) -> Matrix:
+    def _with_minorities(self, encodings: Encodings, tokens: Tokens) -> Encodings:
         """The encoder tells such a text's language, and its words tell its topic."""
         if self.minority_axes is not None:
+            embeddings, keys = encodings
             rows, width = np.flatnonzero(in_other_words(tokens)), self.minority_axes.shape[1]
             words = self.vocabulary.weigh(self.vocabulary.count(tokens)[rows])
             embeddings[rows, :width] += unit_rows(words @ self.minority_axes)
-            embeddings[rows] = unit_rows(embeddings[rows])
-        return embeddings
+            embeddings[rows], keys[rows] = unit_rows(embeddings[rows]), 0
+        return encodings
 
     def of_counts(self, counts: csr_array) -> Vectors:
         words = self.vocabulary.weigh(counts)
@@ -116,8 +146,9 @@ class Vectoriser:
             return self.of_counts(counts)
         meant = self.reader.speller.typos(typed)
         spelled = [" ".join(meant.get(word, word) for word in each.split()) for each in phrases]
-        embeddings = self._with_minorities(load_encoder(self.encoder).together(spelled), tokens)
-        return Vectors(counts, self.vocabulary.weigh(counts), embeddings)
+        embeddings = load_encoder(self.encoder).together(spelled)
+        vectors = Vectors(counts, self.vocabulary.weigh(counts), embeddings)
+        return replace(vectors, embeddings=self._with_minorities(vectors.encodings, tokens)[0])
 
 
 def _encode_part(source: str | None, texts: NDArray[np.object_]) -> Matrix:

@@ -109,7 +109,7 @@ class Session:
 
     def start_run(self, pool: Pool) -> None:
         assert self.corpus is not None
-        work = partial(_run, self.corpus, self.settings, self.cache)
+        work = partial(_run, self.corpus, self.settings, self.cache, self._shown)
         if self.sample:
             self.job = self._registry.shared_run(self.corpus, self.settings, work, pool)
         else:
@@ -195,9 +195,14 @@ class Session:
         self.job = None
 
 
-def _run(corpus: "Corpus", settings: Settings, cache: StageCache, progress: Progress) -> "Run":
+def _run(
+    corpus: "Corpus", settings: Settings, cache: StageCache, shown: "Run | None", progress: Progress
+) -> "Run":
     from cedl_core import methods
+    from cedl_core.preparation import remember_encodings
 
+    if shown:
+        remember_encodings(shown.features, cache)
     return methods.run(corpus, settings, cache, progress, offer_ks=True)
 
 

@@ -3,6 +3,8 @@
 Encoding is most of a run's time, so in a large corpus a linear map of the words stands in for it.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -11,7 +13,7 @@ from cedl_core.runtime.progress import Progress
 from cedl_core.text.embeddings.encoder import load_encoder
 from cedl_core.text.embeddings.encoder_input import input_lengths
 from cedl_core.text.landmarks import TextSample
-from cedl_core.text.vectoriser import Vectoriser, Vectors
+from cedl_core.text.vectoriser import Encodings, Vectoriser, Vectors
 
 _LATENT_DIMENSIONS = 100
 """The usual size of LSA."""
@@ -57,13 +59,16 @@ def estimated_count(documents: int, landmarks: int) -> int:
     return int(np.clip(others - _WORTH_PREDICTING, 0, others // 2))
 
 
-def encode_sample(sample: TextSample, vectoriser: Vectoriser, progress: Progress) -> Vectors:
+def encode_sample(
+    sample: TextSample, vectoriser: Vectoriser, progress: Progress, earlier: Sequence[Encodings]
+) -> Vectors:
     """Every document but, of many, those whose words show them to be most like a landmark."""
     words = sample.vocabulary.weigh(sample.counts)
     with_words = np.flatnonzero(sample.tokens.has_words)
     estimated = estimated_count(len(with_words), len(sample.landmarks))
     first = sample.landmarks if estimated else with_words
-    known = vectoriser.encode(sample.tokens.select(first), progress)
+    keys = np.zeros(len(sample.tokens), np.uint64)
+    known, keys[first] = vectoriser.encode(sample.tokens.select(first), progress, earlier)
     embeddings = np.zeros((len(sample.tokens), known.shape[1]), np.float32)
     embeddings[first] = known
     if estimated:
@@ -72,8 +77,9 @@ def encode_sample(sample: TextSample, vectoriser: Vectoriser, progress: Progress
         parts = np.array_split(others, len(others) // _ROWS_AT_ONCE + 1)
         nearest = np.concatenate([(embeddings[part] @ known.T).max(axis=1) for part in parts])
         doubtful = others[np.argsort(-nearest, kind="stable")[estimated:]]
-        embeddings[doubtful] = vectoriser.encode(sample.tokens.select(doubtful), progress)
-    return Vectors(sample.counts, words, embeddings)
+        tokens = sample.tokens.select(doubtful)
+        embeddings[doubtful], keys[doubtful] = vectoriser.encode(tokens, progress, earlier)
+    return Vectors(sample.counts, words, embeddings, keys)
 
 
 def _word_embeddings(vectoriser: Vectoriser, dimensions: int) -> Matrix:
