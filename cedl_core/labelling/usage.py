@@ -210,7 +210,7 @@ class Usage(WordUsage):
         comparatives = negated_words.where(tokens.language.is_comparative)
         denied = self.vocabulary.count(negated_words.without(comparatives))
         denied = denied.multiply(denied.multiply(word_counts.power(-1)) >= 0.5)
-        apart = _holding_all(word_counts, self.phrase_words) > counts.sign()
+        apart = holding_all(word_counts, self.phrase_words) > counts.sign()
         negating = negated.multiply(counts.power(-1)) >= 0.5
         negating += apart.multiply((denied @ self.phrase_words.T) > 0)
         return csr_array(apart + (counts > 0)), csr_array(negating)
@@ -261,7 +261,7 @@ class ClusterUsage(ClusterWords):
         return self._majority_side(holding, negating, uses, lambda: plain)
 
 
-def _holding_all(counts: csr_array, phrase_words: csr_array) -> csr_array:
+def holding_all(counts: csr_array, phrase_words: csr_array) -> csr_array:
     """Documents × phrases: 1 where the document has every word of the phrase, in any order."""
     held = csr_array(counts.sign() @ phrase_words.T)
     held.data = (held.data == np.diff(phrase_words.indptr)[held.indices]).astype(np.float32)

@@ -141,9 +141,9 @@ class EditedClustering(Clustering):
         themes = themes_above(self.assignments, self.leaves, self.tree, allowed)
         for group in sorted(self.groups, key=len, reverse=True):
             wording = self.groups[group]
-            parts = [each for each in wording.merged if not self.bans.forbid(each)]
+            found = "" if self.bans.forbid(wording.merged) else wording.merged
             inside = [number for number, leaves in self.leaves_of.items() if leaves < group]
-            if len(inside) > 1 and (label := wording.name or " + ".join(parts)):
+            if len(inside) > 1 and (label := wording.name or found):
                 themes |= dict.fromkeys(inside, label)
         return replace(self, theme_labels=shared(themes))
 

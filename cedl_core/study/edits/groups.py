@@ -14,8 +14,8 @@ class Wording:
     name: str = ""
     definition: str = ""
     summary: str = ""
-    merged: tuple[str, ...] = ()
-    """The labels of the clusters that a merge made it from."""
+    merged: str = ""
+    """The label that was found for it, if a merge made it."""
 
 
 Groups = Mapping[Leaves, Wording]

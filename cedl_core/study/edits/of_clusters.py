@@ -10,6 +10,8 @@ import numpy as np
 from cedl_core.arrays import Indices
 from cedl_core.clustering import Cluster, Placement
 from cedl_core.labelling.clusters import MOST_PHRASES
+from cedl_core.labelling.merging import merged_label
+from cedl_core.labelling.wording import parts_of
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.base import Edit, members, one_line, quoted
 from cedl_core.study.edits.clustering import EditedClustering, besides
@@ -85,8 +87,8 @@ class Merge(Edit):
 
     clusters: Sequence[int]
     label: str = ""
-    labels: tuple[str, ...] = field(default=(), kw_only=True)
-    """As the clusters had them."""
+    found: str = field(default="", kw_only=True)
+    """The label that was found for them together. Without one, the largest keeps its own."""
 
     def recorded(self, before: EditedClustering) -> Self:
         numbers = {before.cluster(each).number for each in self.clusters}
@@ -98,8 +100,14 @@ class Merge(Edit):
         said += f" into “{one_line(self.label)}”" if self.label.strip() else ""
         if self.label.strip():
             before.require_free(self.label, by_size)
-        labels = tuple(before.labels[each] for each in by_size)
-        return replace(self, clusters=by_size, labels=labels).about(before, by_size, said)
+        taken = {each.casefold() for number, each in before.labels.items() if number not in numbers}
+        found = merged_label(
+            [before.cluster(each) for each in by_size],
+            [members(before, [each]) for each in by_size],
+            before.features,
+            lambda label: label.casefold() not in taken and not before.bans.forbid(label),
+        )
+        return replace(self, clusters=by_size, found=found).about(before, by_size, said)
 
     def changed(self, before: EditedClustering) -> EditedClustering:
         if not self.leaf_sets:
@@ -112,7 +120,7 @@ class Merge(Edit):
         before = replace(before, groups=regrafted(before.groups, self.leaf_sets[0], whole))
         name = next(filter(None, names), "")
         joined = self._joined(before, whole)
-        return joined.worded(whole, name=name, definition=defined, merged=self.labels)
+        return joined.worded(whole, name=name, definition=defined, merged=self.found)
 
     def _joined(self, before: EditedClustering, whole: Leaves) -> EditedClustering:
         found = [n for n in map(before.cluster_on, self.leaf_sets) if n is not None]
@@ -135,10 +143,12 @@ class Merge(Edit):
             return np.where(np.isin(numbers, gone), kept, numbers)
 
         labels = [each.label for each in parts]
-        phrases = besides(labels[0], [*labels, *_in_turn([each.phrases for each in parts])])
-        others = besides(labels[0], [*labels, *_in_turn([each.runners_up for each in parts])])
+        label = self.found or labels[0]
+        phrases = [*_in_turn(list(map(parts_of, labels))), *_in_turn([p.phrases for p in parts])]
+        further = besides(label, (each for each in phrases if each not in parts_of(label)))
+        others = besides(label, [*labels, *_in_turn([each.runners_up for each in parts])])
         defined = " ".join(filter(None, map(before.definitions.get, numbers)))
-        rows, further = before.further
+        rows, also_in = before.further
         merged = replace(
             before,
             assignments=redirected(before.assignments),
@@ -147,8 +157,8 @@ class Merge(Edit):
             definitions={**before.definitions, kept: defined},
             summaries={**before.summaries, kept: ""},  # It told of one part only.
             pinned=before.pinned | ({kept} if before.pinned & set(gone) else set()),
-        ).with_cluster(Cluster(kept, labels[0], phrases[:MOST_PHRASES], others))
-        merged = merged.with_further(rows, redirected(further))
+        ).with_cluster(Cluster(kept, label, further[:MOST_PHRASES], others))
+        merged = merged.with_further(rows, redirected(also_in))
         chosen = [
             self.label.strip(),
             *(each.label for each in parts if each.number in before.named),

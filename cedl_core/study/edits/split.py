@@ -49,7 +49,7 @@ class Split(Edit):
         if not self.leaf_sets:
             leaves = before.next_leaf + self.placement.assignments
             return self._replaced(before).with_leaves(self.rows, leaves)
-        after = before.worded(Leaves().union(*self.leaf_sets), merged=())
+        after = before.worded(Leaves().union(*self.leaf_sets), merged="")
         for leaves in before.leaves_of.values():
             places = [place for place, own in enumerate(self.leaf_sets) if own <= leaves]
             if len(places) > 1 and sum(len(self.leaf_sets[each]) for each in places) == len(leaves):

@@ -241,7 +241,7 @@ def _particulars(edit: Edit) -> Record:
         case AcceptDrafts():
             return {"kind": "accept drafts", "drafts": list(map(_draft_record, edit.drafts))}
         case Merge():
-            words = {"label": edit.label, "labels": edit.labels}
+            words = {"label": edit.label, "found": edit.found}
             return {"kind": "merge", "clusters": edit.clusters} | words
         case Ban():
             return {"kind": "ban", "phrase": edit.phrase}
@@ -487,8 +487,8 @@ def _edit(record: Record) -> Edit:
         case "accept drafts":
             return AcceptDrafts(tuple(map(_draft, record["drafts"])), **shared)
         case "merge":
-            labels = tuple(record.get("labels", ()))
-            return Merge(tuple(record["clusters"]), record["label"], labels=labels, **shared)
+            found = record.get("found", "")
+            return Merge(tuple(record["clusters"]), record["label"], found=found, **shared)
         case "ban":
             return Ban(record["phrase"], **shared)
         case "move":
