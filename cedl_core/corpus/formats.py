@@ -13,6 +13,7 @@ from pkgutil import resolve_name
 from cedl_core.corpus.files import File, Layout, ParsedFile
 from cedl_core.corpus.readers.delimited import find_separator, is_table
 from cedl_core.corpus.readers.documents import Prose
+from cedl_core.corpus.readers.json_records import INVERTED_INDEX, with_abstracts
 from cedl_core.corpus.readers.prose import as_documents, kind_of
 from cedl_core.runtime.errors import CedlError
 
@@ -59,11 +60,15 @@ _FORMATS = {
         "enw",
         r"\A\s*(%0 .+\n+%\S |%[^\s%] (?=(?s:.*)^%[0AD] )(?s:.*)^%[TX] )",
     ),
+    "endnote_fields": _Format(
+        "references:ENDNOTE_FIELDS.read", "", r"\A\s*Reference Type: .+\n+Record Number: "
+    ),
     "cochrane": _Format(
         "references:COCHRANE.read", "", r"^Record #\d+ of \d+ *\n+(.+\n){0,3}?(ID|AU|TI): "
     ),
     "vtt": _Format("conversations:read_subtitles", "vtt", r"\A\s*WEBVTT\b"),
     "srt": _Format("conversations:read_subtitles", "srt", r"\A\s*(\d+ *\n)?[\d:.,]+ *--> *\d"),
+    "sbv": _Format("conversations:read_subtitles", "sbv"),
     "twitter": _Format("json_records:read_twitter", "", _TWITTER),
     "bibtex": _Format("bibtex:read", "bib", r"^ *@[A-Za-z]+ *\{[^\n,]*,\s*[\w-]+\s*="),
     "iramuteq": _Format("documents:read_iramuteq", "", r"\A\s*(\*{4} *(\*\w.*)?|\d{4} +\*\w.*)\n"),
@@ -126,6 +131,8 @@ def read_file(file: File) -> ParsedFile:
         raise CedlError(
             f"it is a message from a server, not a .{file.suffix} file: {file.text[:200].strip()}"
         )
+    if parsed.record is None and INVERTED_INDEX in parsed.table and "abstract" not in parsed.table:
+        parsed = with_abstracts(parsed)
     if not binary:
         parsed.notes = (*file.decoded.notes, *parsed.notes)
         parsed.layout = _with_encoding(parsed.layout, file.decoded.encoding)

@@ -52,3 +52,7 @@ def test_what_holds_for_many_files_is_said_once():
     corpus = read_uploads([(f"{n}.txt", RUSSIAN.encode("cp1251")) for n in range(3)])
     (note,) = corpus.notes
     assert note.startswith("0.txt and 2 more: its encoding")
+
+
+def test_a_stray_control_character_does_not_make_a_text_binary(read):
+    assert read("a.txt", b"Late\x03\x03\x03 again").texts == ["Late\x03\x03\x03 again"]

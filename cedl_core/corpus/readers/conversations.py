@@ -4,7 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from cedl_core.corpus.files import File, ParsedFile, filled_lines, with_metadata
 from cedl_core.corpus.readers.documents import is_list, wrapped_lines
@@ -17,7 +17,10 @@ Turn = dict[str, str]
 
 _DIRECTION = "\u200e\u200f\u202a\u202b\u202c\u2066\u2068\u2069"
 _DOT = rf"[{_DIRECTION}]?[-/.] ?"
-_DAY = rf"\d{{1,4}}{_DOT}\d\d?{_DOT}\d{{1,4}}"
+_DAY = (
+    rf"\d{{1,4}}{_DOT}\d\d?{_DOT}\d{{1,4}}"
+    r"|(?:[A-Z][a-z]{2} \d\d?,|\d\d? [A-Za-z]{3}\.?) \d{4}"
+)
 # Words may stand on either side of the time: "klo 15.10", "下午3:10", "3:10 p. m."
 _HOUR = r"[^\d\n\]]{0,12}?\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?[^\d\n\]:-]{0,18}?"
 _MESSAGE = re.compile(
@@ -30,7 +33,8 @@ _MESSAGE = re.compile(
 # What WhatsApp writes in place of a message. On an iPhone, it starts with a direction mark.
 _NOTICE = re.compile(
     r"\A(?:<[^<>\n]{5,60}>$|\u200e.*|\S+\.\w{3,4} \([^()\n]+\)$|null$"
-    r"|(?:This message was deleted|You deleted this message)\.?$)"
+    r"|(?:This message was deleted|You deleted this message)\.?$"
+    r"|Messages (?:and calls are|to this \w+ are now secured with) end-to-end encrypt.*)"
     r"|\u200e?<[^<>\n]{0,30}(?:edited|bearbeitet|modifié|editó|editada)[^<>\n]{0,20}>\Z"
     r"|\u200e(?:<.*>|\w+ omitted)\Z",
     re.MULTILINE,
@@ -40,13 +44,18 @@ _NO_DIRECTION = dict.fromkeys(map(ord, _DIRECTION))
 _CLOCK = r"\d{1,3}:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})?"
 _STAMP = rf"[\[(#]?({_CLOCK})(?:-\d#|[\])])?"
 _NAME = r"[^\W\d_][\w.'’-]{0,24}+(?:,? (?:[\w.'’&#-]{1,24}+|\([^()\n:]{1,24}\))){0,4}?"
-# "Ann: …", "[0:12] Ann: …", "Ann (0:12): …", and "Ann  0:12" on a line of its own.
+# "Ann: …", "[0:12] Ann: …", "Ann (0:12): …", and "Ann  0:12" or "0:12 Ann" on a line of its own.
 _TURN = re.compile(
-    rf"^[ \t]*+(?:{_STAMP}[\s-]++)?(?:>> ?)?\[?(?P<speaker>{_NAME})\]?"
-    rf"(?:[ \t]++{_STAMP}(?::|$)| ?(?::(?=\s)|：))(?:[ \t]*+[\[(]({_CLOCK})[\])])?",
+    rf"^[ \t]*+(?:{_STAMP}(?:(?P<beside>[ \t]++)(?![\s-])|[\s-]++))?(?:>> ?|(?<=\d\s)From +)?"
+    rf"\[?(?P<speaker>{_NAME})\]?(?: +[Tt]o +Everyone)?"
+    rf"(?:[ \t]++{_STAMP}(?::|$)| ?(?::(?=\s)|：)|(?(beside)(?<![.,])$|(?!)))"
+    rf"(?:[ \t]*+[\[(]({_CLOCK})[\])])?",
     re.MULTILINE,
 )
 _INNER_STAMP = re.compile(rf" ?(?:[\[(]{_CLOCK}[\])]|#{_CLOCK}-\d#)")
+_RECORDER = re.compile(
+    r"(?m)^(?:Transcribed by http\S+|.{1,60} (?:started|stopped) transcription)$"
+)
 _PARTICLES = {"de", "der", "den", "van", "von", "da", "di", "del", "la", "le", "al", "bin", "to"}
 # Names of columns elsewhere, but of speakers here.
 _ROLES = {"question", "answer", "respondent", "speaker", "customer", "agent", "user", "antwort"}
@@ -73,7 +82,12 @@ _MOST_NICKNAMES = 8
 _LOOKED_AT = 50_000
 _LONGEST_HEADING = 60  # words above the first turn
 
-_CUE = re.compile(rf"^[ \t]*+({_CLOCK}) *--> *({_CLOCK}).*\n", re.MULTILINE)
+# Webex names the speaker above the times, YouTube puts a comma between them, and Whisper brackets.
+_CUE = re.compile(
+    r'^(?:\d+ "(?P<speaker>[^"\n]*+)" \(\d+\)\n)?[ \t]*+(?P<bracket>\[)?'
+    rf"(?P<time>{_CLOCK})(?: *--> *|(?<=\.\d{{3}}),)(?P<end>{_CLOCK})(?(bracket)\] *|.*\n)",
+    re.MULTILINE,
+)
 _VOICE = re.compile(r"<v(?:\.[^\s>]*+)?[ \t]([^<>\n]*+)>")
 _CUE_MARKUP = re.compile(r"</?[A-Za-z\d][^<>\n]*+>|\{\\[^{}\n]*+\}")
 _SOUND = re.compile(r"\[[^\[\]\n]{1,40}\]|♪|^\s*(?:>>|- )", re.MULTILINE)
@@ -86,8 +100,11 @@ def _as_turns(turns: Iterable[Mapping[str, str]], *notes: str) -> ParsedFile:
 
 
 def is_whatsapp(text: str) -> bool:
-    head = tidy(text[:_LOOKED_AT]).lstrip() if _MESSAGE.search(text[:300]) else ""
-    if not _MESSAGE.match(head):
+    if not _MESSAGE.search(text[:300]):
+        return False
+    head = tidy(text[:_LOOKED_AT]).lstrip()
+    # One line may stand above the first message.
+    if not (_MESSAGE.match(head) or _MESSAGE.match(head.partition("\n")[2].lstrip())):
         return False
     senders = [message["sender"] for message in _MESSAGE.finditer(head)]
     return sum(map(bool, senders)) > max(1, len(senders) / 5)
@@ -95,11 +112,11 @@ def is_whatsapp(text: str) -> bool:
 
 def read_whatsapp(text: str) -> ParsedFile:
     text = tidy(text).lstrip()
-    _, marked = cut(text, _MESSAGE.finditer(text))
+    before, marked = cut(text, _MESSAGE.finditer(text))
     messages = [_message(mark, body.strip()) for mark, body in marked if mark["sender"]]
     notices = len(marked) - len(messages)
     note = f"WhatsApp's own notices, such as who joined, were left out: {notices:,}."
-    return _as_turns(messages, *[note] * bool(notices))
+    return _as_turns(messages, *left_out(before), *[note] * bool(notices))
 
 
 def _message(mark: re.Match[str], body: str) -> Turn:
@@ -161,12 +178,22 @@ def is_transcript(text: str) -> bool:
 
 
 def read_transcript(text: str) -> ParsedFile:
-    text = tidy(text)
-    before, marked = cut(text, _turn_marks(text))
+    text = _RECORDER.sub("", tidy(text))
+    marks = _turn_marks(text)
+    counts = Counter(mark["speaker"] for mark in marks)
+
+    def is_heading(pair: tuple[re.Match[str], re.Match[str]]) -> bool:
+        """As "Place: Leeds" above the first turn."""
+        said = text[pair[0].end() : pair[1].start()].strip()
+        is_short = len(said.split()) < 6 and not _SENTENCE_END.search(said)
+        return is_short and counts[pair[0]["speaker"]] == 1
+
+    headings = len(list(takewhile(is_heading, pairwise(marks))))
+    before, marked = cut(text, marks[headings:])
     turns = [
         {
             "speaker": mark["speaker"],
-            "time": mark[1] or mark[3] or mark[4] or "",
+            "time": _time(mark[0] + said),
             DOCUMENT_TEXT: _INNER_STAMP.sub("", said).strip(),
         }
         for mark, said in marked
@@ -176,9 +203,32 @@ def read_transcript(text: str) -> ParsedFile:
     return _as_turns(turns, *left_out(before))
 
 
+def _time(turn: str) -> str:
+    """The stamp beside the name, or else the first one within the turn."""
+    label = _TURN.match(turn)
+    inner = _INNER_STAMP.search(turn)
+    clock = re.search(_CLOCK, (label[0] if label else "") + (inner[0] if inner else ""))
+    return clock[0] if clock else ""
+
+
+def has_cues(text: str) -> bool:
+    return "-->" in text and len(_CUE.findall(text, 0, _LOOKED_AT)) >= _FEWEST_TURNS
+
+
+def read_cues(text: str) -> ParsedFile:
+    """Cues in a document, as Teams and Whisper write them. There, a blank line ends nothing."""
+    before = text[: cue.start()] if (cue := _CUE.search(text)) else ""
+    return _as_turns(_joined("\n".join(filled_lines(text))), *left_out(before))
+
+
 def read_subtitles(file: File) -> ParsedFile:
-    """WebVTT and SubRip. Cues are joined into turns, or into sentences if no one else speaks."""
-    cues = _with_speakers(list(_cues(tidy(file.text))))
+    turns = _joined(file.text)  # none if a blank line follows every line
+    return _as_turns(turns) if turns else read_cues(file.text)
+
+
+def _joined(text: str) -> list[Turn]:
+    """Cues are joined into turns, or into sentences if no one else speaks."""
+    cues = _with_speakers(_with_names_above(list(_cues(tidy(text)))))
     is_dialogue = len({cue["speaker"] for cue in cues}) > 1
     turns: list[Turn] = []
     for cue in cues:
@@ -187,7 +237,7 @@ def read_subtitles(file: File) -> ParsedFile:
             turns[-1]["end"] = cue["end"]
         else:
             turns.append(cue)
-    return _as_turns(turns)
+    return turns
 
 
 def _cues(text: str) -> Iterator[Turn]:
@@ -198,13 +248,27 @@ def _cues(text: str) -> Iterator[Turn]:
         payload, gap, _ = block.removeprefix("\n" * rolls).partition("\n\n")
         payload = payload if gap else re.sub(r"\n\d+\n\Z", "", payload)
         unnamed, voices = cut(payload, _VOICE.finditer(payload))
-        for speaker, said in [("", unnamed), *((voice[1], said) for voice, said in voices)]:
+        named = ((voice[1], said) for voice, said in voices)
+        for speaker, said in [(timing["speaker"] or "", unnamed), *named]:
             lines = filled_lines(html.unescape(_CUE_MARKUP.sub("", said)))
             new = [line for line in lines if not (rolls and line == shown)]
             shown = lines[-1] if lines else shown
             if new and not block.startswith("\n" * (1 + rolls)):
-                cue = {"speaker": html.unescape(speaker).strip(), "time": timing[1]}
-                yield cue | {"end": timing[2], DOCUMENT_TEXT: "\n".join(new)}
+                cue = {"speaker": html.unescape(speaker).strip(), "time": timing["time"]}
+                yield cue | {"end": timing["end"], DOCUMENT_TEXT: "\n".join(new)}
+
+
+def _with_names_above(cues: list[Turn]) -> list[Turn]:
+    """In Word, Teams gives the name a line of its own in each cue."""
+    parts = [cue[DOCUMENT_TEXT].partition("\n") for cue in cues]
+    names = [name if said and re.fullmatch(_NAME, name) else "" for name, _, said in parts]
+    counts = Counter(filter(_is_name, filter(None, names)))
+    if counts.total() < 0.8 * len(cues) or len(counts) > len(cues) / 2:
+        return cues
+    return [
+        cue | {"speaker": name, DOCUMENT_TEXT: said} if name in counts else cue
+        for cue, (name, _, said) in zip(cues, parts, strict=True)
+    ]
 
 
 def _with_speakers(cues: Sequence[Turn]) -> list[Turn]:

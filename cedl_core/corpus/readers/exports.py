@@ -3,6 +3,9 @@
 The same description serves whether the file is plain text, HTML, Word, RTF or PDF.
 """
 
+import re
+from dataclasses import replace
+
 from cedl_core.corpus.dates import MONTHS
 from cedl_core.corpus.readers.records import RecordFormat
 
@@ -50,6 +53,7 @@ _NOTICE = rf"^[ ]*+(?P<copyright>Copyright[ ]\d{{4}}{_LINE}{{1,4}})\Z"
 _NEXIS_REST = rf"""(?P<fields>
       (?:(?:{_CAPITALS}{_VALUE}){{0,8}}?(?=(?:{_LENGTH}):))?
       (?:(?:{_LENGTH}):.*+\n++|(?:{_ABOVE}){_VALUE})*+)
+    (?:[ ]*+(?:BODY|TEXTE?(?:-ARTICLE)?):\s++)?
     (?P<text>{_ANYTHING})
     (?:(?P<fields_2>(?:(?:{_BELOW}){_VALUE}){{0,12}}+(?:{_LAST}):.*+\n{_ANYTHING}))?
     (?:{_NOTICE}|\Z)"""
@@ -61,7 +65,8 @@ NEXIS = RecordFormat(
     signs=(_NUMBERED, rf"^(?:{_LENGTH}|{_LAST}):|\d\sDOCUMENTS?\b"),
     boundary=_NUMBERED,
     layouts=(
-        rf"""(?P<publication>{_LINE}{{0,4}}?) {_DATE_LINE}
+        rf"""(?P<copyright_2>(?:[ ]*+(?:{_COPYRIGHT}){_LINE})*+)
+        (?P<publication>{_LINE}{{0,4}}?) {_DATE_LINE}
         (?P<edition>(?:(?!(?:{_ABOVE}):){_EDITION}){{0,4}}+)
         (?P<title>{_LINE}{{0,8}}?(?=(?:{_ABOVE}):)|{_LINE}?)
         {_NEXIS_REST}""",
@@ -69,6 +74,12 @@ NEXIS = RecordFormat(
     ),
     label=rf"^({_CAPITALS}):",
     names=_NEXIS_NAMES,
+)
+# Without numbers, an article starts with its publication and date.
+NEXIS_UNNUMBERED = replace(
+    NEXIS,
+    signs=(r"^LENGTH:[ ]\d+[ ]words\s*?$", r"^LOAD-DATE:"),
+    boundary=rf"^(?={_LINE}{_DATE_LINE}(?:(?!LOAD-DATE:){_LINE}){{0,14}}?LENGTH:)",
 )
 
 _UNI_ARTICLE = rf"""(?P<publication>{_LINE}) {_DATE_LINE}
@@ -89,7 +100,7 @@ NEXIS_UNI = RecordFormat(
     ),
     label=r"^([A-Z][A-Za-z-]{2,24}):",
     names=_NEXIS_NAMES,
-    furniture=r"^[ ]*+Page[ ]\d+[ ]of[ ]\d+\n",
+    furniture=r"^[ ]*+(?:Page[ ]\d+[ ]of[ ]\d+|.{0,4}About[ ]LexisNexis[ ]\|.*+)\n",
 )
 
 _WORD_COUNT = r"""[ \t]*+(?P<length>\d[\d,. ]{0,8}
@@ -144,26 +155,36 @@ FACTIVA = RecordFormat(
         regions="re",
         publisher="pub",
     ),
-    furniture=r"\A\s*+(?:Factiva\n++)?Dow[ ]Jones\n|^.{0,30}©[ ]\d{4}[ ]Factiva,[ ]Inc\..{0,60}\n",
+    furniture=r"""\A\s*+(?:Factiva\n++)?Dow[ ]Jones\n|^.{0,30}©[ ]\d{4}[ ]Factiva,[ ]Inc\..{0,60}\n
+        |^License[ ]this[ ]article[ ]from[ ].{0,40}\n""",
 )
 
-_SCOPUS_LABEL = r"[A-Z][A-Z/ ]{1,40}(?:[ ]\d+)?"
+_SCOPUS_LABEL = r"(?:[A-Z][A-Z/ ]{1,40}|[\u4e00-\u9fff]{2,10})(?:[ ]\d+)?"
+_SCOPUS_HEAD = r"Scopus\s++(?:EXPORT[ ]DATE|导出日期):"
 SCOPUS = RecordFormat(
-    signs=(r"\A\s*+Scopus\s++EXPORT[ ]DATE:|^SOURCE:[ ]Scopus\s*?$", r"^\(\d{4}\)[ ]"),
+    signs=(rf"\A\s*+{_SCOPUS_HEAD}|^SOURCE:[ ]Scopus\s*?$", r"^\(\d{4}\)[ ]"),
     # A record starts with the paragraph that has its year in brackets.
-    boundary=r"^\n(?=(?!REFERENCES:|ABSTRACT:)(?:.++\n){1,4}?\(\d{4}\)[ ])",
+    boundary=r"^\n(?=(?!REFERENCES:|ABSTRACT:|参考文献:|摘要:)(?:.++\n){1,4}?\(\d{4}\)[ ])",
     layouts=(
-        rf"""(?:(?P<authors>.++)\n)?? (?P<fields>AUTHOR[ ]FULL[ ]NAMES:.*+\n)? (?:[\d; ]++\n)?
-        (?P<title>.++)\n
+        rf"""(?:(?P<authors>.++)\n)?? (?P<fields>(?:AUTHOR[ ]FULL[ ]NAMES|作者全名):.*+\n)?
+        (?:[\d; ]++\n)? (?P<title>.++)\n
         \((?P<year>\d{{4}})\)[ ](?P<journal>.*?)
         (?:,[ ](?P<volume>(?:\d|\().*?))?? (?:,[ ]art\.[ ]no\..*?)??
         (?:,[ ]pp?\.[ ](?P<pages>[\w -]++))? [,. ]*+ (?:Cited[ ](?P<citations>\d+)[ ]times?\.)?\n
         (?P<fields_2>(?:{_SCOPUS_LABEL}:.*+\n)*+) (?P<link>http.*+\n)? (?P<fields_3>{_REST})""",
     ),
     label=rf"^({_SCOPUS_LABEL}):",
-    names={"doi": "DOI", "author keywords": "keywords", "source": "database"},
+    names={"doi": "DOI", "author keywords": "keywords", "source": "database", "摘要": "abstract"},
     text_columns=("title", "abstract"),
-    furniture=r"^Scopus\nEXPORT[ ]DATE:.*+\n",
+    furniture=rf"^{_SCOPUS_HEAD}.*+\n",
 )
 
-EXPORTS = {"nexis": NEXIS, "nexis_uni": NEXIS_UNI, "factiva": FACTIVA, "scopus_plain": SCOPUS}
+EXPORTS = {
+    "nexis": NEXIS,
+    "nexis_unnumbered": NEXIS_UNNUMBERED,
+    "nexis_uni": NEXIS_UNI,
+    "factiva": FACTIVA,
+    "scopus_plain": SCOPUS,
+}
+NEXIS_INDEX = re.compile(r"(?s).{0,500}?\nDocuments? \(\d+\)\s.{0,1000}?\nClient/Matter:")
+"""The list of results that Nexis Uni puts beside one file for each article."""

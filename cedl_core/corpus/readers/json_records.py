@@ -1,16 +1,19 @@
 """JSON and JSON Lines, with the ways in which OpenAlex, Jira and Twitter store a text."""
 
+import ast
 import html
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 from cedl_core.corpus import limits
 from cedl_core.corpus.files import File, Layout, ParsedFile, documents
-from cedl_core.corpus.tables.cells import cell_text, table_from_records
+from cedl_core.corpus.tables.cells import cell_text, table_from_records, text_column
 from cedl_core.corpus.tables.column_names import SURELY_BODY, is_known
 from cedl_core.corpus.tables.grid import ROWS_LOOKED_AT, read_grid
 from cedl_core.runtime.errors import CedlError
@@ -23,7 +26,8 @@ _WRAPPERS = ("data", "records", "results", "documents", "docs", "items", "rows",
 _decoder = partial(
     json.JSONDecoder, parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
-_PACKED_TEXT = re.compile(r'"(abstract_inverted_index"|type": ?"doc"|full_text")')
+INVERTED_INDEX = "abstract_inverted_index"  # OpenAlex lists the places of each word
+_PACKED_TEXT = re.compile(rf'"({INVERTED_INDEX}"|type": ?"doc"|id_str")')
 
 
 def read(file: File) -> ParsedFile:
@@ -67,15 +71,29 @@ def _values(text: str, between: re.Pattern[str]) -> Iterator[Any]:
 
 
 def _unpacked(fields: dict[str, Any]) -> Any:
-    if "abstract_inverted_index" in fields:  # OpenAlex lists the places of each word.
-        abstract = _in_order(fields.pop("abstract_inverted_index"))
+    if INVERTED_INDEX in fields:
+        abstract = _in_order(fields.pop(INVERTED_INDEX))
         return fields | {"abstract": fields.get("abstract") or abstract}
     if fields.get("type") == "doc" and "version" in fields and "content" in fields:
         return _rich_text(fields).strip()
-    if "id_str" in fields and isinstance(fields.get("full_text"), str):
-        return fields | {"full_text": html.unescape(fields["full_text"])}
+    if "id_str" in fields:  # Twitter escapes &, < and >.
+        texts = (name for name in ("full_text", "text") if isinstance(fields.get(name), str))
+        return fields | {name: html.unescape(fields[name]) for name in texts}
     is_wrapper = fields.keys() == {"tweet"} and isinstance(fields["tweet"], dict)
     return fields["tweet"] if is_wrapper else fields
+
+
+def with_abstracts(parsed: ParsedFile) -> ParsedFile:
+    """For OpenAlex's works saved as a table, where each index is JSON or a Python literal."""
+    abstracts = text_column(list(map(_abstract, parsed.table[INVERTED_INDEX])))
+    return replace(parsed, table=parsed.table.assign(abstract=abstracts))
+
+
+def _abstract(cell: str) -> str:
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return _in_order(parse(cell))
+    return ""
 
 
 def _in_order(index: Any) -> str:

@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from cedl_core.corpus import limits
 from cedl_core.corpus.files import File, ParsedFile
 from cedl_core.corpus.tables.cells import cell_text, fresh_names, table_from_columns
@@ -50,7 +52,8 @@ def _as_table(loaded: dict[str, Any]) -> ParsedFile:
     for name, cells in loaded["values"].items():
         labels = loaded["labels"].get(name, {})
         missing = {value for value in set(cells) if _is_missing(loaded, name, value)}
-        plain = ["" if value in missing else cell_text(value) for value in cells]
+        shown = _single_precision if loaded["types"].get(name) == "float" else cell_text
+        plain = ["" if value in missing else shown(value) for value in cells]
         columns[name] = [labels.get(v) or text for v, text in zip(cells, plain, strict=True)]
         answers = set(cells) - missing
         if answers and answers <= labels.keys():
@@ -68,6 +71,11 @@ def _as_table(loaded: dict[str, Any]) -> ParsedFile:
         },
         closed_questions=tuple(labelled),
     )
+
+
+def _single_precision(value: Any) -> str:
+    """Stata's usual number type holds 5.1 as 5.099999904632568."""
+    return cell_text(float(str(np.float32(value))) if isinstance(value, float) else value)
 
 
 def _is_missing(loaded: dict[str, Any], name: str, value: Any) -> bool:

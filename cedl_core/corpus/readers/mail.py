@@ -34,6 +34,26 @@ _QUOTATION = re.compile(
     r"|(?=.{0,200}(?:\d{4}|\d:\d\d|@|wrote|writes)).{1,300}):\n++)?(?:[ ]{0,3}>.*+\n)++",
     re.MULTILINE,
 )
+# Where an earlier message starts that is not quoted line by line, and that quotequail misses: a
+# header in any language, one from Lotus Notes, an indented "wrote:", and a help desk's line.
+_EARLIER = re.compile(
+    r"^(?:(?:[-_]{4}.*\n++)?\w{1,12} ?[:：].*@.*\n(?=(?:.+\n){0,3}?.*\d:\d\d)(?:\w[\w ]{0,15}[:：].*\n){3}"
+    r"|(?:.{1,80}\n)?.{0,80}\d/\d\d/\d+ \d\d:\d\d.*\n++"
+    r"(?:.+\n++)?\s*To:.*\n(?:.*\n){0,9}?\s*cc:"
+    r"|[ ]*+-{5,} Forwarded by "
+    r"|[ ]++On .{0,80}\d:\d\d.{0,120}wrote:$"
+    r"|##- .*-##$)",
+    re.MULTILINE,
+)
+# What mail programs and list servers put in.
+_PACKAGING = re.compile(
+    r"^-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash:.*\n)?"
+    r"|^-----BEGIN PGP SIGNATURE-----\n(?:.*+\n){1,40}?-----END PGP SIGNATURE-----$"
+    r"|^-+ next part -+\n.*scrubbed\.\.\.\n(?:\w+ ?:.*+\n)*+"
+    r"|\[cid:[^\]\n]{1,200}+\]|\[\[alternative HTML version deleted\]\]",
+    re.MULTILINE,
+)
+_LOOKED_AT = 500  # lines; quotequail takes minutes over a long log
 _LONGEST_SIGNATURE = 2500  # characters, with a disclaimer
 _SIGNATURE = re.compile(
     r"^(?:--|_{20,}\n++.*mailing list"
@@ -48,7 +68,8 @@ _SIGN_OFF = re.compile(
     r"^(?i:(?:(?:with )?(?:best|kind|kindest|warm|many) )?(?:regards|wishes|thanks)|best|cheers"
     r"|thank you|all the best|(?:yours )?(?:sincerely|faithfully|truly)"
     r"|(?:mit )?(?:freundliche|beste|viele|liebe)n? grü(?:ß|ss)en?|(?:bien )?cordialement"
-    r"|(?:un )?saludos?|atentamente|cordiali saluti|met vriendelijke groet(?:en)?)[,.!]?\n++"
+    r"|(?:un )?saludos?|atentamente|cordiali saluti|met vriendelijke groet(?:en)?)"
+    r"(?:[,.!]?|,(?: [A-Z][\w.-]*+){1,2})\n++"
     r"(?P<below>(?:.{1,80}+\n++){0,10})\Z",
     re.MULTILINE,
 )
@@ -143,18 +164,30 @@ def _body(part: Message, encoding: str | None) -> str:
 
 def _own_words(body: str) -> str:
     """Answers between quotations stay. So does a forwarded message that has no words above it."""
-    text = _QUOTATION.sub("\n", tidy(body))
-    earlier = quotequail.unwrap(text) or {}
+    text = _QUOTATION.sub("\n", _PACKAGING.sub("", tidy(body)))
+    lines = text.split("\n", _LOOKED_AT)
+    head, rest = "\n".join(lines[:_LOOKED_AT]), lines[_LOOKED_AT:]
+    earlier = quotequail.unwrap(head) or {}
     # "On Monday, the minister wrote:" may be the sender's own words.
     if "from" in earlier and re.search(r"[\d@]", earlier["from"] + earlier.get("date", "")):
         own = _unsigned(earlier.get("text_top", ""))
         is_passed_on = not own and earlier["type"] == "forward"
-        return _unsigned(earlier.get("text", "")) if is_passed_on else own
+        return _unsigned("\n".join([earlier.get("text", ""), *rest])) if is_passed_on else own
     return _unsigned(text)
 
 
+def _latest(text: str) -> str:
+    """What stands above an earlier message. If nothing does, that message without its header."""
+    start = 0
+    while header := _EARLIER.search(text, start):
+        if own := text[start : header.start()].strip():
+            return own
+        start = max(header.end(), text.find("\n\n", header.end() - 1))
+    return text[start:]
+
+
 def _unsigned(text: str) -> str:
-    text = text.strip() + "\n"
+    text = _latest(text).strip() + "\n"
     if signature := _SIGNATURE.search(text, max(1, len(text) - _LONGEST_SIGNATURE)):
         text = text[: signature.start()]
     for greeting in _SIGN_OFF.finditer(text, 1):

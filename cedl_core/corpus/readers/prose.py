@@ -19,14 +19,16 @@ from cedl_core.corpus.files import (
 )
 from cedl_core.corpus.readers import conversations
 from cedl_core.corpus.readers.documents import Prose, is_list
-from cedl_core.corpus.readers.exports import EXPORTS
+from cedl_core.corpus.readers.exports import EXPORTS, NEXIS_INDEX
 from cedl_core.corpus.readers.records import Span, between
 from cedl_core.corpus.tables.cells import table_from_columns
 from cedl_core.corpus.tables.columns import DOCUMENT_TEXT
+from cedl_core.runtime.errors import CedlError
 
 _KINDS: dict[str, tuple[Callable[[str], bool], Callable[[str], ParsedFile]]] = {
     **{name: (export.fits, export.read) for name, export in EXPORTS.items()},
     "whatsapp": (conversations.is_whatsapp, conversations.read_whatsapp),
+    "captions": (conversations.has_cues, conversations.read_cues),
     "transcript": (conversations.is_transcript, conversations.read_transcript),
 }
 _LINES_NOTE = "each line was read as a document. If it is one document, turn off “lines”."
@@ -39,7 +41,7 @@ _SEPARATOR = re.compile(
     r"(?!.*\.\.\.)\W{3,}|_{3,}|[-=*#~<\[_](?=.*\w).{2,58}[-=*#~>\]_]|[A-Z][A-Z ]{2,40}"
 )
 _NUMBERED = re.compile(r"(?!(?i:page|seite|fig|table))(\D{0,30}[^\d\s.(\[,]\s?|(?=\d+\.?$))(\d+)\b")
-_LABEL = re.compile(r"\w[\w ]{0,24}:(?=\s)")
+_LABEL = re.compile(r"[^\W\d](?:[^\W\d]| ){0,24}:(?=\s)")
 
 
 def kind_of(text: str) -> str | None:
@@ -59,6 +61,8 @@ def as_documents(prose: Prose, file: File, is_plain: bool) -> ParsedFile:
         if kind == "transcript":
             parsed = replace(parsed, notes=(*parsed.notes, _TURNS_NOTE), whole=text)
         return replace(parsed, format=kind)
+    if by_line is None and NEXIS_INDEX.match(text):
+        raise CedlError("it is only the list of what Nexis found. The articles are in other files.")
     may_be_list = is_plain and by_line is None and file.neighbours == 0
     lines = filled_lines(text) if by_line or may_be_list else []
     undecided = may_be_list and len(lines) > 1
@@ -138,6 +142,9 @@ def _repeated(prose: Prose) -> Iterator[str]:
         numbered.setdefault(found[1], []).append(found)
     signs = [line for line, _ in separators.most_common(5) if not any(map(str.isalpha, line))]
     yield from (line for line in signs if underlines[line] < separators[line] / 2)
+    # Labelled fields start again with the first label, though a later one may count the records.
+    if lines and (label := _LABEL.match(lines[0])):
+        yield label[0]
     for headings in sorted(numbered.values(), key=len, reverse=True)[:5]:
         steps = [int(b[2][:18]) - int(a[2][:18]) for a, b in pairwise(headings)]
         # Sentences may start with a rising number too, as in "On May 3".
@@ -146,6 +153,4 @@ def _repeated(prose: Prose) -> Iterator[str]:
         if counting >= max(_FEWEST_PARTS - 1, 0.7 * len(steps)):
             yield headings[0][0]
     yield from sorted(prose.marks, key=lambda name: (name != "rule", name))
-    if lines and (label := _LABEL.match(lines[0])):
-        yield label[0]
     yield from (line for line in (*lines[:1], *lines[-1:]) if separators[line] > 1)

@@ -40,6 +40,7 @@ def load(
         "rows": max(done, about.number_rows or 0),
         "size": length,
         "questions": about.column_names_to_labels,
+        "types": about.readstat_variable_types,
         "labels": about.variable_value_labels,
         "missing values": about.missing_user_values,
         "missing ranges": about.missing_ranges,

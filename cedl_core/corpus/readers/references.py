@@ -197,6 +197,24 @@ ENDNOTE = TaggedFormat(
     one_a_line="%.",
     once=("%0", "%T"),
 )
+# EndNote's style "Show All Fields".
+ENDNOTE_FIELDS = TaggedFormat(
+    dict(
+        zip(
+            _TAGS.index,
+            ["Title", "Abstract", "Year", "Author", "Journal", "DOI", "Keywords", "Pages"],
+            strict=True,
+        )
+    ),
+    first_tag="Reference Type",
+    # The tags are listed, because a line of an abstract may start with "Methods:".
+    tag=r"(Reference Type|Record Number|Author|Year|Title|Journal|Volume|Issue|Pages|Date|DOI|URL"
+    r"|Keywords|Abstract|Notes|Language|IS[BS]N|Publisher|Editor|Label|Type of \w+|Place Published"
+    r"|(?:Short|Book|Series|Translated) Title|Alternate Journal|(?:Accession|Article|Call) Number"
+    r"|Author Address|Epub Date|Start Page|PMCID|Conference \w+|Name of Database|Database Provider"
+    r"|Research Notes|Access Date|'?File'? Attachments|Year of Conference): ",
+    one_a_line="Keywords|URL",
+)
 COCHRANE = TaggedFormat(
     _TAGS["Cochrane"].to_dict(),
     first_tag="Record",

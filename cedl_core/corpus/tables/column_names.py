@@ -30,8 +30,10 @@ TRUTH = _names("""
 """)
 IDENTIFIER = _names("id identifier uid uuid pmid eid ut key doi number no nr")
 DATE = _names("""
-    date year published created timestamp datum jahr annee fecha ano anno дата год 日期
+    date year published created timestamp datetime datum jahr annee fecha ano anno дата год 日期
 """)
+_OF_PUBLICATION = {"publication", "pub"}
+_OF_UPKEEP = {"updated", "update", "modified", "added", "accessed", "load", "due", "ingestion"}
 # Columns that hold words, but words about a record and not the record's own.
 METADATA = frozenset(TRUTH + IDENTIFIER + DATE) | frozenset(
     _names("""
@@ -106,3 +108,12 @@ def rank(name: str, names: tuple[str, ...]) -> tuple[int, int] | None:
     """Lower for a better match: `Title` before `Original title`. None for no match."""
     word = head_word(name)
     return (len(name_words(name)), names.index(word)) if word in names else None
+
+
+def date_rank(name: str) -> tuple[bool, int, int] | None:
+    """As `rank`. When a work came out counts most, and when its record was kept up, least."""
+    found = rank(re.sub(r"(?<=ed)[ _]?(?i:at|on|utc)$", "", name), DATE)
+    if found is None:
+        return None
+    words = {*name_words(name)}
+    return bool(words & _OF_UPKEEP), found[0] - len(words & _OF_PUBLICATION), found[1]

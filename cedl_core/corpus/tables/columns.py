@@ -94,7 +94,10 @@ def guess_text(profiles: Sequence[Profile], alone: bool) -> tuple[str, ...]:
     worded = [p for p in profiles if p.worded >= 0.3 and (alone or _may_be_text(p))]
     known = {names.common_name(p.name) for p in profiles}
     is_bibliography = "abstract" in known or len(known & _OF_REFERENCES) > 1
-    title = _best_named((p for p in worded if _may_be_title(p)), names.TITLE)
+    titles = [p for p in worded if _may_be_title(p)]
+    # "Publication Title" is the journal's, unless there is no other.
+    own = (p for p in titles if not _names_a_venue(p))
+    title = _best_named(own, names.TITLE) or _best_named(titles, names.TITLE)
     if not title and (is_bibliography or "doi" in known):  # as OpenAlex names it
         title = next((p for p in profiles if names.name_words(p.name) == ("display", "name")), None)
         is_bibliography = is_bibliography or title is not None
@@ -112,7 +115,7 @@ def guess_text(profiles: Sequence[Profile], alone: bool) -> tuple[str, ...]:
 
 
 def _names_a_venue(column: Profile) -> bool:
-    is_title = names.head_word(column.name) in ("title", "name")
+    is_title = names.head_word(column.name) in ("title", "name", *_VENUES)
     words = names.name_words(column.name)
     return is_title and not {*_VENUES, "publication"}.isdisjoint(words)
 
@@ -233,9 +236,12 @@ def guess_truth(profiles: Sequence[Profile]) -> str | None:
 
 def guess_date(profiles: Sequence[Profile]) -> str | None:
     columns = [p for p in profiles if "birth" not in p.name.lower()]
-    named = (p for p in columns if names.rank(p.name, names.DATE) and holds_dates(p.sample, True))
+    ranked = ((rank, p) for p in columns if (rank := names.date_rank(p.name)))
+    named = [(rank, p) for rank, p in ranked if holds_dates(p.sample, named=True)]
+    if named:
+        return min(named, key=lambda pair: (pair[0], -pair[1].volume))[1].name
     dates = (p for p in columns if holds_dates(p.sample, named=False))
-    return _name(_best_named(named, names.DATE) or max(dates, key=lambda p: p.filled, default=None))
+    return _name(max(dates, key=lambda p: p.filled, default=None))
 
 
 def _name(column: Profile | None) -> str | None:

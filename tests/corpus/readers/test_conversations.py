@@ -18,6 +18,7 @@ def talk(shape):
     "stamp",
     [
         "23/04/2024, 15:1{n} - ",
+        "Apr 23, 2024, 3:1{n} PM - ",
         "4/23/24, 3:1{n}\u202fPM - ",
         "[23/04/2024, 15:1{n}:07] ",
         "[4/23/24, 3:1{n}:07\u202fPM] ~\u202f",
@@ -68,12 +69,17 @@ def test_whatsapps_own_words_are_no_text(read):
         "{name}: {said} #00:0{n}:10-4#\n\n",
         "{name}   {n}:10\n{said}\n\n",
         "[{name}] 15:0{n}:10\n{said}\n\n",
+        "00:0{n}:10 {name}\n{said}\n\n",
+        "15:0{n}:10 From {name} to Everyone:\n\t{said}\n",
+        "0:{n}:10.0 --> 0:{n}:19.5\n\n{name}\n\n{said}\n\n",
+        "[0{n}:10.000 --> 0{n}:19.000]  {name}: {said}\n",
+        '{n} "{name}" (123)\n00:0{n}:10.000 --> 00:0{n}:19.000\n{said}\n\n',
     ],
 )
 def test_a_transcript_has_a_row_a_turn(read, shape):
     corpus = read("a.txt", talk(shape))
     assert (corpus.texts, list(corpus.table["speaker"])) == (SAID, NAMES)
-    assert ("time" in corpus.table) == (":10" in shape and "#" not in shape)
+    assert ("time" in corpus.table) == (":10" in shape)
 
 
 def test_a_turn_may_be_wrapped_and_have_paragraphs(read):
@@ -138,3 +144,20 @@ def test_cues_are_joined_into_turns_or_sentences(read):
 def test_rolling_captions_are_read_once(read):
     rolled = cues(" \nthe<00:00.500><c> ferry</c>", "the ferry\n ", "the ferry\nwas<c> late</c>")
     assert read("a.vtt", rolled).texts == ["the ferry was late"]
+
+
+def test_what_the_recorder_adds_is_no_turn(read):
+    text = "Place: Weir Hall\n\n" + talk("{name}: {said}\n") + "Bo stopped transcription\n"
+    corpus = read("a.txt", text)
+    assert corpus.texts == SAID
+    assert "Place: Weir Hall" in corpus.notes[0]
+
+
+def test_a_chat_may_start_with_a_line_of_its_own(read):
+    assert (
+        read("a.txt", "Ferry chat\n" + talk("23/04/2024, 15:1{n} - {name}: {said}\n")).texts == SAID
+    )
+
+
+def test_youtubes_captions(read):
+    assert read("a.sbv", talk("0:00:0{n}.000,0:00:0{n}.900\n{said}\n\n")).texts == SAID

@@ -3,6 +3,7 @@
 import html
 import io
 import itertools
+import re
 
 import docx
 import pytest
@@ -56,6 +57,11 @@ NEXIS_IN_GERMAN = each(
     "AUTOR: A. Writer\n\nLÄNGE: 20 Wörter\n\n{body}\n\n"
     "UPDATE: 9. April 2013\n\nSPRACHE: DEUTSCH\n\n"
 )
+NEXIS_WITH_LABELS = each(
+    "{n} of 3 DOCUMENTS\n\nCopyright 2012 Weir Press\nAll Rights Reserved\nThe Weir Post\n\n"
+    "March {n}, 2012 Friday\n\nLENGTH: 20 words\n\nHEADLINE: {title}\n\nBYLINE: A. Writer\n\n"
+    " BODY:\n{body}\n\nLOAD-DATE: April 9, 2013\n\n"
+)
 NEXIS_UNI = each(
     "\n{title}\nThe Weir Post\nMarch {n}, 2012 Friday 9:15 AM GMT\nEdition 1\n\n"
     "Copyright 2012 Weir Press All Rights Reserved\nSection:\xa0NEWS\nLength:\xa020 words\n"
@@ -79,6 +85,8 @@ FACTIVA_WITH_CODES = each(
 EXPORTS = {
     "nexis": NEXIS,
     "nexis in German": NEXIS_IN_GERMAN,
+    "nexis with labels": NEXIS_WITH_LABELS,
+    "nexis_unnumbered": re.sub(r".*DOCUMENTS\n", "", NEXIS),
     "nexis_uni": NEXIS_UNI,
     "factiva": FACTIVA,
     "factiva with codes": FACTIVA_WITH_CODES,
@@ -151,6 +159,8 @@ def test_an_article_in_xml_is_joined(read, shape):
         "SOURCE: Scopus\n\n",
         "Weir, A.\n{title}\n(202{n}) Mills, Weirs and Ponds, art. no. 5, . Cited 1 time.\n"
         "https://example.org/{n}\n\nDOI: 10.1000/{n}\n\nABSTRACT: {lead}\n\n",
+        "Weir A.\n作者全名: Weir, A. (1)\n1\n{title}\n(202{n}) Mills, Weirs and Ponds, 4\n"
+        "DOI: 10.1000/{n}\n\n摘要: {lead}\n文献类型: Article\n\n",
     ],
 )
 def test_scopus_plain_text(read, shape):
@@ -180,3 +190,16 @@ def test_endnote_tags_come_in_any_order(read, gap):
 def test_an_endnote_record_may_lack_the_tag_that_others_start_with(read):
     corpus = read("a.enw", "%A Weir\n%T Mills\n\n%T Ponds\n%D 2020\n\n%A Owl\n%T Barns\n")
     assert list(corpus.table["authors"]) == ["Weir", "", "Owl"]
+
+
+def test_endnotes_spelled_out_fields(read):
+    shape = "Reference Type:  Book\nRecord Number: {n}\nYear: 2020\nTitle: {title}\n"
+    corpus = read("a.txt", each(shape + "Abstract: {lead}\nAim: To see.\nNotes: none\n\n"))
+    assert corpus.texts == [f"{title}\n\n{LEAD} Aim: To see." for title in TITLES]
+
+
+def test_nexis_list_of_results_is_no_article(read, zipped):
+    index, _, articles = NEXIS_UNI.partition("News\n\n")
+    corpus = read("a.zip", zipped({"doclist.docx": word(index), "b.docx": word(articles)}))
+    assert list(corpus.table["title"]) == TITLES
+    assert "doclist.docx was left out" in corpus.notes[0]

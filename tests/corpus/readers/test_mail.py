@@ -28,6 +28,15 @@ def mail(body, subtype="plain", **options):
         f"{OWN}\n\nKind regards,\nZoë Weir\nHead of Boats | Weir Ltd.\n+44 7700 900000",
         f"{OWN}\n\nSent from my iPhone\n\n> On 22 Apr 2024, Bo wrote:\n> {OLD}",
         f"{OWN}\n\nBest,\nZoë\n\nThis e-mail is confidential and may not be passed on.",
+        f"{OWN}\n\n_____\nDa: <bo@example.org>\nInviato: 22/4 09:00\nA: Zoë\nOggetto: x\n\n{OLD}",
+        f"{OWN}\n\n   On Monday, April 22, 2024, 09:00 AM, Bo <bo@example.org> wrote:\n\n {OLD}",
+        f"{OWN}\n\nBo Pond\n04/22/2024 09:00 AM\nTo: Zoë\ncc:\nSubject: x\n\n{OLD}",
+        f"----- Forwarded by Zoë -----\n\nBo\n04/22/2024 09:00 AM\nTo: Zoë\ncc:\nSubject: x\n\n{OWN}",
+        f"{OWN}\n\n##- Please type your reply above this line -##\n\n{OLD}",
+        f"{OWN}\n\nThanks, Zoë\n[cid:image001.png@01]",
+        f"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA1\n\n{OWN}\n"
+        "-----BEGIN PGP SIGNATURE-----\n\nabc\n-----END PGP SIGNATURE-----",
+        f"{OWN}\n---- next part ----\nAn HTML attachment was scrubbed...\nURL: <a.html>",
         f"---------- Forwarded message ---------\nFrom: <a@example.org>\nSubject: x\n\n{OWN}",
     ],
 )
@@ -41,11 +50,18 @@ def test_only_the_senders_own_words_are_text(read, body):
         "Hello.\n\nThanks!\n\nBut the ferry is still not running.",
         "Come along.\n\nDate: Monday\nSubject: boats\n\nBring a coat.",
         "Look.\n\nOn reflection, the minister wrote:\n\nNo more ferries.",
+        "Write to us.\n\nMail: bo@example.org\nPhone: 123\nPost: Weir\nWeb: none\n\nOr come by.",
         "Part one.\n--\n" + "Part two is long. " * 200 + "The end.",
     ],
 )
 def test_what_only_looks_quoted_or_signed_stays(read, body):
     assert read("a.eml", mail(body).as_bytes()).table["body"][0] == body
+
+
+def test_a_long_forwarded_message_stays_whole(read):
+    log = "\n".join(f"Step {n} was done." for n in range(700))
+    body = f"---------- Forwarded message ---------\nFrom: <a@example.org>\nSubject: x\n\n{log}"
+    assert read("a.eml", mail(body).as_bytes()).table["body"][0] == log
 
 
 def test_answers_between_quotations_stay(read):

@@ -79,3 +79,16 @@ def test_a_file_without_the_line_stays_whole_with_a_note():
 def test_ordinary_prose_is_one_document_with_no_offer(read, name, text):
     corpus = read(name, text)
     assert (len(corpus), corpus.layout.offer) == (1, None)
+
+
+def test_labelled_fields_are_offered_at_their_first_label(read):
+    assert read("a.txt", each("Type: memo\nNumber: {n}\n{part}\n\n")).layout.offer == "Type:"
+
+
+def test_among_many_plain_texts_the_odd_one_is_a_document_too():
+    odd = {"talk.txt": "Ann: It was late.\nBo: So it was.\n" * 3, "sums.txt": "a\tb\n1\t2\n3\t4"}
+    plain = {f"{n}.txt": PARTS[n % 4] for n in range(12)}
+    corpus = read_uploads([(name, text.encode()) for name, text in (plain | odd).items()])
+    assert corpus.texts == [text.strip() for text in (plain | odd).values()]
+    assert (corpus.format, corpus.notes) == ("txt", ())
+    assert len(read_uploads([(f"{n}.txt", odd["talk.txt"].encode()) for n in range(12)])) == 72

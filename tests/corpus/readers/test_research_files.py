@@ -160,3 +160,21 @@ def test_jiras_rich_text_is_text_and_its_dates_are_dates(read):
 def test_the_parts_of_a_body_are_joined_and_a_journal_is_none(read, header, text):
     rows = "".join(f"{said},{said},{said}\n" for said in SAID)
     assert read("a.csv", f"{header}\n{rows}").text_columns == text
+
+
+@pytest.mark.parametrize("written", [json.dumps, repr])
+def test_an_openalex_index_in_a_table_gives_the_abstract(read, written):
+    index = written({"late": [1, 3], "Very": [0], "so": [2]})
+    table = pd.DataFrame(
+        {"display_name": ["Ferries", "Owls"], "abstract_inverted_index": [index, ""]}
+    )
+    assert read("a.csv", table.to_csv(index=False)).texts == [
+        "Ferries\n\nVery late so late",
+        "Owls",
+    ]
+
+
+def test_statas_short_numbers_are_as_typed(tmp_path):
+    table = pd.DataFrame({"text": ["The ferry was late"], "score": pd.array([5.1], "float32")})
+    table.to_stata(path := tmp_path / "a.dta", write_index=False)
+    assert list(read_corpus(path).table["score"]) == ["5.1"]

@@ -39,6 +39,8 @@ def table(read):
         ({"Titel": SHORT, "Résumé": PROSE}, ("Titel", "Résumé")),
         ({"title_en": SHORT, "abstract_en": PROSE}, ("title_en", "abstract_en")),
         ({"Source title": SHORT, "Abstract": PROSE}, ("Abstract",)),
+        ({"Document Title": SHORT, "Publication Title": PROSE}, ("Document Title",)),
+        ({"Title": SHORT, "Journal/Book": PROSE}, ("Title",)),
         ({"title": SHORT, "x": GROUPS}, ("title",)),
         ({"a": IDS, "b": LINKS, "c": DATES, "d": GROUPS, "e": ANSWERS}, ("e",)),
         ({"category": GROUPS, "Q4": ANSWERS}, ("Q4",)),
@@ -132,3 +134,16 @@ def test_titles_alone_are_counted(table):
         "Clustered: “title” and “abstract”, in 7 of 8 rows.",
         "Rows with a title alone: 3.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("other", "date"),
+    [
+        ("created_date", "publication_date"),
+        ("Updated Date", "Creation Date"),
+        ("editableUntil", "created_at"),
+        ("ingestion_datetime", "publication_datetime"),
+    ],
+)
+def test_the_date_is_the_works_and_not_its_records(table, other, date):
+    assert table({other: DATES, date: DATES, "text": PROSE}).date_column == date
