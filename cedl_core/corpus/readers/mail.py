@@ -37,7 +37,8 @@ _QUOTATION = re.compile(
 # Where an earlier message starts that is not quoted line by line, and that quotequail misses: a
 # header in any language, one from Lotus Notes, an indented "wrote:", and a help desk's line.
 _EARLIER = re.compile(
-    r"^(?:(?:[-_]{4}.*\n++)?\w{1,12} ?[:：].*@.*\n(?=(?:.+\n){0,3}?.*\d:\d\d)(?:\w[\w ]{0,15}[:：].*\n){3}"
+    r"^(?:(?:[-_]{4}.*\n++)?\w{1,12} ?[:：].*@.*\n(?=(?:.+\n){0,3}?.*\d:\d\d)"
+    r"(?:\w[\w ]{0,15}[:：].*\n){3}"
     r"|(?:.{1,80}\n)?.{0,80}\d/\d\d/\d+ \d\d:\d\d.*\n++"
     r"(?:.+\n++)?\s*To:.*\n(?:.*\n){0,9}?\s*cc:"
     r"|[ ]*+-{5,} Forwarded by "

@@ -212,7 +212,7 @@ ENDNOTE_FIELDS = TaggedFormat(
     r"|Keywords|Abstract|Notes|Language|IS[BS]N|Publisher|Editor|Label|Type of \w+|Place Published"
     r"|(?:Short|Book|Series|Translated) Title|Alternate Journal|(?:Accession|Article|Call) Number"
     r"|Author Address|Epub Date|Start Page|PMCID|Conference \w+|Name of Database|Database Provider"
-    r"|Research Notes|Access Date|'?File'? Attachments|Year of Conference): ",
+    r"|Research Notes|Access Date|'?File'? Attachments|Year of Conference):(?:\s|$)",
     one_a_line="Keywords|URL",
 )
 COCHRANE = TaggedFormat(

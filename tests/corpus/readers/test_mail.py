@@ -31,7 +31,7 @@ def mail(body, subtype="plain", **options):
         f"{OWN}\n\n_____\nDa: <bo@example.org>\nInviato: 22/4 09:00\nA: Zoë\nOggetto: x\n\n{OLD}",
         f"{OWN}\n\n   On Monday, April 22, 2024, 09:00 AM, Bo <bo@example.org> wrote:\n\n {OLD}",
         f"{OWN}\n\nBo Pond\n04/22/2024 09:00 AM\nTo: Zoë\ncc:\nSubject: x\n\n{OLD}",
-        f"----- Forwarded by Zoë -----\n\nBo\n04/22/2024 09:00 AM\nTo: Zoë\ncc:\nSubject: x\n\n{OWN}",
+        f"----- Forwarded by Zoë\n\nBo\n04/22/2024 09:00 AM\nTo: Zoë\ncc:\nSubject: x\n\n{OWN}",
         f"{OWN}\n\n##- Please type your reply above this line -##\n\n{OLD}",
         f"{OWN}\n\nThanks, Zoë\n[cid:image001.png@01]",
         f"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA1\n\n{OWN}\n"
