@@ -10,6 +10,27 @@ ODDS_FOR_ANOTHER_SLIP = 30
 """How many times as common as a typo its word must be."""
 
 # Clusters
+NEIGHBOUR_SHARE = 0.04
+"""h1 and h2, unless they are given."""
+W1_FACTOR = 4.0
+"""The default preset scales S_dd to this many times the spread of S_dp, and w1 multiplies that."""
+MERGE_BY_SPACE = 0.8
+MERGE_BY_WORDS = 0.6
+"""Beside the embeddings, what the co-embedding and the words count when two groups merge."""
+COST_OF_SMALLER = 0.5
+COST_OF_LARGER = 0.05
+"""What a merge pays for the logarithms of its two sizes."""
+SPREAD_OF_COSTS = 0.23
+"""Some proposals pay so much more, and some so much less."""
+VOTE_SHARPNESS = 1.5
+"""A proposal's weight grows by this power of e with each standard deviation of its silhouette."""
+DOUBTFUL_LEAD = 0.25
+"""A landmark whose group leads the runner-up by less is in doubt."""
+WORTH_OF_AGREEMENT = 0.35
+WORTH_OF_ENTROPY = 0.1
+"""For a level, beside the share of landmarks that are not in doubt."""
+LEVEL_TOLERANCE = 0.04
+"""Levels whose merits differ by about this much share the choice of k."""
 
 # Labels
 LEAST_STANDING_ALONE = 0.15

@@ -12,7 +12,9 @@ _SAME_POINT = 1e-5
 """Squared distance, as a share of the largest squared length."""
 
 
-def k_means(points: Rows, k: int, seed: int, starts: int = 10, rounds: int = 100) -> Indices:
+def k_means(
+    points: Rows, k: int, seed: int | tuple[int, ...], starts: int = 10, rounds: int = 100
+) -> Indices:
     """A group for each row, numbered from 0. There are fewer than k where too few rows differ."""
     chance = np.random.default_rng(seed)
     points = points.astype(np.float32)

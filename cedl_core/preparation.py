@@ -59,10 +59,6 @@ class Prepared:
     supplied: Supplied
     offer_ks: bool = False
     """Look for other good values of k even though k is given."""
-    max_k: int | None = None
-    """The most clusters that CEDL may choose where k is not given."""
-    restarts: bool = True
-    """Whether CEDL may repeat its search from other seeds, which is better but slower."""
     tree: Tree | None = None
     """One that is already built, to cut instead of building another."""
 

@@ -26,12 +26,22 @@ class Tree:
     def finest(self) -> int:
         return len(self.opens) + 1
 
+    def borders(self, k: int) -> NDArray[np.int64]:
+        """The first leaf of each of k groups, and then the number of leaves."""
+        return np.array([0, *(1 + np.flatnonzero(self.opens <= k)), self.finest])
+
     def groups_of_leaves(self, k: int) -> NDArray[np.int64]:
         return np.concatenate([[0], np.cumsum(self.opens <= k)]).astype(np.int64)
 
     def cut(self, k: int) -> NDArray[np.int64]:
         """Each row's group among k, from left to right, or -1. Cuts nest."""
         return np.append(self.groups_of_leaves(k), -1)[self.leaves]
+
+    def branches(self, count: int) -> NDArray[np.int64]:
+        """Each row's group, where the run of leaves that the rows span is parted into so many."""
+        first = self.leaves.min()
+        borders = first + np.argsort(self.opens[first : self.leaves.max()])[: count - 1]
+        return np.searchsorted(np.sort(borders), self.leaves)
 
     def take(self, rows: NDArray[np.int64]) -> "Tree":
         return replace(self, leaves=self.leaves[rows])

@@ -33,7 +33,8 @@ from cedl_core.text.vectoriser import Vectoriser
 NO_SPLIT = "No split was found: there is only one text, or the texts are all nearly the same."
 TINY = 30
 """With fewer landmarks, the others say too little about each one to move it."""
-_FEWEST_MEMBERS = 3
+FEWEST_MEMBERS = 3
+_REFINING_ROUNDS = 4
 _BAYES_DOCUMENTS_A_LANDMARK, _BAYES_ROUNDS = 2, 4
 
 
@@ -122,7 +123,7 @@ def place_documents(
     if fixed is not None:
         assignments = np.where(fixed >= 0, fixed, assignments)
 
-    origins, numbers = _by_size(assignments, features.documents.copies, scores.shape[1])
+    origins, numbers = by_size(assignments, features.documents.copies, scores.shape[1])
     fitted = scored(numbers[assignments], scores[:, origins], memberships[:, origins])
     if not rule:
         fitted.scores[landmarks] = fitted.scores[landmarks].clip(TIE)
@@ -135,12 +136,38 @@ def place_documents(
     return Placed(features, placer, origins)
 
 
+def refine(ridge: KernelRidge, groups: Indices, barred: Matrix | float = 0) -> Indices:
+    """Move each landmark to where the others would classify it.
+
+    `barred` is landmarks × groups, with -inf where one may not go.
+    """
+    count = int(groups.max()) + 1
+    votes = ridge.votes(groups, count)
+    for _ in range(_REFINING_ROUNDS):
+        wanted = (ridge.held_out_scores(groups, votes) + barred).argmax(axis=1)
+        wanted = without_draining(groups, wanted)
+        movers = np.flatnonzero(wanted != groups)
+        if not len(movers):
+            break
+        votes += ridge.votes(wanted[movers], count, movers)
+        votes -= ridge.votes(groups[movers], count, movers)
+        groups = wanted
+    return groups
+
+
 def without_draining(groups: Indices, wanted: Indices) -> Indices:
     """The wanted groups, but nobody leaves one that would be left with too few members."""
-    fewest = np.minimum(np.bincount(groups), _FEWEST_MEMBERS)
+    fewest = np.minimum(np.bincount(groups), FEWEST_MEMBERS)
     while (draining := np.bincount(wanted, minlength=len(fewest)) < fewest).any():
         wanted = np.where(draining[groups], groups, wanted)
     return wanted
+
+
+def parents_of(groups: Indices, parents: Indices) -> Indices:
+    """For each group, the parent that it lies in. Both have one entry a landmark."""
+    owners = np.zeros(groups.max() + 1, np.int64)
+    owners[groups[groups >= 0]] = parents[groups >= 0]
+    return owners
 
 
 def landmark_groups(features: Features, placed: Placement) -> tuple[Indices, Indices]:
@@ -167,16 +194,29 @@ def _classify(
     if len(landmarks) < len(vectors):
         memberships = classifier.memberships(vectors)
     memberships[landmarks] = ridge.held_out_memberships(groups)
-    scores = by_ridge = balanced(memberships, classifier.shares)
-    if len(vectors) >= _BAYES_DOCUMENTS_A_LANDMARK * len(landmarks):
-        # The other documents hold many words that no landmark has, so naive Bayes learns from all.
-        for _ in range(_BAYES_ROUNDS):
-            training = best_clusters(scores, vectors)
-            training[landmarks[groups >= 0]] = groups[groups >= 0]
-            log_likelihoods, by_words = naive_bayes(vectors.words, training, scores.shape[1])
-            scores = by_ridge + by_words
+    scores = balanced(memberships, classifier.shares)
+    if has_many_others(features):
+        log_likelihoods, scores = helped_by_words(features, scores, groups)
         classifier = replace(classifier, log_likelihoods=log_likelihoods)
     return classifier, memberships, scores
+
+
+def has_many_others(features: Features) -> bool:
+    return len(features.vectors) >= _BAYES_DOCUMENTS_A_LANDMARK * len(features.landmarks)
+
+
+def helped_by_words(features: Features, by_ridge: Matrix, groups: Indices) -> tuple[Matrix, Matrix]:
+    """Naive Bayes's log-likelihoods, and every document's scores with it added.
+
+    The other documents hold many words that no landmark has, so it learns from all.
+    """
+    vectors, scores = features.vectors, by_ridge
+    for _ in range(_BAYES_ROUNDS):
+        training = best_clusters(scores, vectors)
+        training[features.landmarks[groups >= 0]] = groups[groups >= 0]
+        log_likelihoods, by_words = naive_bayes(vectors.words, training, scores.shape[1])
+        scores = by_ridge + by_words
+    return log_likelihoods, scores
 
 
 def _by_rule(rule: Rule, groups: Indices, scores: Matrix) -> Matrix:
@@ -188,7 +228,7 @@ def _by_rule(rule: Rule, groups: Indices, scores: Matrix) -> Matrix:
     return np.where(groups[:, None] >= 0, ruled * (usual + 1e-6) / (own + 1e-6), scores)
 
 
-def _by_size(assignments: Indices, copies: Indices, count: int) -> tuple[Indices, Indices]:
+def by_size(assignments: Indices, copies: Indices, count: int) -> tuple[Indices, Indices]:
     """The groups that have rows, largest first, and each group's position among them."""
     placed = assignments != UNPLACED
     sizes = np.bincount(assignments[placed], copies[placed], minlength=count)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cedl_core import fitted
 from cedl_core.arrays import Indices, Matrix, leading_eigenvectors, unit_rows
 from cedl_core.cache import Stage, StageCache
 from cedl_core.cedl.similarity import (
@@ -23,9 +24,7 @@ from cedl_core.text.features import Features
 from cedl_core.text.phrases.candidates import Candidates
 
 _PUBLISHED_SHARE = 0.15
-_SHARE_UP_TO = {16: 0.05, 28: 0.03}
-"""h1 and h2 by k. One co-embedding serves a range of k, so most changes of k are quick."""
-_SHARE_OF_A_CLUSTER = 0.7
+_DIMENSIONS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,26 +61,20 @@ class EmbeddingStage:
     stage: Stage
 
 
-def embedding_stage(prepared: Prepared, k: int | None, dimensions: int) -> EmbeddingStage:
-    """The co-embedding to look for k clusters in, or with None, to choose k in."""
+def embedding_stage(prepared: Prepared) -> EmbeddingStage:
     settings = prepared.settings
     documents = len(prepared.features.landmarks)
     objects = documents + len(prepared.candidates)
-    share = _PUBLISHED_SHARE if settings.as_published else _share_for(k or 1)
+    share = _PUBLISHED_SHARE if settings.as_published else fitted.NEIGHBOUR_SHARE
     shares = {"h1": settings.h1 or share, "h2": settings.h2 or share}
     h1 = neighbour_count(shares["h1"], objects, automatic=settings.h1 is None)
     h2 = neighbour_count(shares["h2"], objects, automatic=settings.h2 is None)
     weights = settings.w1, settings.w2, settings.w3
     how = Sharpening(*weights, h1, h2, settings.mutual, balanced=not settings.as_published)
-    l = settings.l or (None if settings.as_published else dimensions)
+    l = settings.l or (None if settings.as_published else min(_DIMENSIONS, max(documents // 6, 30)))
     stage = prepared.phrase_stage.then("Embedding documents and phrases together", how, l)
     embedding = stage.get(lambda: coembed(composite(_links(prepared), how), documents, l))
     return EmbeddingStage(embedding, how, shares, stage)
-
-
-def _share_for(k: int) -> float:
-    fitting = (share for most, share in _SHARE_UP_TO.items() if k <= most)
-    return next(fitting, round(_SHARE_OF_A_CLUSTER / k, 4))
 
 
 def similarity_steps(

@@ -16,6 +16,7 @@ from cedl_core.labelling.data import LabelData
 from cedl_core.labelling.funnel import Funnel
 from cedl_core.settings import Settings
 from cedl_core.text.features import Features
+from cedl_core.tree import Tree
 
 _MOST_CHILDREN = 6
 _LANDMARKS_A_CHILD = 5
@@ -28,6 +29,8 @@ class Hierarchy:
     space: CoEmbedding
     label_data: LabelData
     settings: Settings
+    tree: Tree | None
+    """Of the documents. With one, a cluster's children are its branches."""
 
     def subtopics(self, placed: Placed, funnels: Sequence[Funnel]) -> dict[int, tuple[str, ...]]:
         """Each row's labels below its cluster."""
@@ -58,16 +61,22 @@ class Hierarchy:
             yield from self._leaves(documents[children == child], funnel, (*path, funnel.label))
 
     def _split(self, members: Indices) -> Indices:
-        """k-means in the shared space, with as many children as give the best silhouette."""
+        """Into as many children as give the best silhouette."""
         counts = range(2, min(_MOST_CHILDREN, len(members) // _LANDMARKS_A_CHILD) + 1)
-        coordinates = self.space.documents[members]
-        splits = (k_means(coordinates, count, self.settings.seed, starts=3) for count in counts)
+        if self.tree:
+            branch = self.tree.take(self.features.landmarks[members])
+            splits = (branch.branches(count) for count in counts)
+        else:
+            points = self.space.documents[members]
+            splits = (k_means(points, count, self.settings.seed, starts=3) for count in counts)
         sound = (groups for groups in splits if np.bincount(groups).min() >= _FEWEST_LANDMARKS)
-        points = centred(self.label_data.documents.embeddings[members])
-        return max(sound, key=lambda each: silhouettes(points, each).mean(), default=members * 0)
+        rows = centred(self.label_data.documents.embeddings[members])
+        return max(sound, key=lambda each: silhouettes(rows, each).mean(), default=members * 0)
 
     def _place(self, documents: Indices, members: Indices, groups: Indices) -> Indices:
         """Landmarks keep their child, and the classifier places the other documents."""
+        if self.tree:
+            return self.tree.take(documents).branches(groups.max() + 1)
         children = np.zeros_like(documents)
         if len(members) < len(documents):
             classifier = Classifier.fit(self.features.landmark_vectors.select(members), groups)

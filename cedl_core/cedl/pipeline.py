@@ -1,18 +1,21 @@
 """The five stages, in order."""
 
 from dataclasses import replace
+from hashlib import blake2b
 
 import numpy as np
 
 from cedl_core.arrays import Indices
-from cedl_core.assignment.placement import Placed, Rule, landmark_groups, place_documents
+from cedl_core.assignment.branches import Branches
+from cedl_core.assignment.placement import TINY, Placed, Rule, landmark_groups, place_documents
 from cedl_core.cedl.coembedding import CoEmbedding, EmbeddingStage, embedding_stage
 from cedl_core.cedl.hierarchy import Hierarchy
 from cedl_core.cedl.labels import choose_labels, closeness_scores
-from cedl_core.cedl.partition import Partition, seeding, small_topics
-from cedl_core.cedl.partition.cluster_count import FINE_COUNTS, finest_count, good_counts
-from cedl_core.cedl.partition.objective import SearchData
-from cedl_core.cedl.partition.search import fine_counts, overclustering
+from cedl_core.cedl.partition import Partition, seeding
+from cedl_core.cedl.partition.growth import linked_tree, voted_tree
+from cedl_core.cedl.partition.levels import Levels, voted_levels
+from cedl_core.cedl.partition.proposals import Ballots, propose
+from cedl_core.cedl.partition.repeats import groups_of_copies, repeated_texts
 from cedl_core.cedl.trace import CedlTrace
 from cedl_core.cedl.verification import verify
 from cedl_core.clustering import Clustering
@@ -21,42 +24,58 @@ from cedl_core.labelling.clusters import distinctly_labelled, to_clusters
 from cedl_core.labelling.funnel import Funnel
 from cedl_core.preparation import Prepared
 from cedl_core.settings import Settings
+from cedl_core.tree import Tree
+
+_DIMENSIONS_A_CLUSTER = 2.5
 
 
 def cluster(prepared: Prepared) -> Clustering:
     prepared, notes = _without_unmatched_seeds(prepared)
-    settings, label_data = prepared.settings, prepared.label_data
-    counts = good_counts(prepared) if prepared.offer_ks or not settings.k else []
-    k = max(settings.k or counts[0], len(settings.seeds))
+    settings, features, label_data = prepared.settings, prepared.features, prepared.label_data
 
     # Stage 1: documents and phrases in one space.
-    embedded, view = _embed(prepared, k)
+    embedded = embedding_stage(prepared)
     # Stage 2: clusters of landmarks.
-    asked = k, settings.seed, settings.seeds, prepared.restarts
-    stage = embedded.stage.then("Finding clusters", *asked)
-    found = stage.get(lambda: _partition(prepared, embedded.embedding, k))
+    stage, tree, levels = embedded.stage.then("", settings.seed), None, Levels(1, ())
+    # Refining by the texts would overrule matrices that the user supplied.
+    if not (settings.as_published or settings.seeds or prepared.supplied.has_matrices):
+        tree = prepared.tree or _tree(prepared, embedded)
+        stage, levels = stage.then("", _identity(tree)), Levels(tree.chosen, tree.levels)
+    elif prepared.offer_ks or not settings.k:
+        levels = _levels(prepared, embedded)
+    k = max(settings.k or levels.chosen, len(settings.seeds))
+    stage, view = stage.then("Finding clusters", k, settings.seeds), _view(embedded, settings, k)
+    if tree:
+        found = Partition(tree.take(features.landmark_rows).cut(k))
+    else:
+        found = stage.get(lambda: _partition(prepared, embedded, k))
     # Stages 3 and 4: each cluster's topic phrases, and its label.
     labelling = stage.then("Choosing labels", settings.a, settings.m_star)
     funnels = labelling.get(lambda: _funnels(prepared, view, found.groups))
-    # Stage 5: verification. The default preset has refined and dissolved clusters in stage 2.
+    # Stage 5: verification. The default preset has refined its clusters in stage 2.
     if settings.as_published and not settings.seeds:
         found, stage = verify(view, found.groups, funnels, label_data), labelling
 
-    placed = stage.then("Placing every document").get(lambda: _place(prepared, found))
+    of_documents = tree and tree.take(features.documents.rows)
+    placed = stage.then("Placing every document").get(
+        lambda: _cut(prepared, of_documents, k) if of_documents else _place(prepared, found)
+    )
     funnels = [funnels[origin] for origin in placed.origins]
     subtopics: dict[int, tuple[str, ...]] = {}
     if settings.depth > 1:
+        # The view that labels the clusters has too few dimensions to see inside them.
+        below = Hierarchy(features, _view(embedded, settings), label_data, settings, of_documents)
         stage = labelling.then("Splitting clusters", settings.depth)
-        subtopics = stage.get(lambda: _hierarchy(prepared).subtopics(placed, funnels))
+        subtopics = stage.get(lambda: below.subtopics(placed, funnels))
     nearest = _phrase_clusters(view, found.groups, placed.origins)
     m, l = embedded.embedding.phrases.shape
     clustering = placed.clustering(
         to_clusters(funnels, label_data),
         subtopics=subtopics,
-        # Whoever left k open expects no particular number of clusters.
-        notes=notes + (found.notes if settings.k or settings.as_published else ()),
+        notes=notes + found.notes,
         resolved={"k": k, **embedded.shares, "m": m, "l": l},
-        other_ks=tuple(sorted(set(counts) - {k})),
+        other_ks=tuple(sorted(set(levels.good) - {k})),
+        tree=tree,
         trace=_trace(prepared, embedded, dict(enumerate(funnels)), nearest),
     )
     return replace(clustering, model=None) if prepared.supplied.has_matrices else clustering
@@ -64,7 +83,8 @@ def cluster(prepared: Prepared) -> Clustering:
 
 def trace_of(prepared: Prepared, clustering: Clustering) -> CedlTrace:
     """Stages 1, 3 and 4 for clusters that are given, as those of a saved study are."""
-    embedded, view = _embed(prepared, len(clustering.clusters))
+    embedded = embedding_stage(prepared)
+    view = _view(embedded, prepared.settings, len(clustering.clusters))
     numbers, groups = landmark_groups(prepared.features, clustering)
     everything = np.arange(len(prepared.candidates))
     funnels = choose_labels(view, groups, prepared.label_data, prepared.settings, everything)
@@ -79,36 +99,79 @@ def _without_unmatched_seeds(prepared: Prepared) -> tuple[Prepared, tuple[str, .
     return replace(prepared, settings=replace(prepared.settings, seeds=seeds)), notes
 
 
-def _embed(prepared: Prepared, k: int) -> tuple[EmbeddingStage, CoEmbedding]:
-    """Stage 1, and the view of it that labels are chosen in."""
-    embedded = embedding_stage(prepared, k, max(fine_counts(k)[-1], finest_count(prepared)))
-    return embedded, _view(embedded, prepared.settings, overclustering(k).ample)
-
-
-def _view(
-    embedded: EmbeddingStage, settings: Settings, dimensions: int | None = None
-) -> CoEmbedding:
+def _view(embedded: EmbeddingStage, settings: Settings, k: int | None = None) -> CoEmbedding:
+    """The part of the co-embedding in which phrases are compared with k clusters."""
     if settings.as_published:
         return embedded.embedding
-    return embedded.embedding.on_sphere(settings.l or dimensions)
+    return embedded.embedding.on_sphere(settings.l or (k and int(_DIMENSIONS_A_CLUSTER * (k + 1))))
 
 
-def _partition(prepared: Prepared, embedding: CoEmbedding, k: int) -> Partition:
-    settings = prepared.settings
+def _ballots(prepared: Prepared, embedded: EmbeddingStage) -> Ballots:
+    coordinates, seed = embedded.embedding.documents, prepared.settings.seed
+    if len(coordinates) < TINY:
+        return {}
+    stage = embedded.stage.then("Proposing clusters", seed)
+    return stage.get(lambda: propose(coordinates, prepared.ridge, seed))
+
+
+def _landmark_tree(prepared: Prepared, embedded: EmbeddingStage) -> Tree:
+    ballots, ridge = _ballots(prepared, embedded), prepared.ridge
+    stage = embedded.stage.then("Finding clusters", prepared.settings.seed)
+    if ballots:
+        return stage.get(lambda: voted_tree(ballots, ridge, repeated_texts(prepared)))
+    return stage.get(lambda: linked_tree(ridge, prepared.features.landmark_copies))
+
+
+def _levels(prepared: Prepared, embedded: EmbeddingStage) -> Levels:
+    if ballots := _ballots(prepared, embedded):
+        stage = embedded.stage.then("Choosing the number of clusters", prepared.settings.seed)
+        return stage.get(lambda: voted_levels(ballots, prepared.ridge))
+    tree = _landmark_tree(prepared, embedded)
+    return Levels(tree.chosen, tree.levels)
+
+
+def _tree(prepared: Prepared, embedded: EmbeddingStage) -> Tree:
+    """Of every input row."""
+
+    def with_every_row() -> Tree:
+        features, tree = prepared.features, _landmark_tree(prepared, embedded)
+        fixed = groups_of_copies(prepared, tree.leaves)
+        leaves = _branches(prepared, tree).leaves_of_documents(features, tree, fixed)
+        return replace(tree, leaves=leaves[features.documents.of_row])
+
+    return embedded.stage.then("Placing every document", prepared.settings.seed).get(with_every_row)
+
+
+def _branches(prepared: Prepared, of_landmarks: Tree) -> Branches:
+    leaves, count = of_landmarks.leaves, of_landmarks.finest
+    stage = prepared.stage.then("Placing every document", leaves.tobytes(), count)
+    return stage.get(lambda: Branches.of(prepared.features, prepared.ridge, leaves, count))
+
+
+def _identity(tree: Tree) -> bytes:
+    return blake2b(np.concatenate([tree.leaves, tree.opens, [tree.chosen]]).data).digest()
+
+
+def _cut(prepared: Prepared, of_documents: Tree, k: int) -> Placed:
+    features, of_landmarks = prepared.features, of_documents.take(prepared.features.landmarks)
+    fixed = groups_of_copies(prepared, of_landmarks.leaves)
+    return _branches(prepared, of_landmarks).placed(
+        features, prepared.ridge, of_documents, k, fixed
+    )
+
+
+def _partition(prepared: Prepared, embedded: EmbeddingStage, k: int) -> Partition:
+    """Where the clusters are no cut of the tree: around seeds, or by k-means as published."""
+    settings, embedding = prepared.settings, embedded.embedding
     if settings.seeds:
-        anchors = seeding.anchor_seeds(prepared.features, settings.seeds)
-        data = SearchData.of(prepared, embedding.documents)
-        groups = seeding.seeded_partition(data, anchors, k, settings.seed)
-        groups = seeding.kept_to_themes(groups, anchors, data, settings.seeds)
+        anchors, ridge = seeding.anchor_seeds(prepared.features, settings.seeds), prepared.ridge
+        groups = seeding.seeded_partition(ridge, _landmark_tree(prepared, embedded), anchors, k)
+        groups = seeding.kept_to_themes(groups, anchors, ridge.vectors.embeddings, settings.seeds)
         note = "Documents near a seed, but not on its theme, got a further cluster."
-        return Partition(groups, notes=(note,) * int(groups.max() >= k))
-    # Refining by the texts would overrule matrices that the user supplied.
-    if settings.as_published or prepared.supplied.has_matrices:
-        points = (embedding if settings.as_published else embedding.on_sphere(k)).documents
-        groups = k_means(points, k, settings.seed)
-        return Partition(groups, Rule(centroid_scores(points, groups)))
-    data = SearchData.of(prepared, embedding.documents)
-    return small_topics.partition_with_small_topics(prepared, data, k)
+        return Partition(groups, notes=(note,) * int(groups.max() >= k and bool(settings.k)))
+    points = (embedding if settings.as_published else embedding.on_sphere(k)).documents
+    groups = k_means(points, k, settings.seed)
+    return Partition(groups, Rule(centroid_scores(points, groups)))
 
 
 def _funnels(prepared: Prepared, embedding: CoEmbedding, groups: Indices) -> list[Funnel]:
@@ -121,18 +184,12 @@ def _funnels(prepared: Prepared, embedding: CoEmbedding, groups: Indices) -> lis
 def _place(prepared: Prepared, found: Partition) -> Placed:
     """Near-copies of a repeated text stay with it, and a seed's documents with their seed."""
     features, seeds = prepared.features, prepared.settings.seeds
-    fixed = small_topics.groups_of_copies(prepared, found.groups)
+    fixed = groups_of_copies(prepared, found.groups)
     examples = features.documents.find([text for seed in seeds for text in seed.examples])
     is_example = np.isin(features.landmarks, examples)
     fixed[features.landmarks[is_example]] = found.groups[is_example]
     anchored = seeding.anchor_seeds(features, seeds) >= 0
     return place_documents(features, prepared.ridge, found.groups, found.rule, fixed, anchored)
-
-
-def _hierarchy(prepared: Prepared) -> Hierarchy:
-    # The view that labels the clusters has too few dimensions to see inside them.
-    embedding = _view(embedding_stage(prepared, None, FINE_COUNTS[-1]), prepared.settings)
-    return Hierarchy(prepared.features, embedding, prepared.label_data, prepared.settings)
 
 
 def _phrase_clusters(embedding: CoEmbedding, groups: Indices, origins: Indices) -> Indices:

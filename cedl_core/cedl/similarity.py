@@ -6,17 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from cedl_core import fitted
 from cedl_core.arrays import Flags, Indices, Matrix, centred, cosine, dense
 from cedl_core.preparation import Prepared
 from cedl_core.text.phrases.candidates import Candidates
 from cedl_core.text.vectoriser import Vectors
 from cedl_core.text.vocabulary import inverse_document_frequency, tf_idf
 
-W1_FACTOR = 4.0
-"""The default preset scales S_dd to this many times the spread of S_dp, and w1 multiplies that.
-
-So there, w1 = 0.25 weighs the two alike. The paper preset has no such factor.
-"""
 _FEWEST_NEIGHBOURS = 10
 
 
@@ -62,7 +58,7 @@ def embedding_links(documents: Vectors, candidates: Candidates, kernel: Matrix) 
     between += phrases @ phrases.T
     across += centred(documents.embeddings) @ phrases.T
     off_diagonal_spread = np.sqrt(max(np.square(kernel).mean() - 1 / len(kernel), 1e-6))
-    scale = W1_FACTOR * across.std() / off_diagonal_spread if across.any() else 1.0
+    scale = fitted.W1_FACTOR * across.std() / off_diagonal_spread if across.any() else 1.0
     return Links(kernel * np.float32(scale), between, across)
 
 

@@ -345,15 +345,11 @@ def _cedl(run: Run) -> str:
 
 
 def _partition(run: Run) -> str:
-    from cedl_core.cedl.partition.small_topics import FINEST, offers_finest
-
-    if len(run.features.landmarks) < max(TINY, 3 * run.clustering.resolved["k"]):
-        return "Being few, the documents were grouped by average linkage of their similarities."
-    is_finest = run.clustering.resolved["k"] >= FINEST and offers_finest(run.features)
-    marked = " A rare word with scattered texts could get a cluster of its own." * is_finest
+    if len(run.features.landmarks) < TINY:
+        return "Being few, the documents were grouped by Ward’s method."
     return (
-        "Clusters were found there by k-means and by merging finer clusters, and were refined "
-        f"with a kernel ridge classifier; any that were too small were dissolved.{marked}"
+        "Many partitions were made there by k-means and merging, and refined with a kernel ridge "
+        "classifier. Their weighted consensus gave one hierarchy, of which the clusters are a cut."
     )
 
 

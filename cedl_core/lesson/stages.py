@@ -152,7 +152,7 @@ def walk(texts: Sequence[str], choices: Choices) -> Walkthrough:
     settings, features = prepared.settings, prepared.features
     clustering, phrases = methods.cluster(prepared), prepared.candidates.pool.texts
 
-    embedding = embedding_stage(prepared, choices.k, choices.l).embedding
+    embedding = embedding_stage(prepared).embedding
     groups = k_means(embedding.documents, choices.k, settings.seed)
     label_data = prepared.label_data
     funnels = choose_labels(embedding, groups, label_data, settings, np.arange(len(phrases)))

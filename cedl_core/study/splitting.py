@@ -93,8 +93,7 @@ def _into_few(prepared: Prepared, fewest: int) -> tuple[Settings, Clustering]:
 
     def into(count: int | None) -> tuple[Settings, Clustering]:
         settings = replace(prepared.settings, k=count, m=prepared.settings.m or phrases)
-        quick = replace(prepared, settings=settings, max_k=FEW_PARTS, restarts=False)
-        return settings, methods.cluster(quick)
+        return settings, methods.cluster(replace(prepared, settings=settings))
 
     settings, found = into(k)
     few = int(np.clip(len(found.clusters), fewest, most))

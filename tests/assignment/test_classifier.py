@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from cedl_core import Settings
 from cedl_core.assignment.classifier import Classifier, KernelRidge, naive_bayes
-from cedl_core.cedl.partition.objective import refine
+from cedl_core.assignment.placement import refine
 from cedl_core.methods import run
 from tests.planted import planted
 
@@ -41,7 +41,9 @@ def test_refinement_mends_misplaced_landmarks_except_the_fixed():
     vectors, groups = landmarks_and_topics()
     spoilt = groups.copy()
     spoilt[:6] = (spoilt[:6] + 1) % 3
-    mended = refine(KernelRidge(vectors), spoilt, rounds=5, fixed=np.array([0]))
+    barred = np.zeros((len(groups), 3))
+    barred[0] = np.where(np.arange(3) == spoilt[0], 0, -np.inf)
+    mended = refine(KernelRidge(vectors), spoilt, barred)
     assert mended.tolist() == [spoilt[0], *groups[1:]]
 
 

@@ -1,8 +1,8 @@
-"""Stage 2: the landmarks' clusters. The paper preset needs only `kmeans.py`.
+"""Stage 2: the landmarks' clusters. The paper preset needs only `kmeans.py`, and here only its k.
 
-The default preset chooses k in `cluster_count`, and looks for that many clusters in `search`, by
-the score in `objective`. `small_topics` adds those that k-means would miss. In either preset,
-`seeding` takes over where the user gave seeds.
+`proposals` makes many partitions, `levels` chooses k from them, `consensus` finds what those of
+one scale agree on, and `growth` nests that into one tree. `repeats` finds the texts that get a
+branch of their own. In either preset, `seeding` takes over where the user gave seeds.
 """
 
 from dataclasses import dataclass

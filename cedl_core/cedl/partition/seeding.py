@@ -1,24 +1,17 @@
 """Stage 2 where the user has asked for some of the clusters, by phrase or by example."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, centred, dense, membership, renumbered, unit_rows
-from cedl_core.assignment.classifier import Classifier
-from cedl_core.cedl.partition.objective import SearchData
-from cedl_core.cedl.partition.search import (
-    EVEN,
-    UNEVEN,
-    best_of,
-    fine_counts,
-    merged_to,
-    overclustering,
-)
+from cedl_core.assignment.classifier import Classifier, KernelRidge
+from cedl_core.assignment.placement import refine
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Seed
 from cedl_core.text.features import Features
 from cedl_core.text.vectoriser import Vectors
+from cedl_core.tree import Tree
 
 _NEAREST_TO_A_PHRASE = 5
 _COVERS_A_CLUSTER = 0.45
@@ -31,15 +24,28 @@ _SAME_GROUP = 0.85
 """A cosine between the centred means of two groups of documents."""
 
 
-def seeded_partition(data: SearchData, anchors: Indices, k: int, seed: int) -> Indices:
-    """k clusters, in which each seed's anchors are together and apart from the other seeds'."""
-    all_seeded = anchors.max() + 1 == k
-    proposals = _from_anchors(data, anchors) if all_seeded else _proposals(data, anchors, k, seed)
-    return best_of(data, proposals, np.flatnonzero(anchors >= 0))
+def seeded_partition(ridge: KernelRidge, tree: Tree, anchors: Indices, k: int) -> Indices:
+    """k clusters, in which each seed's anchors are together and apart from the other seeds'.
+
+    The others are what the seeds leave of the broadest cut of the landmarks' tree that has enough.
+    """
+    fixed, seeds = np.flatnonzero(anchors >= 0), anchors.max() + 1
+    if seeds == k:
+        scores = Classifier.fit(ridge.vectors.select(fixed), anchors[fixed]).memberships(
+            ridge.vectors
+        )
+        groups = np.where(anchors >= 0, anchors, (scores - scores.mean(axis=0)).argmax(axis=1))
+    else:
+        for count in range(min(k - seeds, tree.finest), tree.finest + 1):
+            groups = claim_for_seeds(ridge.vectors.embeddings, tree.cut(count), anchors)
+            if groups.max() + 1 >= k:
+                break
+    is_free = (anchors[:, None] < 0) | (anchors[:, None] == np.arange(groups.max() + 1))
+    return refine(ridge, groups, np.where(is_free, 0, -np.inf))
 
 
 def kept_to_themes(
-    groups: Indices, anchors: Indices, data: SearchData, seeds: Sequence[Seed]
+    groups: Indices, anchors: Indices, embeddings: Matrix, seeds: Sequence[Seed]
 ) -> Indices:
     """Those who joined a phrase's anchors get a further cluster, unless they are on its theme.
 
@@ -47,7 +53,7 @@ def kept_to_themes(
     """
     if groups.max() < len(seeds):  # The user has named every cluster.
         return groups
-    freed, embeddings = groups.copy(), data.embeddings - data.embeddings.mean(axis=0)
+    freed, embeddings = groups.copy(), embeddings - embeddings.mean(axis=0)
     for number, seed in enumerate(seeds):
         own, joined = anchors == number, (groups == number) & (anchors < 0)
         if seed.examples or joined.sum() < _NEAREST_TO_A_PHRASE:
@@ -121,34 +127,9 @@ def _nearest(features: Features, wanted: Vectors, free: np.ndarray) -> Indices:
     return best[near[best] > _LEAST_OF_NEAREST * max(near.max(), 0)]
 
 
-def _proposals(data: SearchData, anchors: Indices, k: int, seed: int) -> Iterator[Indices]:
-    seeds = int(anchors.max()) + 1
-    for count in fine_counts(k):
-        view = data.view(count)
-        fine = data.fine(min(count, len(view) // 2 + 1), seed)
-        groups = claim_for_seeds(data, fine, anchors)
-        for cost in (EVEN, UNEVEN):
-            yield merged_to(k, groups, data.embeddings, view, cost, apart=seeds)
-
-
-def _from_anchors(data: SearchData, anchors: Indices) -> Iterator[Indices]:
-    """Where every cluster has a seed: by the co-embedding, and by that with the classifier."""
-    fixed, members = np.flatnonzero(anchors >= 0), membership(anchors)
-    counts, vectors = overclustering(members.shape[0]), data.ridge.vectors
-    coarse, fine = (view @ unit_rows(members @ view).T for view in map(data.view, counts[:2]))
-    by_classifier = Classifier.fit(vectors.select(fixed), anchors[fixed]).memberships(vectors)
-    for scores in (coarse, _standard(fine) + 2 * _standard(by_classifier)):
-        yield np.where(anchors >= 0, anchors, scores.argmax(axis=1))
-
-
-def _standard(scores: Matrix) -> Matrix:
-    deviations = scores - scores.mean(axis=0)
-    return deviations / (deviations.std() + 1e-9)
-
-
-def claim_for_seeds(data: SearchData, fine: Indices, anchors: Indices) -> Indices:
+def claim_for_seeds(embeddings: Matrix, fine: Indices, anchors: Indices) -> Indices:
     """Seeds take the first numbers. A broad one gets whole clusters, a narrow one a few rows."""
-    embeddings, members = centred(data.embeddings), membership(anchors)
+    embeddings, members = centred(embeddings), membership(anchors)
     counts, sums = members.sum(axis=1), members @ embeddings
     # How alike a seed's own anchors are, with one imagined pair for a seed that has none.
     alike = ((sums * sums).sum(axis=1) - counts + 0.5) / (counts * (counts - 1) + 1)

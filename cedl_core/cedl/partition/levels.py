@@ -1,0 +1,64 @@
+"""The choice of k, and of the other good values."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from cedl_core import fitted
+from cedl_core.arrays import Indices
+from cedl_core.assignment.classifier import KernelRidge
+from cedl_core.cedl.partition.proposals import Ballot, Ballots
+
+_STEP_BETWEEN_LEVELS = 1.5
+_LEADERS, _COMPARED = 4, 12
+
+
+class Levels(NamedTuple):
+    chosen: int
+    good: tuple[int, ...]
+    """Rising, with the chosen one."""
+
+
+def voted_levels(ballots: Ballots, ridge: KernelRidge) -> Levels:
+    merits = {scale: merit(ballot, ridge) for scale, ballot in ballots.items()}
+    # A mean, where taking the best would jump between two levels that are nearly tied.
+    values = np.array(list(merits.values()))
+    odds = np.exp((values - values.max()) / fitted.LEVEL_TOLERANCE)
+    return levels_around(round(np.exp(np.average(np.log(list(merits)), weights=odds))), merits)
+
+
+def merit(ballot: Ballot, ridge: KernelRidge) -> float:
+    """At a good level, the proposals agree, few landmarks are in doubt, and a group says much."""
+    others = ballot.groups[:: -(-len(ballot.groups) // _COMPARED)].astype(np.int64)
+    merits = []
+    for groups in ballot.groups[:_LEADERS].astype(np.int64):
+        shares = np.bincount(groups) / len(groups)
+        merits.append(
+            _share_beyond_doubt(groups, ridge)
+            + fitted.WORTH_OF_AGREEMENT * np.mean([_adjusted_rand(groups, o) for o in others])
+            - fitted.WORTH_OF_ENTROPY * shares @ np.log(shares)
+        )
+    return float(np.average(merits, weights=ballot.weights[:_LEADERS]))
+
+
+def _share_beyond_doubt(groups: Indices, ridge: KernelRidge) -> float:
+    memberships, own = ridge.held_out_memberships(groups), (np.arange(len(groups)), groups)
+    for_own, memberships[own] = memberships[own], -np.inf
+    return float(np.mean(for_own - memberships.max(axis=1) >= fitted.DOUBTFUL_LEAD))
+
+
+def _adjusted_rand(one: Indices, other: Indices) -> float:
+    """Importing scikit-learn's would take longer than all of these."""
+    tables = map(np.bincount, (one, other, one * (other.max() + 1) + other))
+    first, second, both = (each @ each / len(one) ** 2 for each in tables)
+    return (both - first * second) / ((first + second) / 2 - first * second)
+
+
+def levels_around(chosen: int, merits: Mapping[int, float]) -> Levels:
+    """With the best of those that are far enough from any already taken."""
+    good = [chosen]
+    for k in sorted(merits, key=lambda k: -merits[k]):
+        if all(max(k, other) >= _STEP_BETWEEN_LEVELS * min(k, other) for other in good):
+            good.append(k)
+    return Levels(chosen, tuple(sorted(good)))

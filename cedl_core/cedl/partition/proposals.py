@@ -1,0 +1,110 @@
+"""The many partitions that vote.
+
+k-means cuts the co-embedding at every scale. Alone it would cut up a large topic and miss a small
+one, so each of its partitions is also merged down, with more and less regard to even sizes.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from cedl_core import fitted
+from cedl_core.arrays import Indices, Matrix, dense, membership, renumbered, unit_rows
+from cedl_core.assignment.classifier import KernelRidge
+from cedl_core.assignment.placement import FEWEST_MEMBERS, refine
+from cedl_core.cedl.partition.merging import cosines, merges
+from cedl_core.kmeans import k_means, silhouettes_of_sums
+
+MOST_CLUSTERS = 300
+_STEP_BETWEEN_SCALES = 1.15
+_FURTHEST_MERGE = 4
+_LLOYD_ROUNDS = 15
+_SILHOUETTE_SAMPLE = 1000
+_TRIES, _TRIES_UP_TO = 4, 30
+
+
+@dataclass(frozen=True, eq=False)
+class Ballot:
+    """The proposals with one number of groups, the heaviest first."""
+
+    groups: np.ndarray
+    """Proposals × landmarks."""
+    weights: Matrix
+    """They add up to 1, and near-tied proposals weigh nearly the same."""
+
+    @classmethod
+    def of(cls, proposals: list[tuple[float, Indices]]) -> "Ballot":
+        """From each one's silhouette and groups."""
+        silhouettes, groups = map(np.array, zip(*proposals, strict=True))
+        standard = (silhouettes - silhouettes.max()) / (silhouettes.std() + 1e-6)
+        weights, order = np.exp(fitted.VOTE_SHARPNESS * standard), np.argsort(-standard)
+        return cls(groups[order], weights[order] / weights.sum())
+
+
+Ballots = dict[int, Ballot]
+"""By number of groups, rising."""
+
+
+def scales(landmarks: int) -> list[int]:
+    """Numbers of groups: each of the first few, and then in even ratios."""
+    finest = min(MOST_CLUSTERS, landmarks // (2 * FEWEST_MEMBERS))
+    steps = int(np.ceil(np.log(finest / 2) / np.log(_STEP_BETWEEN_SCALES)))
+    rising = (2 * _STEP_BETWEEN_SCALES ** np.arange(steps)).round().astype(int)
+    return sorted({*rising.tolist(), finest})
+
+
+def propose(coordinates: Matrix, ridge: KernelRidge, seed: int) -> Ballots:
+    """`coordinates` is Z_d."""
+    found: dict[int, list[tuple[float, Indices]]] = {each: [] for each in scales(len(coordinates))}
+    for scale in found:
+        # A spectral partition into so many parts lives in as many dimensions.
+        view = unit_rows(coordinates[:, :scale])
+        # Among many groups, luck evens out within one partition.
+        for attempt in range(int(np.clip(_TRIES * _TRIES_UP_TO / scale, 1, _TRIES))):
+            groups = k_means(view, scale, (seed, scale, attempt), 1, _LLOYD_ROUNDS)
+            for count, silhouette, each in _merged_down(refine(ridge, groups), view, ridge, found):
+                found[count].append((silhouette, each))
+    return {scale: Ballot.of(proposals) for scale, proposals in found.items() if proposals}
+
+
+def _merged_down(
+    groups: Indices, view: Matrix, ridge: KernelRidge, wanted: Collection[int]
+) -> Iterator[tuple[int, float, Indices]]:
+    """The partition and its merges, with their counts and their silhouettes in the embeddings."""
+    members, sizes, embeddings = membership(groups), np.bincount(groups), ridge.vectors.embeddings
+    sums = [members @ rows for rows in (embeddings, view, ridge.words)]
+    products = np.array([dense(each @ each.T) for each in sums])
+    # Sums add up, so a merged partition is scored without a new pass over the embeddings.
+    to_sample = sums[0] @ embeddings[:_SILHOUETTE_SAMPLE].T
+
+    def proposal(owners: Indices) -> tuple[int, float, Indices]:
+        own, counts = owners.astype(np.int16)[groups], np.bincount(owners, sizes)
+        to_groups = (membership(owners) @ to_sample).T
+        silhouettes = silhouettes_of_sums(to_groups, own[:_SILHOUETTE_SAMPLE], counts)
+        return len(counts), float(silhouettes.mean()), own
+
+    if len(sizes) in wanted:
+        yield proposal(np.arange(len(sizes)))
+    steps = len(sizes) - max(int(np.ceil(len(sizes) / _FURTHEST_MERGE)), 1)
+    for evenness in (1, 0, -1):
+        path, owners = merges(products, sizes, partial(_affinity, evenness)), np.arange(len(sizes))
+        for done, (kept, gone) in enumerate(islice(path, steps), 1):
+            owners[owners == gone] = kept
+            if len(sizes) - done in wanted:
+                yield proposal(renumbered(owners))
+
+
+def _affinity(evenness: int, products: Matrix, sizes: Matrix, rows: slice) -> Matrix:
+    """The likeness of two groups' centres, less a cost for the logarithm of each one's size."""
+    by_embedding, by_space, by_words = cosines(products, rows)
+    logs, more = np.log(sizes), evenness * fitted.SPREAD_OF_COSTS
+    return (
+        fitted.MERGE_BY_SPACE * by_space
+        + fitted.MERGE_BY_WORDS * by_words
+        - np.log(1.001 - by_embedding)
+        - (fitted.COST_OF_SMALLER + more) * np.minimum(logs[rows, None], logs)
+        - (fitted.COST_OF_LARGER + more) * np.maximum(logs[rows, None], logs)
+    )
