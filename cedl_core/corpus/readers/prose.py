@@ -141,7 +141,8 @@ def _repeated(prose: Prose) -> Iterator[str]:
     for found in filter(None, map(_NUMBERED.match, lines)):
         numbered.setdefault(found[1], []).append(found)
     signs = [line for line, _ in separators.most_common(5) if not any(map(str.isalpha, line))]
-    yield from (line for line in signs if underlines[line] < separators[line] / 2)
+    rules = (line for line in signs if underlines[line] < separators[line] / 2)
+    yield from (re.sub(r"(.)\1{5,}", r"\1" * 5, line) for line in rules)
     # Labelled fields start again with the first label, though a later one may count the records.
     if lines and (label := _LABEL.match(lines[0])):
         yield label[0]

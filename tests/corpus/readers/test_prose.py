@@ -20,6 +20,7 @@ def each(shape):
     ("name", "text", "offer"),
     [
         ("a.txt", each("{part}\n-----\n"), "-----"),
+        ("a.txt", each("{part}\n" + "_" * 60 + "\n"), "_____"),
         ("a.txt", each("{part}\n\n* * *\n\n"), "* * *"),
         ("a.txt", each("Interview {n}\n{part}\n\n"), "Interview 9"),
         ("a.txt", each("=== Case {n} ===\n{part}\n\n"), "=== Case 9"),
