@@ -84,6 +84,12 @@ def test_workers_give_the_same_table_even_if_one_is_killed_midway(cluster, table
         finished.set()
 
 
+def test_statements_on_workers_give_the_same_table(cluster, table):
+    expected = table("--statements")
+    assert b"sentiment" in expected
+    assert table("--statements", "--scheduler", cluster[0].scheduler_address) == expected
+
+
 def test_a_sweep_on_workers_gives_the_same_points(cluster):
     def points():
         found = sweep(TEXTS[::3], Settings(words_only=True), k_grid(2, 4), TOPICS[::3])

@@ -1,9 +1,10 @@
 """Answers as statements, and the way back from statements to respondents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from cedl_core.answers.clauses import statement_spans
 from cedl_core.arrays import Indices
@@ -38,6 +39,17 @@ def into_statements(corpus: Corpus) -> Corpus:
     known = {text: cut(text) for text in set(texts)}
     spans = [known[text] for text in texts]
     return cut_up(corpus, corpus.text_columns, texts, spans, STATEMENT_NUMBER, STATEMENT_START)
+
+
+def with_only(corpus: Corpus, rows: Indices) -> Corpus:
+    """These rows alone. Statements keep their answers, so that respondents are still counted."""
+    if corpus.whole is None or not is_statements(corpus):
+        return corpus.select(rows)
+    rows = np.sort(rows)
+    answers, numbers = np.unique(spans_of(corpus).rows[rows], return_inverse=True)
+    kept = corpus.select(rows)
+    table = kept.table.assign(**{DOCUMENT_NUMBER: pd.Series(numbers + 1).astype("str")})
+    return replace(kept, table=table, whole=corpus.whole.select(answers))
 
 
 def spans_of(corpus: Corpus) -> Spans:

@@ -18,7 +18,7 @@ from cedl_core.corpus.passages import DOCUMENT_NUMBER, is_passages
 from cedl_core.drafts import AcceptDrafts
 from cedl_core.drafts.prompt import TEXTS
 from cedl_core.evaluation.comparison import setting_text
-from cedl_core.export import coding
+from cedl_core.export import coding, opinions
 from cedl_core.export.findings import Findings
 from cedl_core.methods import Run
 from cedl_core.settings import DECLARATIONS, READING_SETTINGS, Seed, method_name
@@ -53,6 +53,7 @@ def methods_paragraph(findings: Findings) -> str:
         *_changes(findings),
         *_drafts(findings),
         *_outcome(findings),
+        *opinions.method_sentences(findings),
         *(_texts(findings) if findings.assigned else ()),
     ]
     return " ".join(sentences)
@@ -76,7 +77,7 @@ def _opening(findings: Findings) -> str:
     settings = findings.entry.run.settings
     method = DESCRIPTIONS[settings.method]
     preset = "as published" if settings.as_published else "in the software’s adapted form"
-    texts = counted(findings.entry.fitted_rows, findings.corpus.noun)
+    texts = counted(findings.entry.fitted_rows, findings.respondents.source.noun)
     if findings.assessment:
         return f"We coded {texts} with the CEDL software (version {_own_version()})."
     return (
@@ -98,6 +99,11 @@ def _texts(findings: Findings) -> Iterator[str]:
         yield (
             f"The passages were cut from {documents}, at the ends of paragraphs or sentences where "
             f"possible, and average {length:,.0f} characters."
+        )
+    if findings.statements:
+        yield (
+            f"The statements were cut from {counted(len(corpus), 'answer')}, at the ends of "
+            "sentences, and at commas and conjunctions where both sides name something."
         )
     yield from (note for note in _reading_notes(findings) if "left out" in note)
 
@@ -154,7 +160,7 @@ def _placing(findings: Findings) -> Iterator[str]:
 
 def _changes(findings: Findings) -> Iterator[str]:
     if added := findings.entry.added_rows:
-        more = counted(added, f"further {findings.corpus.noun}")
+        more = counted(added, f"further {findings.respondents.source.noun}")
         yield f"After the fit we added {more}, which a classifier placed without a refit."
     edits = [each for each in findings.entry.edits if not isinstance(each, DUPLICATE_EDITS)]
     edits = [each for each in edits if not isinstance(each, Recode)]
@@ -187,11 +193,11 @@ def _outcome(findings: Findings) -> Iterator[str]:
         left_out = counted(findings.duplicates, "duplicate")
         yield f"We left {left_out} out of all counts, after the clusters had been fitted."
     clusters = counted(len(clustering.clusters), "code" if clustering.coding else "cluster")
-    said = f"The final result has {clusters} of {counted(findings.base, findings.corpus.noun)}"
+    said = f"The final result has {clusters} of {counted(findings.base, findings.respondents.noun)}"
     if findings.assigned:
         new = counted(findings.base, "new text")
         said = f"The figures here are for {new}, assigned to those {clusters} without a refit"
-    if unplaced := len(clustering.reasons) - findings.duplicates:
+    if unplaced := sum(count for _, count in findings.unplaced):
         yield f"{said}, with {counted(unplaced, 'text')} in none."
     else:
         yield f"{said}, and every text is in one."

@@ -1,6 +1,7 @@
 """The tables of statements, of sentiment and ratings by theme, and of drivers, with their notes."""
 
 import json
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -82,6 +83,26 @@ def driver_table(drivers: Drivers) -> pd.DataFrame:
         for e in drivers.drivers
     ]
     return pd.DataFrame(rows, columns=heads)
+
+
+def method_sentences(findings: Findings) -> Iterator[str]:
+    statements, drivers = findings.statements, findings.drivers
+    if statements:
+        yield "A respondent counts once in each cluster that holds a statement of theirs."
+    if statements and statements.has_sentiment:
+        corrected = counted(len(statements.corrections), "statement")
+        yield (
+            "Each statement’s sentiment was estimated by a logistic regression that was trained on "
+            "model-written statements"
+            + f", and we corrected {corrected}" * bool(statements.corrections)
+            + "."
+        )
+    if drivers and drivers.drivers:
+        terms = "all themes together" if drivers.adjusted else "each cluster alone"
+        yield (
+            f"Effects on “{drivers.column}” come from a least-squares regression on {terms}, with "
+            "heteroscedasticity-consistent (HC3) intervals."
+        )
 
 
 def sentiment_note(opinions: Opinions) -> str:

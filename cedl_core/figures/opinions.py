@@ -37,10 +37,10 @@ def balance_chart(opinions: Opinions) -> go.Figure:
             ],
             hovertemplate="%{customdata[2]}: %{customdata[3]:,} respondents",
         )
-    margin = 0.1 * (reach[PRAISE] - reach[COMPLAINT]) or 0.1
+    margin = 0.25 * (reach[PRAISE] - reach[COMPLAINT]) or 0.1
     span = reach[COMPLAINT] - margin, reach[PRAISE] + margin
     figure.update_xaxes(range=span, showticklabels=False, showgrid=False, zerolinecolor=MUTED)
-    return _in_rows(figure, [labels[n] for n in numbers], barmode="relative", bargap=0.3)
+    return _in_rows(figure, [labels[n] for n in numbers], 30, barmode="relative", bargap=0.3)
 
 
 def balance_caption(opinions: Opinions) -> str:
@@ -70,7 +70,7 @@ def driver_chart(drivers: Drivers) -> go.Figure:
     title = f"Effect on {wrapped(drivers.column, 60, 1)}, in points"
     figure.update_xaxes(title=title, zeroline=True, zerolinecolor=MUTED, rangemode="tozero")
     names = [f"{each.name} ({percent(each.share)})" for each in shown]
-    return _in_rows(figure, names, extra=40)
+    return _in_rows(figure, names, 56, extra=40)
 
 
 def driver_caption(drivers: Drivers) -> str:
@@ -92,11 +92,11 @@ def percent(share: float) -> str:
 
 
 def _in_rows(
-    figure: go.Figure, names: Sequence[str], extra: int = 0, **layout: object
+    figure: go.Figure, names: Sequence[str], width: int, extra: int = 0, **layout: object
 ) -> go.Figure:
     figure.update_yaxes(
         tickvals=list(range(len(names))),
-        ticktext=[wrapped(name, 56, 2) for name in names],
+        ticktext=[wrapped(name, width, 2) for name in names],
         range=(len(names) - 0.5, -0.5),
         showgrid=False,
         zeroline=False,

@@ -10,7 +10,7 @@ import numpy as np
 from cedl_core.answers.base import Respondents
 from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
-from cedl_core.corpus.non_answers import BLANK, DONT_KNOW, NOT_APPLICABLE, NOTHING
+from cedl_core.corpus.non_answers import BLANK, DONT_KNOW, NON_ANSWERS, NOT_APPLICABLE, NOTHING
 from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, EditedClustering
 from cedl_core.study.explanation import UNCERTAIN_BELOW
 from cedl_core.study.finder import Hits, matched_spans
@@ -30,10 +30,10 @@ _WORDING = {
     DUPLICATE: ("Duplicates", "Left out, and kept in the table"),
     NEW: ("New", "Added later, and like no cluster"),
     SET_ASIDE: ("Set aside", "Kept in the table, in no cluster"),
-    BLANK: ("Blank", "Kept in the table, in no cluster"),
-    NOTHING: ("“Nothing”", "Only “nothing”, “no”, “no comment” or the like"),
-    DONT_KNOW: ("“Don’t know”", "Only “don’t know”, “not sure” or the like"),
-    NOT_APPLICABLE: ("“Not applicable”", "Only “n/a”, “rather not say” or the like"),
+    NOTHING: ("“Nothing”", ""),
+    DONT_KNOW: ("“Don’t know”", ""),
+    NOT_APPLICABLE: ("“Not applicable”", ""),
+    BLANK: ("Blank", ""),
 }
 Pieces = list[tuple[str, bool]]
 """A text in pieces, each with whether it is highlighted."""
@@ -109,7 +109,8 @@ def entries(
         by_theme.setdefault(clustering.theme_labels.get(each.number), []).append(own)
     lone = by_theme.pop(None)
     themes = [theme_entry(str(label), _ordered(own, parts)) for label, own in by_theme.items()]
-    lists = (ALL, UNCERTAIN, DOUBTFUL, *sorted(set(clustering.reasons.values())))
+    reasons = sorted(set(clustering.reasons.values()) - set(NON_ANSWERS))
+    lists = (ALL, UNCERTAIN, DOUBTFUL, *reasons, *NON_ANSWERS)
     everything, *others = map(other_entry, lists)
     return [everything, *_ordered(themes + lone, parts), *(each for each in others if each.size)]
 

@@ -91,7 +91,10 @@ def correct_sentiment(study: Study, rows: ArrayLike, side: str) -> None:
         raise CedlError(opinions.why_absent if opinions else "Only statements have a sentiment.")
     if side not in SENTIMENTS:
         raise CedlError(f"“{side}” is not a sentiment. Choose from {', '.join(SENTIMENTS)}.")
-    chosen = study.with_repeats(checked_rows(rows, len(study.corpus)))
+    given = checked_rows(rows, len(study.corpus))
+    repeats = study.with_repeats(given)
+    # "The staff" is praise in one answer and a complaint in another.
+    chosen = repeats[np.isin(opinions.sides[repeats], opinions.sides[given])]
     corrected = dict.fromkeys(chosen.tolist(), SENTIMENTS[side])
 
     def changed(now: Contents) -> Contents:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cedl_core import methods
+from cedl_core.answers.statements import with_only
 from cedl_core.arrays import Indices
 from cedl_core.cedl.partition.seeding import on_theme, unmatched_seeds
 from cedl_core.clustering import UNPLACED, Clustering
@@ -158,5 +159,5 @@ def study_of(study: Study, rows: ArrayLike) -> Study:
     """A new study of these rows alone, with all their columns and no run yet."""
     chosen = checked_rows(rows, len(study.corpus))
     return Study(
-        study.corpus.select(chosen), f"{study.name} ({counted(chosen, study.corpus.noun)})"
+        with_only(study.corpus, chosen), f"{study.name} ({counted(chosen, study.corpus.noun)})"
     )
