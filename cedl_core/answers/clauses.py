@@ -23,6 +23,7 @@ _SENTENCE_END = re.compile(
     r"|[\n；•|]|;(?![-)(])|(?<![:/])//+|\s[-–—/]{1,2}\s"
 )
 _LIST_MARK = re.compile(r"(?:[-*•/]+|\(?\d{1,2}[.)])(?:\s+|$)")
+_PAIR = re.compile(r"\bbetween (?:[\w'’-]+ ){1,4}?(?=and |& )", re.IGNORECASE)
 _CONJUNCTIONS = {
     "en": "and & but however although though whereas while plus yet except",
     "de": "und aber jedoch allerdings obwohl",
@@ -69,7 +70,8 @@ def _sentences(text: str) -> Iterator[Span]:
 
 def _clauses(text: str, sentence: Span, language: Language) -> list[Span]:
     """A part that names nothing joins the part before it, or the noun that it describes."""
-    joints = list(_joint(language.code).finditer(text, *sentence))
+    pairs = {each.end() for each in _PAIR.finditer(text, *sentence)}
+    joints = [m for m in _joint(language.code).finditer(text, *sentence) if m.start() not in pairs]
     starts = [sentence[0], *(each.end() for each in joints)]
     ends = [*(each.start() for each in joints), sentence[1]]
     parts = [_tags(text[a:b], language) for a, b in zip(starts, ends, strict=True)]

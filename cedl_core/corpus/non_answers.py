@@ -28,7 +28,7 @@ _HEDGE = (
     "|to be honest|tbh|honestly|sorry|thanks|thank you|i guess|i think|offhand|here|um+|well"
 )
 _CANNOT = "(?:cant|cannot|can not|couldnt|could not)"
-_DO_NOT = "(?:really |just )?(?:dont|do not|doesnt|does not|didnt)(?: really)?"
+_DO_NOT = "(?:really |just )?(?:dont|do ?not|doesnt|does not|didnt)(?: really)?"
 # In lower case, without apostrophes or punctuation. English first, then German, French, Spanish
 # and Portuguese, Italian and Dutch, and Chinese and Japanese.
 _FORMULAS = {
@@ -49,6 +49,7 @@ _FORMULAS = {
         "(?:there is |theres |have )?(?:absolutely )?(?:nothing|none)(?: else| much| more)?"
         "(?: to (?:add|say|report|mention|suggest)| (?:that )?i can think of"
         "| (?:that )?(?:comes|springs) to mind)?"
+        "|(?:thats|that is) (?:about )?(?:all|it)"
         "|no|nope|nil|nowt|not really|not (?:much|a lot|a thing|anything)|not that i can think of"
         "|(?:have )?no (?:further |other |more )?(?:comments?|suggestions?|feedback)"
         f"|{_CANNOT} think(?: of (?:any|anything|one|a thing))?|{_DO_NOT} have (?:any|one|anything)"

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from cedl_core.arrays import Flags, Hashes, Indices
 from cedl_core.text import tags
 from cedl_core.text.cleaning import clean
-from cedl_core.text.languages import Language
+from cedl_core.text.languages import Language, english
 from cedl_core.text.tags import RunningTags, Word
 
 _RUN = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*"
@@ -60,7 +60,17 @@ class Tokens:
     @cached_property
     def has_words(self) -> Flags:
         """Whether each document has a word that is counted."""
-        return np.diff(np.concatenate([[0], np.cumsum(self.counted)])[self.starts]) > 0
+        return self._any(self.counted)
+
+    @cached_property
+    def only_light_words(self) -> Flags:
+        """Which documents count no word and yet say something, as "Let me out sooner" does."""
+        if self.has_words.all() or not self.language.is_english:
+            return np.zeros(len(self), bool)
+        return ~self.has_words & self._any(self.where(english.is_light))
+
+    def _any(self, running: Flags) -> Flags:
+        return np.diff(np.concatenate([[0], np.cumsum(running)])[self.starts]) > 0
 
     def tagged(self, letters: str) -> Flags:
         return tags.among(self.tags, letters)

@@ -101,7 +101,8 @@ class Vectoriser:
         if self.projection is not None:
             return self.of_counts(counts)
         embeddings, keys = self.encode(tokens)
-        embeddings[~tokens.has_words], keys[~tokens.has_words] = 0, 0
+        empty = ~(tokens.has_words | tokens.only_light_words)
+        embeddings[empty], keys[empty] = 0, 0
         return Vectors(counts, self.vocabulary.weigh(counts), embeddings, keys)
 
     def encode(

@@ -55,3 +55,12 @@ def test_non_answers_form_no_cluster_and_say_which_kind_they_are():
     assert clustering.reasons == {3: DONT_KNOW, 4: BLANK, 5: NOT_APPLICABLE, 6: NOTHING}
     model = CEDL(k=2, words_only=True).fit(texts)
     assert model.predict(["no idea!"]).tolist() == [-1]
+
+
+def test_an_answer_of_only_common_words_is_placed_by_its_sense():
+    texts = ["Thanks for the wonderful help", "Many thanks, so grateful", "Grateful thanks to all"]
+    texts += ["Cold soup", "The soup was salty", "Better soup", "Thank you", "the and of it"]
+    model = CEDL(k=2).fit(texts)
+    thanks, soup = model.labels_[[0, 3]]
+    assert model.labels_.tolist() == [*[thanks] * 3, *[soup] * 3, thanks, -1]
+    assert model.predict(["Thank you so much"]).tolist() == [thanks]

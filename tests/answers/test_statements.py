@@ -20,6 +20,7 @@ def cut(text, code="en"):
         ["Great pizza", ", ", "very friendly and helpful staff"],
         ["The soup was hot, fresh and tasty.", " ", "Dr. Lee charged 1,200.50 for parking!"],
         ["Nothing, all good."],
+        ["More contact between teachers and parents", " and ", "less homework"],
         ["No, nothing. Sorry."],
         ["Nothing. Great staff.", " ", "Not sure. Maybe the food. N/A"],
         ["taxes", "//", "the war", "\n- ", "jobs"],

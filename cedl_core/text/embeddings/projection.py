@@ -79,6 +79,9 @@ def encode_sample(
         doubtful = others[np.argsort(-nearest, kind="stable")[estimated:]]
         tokens = sample.tokens.select(doubtful)
         embeddings[doubtful], keys[doubtful] = vectoriser.encode(tokens, progress, earlier)
+    if len(light := np.flatnonzero(sample.tokens.only_light_words)):
+        tokens = sample.tokens.select(light)
+        embeddings[light], keys[light] = vectoriser.encode(tokens, earlier=earlier)
     return Vectors(sample.counts, words, embeddings, keys)
 
 

@@ -109,6 +109,16 @@ def is_proper_noun(word: str) -> bool:
     return load_nltk().lexicon.get(word.title()) == "NNP"
 
 
+def is_light(spelling: str) -> bool:
+    """A stop word that is a noun, a verb or an adjective: "everything", "let", "going"."""
+    lower = spelling.lower()
+    is_stop_word = TAG_OF_CLOSED.get(lower) == tags.FUNCTION_WORD
+    return (
+        is_stop_word
+        and _OPEN_CLASSES.get(load_nltk().lexicon.get(lower), tags.BREAK) in tags.CONTENT
+    )
+
+
 def is_comparative(spelling: str) -> bool:
     return load_nltk().lexicon.get(spelling.lower()) in ("JJR", "RBR")
 
