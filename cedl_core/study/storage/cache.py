@@ -64,6 +64,7 @@ def cached_types() -> dict[str, type]:
     return found
 
 
+@cache
 def field_names(kind: type) -> tuple[str, ...]:
     if is_dataclass(kind):
         return tuple(each.name for each in fields(kind) if each.init)
