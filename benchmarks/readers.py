@@ -66,10 +66,10 @@ def pdf(frame: pd.DataFrame) -> bytes:
     return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>".encode("latin-1")
 
 
-def zip_of_texts(frame: pd.DataFrame) -> bytes:
+def zip_of_texts(frame: pd.DataFrame, name: str = "{}.txt", shape: str = "{}") -> bytes:
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for number, text in enumerate(frame["text"]):
-            archive.writestr(f"{number}.txt", text)
+            archive.writestr(name.format(number), shape.format(text))
     return buffer.getvalue()
 
 
@@ -133,6 +133,9 @@ WRITERS: dict[str, Callable[[pd.DataFrame], bytes]] = {
     "papers.ris": filled_in("TY  - JOUR\nTI  - {title}\nAB  - {text}\nER  - \n"),
     "papers.nbib": filled_in("PMID- {id}\nTI  - {title}\nAB  - {text}\n\n"),
     "papers.enw": filled_in("%0 Book\n%T {title}\n%X {text}\n\n"),
+    "endnote fields.txt": filled_in(
+        "Reference Type: Book\nRecord Number: {id}\nTitle: {title}\nAbstract: {text}\n\n"
+    ),
     "papers.bib": filled_in("@article{{k{id}, title={{{title}}}, abstract={{{text}}}}}\n"),
     "wos plain.txt": filled_in("PT J\nTI {title}\nAB {text}\nER\n"),
     "wos tab.txt": filled_in("J\t\t\t\t{title}\t{text}\t\n", "PT\tAU\tBA\tBE\tTI\tAB\tPY\n"),
@@ -159,6 +162,7 @@ WRITERS: dict[str, Callable[[pd.DataFrame], bytes]] = {
     "transcript.txt": spoken("{name}: {text}\n"),
     "meeting.vtt": spoken("00:00.000 --> 00:01.000\n<v {name}>{text}\n\n", "WEBVTT\n\n"),
     "meeting.srt": spoken("{id}\n00:00:00,000 --> 00:00:01,000\n{name}: {text}\n\n"),
+    "captions.txt": spoken("[00:00.000 --> 00:01.000] {name}: {text}\n"),
     "survey.sav": labelled(pyreadstat.write_sav),
     "survey.dta": labelled(pyreadstat.write_dta),
     "orange.tab": filled_in("{title}\t{text}\n", "title\ttext\nstring\tstring\nmeta\tmeta\n"),
@@ -175,6 +179,8 @@ WRITERS: dict[str, Callable[[pd.DataFrame], bytes]] = {
     "document.docx": word,
     "document.pdf": pdf,
     "texts.zip": zip_of_texts,
+    "paragraphs.zip": lambda frame: zip_of_texts(frame, shape="Note: a title\n\n{0}\n\n{0}\n"),
+    "messages.zip": lambda frame: zip_of_texts(frame, "{}.eml", "From: a@example.org\n\n{}\n"),
 }
 
 

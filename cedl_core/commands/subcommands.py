@@ -54,6 +54,12 @@ def inspect(arguments: Namespace) -> None:
         print(json.dumps(summary, indent=2))  # ASCII, so it is valid on any console.
     else:
         print_summary(summary)
+        _offer_split(corpus)
+
+
+def _offer_split(corpus: "Corpus") -> None:
+    if offer := corpus.layout.offer:
+        say_notes([f'If each part is a document, add --split-at="{offer}".'])
 
 
 def cluster(arguments: Namespace) -> None:
@@ -119,6 +125,7 @@ def _analyse(
             choose_counting(each, arguments)
         write_outputs(Findings.of(study, quotes=arguments.quotes), saved, arguments)
         say_notes(study.clustering.notes)
+        _offer_split(read)
         if not study.clustering.coding and (mirrored := mirrored_column(study.clustering, corpus)):
             say_notes([f'To ignore them, add --ignore-values "{mirrored}".'])
         gc.freeze()  # Or Python would look through it all once more as it exits.

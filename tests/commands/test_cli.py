@@ -72,6 +72,14 @@ def test_reading_options_reach_the_readers(capsys):
         assert json.loads(capsys.readouterr().out)["records"] == records
 
 
+def test_the_option_that_splits_a_file_is_offered(capsys):
+    Path("a.txt").write_text("\n\n-----\n\n".join(planted((20, 20, 20))[0]), "utf-8")
+    main(["inspect", "a.txt"])
+    assert '--split-at="-----"' in capsys.readouterr().err
+    main(["inspect", "a.txt", "--split-at=-----", "--json"])
+    assert json.loads(capsys.readouterr().out)["records"] == 60
+
+
 def test_a_study_splits_later_files_as_it_split_its_own():
     texts = planted((20, 20, 20))[0]
     for name, part in (("old.txt", texts[3:]), ("new.txt", texts[:3])):
