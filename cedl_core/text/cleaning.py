@@ -3,6 +3,8 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
+from functools import partial
 
 _HIDDEN = re.compile(r"<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][\w:.-]*(?:\s+[\w:-]+=[^<>]*)?\s*/?>")
@@ -29,12 +31,22 @@ def clean(text: str) -> str:
         text = html.unescape(text)
     if "<" in text:
         text = _TAG.sub(" ", _HIDDEN.sub(" ", text))
-    if "://" in text or "www." in text or "@" in text:
-        text = _ADDRESS.sub(" . ", text)
-    if any(sign in text for sign in _NOTICE_SIGNS):
+    text = in_lines_with(("://", "www.", "@"), partial(_ADDRESS.sub, " . "), text)
+    if has_any(_NOTICE_SIGNS, text):
         text = _NOTICE.sub("", text)
     text = "\n".join(_titled(line) if line.isupper() else line for line in text.split("\n"))
     return _PARAGRAPH_END.sub(" . ", text).replace("’", "'")
+
+
+def has_any(signs: Sequence[str], text: str) -> bool:
+    return any(map(text.__contains__, signs))
+
+
+def in_lines_with(signs: Sequence[str], change: Callable[[str], str], text: str) -> str:
+    """The text, with the change made in each line that has one of the signs."""
+    if not has_any(signs, text):
+        return text
+    return "\n".join(change(line) if has_any(signs, line) else line for line in text.split("\n"))
 
 
 def normalise(text: str) -> str:

@@ -6,13 +6,14 @@ A name that is the subject stays, as does a heading: "Billing: charged twice".
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from statistics import median
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
+from cedl_core.text.cleaning import has_any, in_lines_with
 from cedl_core.text.languages import Language, english
 from cedl_core.text.languages.lexicons import LANGUAGES, word_list
 
@@ -78,6 +79,8 @@ class _Patterns:
             rf"\n(?:(?:-- |\r?\n--)\r?\n{_NAME} *(?:\r?\n[^\n]{{0,60}}){{0,5}}"
             rf"|{_any_of('devices')}(?: \w+){{1,3}})\s*\Z"
         )
+        first_words = (each.partition("+")[0] for each in _listed("sign_offs", codes))
+        self.signs_of_an_end = (*"-–—~", *set(first_words))
         self.sign_off = regex.compile(
             rf"(?:^|(?<=[.?!,\n] {{0,2}}))(?:{_any_of('sign_offs', codes)}"
             rf"(?:[,.!]?\s*\n\s*{_NAME}(?: *\r?\n[^\n]{{0,60}}){{0,5}}"
@@ -111,14 +114,14 @@ class Names:
     def removed_from(self, text: str) -> str:
         patterns = _patterns(self.language.codes)
         # Each pattern runs only where it could match: a scan costs more than a substring test.
-        if ":" in text and any(sign in text for sign in _ATTRIBUTION_SIGNS):
-            text = patterns.attribution.sub(" . ", text)
+        if ":" in text and has_any(_ATTRIBUTION_SIGNS, text):
+            text = in_lines_with((":",), partial(patterns.attribution.sub, " . "), text)
         if self.speakers:
             text = patterns.turn.sub(lambda at: "\n\n" if self._speaks(at) else at[0], text)
             text = patterns.address.sub(self._without_speaker, text)
         if "@" in text:
             text = patterns.handle.sub(self._without_handle, text)
-        if any(sign in text for sign in ("u/", "[~", "[quote", " ^")):
+        if has_any(("u/", "[~", "[quote", " ^"), text):
             text = patterns.user.sub(" . ", text)
         if "name is " in text:
             text = patterns.introduction.sub(" . ", text)
@@ -128,7 +131,10 @@ class Names:
         text = opening + text[_OPENING:]
         if found := patterns.signature.search(text, max(len(text) - 2 * _CLOSING, 0)):
             text = text[: found.start()]
-        found = patterns.sign_off.search(text, max(len(text) - _CLOSING, 0))
+        start = max(len(text) - _CLOSING, 0)
+        if not has_any(patterns.signs_of_an_end, text[start:].lower()):
+            return text
+        found = patterns.sign_off.search(text, start)
         return text[: found.start()] if found and self._signs(found["name"]) else text
 
     @cached_property

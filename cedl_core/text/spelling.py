@@ -5,7 +5,7 @@ uses more often. The more jargon a corpus has, the more often that must be.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, groupby
@@ -54,27 +54,36 @@ class Speller:
         if not self.uses:
             return {}
         new = (each for each in _plain_words(tokens) if each.lower() not in self.uses)
-        guesses = {each: self.guess(each) for each in new if not self.language.knows(each)}
+        guesses = self.guesses(each for each in new if not self.language.knows(each))
         found = {each: word for each, (odds, word) in guesses.items() if odds >= self.jargon}
         for each in tokens.spellings:
             if each.lower() in self.learnt and _is_plain(each):
                 found[each] = self.learnt[each.lower()]
         return {each: word if each.islower() else word.capitalize() for each, word in found.items()}
 
-    def guess(self, spelling: str) -> tuple[float, str]:
-        """The word that is likeliest meant, led by the most uses that such a typo of it has."""
-        return max(self._guesses(spelling.lower(), spelling.islower()), default=(0.0, ""))
+    def guesses(self, spellings: Iterable[str]) -> dict[str, tuple[float, str]]:
+        """For each, the word that is likeliest meant, led by the most uses that such a typo has."""
+        alike, found = defaultdict(list), {}
+        for each in spellings:
+            alike[each.lower()[0], len(each.lower())].append(each)
+        for shape, group in alike.items():
+            words, typed = self._by_shape.get(shape, []), [each.lower() for each in group]
+            reach = 2 if shape[1] >= _LONG else 1
+            table = process.cdist(typed, words, scorer=distance.OSA.distance, score_cutoff=reach)
+            for each, edits in zip(group, table, strict=True):
+                near = [(words[at], edits[at]) for at in np.flatnonzero(edits <= reach).tolist()]
+                odds = self._odds(each.lower(), each.islower(), near)
+                found[each] = max(odds, default=(0.0, ""))
+        return found
 
-    def _guesses(self, typed: str, is_lower: bool) -> Iterator[tuple[float, str]]:
+    def _odds(
+        self, typed: str, is_lower: bool, near: list[tuple[str, int]]
+    ) -> Iterator[tuple[float, str]]:
         if self.language.is_english and typed.endswith("not") and typed[:-3] in _AUXILIARIES:
             yield np.inf, f"{typed[:-3]} not"
-        words = self._by_shape.get((typed[0], len(typed)), [])
-        reach = 2 if len(typed) >= _LONG and is_lower else 1
-        near = process.extract_iter(typed, words, scorer=distance.OSA.distance, score_cutoff=reach)
-        found = [(word, edits) for word, edits, _ in near]
         if (swapped := typed[1:2] + typed[0] + typed[2:]) in self.uses and is_lower:
-            found.append((swapped, 1))
-        for word, edits in found:
+            near = [*near, (swapped, 1)]
+        for word, edits in near:
             times = _times_as_common(typed, word, edits, is_lower)
             if times and self.language.is_ordinary(word):
                 yield self.uses[word] / times, word
@@ -92,7 +101,9 @@ class Speller:
 
 def _times_as_common(typed: str, word: str, edits: int, is_lower: bool) -> float | None:
     """How many times as common as the typo its word must be. None if no slip explains it."""
-    # What opens a sentence may be a name, so a lost letter does not count.
+    # What opens a sentence may be a name, so a lost letter does not count, nor do two slips.
+    if edits > 1 and not is_lower:
+        return None
     letters = (max if is_lower else min)(len(typed), len(word))
     # Terms differ in their endings more often than inside.
     is_inside, is_shuffled = typed[-1] == word[-1], sorted(typed) == sorted(word)
@@ -116,7 +127,8 @@ def learn_speller(tokens: Tokens, copies: Indices, protected: Sequence[str] = ()
     meant = set(" ".join(protected).lower().split())
     # Where a word is written in several ways, lower case comes last and so stands for it.
     unknown = {each.lower(): each for each in sorted(suspects) if not language.knows(each)}
-    guesses = {word: speller.guess(each) for word, each in unknown.items() if word not in meant}
+    guessed = speller.guesses(each for word, each in unknown.items() if word not in meant)
+    guesses = {each.lower(): guess for each, guess in guessed.items()}
     plain = [word for word in guesses if unknown[word].islower()]
     for word, pair, count in _run_together(running, words, plain) if language.is_english else ():
         guesses[word] = max(guesses[word], (count / fitted.ODDS_FOR_A_SLIP_INSIDE, pair))

@@ -3,8 +3,7 @@
 import re
 
 from cedl_core.text import tags
-from cedl_core.text.languages.lexicons import lemma_of, word_list
-from cedl_core.text.languages.nltk_import import load_nltk
+from cedl_core.text.languages.lexicons import brill_lexicon, lemma_of, word_list
 from cedl_core.text.tags import RunningTags, Word
 
 NOUN_PHRASE = "(?:[AN]|S(?!A)){1,4}[NS]|[AN]?[NS]OD?[AN]{0,2}[NS]"
@@ -83,7 +82,7 @@ def in_context(running: RunningTags) -> RunningTags:
 
 def knows(word: str) -> bool:
     """Whether the lexicon has it, in lower case or as a name."""
-    lexicon = load_nltk().lexicon
+    lexicon = brill_lexicon()
     return word.lower() in lexicon or word.title() in lexicon
 
 
@@ -94,7 +93,7 @@ def is_native(word: str) -> bool:
 
 def is_name(word: str) -> bool:
     """Known only as a name: "Anna" and "John", but not "Mark"."""
-    lower, lexicon = word.lower(), load_nltk().lexicon
+    lower, lexicon = word.lower(), brill_lexicon()
     has_capital = lemma_of(lower, "en").istitle()
     return has_capital or (lower not in lexicon and is_proper_noun(word))
 
@@ -106,7 +105,7 @@ def is_also_a_name(word: str) -> bool:
 
 def is_proper_noun(word: str) -> bool:
     """With a capital it mostly stands in names, as "Hill" does, and "Service" too."""
-    return load_nltk().lexicon.get(word.title()) == "NNP"
+    return brill_lexicon().get(word.title()) == "NNP"
 
 
 def is_light(spelling: str) -> bool:
@@ -120,11 +119,11 @@ def is_light(spelling: str) -> bool:
 
 
 def is_comparative(spelling: str) -> bool:
-    return load_nltk().lexicon.get(spelling.lower()) in ("JJR", "RBR")
+    return brill_lexicon().get(spelling.lower()) in ("JJR", "RBR")
 
 
 def _open_tag(spelling: str) -> str:
-    lower, lexicon = spelling.lower(), load_nltk().lexicon
+    lower, lexicon = spelling.lower(), brill_lexicon()
     if len(spelling) == 1:
         return tags.FUNCTION_WORD
     if known := lexicon.get(lower):
@@ -141,4 +140,4 @@ def _is_ever_a_noun(word: str) -> bool:
     """The lexicon has one tag a spelling, so the word's other spellings must tell."""
     forms = (word, f"{word}s", f"{word}es")
     spellings = (each for form in forms for each in (form, form.capitalize(), form.upper()))
-    return any(load_nltk().lexicon.get(each, "").startswith("NN") for each in spellings)
+    return any(brill_lexicon().get(each, "").startswith("NN") for each in spellings)

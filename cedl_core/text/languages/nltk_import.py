@@ -1,8 +1,6 @@
-"""Imports NLTK's stemmers, and TextBlob's lexicon with them, at a fifth of the usual cost.
+"""Imports NLTK's stemmers, and TextBlob's sentiment with them, at a fifth of the usual cost.
 
-NLTK imports scipy.stats and scikit-learn if it can, for parts that we do not use. That makes its
-import take 0.55 s of CPU time instead of 0.1 s, where all of `cedl cluster` on 1,000 news articles
-takes 3.3 s.
+NLTK imports scipy.stats and scikit-learn if it can, for parts that we do not use.
 """
 
 import sys
@@ -18,8 +16,6 @@ _lock = Lock()
 class Nltk(NamedTuple):
     stemmer: Any
     """The class `SnowballStemmer`."""
-    lexicon: dict[str, str]
-    """Brill's lexicon: the commonest Penn Treebank tag of each English spelling."""
     sentiment: Any
     """Pattern's lexicon, which gives a text's polarity and subjectivity when called with it."""
 
@@ -43,12 +39,11 @@ def load_nltk() -> Nltk:
         sys.meta_path = [finder, *sys.meta_path]
         try:
             from nltk.stem.snowball import SnowballStemmer
-            from textblob.en import lexicon, sentiment
+            from textblob.en import sentiment
         finally:
             sys.meta_path = [each for each in sys.meta_path if each is not finder]
             # This copy lacks some parts, so a program that imports NLTK itself gets another.
             for name in set(sys.modules) - loaded_before:
                 if name.partition(".")[0] in ("nltk", "textblob"):
                     del sys.modules[name]
-        commonest = {word: tag.partition("|")[0] for word, tag in lexicon.items()}
-        return Nltk(SnowballStemmer, commonest, sentiment)
+        return Nltk(SnowballStemmer, sentiment)

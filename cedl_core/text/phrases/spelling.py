@@ -10,8 +10,7 @@ import pandas as pd
 from cedl_core import fitted
 from cedl_core.arrays import Hashes
 from cedl_core.text.languages import Language
-from cedl_core.text.languages.lexicons import knows, lemma_of
-from cedl_core.text.languages.nltk_import import load_nltk
+from cedl_core.text.languages.lexicons import brill_lexicon, knows, lemma_of
 from cedl_core.text.phrases.variants import Spans
 from cedl_core.text.tokens import Tokens
 
@@ -82,7 +81,7 @@ class Casing:
 
 def _listed_case(word: str) -> str | None:
     """As an English dictionary has it: "patents", "Balkans", "HIV"."""
-    lexicon, is_known = load_nltk().lexicon, knows(word, "en")
+    lexicon, is_known = brill_lexicon(), knows(word, "en")
     if is_known and (lemma := lemma_of(word, "en")).lower() == word:
         return lemma
     listed = (each for each in (word, word.title(), word.upper()) if each in lexicon)
