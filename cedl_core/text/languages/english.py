@@ -114,7 +114,7 @@ def is_light(spelling: str) -> bool:
     is_stop_word = TAG_OF_CLOSED.get(lower) == tags.FUNCTION_WORD
     return (
         is_stop_word
-        and _OPEN_CLASSES.get(load_nltk().lexicon.get(lower), tags.BREAK) in tags.CONTENT
+        and _OPEN_CLASSES.get(brill_lexicon().get(lower), tags.BREAK) in tags.CONTENT
     )
 
 
