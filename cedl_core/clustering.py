@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from cedl_core.tree import Tree
 
 UNPLACED = -1
+_LEAST_STEP = 1.1
+"""A level nearer than this ratio looks the same."""
 
 
 @dataclass(frozen=True)
@@ -128,10 +130,15 @@ class Clustering(Placement):
         ]
 
     @property
+    def distinct_ks(self) -> list[int]:
+        """Those of `other_ks` that are worth going to from here."""
+        low, high = min(self.resolved["k"], len(self.clusters)), self.resolved["k"]
+        return [k for k in self.other_ks if k * _LEAST_STEP <= low or k >= high * _LEAST_STEP]
+
+    @property
     def broader_k(self) -> int | None:
-        present = min(self.resolved["k"], len(self.clusters))
-        return max((k for k in self.other_ks if k < present), default=None)
+        return max((k for k in self.distinct_ks if k < self.resolved["k"]), default=None)
 
     @property
     def finer_k(self) -> int | None:
-        return min((k for k in self.other_ks if k > self.resolved["k"]), default=None)
+        return min((k for k in self.distinct_ks if k > self.resolved["k"]), default=None)

@@ -1,6 +1,7 @@
 """The levels of the tree side by side, as an icicle."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import plotly.graph_objects as go
 
@@ -45,7 +46,7 @@ def icicle(
             base=[-_HEADER, *tops],
             y=[_HEADER - 5, *heights],
             customdata=[-1, *(each.number for each in blocks)],
-            text=[title, *(_text(b, h, width) for b, h in zip(blocks, heights, strict=True))],
+            text=[title, *map(partial(_text, width), blocks, heights, outlined)],
             hovertext=[
                 "The level shown" if level.is_current else "Go to this level",
                 *(f"{wrapped(each.label, 40, 4)}<br>{each.size:,} {noun}s" for each in blocks),
@@ -93,6 +94,7 @@ def _window(levels: Sequence[Level], chosen: Sequence[int]) -> tuple[int, int]:
     return next(((start, end) for start, end in spans if end - start <= most), spans[-1])
 
 
-def _text(block: Block, height: float, width: int) -> str:
+def _text(width: int, block: Block, height: float, is_chosen: bool) -> str:
     lines = min(int(height // _LINE), 3)
-    return wrapped(block.label, width, lines) if lines else ""
+    text = wrapped(block.label, width, lines) if lines else ""
+    return f"<b>{text}</b>" if text and is_chosen else text

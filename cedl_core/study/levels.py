@@ -69,9 +69,8 @@ def levels_around(
 ) -> list[Level]:
     """The current level, its themes and the nearest good ones: broadest first, with the edits."""
     fit, cache = entry.run.clustering, cache or StageCache()
-    assert fit.tree is not None
     here, themes = len(fit.clusters), len(fit.themes)
-    offered = sorted({*fit.tree.levels, themes} - {0, 1} | {here})
+    offered = sorted({*fit.distinct_ks, themes} - {0, 1} | {here})
 
     def distance(k: int) -> tuple[bool, int, int]:
         return k != themes, abs(offered.index(k) - offered.index(here)), -k

@@ -52,7 +52,8 @@ _HELP = (
 )
 _MOST_UNSCROLLED = 18
 _HEIGHT = 720
-_IN_VIEW = Path(__file__).with_name("in_view.html")
+_IN_VIEW = Path(__file__).with_name("in_view.html").read_text(encoding="utf-8")
+_CHOSEN_IN_VIEW = Path(__file__).with_name("chosen_in_view.html").read_text(encoding="utf-8")
 _ORDERS: dict[ListId, str] = {
     ALL: ", the most typical of each cluster first",
     UNCERTAIN: ", the least certain first",
@@ -175,6 +176,8 @@ def cluster_list(study: Study, entries: list[Entry], view: View) -> None:
             add(entry, show, " theme" + " open" * is_open)
             for each in entry.subthemes if is_open else ():
                 add(each, partial(view.show, each.list_id), " subtheme")
+    if scrolls:
+        _run_on_change(_CHOSEN_IN_VIEW, view.list_id, list(by_id(entries)))
 
 
 def _count(entry: Entry) -> int:
@@ -216,7 +219,7 @@ def show_list(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         caption, about, note = st.empty(), "", None
         if isinstance(view.list_id, int) and not view.subtopic:
-            about, note = f" · {coverage_in_words(study.coverage[view.list_id])}", COVERAGE_NOTE
+            about, note = f" · {coverage_in_words(study.coverage_of(view.list_id))}", COVERAGE_NOTE
             rows = _with_further(study, view.list_id, rows, hits)
         said = _how_many(study, rows) + _order(entry, hits) + about
         caption.caption(said, help=note, width="stretch")
@@ -254,9 +257,12 @@ def _order(entry: Entry, hits: Hits | None) -> str:
 def bring_into_view(view: View) -> None:
     """Scrolls, no further than needed, to a list or a text that has just been opened."""
     opened = view.list_id, view.subtopic and view.subtopic.path, view.reading
-    script = "" if opened == (ALL, None, None) else _IN_VIEW.read_text(encoding="utf-8")
-    # The browser runs a script again only if the element has changed.
-    st.html(f'<i id="{crc32(repr(opened).encode())}"></i>{script}', unsafe_allow_javascript=True)
+    _run_on_change("" if opened == (ALL, None, None) else _IN_VIEW, opened)
+
+
+def _run_on_change(script: str, *state: object) -> None:
+    """The browser runs a script again only if its element has changed."""
+    st.html(f'<i id="{crc32(repr(state).encode())}"></i>{script}', unsafe_allow_javascript=True)
 
 
 def _heading(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits | None) -> None:

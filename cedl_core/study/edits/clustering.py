@@ -138,11 +138,14 @@ class EditedClustering(Clustering):
         if self.tree is None:
             return self
         allowed = self.bans.reworded(self.themes, ())
-        themes = themes_above(self.assignments, self.leaves, self.tree, allowed)
+        # Clusters fitted afresh stay under the theme of their rows; those made by hand have none.
+        refitted = (self.leaves >= self.tree.finest) & ~self.by_hand
+        leaves = np.where(refitted, self.tree.leaves, self.leaves)
+        themes = themes_above(self.assignments, leaves, self.tree, allowed)
         for group in sorted(self.groups, key=len, reverse=True):
             wording = self.groups[group]
             found = "" if self.bans.forbid(wording.merged) else wording.merged
-            inside = [number for number, leaves in self.leaves_of.items() if leaves < group]
+            inside = [number for number, own in self.leaves_of.items() if own < group]
             if len(inside) > 1 and (label := wording.name or found):
                 themes |= dict.fromkeys(inside, label)
         return replace(self, theme_labels=shared(themes))

@@ -1,6 +1,6 @@
 """Edits of whole clusters and their wording: rename, define, merge and ban."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from typing import Self
@@ -16,6 +16,9 @@ from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.base import Edit, members, one_line, quoted
 from cedl_core.study.edits.clustering import EditedClustering, besides
 from cedl_core.study.edits.groups import Leaves, Wording, regrafted
+
+_NOTICEABLE = 1 / 3
+"""The share of a cluster that must come or go for its label to be in doubt."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +92,8 @@ class Merge(Edit):
     label: str = ""
     found: str = field(default="", kw_only=True)
     """The label that was found for them together. Without one, the largest keeps its own."""
+    beside: Mapping[Leaves, Cluster] = field(default_factory=dict, kw_only=True, repr=False)
+    """The other clusters of its level, which label the broader ones that it reshapes."""
 
     def recorded(self, before: EditedClustering) -> Self:
         numbers = {before.cluster(each).number for each in self.clusters}
@@ -100,14 +105,11 @@ class Merge(Edit):
         said += f" into “{one_line(self.label)}”" if self.label.strip() else ""
         if self.label.strip():
             before.require_free(self.label, by_size)
-        taken = {each.casefold() for number, each in before.labels.items() if number not in numbers}
-        found = merged_label(
-            [before.cluster(each) for each in by_size],
-            [members(before, [each]) for each in by_size],
-            before.features,
-            lambda label: label.casefold() not in taken and not before.bans.forbid(label),
-        )
-        return replace(self, clusters=by_size, found=found).about(before, by_size, said)
+        parts = [before.cluster(each) for each in by_size]
+        found = _label_of(parts, [members(before, [each]) for each in by_size], before, by_size)
+        beside = {own: before.cluster(n) for n, own in before.leaves_of.items() if n not in numbers}
+        merge = replace(self, clusters=by_size, found=found, beside=beside)
+        return merge.about(before, by_size, said)
 
     def changed(self, before: EditedClustering) -> EditedClustering:
         if not self.leaf_sets:
@@ -133,7 +135,25 @@ class Merge(Edit):
         (kept,) = homes[0]
         rows = np.flatnonzero(np.isin(before.leaves, list(whole)) & (before.assignments != kept))
         where = Placement(np.full(len(rows), kept), before.scores[rows], before.assignments[rows])
-        return before.with_placement(rows, where, before.by_hand[rows])
+        after = before.with_placement(rows, where, before.by_hand[rows])
+        for number, old in before.sizes.items():
+            smaller, larger = sorted((old, after.sizes[number]))
+            if 0 < smaller <= (1 - _NOTICEABLE) * larger and number not in after.named:
+                after = self._relabelled(after, number, whole)
+        return after
+
+    def _relabelled(self, now: EditedClustering, number: int, whole: Leaves) -> EditedClustering:
+        """After the finer clusters that it now holds, since its label was for other rows."""
+        finer = {**self.beside, whole: Cluster(number, self.found)}
+        inside = (own for own in finer if own <= now.leaves_of[number])
+        rows = {own: np.flatnonzero(np.isin(now.leaves, list(own))) for own in inside}
+        by_size = sorted(rows, key=lambda own: -len(rows[own]))
+        if not (parts := [finer[own] for own in by_size]):
+            return now
+        label = parts[0].label
+        if parts[1:]:
+            label = _label_of(parts, [rows[own] for own in by_size], now, [number])
+        return now.with_cluster(_together(number, label, parts))
 
     def _merged(self, before: EditedClustering, numbers: Sequence[int]) -> EditedClustering:
         kept, *gone = numbers
@@ -142,11 +162,6 @@ class Merge(Edit):
         def redirected(numbers: Indices) -> Indices:
             return np.where(np.isin(numbers, gone), kept, numbers)
 
-        labels = [each.label for each in parts]
-        label = self.found or labels[0]
-        phrases = [*_in_turn(list(map(parts_of, labels))), *_in_turn([p.phrases for p in parts])]
-        further = besides(label, (each for each in phrases if each not in parts_of(label)))
-        others = besides(label, [*labels, *_in_turn([each.runners_up for each in parts])])
         defined = " ".join(filter(None, map(before.definitions.get, numbers)))
         rows, also_in = before.further
         merged = replace(
@@ -157,7 +172,7 @@ class Merge(Edit):
             definitions={**before.definitions, kept: defined},
             summaries={**before.summaries, kept: ""},  # It told of one part only.
             pinned=before.pinned | ({kept} if before.pinned & set(gone) else set()),
-        ).with_cluster(Cluster(kept, label, further[:MOST_PHRASES], others))
+        ).with_cluster(_together(kept, self.found or parts[0].label, parts))
         merged = merged.with_further(rows, redirected(also_in))
         chosen = [
             self.label.strip(),
@@ -184,6 +199,26 @@ class Ban(Edit):
     def changed(self, before: EditedClustering) -> EditedClustering:
         phrases = (*before.bans.phrases, one_line(self.phrase))
         return replace(before, bans=replace(before.bans, phrases=phrases))
+
+
+def _label_of(
+    parts: Sequence[Cluster], rows: Sequence[Indices], now: EditedClustering, own: Sequence[int]
+) -> str:
+    """No cluster has it yet, other than those numbered `own`."""
+    taken = {each.casefold() for number, each in now.labels.items() if number not in own}
+
+    def is_free(label: str) -> bool:
+        return label.casefold() not in taken and not now.bans.forbid(label)
+
+    return merged_label(parts, rows, now.features, is_free)
+
+
+def _together(number: int, label: str, parts: Sequence[Cluster]) -> Cluster:
+    labels = [each.label for each in parts]
+    phrases = [*_in_turn(list(map(parts_of, labels))), *_in_turn([p.phrases for p in parts])]
+    further = besides(label, (each for each in phrases if each not in parts_of(label)))
+    others = besides(label, [*labels, *_in_turn([each.runners_up for each in parts])])
+    return Cluster(number, label, further[:MOST_PHRASES], others)
 
 
 def _in_turn(rankings: Sequence[Sequence[str]]) -> list[str]:

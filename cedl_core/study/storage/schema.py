@@ -242,7 +242,8 @@ def _particulars(edit: Edit) -> Record:
             return {"kind": "accept drafts", "drafts": list(map(_draft_record, edit.drafts))}
         case Merge():
             words = {"label": edit.label, "found": edit.found}
-            return {"kind": "merge", "clusters": edit.clusters} | words
+            beside = [[sorted(own), _cluster_record(each)] for own, each in edit.beside.items()]
+            return {"kind": "merge", "clusters": edit.clusters, "beside": beside} | words
         case Ban():
             return {"kind": "ban", "phrase": edit.phrase}
         case Move():
@@ -488,7 +489,9 @@ def _edit(record: Record) -> Edit:
             return AcceptDrafts(tuple(map(_draft, record["drafts"])), **shared)
         case "merge":
             found = record.get("found", "")
-            return Merge(tuple(record["clusters"]), record["label"], found=found, **shared)
+            beside = {frozenset(own): _cluster(each) for own, each in record.get("beside", ())}
+            clusters = tuple(record["clusters"])
+            return Merge(clusters, record["label"], found=found, beside=beside, **shared)
         case "ban":
             return Ban(record["phrase"], **shared)
         case "move":
