@@ -5,6 +5,7 @@ from starlette.middleware import Middleware
 
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.dashboard.frame.app import recover, run_app
+from cedl_core.dashboard.runtime.downloads import UncompressedDownloads
 from cedl_core.dashboard.runtime.security import PrivacyMiddleware
 from cedl_core.dashboard.runtime.server import lifespan
 
@@ -40,5 +41,8 @@ def main() -> None:
 
 
 app = st.App(
-    main, lifespan=lifespan, middleware=[Middleware(PrivacyMiddleware)], on_script_error=recover
+    main,
+    lifespan=lifespan,
+    middleware=[Middleware(PrivacyMiddleware), Middleware(UncompressedDownloads)],
+    on_script_error=recover,
 )

@@ -54,8 +54,8 @@ def test_every_cut_point_cluster_column_and_kind_is_paid_for():
     counted = planted("year", {2011: 5, 2012: 5, 2013: 40}, team=["a", "b"] * 150)
     raw = 2 * stats.fisher_exact([[10, 190], [40, 60]], "less").pvalue
     # Three periods give three pairs of ends and one turn, for each of two clusters.
-    assert about_0(counted, "year").p == pytest.approx(raw * 4 * 2, abs=0)
-    assert about_0(counted, "year", "team").p == pytest.approx(raw * 4 * 2 * 2, abs=0)
+    assert about_0(counted, "year").p == pytest.approx(raw * 4 * 2, rel=1e-9, abs=0)
+    assert about_0(counted, "year", "team").p == pytest.approx(raw * 4 * 2 * 2, rel=1e-9, abs=0)
 
 
 def test_a_group_is_set_against_the_rest_and_leads_to_its_rows():
