@@ -32,6 +32,7 @@ def branches_of(
     opens = np.minimum.reduceat(borders, leaves)[:-1]
     first = int(opens.min())
     level = next((each for each in tree.levels if each >= first), first)
+    level = max(level, clustering.resolved["k"])  # A merge comes apart into all its parts.
     count = k or min(1 + int(np.count_nonzero(opens <= level)), most)
     parts = np.split(leaves, 1 + np.sort(np.argsort(opens, kind="stable")[: count - 1]))
     sizes = np.bincount(clustering.leaves[clustering.assignments == number])

@@ -58,11 +58,12 @@ class Vectors:
 
 
 def stack(parts: Sequence[Vectors]) -> Vectors:
+    encoded = any(part.keys is not None for part in parts)
     return Vectors(
         vstack([part.counts for part in parts], format="csr"),
         vstack([part.words for part in parts], format="csr"),
         np.concatenate([part.embeddings for part in parts]),
-        np.concatenate([part.encodings.keys for part in parts]),
+        np.concatenate([part.encodings.keys for part in parts]) if encoded else None,
     )
 
 

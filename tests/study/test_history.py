@@ -102,8 +102,8 @@ def test_duplicates_are_left_out_by_an_edit_that_keeps_rows_and_names():
     assert study.clustering.assignments[75:].tolist() == [football, football]
     assert study.clustering.labels[bread] == "Baking"
     study.undo()
-    for k in (2, 4):  # They stay out of later runs, which are drafts all the same.
-        study.add(methods.run(study.corpus, words_only(k)))
+    for seed in (2, 4):  # They stay out of later runs, which are drafts all the same.
+        study.add(methods.run(study.corpus, words_only(3, seed=seed)))
         assert study.clustering.rows_marked(DUPLICATE).tolist() == [75, 76]
     assert len(study.runs) == 2
 

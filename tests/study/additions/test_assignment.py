@@ -11,4 +11,7 @@ def test_added_rows_get_the_subtopic_of_their_topic():
     study.add(run(study.corpus, Settings(k=2, depth=2, words_only=True)))
     added = add_documents(study, corpus_from_texts(more))
     subtopics = study.clustering.subtopics
-    assert [subtopics[row] for row in added] == [subtopics[topics.index(t)] for t in more_topics]
+    for row, topic in zip(added, more_topics, strict=True):
+        assert {each for old, each in enumerate(topics) if subtopics[old] == subtopics[row]} == {
+            topic
+        }

@@ -38,6 +38,7 @@ def study():
         runners_up=np.array([1, 2, 1, 0, 2, 1, -1]),
         also_in={1: (2,), 2: (1,), 5: (0, 1)},
         reasons={6: "(no words to cluster on)"},
+        tree=None,
         subtopics={0: ("lost cards",), 1: ("fees",), 3: ("rent",)},
         clusters=(
             Cluster(0, "credit cards", ("card fee", "cash"), ("lost card", "overdraft", "cardiac")),

@@ -17,6 +17,7 @@ from cedl_core.study import (
     Rename,
     StudyStore,
     add_documents,
+    change_level,
     assign,
     open_study,
     save_study,
@@ -110,7 +111,7 @@ def test_two_tabs_lose_no_edit(store, kept):
 
 def test_an_edit_goes_to_the_run_that_its_tab_showed(store, kept):
     other = store.open(kept.id)
-    other.add(new_study(k=1).current.run)
+    other.add(new_study(k=1).current.run, name="One")
     kept.apply(Rename(3, "mine"))
     other.refresh()
     assert [len(each.clustering.clusters) for each in other.runs] == [1, 4]
@@ -118,6 +119,14 @@ def test_an_edit_goes_to_the_run_that_its_tab_showed(store, kept):
     kept.apply(Rename(2, "also mine"))
     assert len(kept.corpus) == 105
     assert {"mine", "also mine"} < set(store.open(kept.id).clustering.labels.values())
+
+
+def test_an_edit_goes_to_the_level_that_its_tab_showed(store, kept):
+    rows = kept.clustering.rows_of(3)
+    change_level(store.open(kept.id), 2)
+    kept.apply(Rename(3, "mine"))
+    saved = store.open(kept.id).clustering
+    assert saved.labels[3] == "mine" and set(saved.rows_of(3)) == set(rows)
 
 
 KILLED_WHILE_SAVING = """
