@@ -24,11 +24,14 @@ SPREAD_OF_COSTS = 0.23
 """Some proposals pay so much more, and some so much less."""
 VOTE_SHARPNESS = 1.5
 """A proposal's weight grows by this power of e with each standard deviation of its silhouette."""
+NESTING_SIZE_COST = 0.3
+"""Away from the chosen level, small groups merge first, so that no crumb takes up a cluster."""
 DOUBTFUL_LEAD = 0.25
 """A landmark whose group leads the runner-up by less is in doubt."""
 WORTH_OF_AGREEMENT = 0.35
-WORTH_OF_ENTROPY = 0.1
-"""For a level, beside the share of landmarks that are not in doubt."""
+WORTH_OF_ENTROPY = 0.11
+COST_OF_CROWDING = 0.6
+"""For a level, beside the share of landmarks beyond doubt. Crowding is groups per landmark."""
 LEVEL_TOLERANCE = 0.04
 """Levels whose merits differ by about this much share the choice of k."""
 

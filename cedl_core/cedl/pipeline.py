@@ -132,14 +132,14 @@ def _levels(prepared: Prepared, embedded: EmbeddingStage) -> Levels:
 
 def _tree(prepared: Prepared, embedded: EmbeddingStage) -> Tree:
     """Of every input row."""
+    features, tree = prepared.features, _landmark_tree(prepared, embedded)
 
     def with_every_row() -> Tree:
-        features, tree = prepared.features, _landmark_tree(prepared, embedded)
         fixed = groups_of_copies(prepared, tree.leaves)
         leaves = _branches(prepared, tree).leaves_of_documents(features, tree, fixed)
         return replace(tree, leaves=leaves[features.documents.of_row])
 
-    return embedded.stage.then("Placing every document", prepared.settings.seed).get(with_every_row)
+    return prepared.stage.then("Placing every document", _identity(tree)).get(with_every_row)
 
 
 def _branches(prepared: Prepared, of_landmarks: Tree) -> Branches:

@@ -52,7 +52,7 @@ def test_broader_and_finer_levels_are_offered():
     ("change", "first_stage"),
     [
         ({"a": 2.0}, "Choosing labels"),
-        ({"seed": 1}, "Finding clusters"),
+        ({"seed": 1}, "Proposing clusters"),
         ({"h1": 0.2}, "Embedding documents and phrases together"),
         ({"w3": 2.0}, "Embedding documents and phrases together"),
         ({"m": 30}, "Finding phrases"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -41,11 +42,12 @@ class Votes:
         starts = np.arange(0, voters.size + 1, len(voters))
         return cls(csr_array((np.tile(roots, voters.shape[1]), columns, starts)), voters)
 
-    def partition(self, k: int, parents: Indices, ridge: KernelRidge) -> Indices:
+    def partition(self, k: int, parents: Indices, ridge: KernelRidge, size_cost: float) -> Indices:
         """At most k groups, each inside one of the parents."""
         atoms = self._atoms(parents)
         steps = max(atoms.max() + 1 - k, 0)
-        groups = np.where(atoms < 0, -1, merged(atoms, islice(self.merges(atoms, parents), steps)))
+        path = islice(self.merges(atoms, parents, size_cost), steps)
+        groups = np.where(atoms < 0, -1, merged(atoms, path))
         owners = parents_of(groups, parents)
         barred = np.where(parents[:, None] == owners, np.float32(0), np.float32(-np.inf))
         for _ in range(_ROUNDS):  # k-means on the votes, which also places the strays.
@@ -56,12 +58,12 @@ class Votes:
             groups = without_draining(np.where(groups < 0, wanted, groups), wanted)
         return refine(ridge, groups, barred)
 
-    def merges(self, groups: Indices, parents: Indices) -> Iterator[Merge]:
-        """Those that the same proposals put together go first, whatever their sizes."""
+    def merges(self, groups: Indices, parents: Indices, size_cost: float) -> Iterator[Merge]:
+        """Those that the same proposals put together go first."""
         members = membership(groups)
         sums = dense(members @ self.rows)
         products, sizes = (sums @ sums.T)[None], members.sum(axis=1)
-        return merges(products, sizes, _likeness, parents_of(groups, parents))
+        return merges(products, sizes, partial(_likeness, size_cost), parents_of(groups, parents))
 
     def _atoms(self, parents: Indices) -> Indices:
         """Sets of landmarks that the heaviest proposals all keep together. A stray has -1."""
@@ -78,5 +80,5 @@ class Votes:
         return np.where(atoms < 0, -1, np.searchsorted(np.unique(atoms[atoms >= 0]), atoms))
 
 
-def _likeness(products: Matrix, sizes: Matrix, rows: slice) -> Matrix:
-    return cosines(products, rows)[0]
+def _likeness(size_cost: float, products: Matrix, sizes: Matrix, rows: slice) -> Matrix:
+    return (cosines(products, rows)[0] - 1.001) / (1 / sizes[rows, None] + 1 / sizes) ** size_cost

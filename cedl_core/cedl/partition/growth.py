@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from cedl_core import fitted
 from cedl_core.arrays import Flags, Indices, Matrix, centred, renumbered
 from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.cedl.partition.consensus import Votes
@@ -26,23 +27,23 @@ def voted_tree(ballots: Ballots, ridge: KernelRidge, apart: Indices) -> Tree:
     chosen, good = voted_levels(ballots, ridge)
     roots = np.zeros(len(ridge.kernel), np.int64)
     roots[apart] = 1 + np.arange(len(apart))
-    anchor = Votes.near(chosen, ballots).partition(chosen + len(apart), roots, ridge)
+    anchor = Votes.near(chosen, ballots).partition(chosen + len(apart), roots, ridge, 0)
 
     joins: list[Merge] = []
-    groups = anchor
+    groups, cost = anchor, fitted.NESTING_SIZE_COST
     for k in range(anchor.max() - len(apart), 0, -1):
         if k == 1 or k in ballots:
-            path = Votes.near(k, ballots).merges(groups, roots)
+            path = Votes.near(k, ballots).merges(groups, roots, cost)
             steps = list(islice(path, groups.max() + 1 - k - len(apart)))
             joins += _by_landmarks(groups, steps)
             groups = merged(groups, steps)
     joins += [(int(roots.argmin()), int(each)) for each in apart[::-1]]
 
-    groups = anchor
-    for k in (scale for scale in ballots if scale > chosen):
+    groups, finer = anchor, [scale for scale in ballots if scale > chosen]
+    for k in sorted({*finer[1::2], *finer[-1:]}):
         votes, parents = Votes.near(k, ballots), groups
-        groups = votes.partition(k + len(apart), parents, ridge)
-        joins[:0] = _by_landmarks(groups, votes.merges(groups, parents))
+        groups = votes.partition(k + len(apart), parents, ridge, cost)
+        joins[:0] = _by_landmarks(groups, votes.merges(groups, parents, cost))
 
     leaves, opens = _in_order(*_continued(groups, joins, ridge.kernel))
     found = int(anchor.max()) + 1

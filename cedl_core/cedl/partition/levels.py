@@ -38,6 +38,7 @@ def merit(ballot: Ballot, ridge: KernelRidge) -> float:
             _share_beyond_doubt(groups, ridge)
             + fitted.WORTH_OF_AGREEMENT * np.mean([_adjusted_rand(groups, o) for o in others])
             - fitted.WORTH_OF_ENTROPY * shares @ np.log(shares)
+            - fitted.COST_OF_CROWDING * len(shares) / len(groups)
         )
     return float(np.average(merits, weights=ballot.weights[:_LEADERS]))
 

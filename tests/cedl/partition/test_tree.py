@@ -91,7 +91,7 @@ def test_the_majority_outvotes_the_heaviest_proposal():
     ballot = Ballot(np.array([odd, usual, usual]), np.array([0.4, 0.3, 0.3]))
     votes = Votes.near(2, {2: ballot})
     assert (votes.rows @ votes.rows.T)[0, [1, 4, 8]].toarray() == pytest.approx([1, 0.6, 0])
-    assert next(votes.merges(np.repeat([0, 1, 2], 4), np.zeros(12, int))) == (0, 1)
+    assert next(votes.merges(np.repeat([0, 1, 2], 4), np.zeros(12, int), 0)) == (0, 1)
 
 
 def test_agreement_is_the_adjusted_rand_index():
