@@ -1,7 +1,7 @@
 """Coding with a codebook: accuracy, what review adds, and whether the stated interval holds.
 
-Run `python -m benchmarks.coding [names] [examples] [several] [intervals]`. Each corpus is coded
-with the constants that were fitted without its source.
+Run `python -m benchmarks.coding [names] [examples] [misfits] [several] [intervals]`. Each corpus
+is coded with the constants that were fitted without its source.
 """
 
 import re
@@ -30,6 +30,7 @@ TEN = (
     *("airline", "clinc150", "hwu64", "insurance", "congress", "ohsumed", "banking77_2k"),
     *("agnews_2k", "bbc_2k", "stackoverflow_2k"),
 )
+FOREIGN = as_codebook(["knitting patterns", "wedding planning", "parking"])
 ROWS_A_CODE, CODED_ROWS, CHECKED_ROWS, DRAWS = 5, 200, 100, 100
 Table = Iterator[Sequence[object]]
 
@@ -53,8 +54,8 @@ def single(name: str) -> tuple[Coder, tuple[Code, ...], Indices]:
     return _coder(corpus_from_texts(corpus.texts)), codebook, truth
 
 
-def main_codes(name: str, decisions: Decisions) -> Indices:
-    coder, codebook, _ = single(name)
+def main_codes(name: str, decisions: Decisions, codebook: tuple[Code, ...] = ()) -> Indices:
+    coder, codebook = single(name)[0], codebook or single(name)[1]
     scores = coder.fit(codebook, decisions).scores
     return coder.place(scores, coder.rules(codebook, decisions), decisions).assignments
 
@@ -99,6 +100,21 @@ def examples() -> Table:
                 own = accuracy(name, decisions)
             draws.append([np.delete(model.predict(embeddings) == truth, known).mean(), own])
         rows.append(np.mean(draws, axis=0))
+        yield name, *rows[-1]
+    yield "mean", *np.mean(rows, axis=0)
+
+
+def misfits() -> Table:
+    """Rows taken by three foreign codes; and rows left as other, with every third code removed."""
+    yield "corpus", "in foreign codes", "other, of removed codes’ rows", "other, of the rest"
+    rows = []
+    for name in TEN:
+        _, codebook, truth = single(name)
+        kept = tuple(code for place, code in enumerate(codebook) if place % 3 != 2)
+        with left_out(name):
+            taken = main_codes(name, {}, codebook + FOREIGN) >= len(codebook)
+            other = main_codes(name, {}, kept) < 0
+        rows.append([taken.mean(), other[truth % 3 == 2].mean(), other[truth % 3 != 2].mean()])
         yield name, *rows[-1]
     yield "mean", *np.mean(rows, axis=0)
 

@@ -83,7 +83,8 @@ def resumed(
     if stage.cache.find(stage.key) is not features:  # What is cached there is of another fit.
         stage = start.then("Reading words", features)
     prepared = Prepared(settings, stage, features, Supplied(), True, tree=earlier.clustering.tree)
-    prepared.phrase_stage.get(lambda: earlier.clustering.trace.candidates)
+    if hasattr(trace := earlier.clustering.trace, "candidates"):  # A coded run has no trace.
+        prepared.phrase_stage.get(lambda: trace.candidates)
     return prepared
 
 

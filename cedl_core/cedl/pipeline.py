@@ -165,7 +165,9 @@ def _partition(prepared: Prepared, embedded: EmbeddingStage, k: int) -> Partitio
     settings, embedding = prepared.settings, embedded.embedding
     if settings.seeds:
         anchors, ridge = seeding.anchor_seeds(prepared.features, settings.seeds), prepared.ridge
-        groups = seeding.seeded_partition(ridge, _landmark_tree(prepared, embedded), anchors, k)
+        groups = seeding.seeded_partition(
+            prepared, lambda: _landmark_tree(prepared, embedded), anchors, k
+        )
         groups = seeding.kept_to_themes(groups, anchors, ridge.vectors.embeddings, settings.seeds)
         note = "Documents near a seed, but not on its theme, got a further cluster."
         return Partition(groups, notes=(note,) * int(groups.max() >= k and bool(settings.k)))

@@ -14,7 +14,8 @@ from cedl_core.clustering import Placement
 from cedl_core.coding.codebook import Code, Decisions
 from cedl_core.coding.placing import Rules, gists
 from cedl_core.coding.review import most_instructive, random_order
-from cedl_core.coding.scoring import Answers, Prototypes, Scorer, corrected, described, fit_scorer
+from cedl_core.coding.scoring import Answers, Codes, Scorer, corrected, described, fit_scorer
+from cedl_core.coding.space import Space
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.non_answers import BLANK, NON_ANSWERS, non_answer
 from cedl_core.preparation import Prepared
@@ -27,7 +28,7 @@ _DECISIONS_A_FIT, _COMMON = 10, 0.005
 @dataclass(frozen=True, eq=False)
 class Fit:
     codebook: tuple[Code, ...]
-    described: Prototypes
+    described: Codes
     decisions: Decisions
     scorer: Scorer
     scores: Matrix
@@ -63,6 +64,7 @@ class Coder:
         self.texts = answer_corpus(corpus).texts
         self.said = gists(self.texts)
         self.latest: Fit | None = None
+        self._corrected: tuple[Fit, Decisions, Matrix] | None = None
         self._coming: Future[Fit] | None = None
         self._worker = ThreadPoolExecutor(1, "cedl-coder")
 
@@ -84,8 +86,10 @@ class Coder:
             return self.scores(codebook, decisions)
         if not self._coming and len(recent) >= _DECISIONS_A_FIT:
             self._coming = self._worker.submit(self._fit, codebook, dict(decisions))
-        centre = self.latest.scorer.prototypes.centre
-        return corrected(self.latest.scores, self.answers, recent, centre)[1]
+        if not (self._corrected and self._corrected[:2] == (self.latest, recent)):
+            scores = corrected(self.latest.scores, self.answers, recent, self._space.centre)[1]
+            self._corrected = self.latest, recent, scores
+        return self._corrected[2]
 
     def rules(self, codebook: Sequence[Code], decisions: Decisions) -> Rules:
         return Rules.of(codebook, decisions, self.said, self.by_statement)
@@ -111,6 +115,10 @@ class Coder:
         return most_instructive(scores, self.answers, self.by_statement, order, settled)
 
     @cached_property
+    def _space(self) -> Space:
+        return Space.of(self.prepared.ridge)
+
+    @cached_property
     def _gist_numbers(self) -> Indices:
         return pd.factorize(pd.Series(self.said, dtype=object))[0]
 
@@ -122,8 +130,10 @@ class Coder:
         return [self.said.index(kind) for kind in common]
 
     def _fit(self, codebook: tuple[Code, ...], decisions: Decisions) -> Fit:
-        features, last = self.prepared.features, self.latest
-        is_same = last is not None and last.codebook == codebook
-        codes = last.described if last and is_same else described(codebook, features)
-        fitted = fit_scorer(features, self.prepared.ridge, self.answers, codes, decisions)
+        features, ridge, last = self.prepared.features, self.prepared.ridge, self.latest
+        if last and last.codebook == codebook:
+            codes = last.described
+        else:
+            codes = described(codebook, features.vectoriser, ridge, self._space)
+        fitted = fit_scorer(features, ridge, self.answers, codes, decisions)
         return Fit(codebook, codes, decisions, *fitted)

@@ -24,7 +24,7 @@ _HEADS = {
     "parent": ("parent", "heading", "group", "net"),
 }
 _EXAMPLES = re.compile(r"examples?( ?\d+)?")
-_OWN_SHEET = "Codebook"
+_OWN_SHEET, _REASON = "Codebook", re.compile(r"\(.*\)")
 
 
 def read_codebook(path: str | Path) -> tuple[Code, ...]:
@@ -126,7 +126,10 @@ def _of_xml(data: bytes) -> list[Code]:
         root = ElementTree.fromstring(data.lstrip())
     except (ParseError, DefusedXmlException, LookupError, ValueError) as error:
         raise CedlError(f"it is not plain, well-formed XML ({error}).") from error
-    return [code for codes in root.iterfind(".//{*}Codes") for code in _below(codes, ())]
+    found = [code for codes in root.iterfind(".//{*}Codes") for code in _below(codes, ())]
+    if root.get("origin", "").startswith("CEDL"):  # Ours also mark sentiment and rows with no code.
+        return [c for c in found if c.parent != "Sentiment" and not _REASON.fullmatch(c.name)]
+    return found
 
 
 def _below(element: Element, path: tuple[str, ...]) -> Iterator[Code]:

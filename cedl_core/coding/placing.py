@@ -55,11 +55,13 @@ class Rules:
         """Rows × codes."""
         own = scores[:, :-1]
         members = (own > fitted.CODE_THRESHOLD) & self.several
-        if not self.by_statement:
-            best = scores.argmax(axis=1)
-            fits = np.flatnonzero(best < own.shape[1])
-            members[best == own.shape[1]], members[fits, best[fits]] = False, True
-        members &= answers.has_words[:, None]
+        best = scores.argmax(axis=1)
+        fits = (best < own.shape[1]) & answers.has_words
+        members &= (answers.has_words if self.by_statement else fits)[:, None]
+        # An answer that fits some code gets at least the best one, on its best statement.
+        top = np.where(fits, scores[np.arange(len(best)), best], -np.inf)
+        leading = np.flatnonzero(fits & (top == answers.best(top)[answers.of_row]))
+        members[leading, best[leading]] = True
         if self.catch_all is not None:
             uncoded = ~answers.best(members.any(axis=1))[answers.of_row]
             members[uncoded & answers.has_words, self.catch_all] = True

@@ -5,6 +5,9 @@
    each is scored again by kernel ridge regression on all the others.
 3. A second regression corrects the scores near the rows that a person coded.
 
+Self-training would fill up a code that no text is about. So a trial finds the codes whose rows
+are unlike their wording, and those get only the texts that plainly match it.
+
 Scores have a column a code, and a last one for "other".
 """
 
@@ -20,12 +23,13 @@ from cedl_core import fitted
 from cedl_core.arrays import Flags, Indices, Matrix, dense, membership, unit_rows
 from cedl_core.assignment.classifier import Classifier, KernelRidge, LocalRidge
 from cedl_core.coding.codebook import Code, Decisions
+from cedl_core.coding.space import Space
 from cedl_core.text.features import Features
-from cedl_core.text.vectoriser import Vectors
+from cedl_core.text.vectoriser import Vectoriser, Vectors
 
-_ROUNDS, _NEIGHBOURS, _UNRELATED = 8, 10, 0.1
-_NAME_WEIGHT = 2
-_MOST_DECIDED_ROWS = 4000
+_ROUNDS, _TRIAL_ROUNDS, _BEST_TEXTS = 10, 4, 5
+_UNRELATED, _MOST_AHEAD, _NEAR = 0.1, 0.1, 0.6
+_MOST_DECIDED_ROWS, _BARRED = 4000, -2
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,22 +87,21 @@ class Prototypes:
     contrasts: Matrix
     """The same, each without what its kind shares, since names are not written like texts."""
     words: csr_array
-    centre: Matrix
-    """What the corpus's embeddings share."""
+    space: Space
 
     def with_texts(self, weights: csr_array, texts: Vectors) -> "Prototypes":
         """`weights` is codes × texts."""
         return Prototypes(
             self.embeddings + weights @ texts.embeddings,
-            self.contrasts + weights @ unit_rows(texts.embeddings - self.centre),
+            self.contrasts + weights @ unit_rows(texts.embeddings - self.space.centre),
             self.words + weights @ texts.words,
-            self.centre,
+            self.space,
         )
 
     def closeness(self, vectors: Vectors) -> Matrix:
         """For choosing between the codes."""
-        centred = unit_rows(vectors.embeddings - self.centre)
-        return centred @ unit_rows(self.contrasts).T + self._overlap(vectors)
+        texts = self.space.whitened(vectors.embeddings - self.space.centre)
+        return texts @ self.space.whitened(self.contrasts).T + self._overlap(vectors)
 
     def similarity(self, vectors: Vectors) -> Matrix:
         """For telling whether any of them fits."""
@@ -109,66 +112,118 @@ class Prototypes:
 
 
 @dataclass(frozen=True, eq=False)
-class Scorer:
+class Codes:
+    names: Prototypes
+    """Of the wording alone."""
     prototypes: Prototypes
-    self_trained: Classifier
     support: Matrix
-    """For each code, how well its best texts match it. The usual code has 1."""
+    """How well each code's texts match its wording. The usual code has 1, as has a taught one."""
+    plain_match: float = 0.0
+
+    def taught(self, weights: csr_array, texts: Vectors) -> "Codes":
+        support = np.maximum(self.support, weights.sum(axis=1) > 0)
+        return replace(self, prototypes=self.prototypes.with_texts(weights, texts), support=support)
+
+    def limited(self, closeness: Matrix, vectors: Vectors) -> Matrix:
+        if not (is_weak := self.support < fitted.CODE_SUPPORT).any():
+            return closeness
+        is_barred = is_weak & (self.names.similarity(vectors) <= self.plain_match)
+        return np.where(is_barred, np.float32(_BARRED), closeness)
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    codes: Codes
+    self_trained: Classifier
     correction: Classifier | None = None
 
     def scores(self, answers: Answers) -> Matrix:
         memberships = self.self_trained.memberships(answers.vectors)
-        scores = _first_scores(self.prototypes, self.support, answers.vectors, memberships)
+        scores = _first_scores(self.codes, answers.vectors, memberships)
         return scores + (self.correction.memberships(answers.in_context) if self.correction else 0)
 
 
-def described(codebook: Sequence[Code], features: Features) -> Prototypes:
+def described(
+    codebook: Sequence[Code], vectoriser: Vectoriser, ridge: KernelRidge, space: Space
+) -> Codes:
     """From the codebook alone."""
     worded = [place for place, code in enumerate(codebook) if code.wording]
-    names = features.vectoriser.of_phrases([codebook[place].wording for place in worded])
-    contrasts = unit_rows(names.embeddings - names.embeddings.sum(axis=0) / (len(worded) + 1))
-    weights = _NAME_WEIGHT * membership(np.array(worded, int), len(codebook))
-    centre = features.landmark_vectors.embeddings.mean(axis=0)
-    named = Prototypes(
-        weights @ names.embeddings, weights @ contrasts, weights @ names.words, centre
-    )
+    said = vectoriser.of_phrases([codebook[place].wording for place in worded])
+    contrasts = unit_rows(said.embeddings - said.embeddings.sum(axis=0) / (len(worded) + 1))
+    weights = fitted.CODE_NAME * membership(np.array(worded, int), len(codebook))
+    names = Prototypes(weights @ said.embeddings, weights @ contrasts, weights @ said.words, space)
     owners = np.array([place for place, code in enumerate(codebook) for _ in code.examples], int)
-    examples = features.vectoriser.transform([text for code in codebook for text in code.examples])
-    return named.with_texts(membership(owners, len(codebook)), examples)
+    examples = vectoriser.transform([text for code in codebook for text in code.examples])
+    codes = Codes(names, names, np.isin(np.arange(len(codebook)), worded).astype(np.float32))
+    codes = codes.taught(membership(owners, len(codebook)), examples)
+    support, plain_match = _support(names.similarity(ridge.vectors), _trial(codes, ridge))
+    support[owners] = support[owners].clip(1)
+    return replace(codes, support=support, plain_match=plain_match)
+
+
+def _trial(codes: Codes, ridge: KernelRidge) -> Indices:
+    nothing = np.zeros((0, len(codes.support) + 1), np.float32)
+    return _self_trained(ridge, codes, np.zeros(0, int), nothing, _TRIAL_ROUNDS).argmax(axis=1)
+
+
+def _support(similarity: Matrix, given: Indices) -> tuple[Matrix, float]:
+    """How like its wording a code's best texts and its usual text are, each against other codes'.
+
+    Also gives the similarity of a text that plainly matches.
+    """
+    floor = max(float(np.quantile(similarity, _UNRELATED)), 0)
+    match = (similarity - floor).clip(0)
+    best = np.sort(match, axis=0)[-_BEST_TEXTS:].mean(axis=0)
+    own = [match[given == code, code] for code in range(len(best))]
+    if not len(matched := np.concatenate(own)) or not matched.any():
+        return np.ones_like(best) * (best > 0), 0.0
+    usual_best, usual = np.median(best[best > 0]), np.median(matched[matched > 0])
+    typical = np.array([np.median(each) / usual if len(each) else 1 for each in own])
+    return best / usual_best * typical, floor + float(max(usual, usual_best / 2))
 
 
 def fit_scorer(
-    features: Features,
-    ridge: KernelRidge,
-    answers: Answers,
-    codes: Prototypes,
-    decisions: Decisions,
+    features: Features, ridge: KernelRidge, answers: Answers, codes: Codes, decisions: Decisions
 ) -> tuple[Scorer, Matrix]:
     """The scorer, and the scores of `answers`, which are the rows of `features`."""
-    rows, allowed = _teaching_rows(answers, decisions, len(codes.embeddings))
-    taught, landmarks = answers.select(rows), ridge.vectors
+    rows, allowed = _teaching_rows(answers, decisions, len(codes.support))
+    taught = answers.select(rows)
     shares = csr_array(allowed.T / np.bincount(taught.of_row)[taught.of_row], dtype=np.float32)
-    prototypes, neighbours = codes.with_texts(shares, taught.vectors), neighbours_in(ridge)
-    is_other = fits_none(matches(prototypes, landmarks, neighbours))
-    support = np.maximum(_support(matches(codes, landmarks, neighbours))[0], allowed.any(axis=0))
+    codes = codes.taught(shares, taught.vectors)
 
     documents = features.documents.of_row
     position = np.full(len(features.documents), -1)
     position[features.landmarks] = np.arange(len(features.landmarks))
-    known = _targets(taught, allowed, prototypes.closeness(taught.vectors))
+    known = _targets(taught, allowed, codes.prototypes.closeness(taught.vectors))
     among = position[documents[rows]]
-    closeness = _supported(prototypes.closeness(landmarks), support)
-    targets = _self_trained(ridge, closeness, is_other, among[among >= 0], known[among >= 0])
+    targets = _self_trained(ridge, codes, among[among >= 0], known[among >= 0], _ROUNDS)
 
-    scorer = Scorer(prototypes, ridge.regression(targets), support)
+    scorer = Scorer(codes, ridge.regression(targets))
     memberships = np.zeros((len(position), targets.shape[1]), np.float32)
     memberships[features.landmarks] = ridge.held_out_regression(targets)
     if len(rest := np.flatnonzero(position < 0)):
         others = answers.vectors.select(features.documents.rows[rest])
         memberships[rest] = scorer.self_trained.memberships(others)
-    scores = _first_scores(prototypes, support, answers.vectors, memberships[documents])
-    correction, scores = corrected(scores, answers, decisions, prototypes.centre)
+    scores = _first_scores(codes, answers.vectors, memberships[documents])
+    correction, scores = corrected(scores, answers, decisions, codes.names.space.centre)
     return replace(scorer, correction=correction), scores
+
+
+def grouped(
+    codebook: Sequence[Code],
+    vectoriser: Vectoriser,
+    ridge: KernelRidge,
+    guesses: Indices,
+    is_fixed: Flags,
+) -> Indices:
+    """A code for every landmark, as clusters need. The guesses count as examples; -1 is none."""
+    codes = described(codebook, vectoriser, ridge, Space.of(ridge))
+    codes = codes.taught(membership(guesses, len(codebook)), ridge.vectors)
+    fixed, width = np.flatnonzero(is_fixed), len(codebook) + 1
+    known = np.eye(width, dtype=np.float32)[guesses[fixed]]
+    targets = _self_trained(ridge, codes, fixed, known, _ROUNDS)
+    scores = _first_scores(codes, ridge.vectors, ridge.held_out_regression(targets))
+    return np.where(is_fixed, guesses, scores[:, :-1].argmax(axis=1))
 
 
 def corrected(
@@ -206,57 +261,54 @@ def _targets(taught: Answers, allowed: Flags, scores: Matrix) -> Matrix:
     return np.column_stack([targets, 1 - targets.max(axis=1)]).astype(np.float32)
 
 
-def neighbours_in(ridge: KernelRidge) -> Indices:
-    count = max(min(_NEIGHBOURS, len(ridge.kernel) // _NEIGHBOURS), 1)
-    return np.argpartition(ridge.kernel, -count, axis=1)[:, -count:]
+def _fits_none(similarity: Matrix, closeness: Matrix) -> Flags:
+    """Texts that are far from every code, or not near any and hardly nearer to one than the rest.
 
-
-def matches(prototypes: Prototypes, landmarks: Vectors, neighbours: Indices) -> Matrix:
-    """Landmarks × codes: how much nearer a text and its neighbours are than unrelated texts."""
-    similarity = prototypes.similarity(landmarks)
-    match = np.mean([similarity[each] for each in neighbours.T], axis=0)
-    return match - np.quantile(match, _UNRELATED, axis=0)
-
-
-def _support(match: Matrix) -> tuple[Matrix, float]:
-    """Each code's best match as a share of the usual best match, and that one."""
-    tops = match.max(axis=0)
-    usual = float(np.median(tops[tops > 0])) if tops.any() else 1.0
-    return tops / usual, usual
-
-
-def fits_none(match: Matrix) -> Flags:
-    """A broad name such as "World" is far even from its own texts, so the bar rises with how well
-    codes match their best texts. It rises too with the share of texts that match none well.
+    Each text is judged with its neighbours. A broad name such as "World" is far even from its own
+    texts, so the bars rise with how well codes match their best texts. They rise too with the share
+    of texts that match none well.
     """
-    good, nearest = fitted.CODE_FIT * _support(match)[1] ** 2, match.max(axis=1)
-    return nearest < good * np.sqrt(np.mean(nearest < good))
+    unrelated = np.quantile(similarity, _UNRELATED, axis=0)
+    # Where nearly all the texts are about one code, even its furthest are related.
+    match = similarity - np.minimum(unrelated, np.median(unrelated) + _MOST_AHEAD)
+    nearest, closest = match.max(axis=1), closeness.max(axis=1)
+    good, clear = fitted.CODE_FIT * _usual(match) ** 2, fitted.CODE_CLEAR * _usual(closeness) ** 2
+    is_far = nearest < good * np.sqrt(np.mean(nearest < good))
+    is_unclear = closest < clear * np.mean(closest < clear)
+    return is_far | (is_unclear & (nearest < _NEAR * _usual(match)))
 
 
-def _supported(closeness: Matrix, support: Matrix) -> Matrix:
-    """A code that no text matches takes none."""
-    return np.where(support < fitted.CODE_SUPPORT, np.float32(-1), closeness)
+def _usual(match: Matrix) -> float:
+    """How well the usual code matches its best text."""
+    best = match.max(axis=0)
+    return float(np.median(best[best > 0])) if (best > 0).any() else 1.0
 
 
 def _self_trained(
-    ridge: KernelRidge, closeness: Matrix, is_other: Flags, decided: Indices, known: Matrix
+    ridge: KernelRidge, codes: Codes, decided: Indices, known: Matrix, rounds: int
 ) -> Matrix:
     """Graded memberships of the landmarks. Small codes are favoured, or large ones swallow them."""
-    scores, is_absent = closeness, (closeness == -1).all(axis=0)
-    for _ in range(_ROUNDS):
-        graded = softmax(scores / fitted.CODE_TEMPERATURE, axis=1) * ~is_other[:, None] * ~is_absent
+    closeness, space = codes.prototypes.closeness(ridge.vectors), codes.names.space
+    around = space.around(closeness)
+    is_other = _fits_none(space.around(codes.prototypes.similarity(ridge.vectors)), around)
+    closeness += fitted.CODE_NEIGHBOURS * (around - closeness)
+    spreads = closeness.std(axis=0) + 1e-3
+    closeness = codes.limited(closeness * np.sqrt(spreads.mean() / spreads), ridge.vectors)
+    is_open = (closeness > _BARRED) & ~is_other[:, None]
+    scores = closeness
+    for _ in range(rounds):
+        graded = softmax(scores / fitted.CODE_TEMPERATURE, axis=1) * is_open
         graded /= (graded.mean(axis=0) + 1e-6) ** fitted.CODE_BALANCE
         graded /= graded.sum(axis=1, keepdims=True) + 1e-20
+        graded[graded < 1e-6] = 0  # Numbers near the smallest float are slow to multiply.
         targets = np.column_stack([graded, 1 - graded.sum(axis=1)])
         targets[decided] = known
         scores = ridge.held_out_regression(targets)[:, :-1] + fitted.CODE_PROTOTYPE * closeness
     return targets
 
 
-def _first_scores(
-    prototypes: Prototypes, support: Matrix, vectors: Vectors, memberships: Matrix
-) -> Matrix:
+def _first_scores(codes: Codes, vectors: Vectors, memberships: Matrix) -> Matrix:
     """Before the correction. They are shrunk, since a person's codes will say more."""
-    closeness = _supported(prototypes.closeness(vectors), support)
+    closeness = codes.limited(codes.prototypes.closeness(vectors), vectors)
     closeness = np.column_stack([closeness, closeness.max(axis=1).clip(0)])
     return fitted.CODE_TRUST * (memberships + fitted.CODE_PROTOTYPE * closeness)

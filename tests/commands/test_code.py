@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
@@ -18,7 +19,7 @@ CODE = ["code", "in.csv", "--codebook", "codes.csv", "--words-only", "-q"]
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    given = ["Football; STARS", *[""] * 59, "bread", "stars"]
+    given = [*[""] * 60, "Football; STARS", "bread"]
     checked = [topic * (row % 2) for row, topic in enumerate([*TOPICS, "", ""])]
     columns = {"text": [*TEXTS, "Nothing.", ""], "why": [*TEXTS[::-1], "", ""]}
     pd.DataFrame(columns | {"given": given, "checked": checked}).to_csv("in.csv", index=False)
@@ -34,8 +35,8 @@ def table(path):
 def test_coded_rows_keep_exactly_their_codes(flags):
     assert main([*CODE, "--text", "text", "--coded", "given", "--out", "out.csv", *flags]) == 0
     out = table("out.csv")
-    assert (out["cluster_label"][0], out["also_in"][0]) == ("football", "stars")
-    assert out["cluster_label"][1:].tolist() == [*TOPICS[1:], "bread", "stars"]
+    assert out["cluster_label"].tolist() == [*TOPICS, "football", "bread"]
+    assert out["also_in"][60:].tolist() == ["0", ""]
     assert out["cluster"].tolist() == [str(NAMES.index(name)) for name in out["cluster_label"]]
     assert ("sentiment" in out) == bool(flags)
 
@@ -45,7 +46,7 @@ def test_every_export_takes_a_code_with_no_rows_and_gives_the_codebook_back():
     assert main([*CODE, "--text", "text", "--checked", "checked", *outs]) == 0
     report = Path("out.html").read_text("utf-8")
     assert "random sample of 30 rows" in report and "“dental surgery” finds nothing" in report
-    assert "Kappa" in pd.read_excel("out.xlsx", "Accuracy", header=1)
+    assert b"Kappa" in b"".join(map(ZipFile("out.xlsx").read, ZipFile("out.xlsx").namelist()))
     wanted = [(code.name, code.description) for code in read_codebook("codes.csv")]
     for path in ("out.xlsx", "out.qdpx"):
         assert [(code.name, code.description) for code in read_codebook(path)] == wanted

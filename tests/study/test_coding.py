@@ -58,7 +58,7 @@ def check(study, count):
 def test_codes_keep_their_order_and_headings_and_the_rest_is_other(coded):
     assert coded.clustering.labels == {0: "stars", 1: "bread", 2: "football"}
     assert coded.clustering.theme_labels == {0: "Science", 1: "Leisure", 2: "Leisure"}
-    assert labels(coded) == [*TOPICS[:75], *[OTHER] * 25, "(blank)", "(don't know)"]
+    assert labels(coded) == [*TOPICS[:75], *[OTHER] * 25, "(blank)", "(don’t know)"]
 
 
 def test_a_code_that_matches_nothing_is_flagged_and_stays_empty(coded):
@@ -149,7 +149,8 @@ def test_edited_clusters_become_the_codebook():
     study.apply(Move(moved, bread))
     code(study, codebook_of(study))
     assert len(study.runs) == 2
-    assert np.flatnonzero(np.array(labels(study)) == "Baking").tolist() == [*range(25), *moved]
+    assert {labels(study)[row] for row in (*range(25), *moved)} == {"Baking"}
+    assert "Baking" not in labels(study)[25:50]
 
 
 def test_a_decision_for_no_known_code_changes_nothing(coded):

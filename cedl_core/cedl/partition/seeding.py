@@ -1,12 +1,13 @@
 """Stage 2 where the user has asked for some of the clusters, by phrase or by example."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from cedl_core.arrays import Indices, Matrix, centred, dense, membership, renumbered, unit_rows
-from cedl_core.assignment.classifier import Classifier, KernelRidge
-from cedl_core.assignment.placement import refine
+from cedl_core.coding.codebook import Code
+from cedl_core.coding.scoring import grouped
+from cedl_core.preparation import Prepared
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Seed
 from cedl_core.text.features import Features
@@ -14,7 +15,7 @@ from cedl_core.text.vectoriser import Vectors
 from cedl_core.tree import Tree
 
 _NEAREST_TO_A_PHRASE = 5
-_COVERS_A_CLUSTER = 0.45
+_COVERS_A_CLUSTER, _LEAST_LEFT = 0.45, 1 / 3
 _LEAST_OF_NEAREST = 0.7
 _SAME_THEME, _SYNONYM = 0.4, 0.65
 """Cosines with a document and with a word. A phrase on another subject stays under 0.4 and 0.5."""
@@ -24,24 +25,31 @@ _SAME_GROUP = 0.85
 """A cosine between the centred means of two groups of documents."""
 
 
-def seeded_partition(ridge: KernelRidge, tree: Tree, anchors: Indices, k: int) -> Indices:
-    """k clusters, in which each seed's anchors are together and apart from the other seeds'.
+def seeded_partition(
+    prepared: Prepared, tree: Callable[[], Tree], anchors: Indices, k: int
+) -> Indices:
+    """k clusters, found by coding: each seed is a code, and its anchors are coded beforehand."""
+    ridge, guesses = prepared.ridge, anchors
+    codebook = [Code(seed.phrase) for seed in prepared.settings.seeds]
+    if k > len(codebook):
+        guesses = _guesses(ridge.vectors.embeddings, tree(), anchors, k)
+        codebook += [Code("")] * (guesses.max() + 1 - len(codebook))
+    groups = grouped(codebook, prepared.features.vectoriser, ridge, guesses, anchors >= 0)
+    emptied = ~np.isin(guesses, groups) & (guesses >= 0)
+    return renumbered(np.where(emptied, guesses, groups))
 
-    The others are what the seeds leave of the broadest cut of the landmarks' tree that has enough.
-    """
-    fixed, seeds = np.flatnonzero(anchors >= 0), anchors.max() + 1
-    if seeds == k:
-        scores = Classifier.fit(ridge.vectors.select(fixed), anchors[fixed]).memberships(
-            ridge.vectors
-        )
-        groups = np.where(anchors >= 0, anchors, (scores - scores.mean(axis=0)).argmax(axis=1))
-    else:
-        for count in range(min(k - seeds, tree.finest), tree.finest + 1):
-            groups = claim_for_seeds(ridge.vectors.embeddings, tree.cut(count), anchors)
-            if groups.max() + 1 >= k:
-                break
-    is_free = (anchors[:, None] < 0) | (anchors[:, None] == np.arange(groups.max() + 1))
-    return refine(ridge, groups, np.where(is_free, 0, -np.inf))
+
+def _guesses(embeddings: Matrix, tree: Tree, anchors: Indices, k: int) -> Indices:
+    """What the seeds claim, and what they leave of the broadest cut that has enough clusters."""
+    seeds = anchors.max() + 1
+    claimed = _claimed(embeddings, tree.cut(min(max(k, tree.chosen), tree.finest)), anchors)
+    is_free = claimed < 0
+    for count in range(min(k - seeds, tree.finest), tree.finest + 1):
+        cut = tree.cut(count)
+        is_left = np.bincount(cut, is_free) > _LEAST_LEFT * np.bincount(cut)
+        if is_left.sum() >= k - seeds:
+            break
+    return np.where(is_free & is_left[cut], seeds + np.cumsum(is_left)[cut] - 1, claimed)
 
 
 def kept_to_themes(
@@ -127,8 +135,8 @@ def _nearest(features: Features, wanted: Vectors, free: np.ndarray) -> Indices:
     return best[near[best] > _LEAST_OF_NEAREST * max(near.max(), 0)]
 
 
-def claim_for_seeds(embeddings: Matrix, fine: Indices, anchors: Indices) -> Indices:
-    """Seeds take the first numbers. A broad one gets whole clusters, a narrow one a few rows."""
+def _claimed(embeddings: Matrix, fine: Indices, anchors: Indices) -> Indices:
+    """Each landmark's seed, or -1. A broad one gets whole clusters, a narrow one a few rows."""
     embeddings, members = centred(embeddings), membership(anchors)
     counts, sums = members.sum(axis=1), members @ embeddings
     # How alike a seed's own anchors are, with one imagined pair for a seed that has none.
@@ -137,9 +145,8 @@ def claim_for_seeds(embeddings: Matrix, fine: Indices, anchors: Indices) -> Indi
     covers = (membership(fine) @ near / np.bincount(fine)[:, None] / alike.clip(0.05))[fine]
     to_seeds = embeddings @ unit_rows(sums).T
     to_own = (embeddings * unit_rows(membership(fine) @ embeddings)[fine]).sum(axis=1)
-    groups = np.select(
+    return np.select(
         [anchors >= 0, to_seeds.max(axis=1) > to_own, covers.max(axis=1) >= _COVERS_A_CLUSTER],
         [anchors, to_seeds.argmax(axis=1), covers.argmax(axis=1)],
-        default=len(counts) + fine,
+        default=-1,
     )
-    return renumbered(groups)

@@ -25,7 +25,7 @@ from cedl_core.study.coding.state import (
 from cedl_core.study.edits.recode import NewCodebook, Recode
 from cedl_core.study.runs import StudyRun
 
-_WEAK = 0.6
+_WEAK = 0.4
 _SCORE_CHANGE = 0.05
 """A row whose score changes by less is left as it is, which keeps an edit small."""
 
@@ -107,7 +107,7 @@ def learn(coder: Coder, plan: Plan, aside: Flags | None = None, quickly: bool = 
     if checked:
         placement = _numbered(coder.place(scores, rules, plan.by_position(plan.decisions)), numbers)
     assert coder.latest is not None
-    support = zip(plan.codes.items(), coder.latest.scorer.support, strict=True)
+    support = zip(plan.codes.items(), coder.latest.scorer.codes.support, strict=True)
     taught = {code for codes in plan.decisions.values() for code in codes}
     weak = {n for (n, code), own in support if own < _WEAK and not code.is_catch_all} - taught
     decided = np.isin(of_row, list(plan.decisions))
