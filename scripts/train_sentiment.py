@@ -16,6 +16,9 @@ from sklearn.linear_model import LogisticRegression
 
 from cedl_core.answers.tones import HEAD_FILE, terms_of, tone_features
 from cedl_core.text.embeddings.encoder import load_encoder
+from cedl_core.text.embeddings.encoder_input import encoder_inputs
+from cedl_core.text.languages import Language
+from cedl_core.text.tokens import read
 
 FOLDER = Path(__file__).with_name("sentiment")
 TONES = ("complaints", "neutral", "praise")
@@ -24,7 +27,7 @@ WRITTEN_WEIGHT = 3
 """A statement that was written out counts for this many that were drawn from a frame."""
 FEWEST_USES = 3
 EMBEDDING_SCALE, TERM_SCALE, C = 2.0, 0.4, 0.2
-"""A smaller scale is a stronger penalty. The lexicons' scores have the scale 1."""
+"""A smaller scale is a stronger penalty. The lexicons' scores and kinds of word have the scale 1."""
 
 
 def statements() -> Iterator[tuple[str, int, int]]:
@@ -45,13 +48,14 @@ def main() -> None:
     texts, tones, weights = zip(*statements(), strict=True)
     uses = Counter(term for text in texts for term in terms_of(text))
     terms = sorted(term for term, count in uses.items() if count >= FEWEST_USES)
-    embeddings = load_encoder(None).separately(texts)
+    embeddings = load_encoder(None).separately(encoder_inputs(read(texts, Language("en"))))
     centre = embeddings.mean(axis=0)
     # Each is also shown without its embedding, so that one head serves runs on words only.
     both = np.vstack([embeddings, 0 * embeddings])
     features = tone_features(texts * 2, both, {term: n for n, term in enumerate(terms)}, centre)
     scales = np.ones(features.shape[1])
     scales[: len(centre)], scales[-len(terms) :] = EMBEDDING_SCALE, TERM_SCALE
+    scales[-len(terms) :][[":" in term for term in terms]] = 1
     model = LogisticRegression(C=C, class_weight="balanced", max_iter=1000)
     model.fit(features * scales, tones * 2, sample_weight=weights * 2)
     arrays = {"centre": centre, "weights": (model.coef_ * scales).T, "intercepts": model.intercept_}

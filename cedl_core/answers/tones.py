@@ -9,21 +9,29 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import regex
 from scipy.sparse import csr_array, hstack
 
 from cedl_core.arrays import Matrix
 from cedl_core.runtime.progress import Progress, silent
+from cedl_core.text.languages.english import is_comparative
 from cedl_core.text.languages.nltk_import import load_nltk
 from cedl_core.workers import spread
 
 HEAD_FILE = Path(__file__).with_name("tones.json")
-_WORD = re.compile(r"\w+|[?]")
+_WORD = regex.compile(r"\w+|[?,\p{Extended_Pictographic}]")
+_DENIES = re.compile(
+    r"no|not|never|nothing|nobody|none|hardly|without|cannot"
+    r"|(ca|could|did|do|does|had|has|have|is|are|was|were|wo|would|should)nt"
+)
+_WISHES = frozenset({"could", "should", "would", "need", "needs", "wish", "please", "expected"})
+_TURNS = frozenset({",", "but", "and"})
 _LONGEST = 400
 """Characters that are read. VADER takes quadratic time."""
 _TEXTS_A_PART = 2000
@@ -63,9 +71,31 @@ def tone_features(
 
 
 def terms_of(text: str) -> list[str]:
-    """Its distinct words and pairs of words. "^" stands before the first."""
+    """Its distinct words and pairs of words, and the kinds of word after a denial or a wish.
+
+    "^" stands before the first word. "Could not be kinder" gives "denied:comparative", which
+    carries over to comparatives that the training never saw.
+    """
     words = _WORD.findall(re.sub("['’]", "", text[:_LONGEST].lower()))
-    return list(dict.fromkeys([*words, *map(" ".join, pairwise(["^", *words]))]))
+    terms, mood = [*words, *map(" ".join, pairwise(["^", *words]))], "said"
+    for word in words:
+        if _DENIES.fullmatch(word):
+            mood = "denied"
+        elif word in _WISHES and mood == "said":
+            mood = "wished"
+        elif word in _TURNS:
+            mood = "said"
+        elif kind := _kind(word):
+            terms.append(f"{mood}:{kind}")
+    return list(dict.fromkeys(terms))
+
+
+@lru_cache(maxsize=100_000)
+def _kind(word: str) -> str:
+    if is_comparative(word) and word != "worse":
+        return "comparative"
+    valence = _vader().lexicon.get(word, 0)
+    return "good" if valence > 0 else "bad" if valence < 0 else ""
 
 
 def _read_part(part: tuple[Sequence[str], Matrix]) -> Matrix:
