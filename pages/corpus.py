@@ -35,10 +35,10 @@ with reading:
             st.button("Dismiss", on_click=forget_job, args=(READING,))
 if study:
     studies.show_open_study(session, study)
-    preview.show_counts(session, study.corpus)
+    preview.show_counts(session, study.corpus.counted)
     preview.show_notes(study.corpus)
     preview.choose_columns(session, study)
     preview.choose_rows(session)
-    preview.show_rows(study.corpus)
+    preview.show_rows(study.corpus.counted)
     preview.choose_layout(session)
 studies.show_studies(session)

@@ -57,7 +57,7 @@ class Respondents(Generic[Placed]):
     @property
     def corpus(self) -> Corpus:
         """One row a respondent."""
-        return self.source.whole if self.source.whole and self.by_statement else self.source
+        return self.source.counted
 
     @cached_property
     def of_row(self) -> Indices:

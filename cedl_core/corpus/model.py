@@ -66,6 +66,11 @@ class Corpus:
             return "statement"
         return "passage" if {DOCUMENT_NUMBER, PASSAGE_NUMBER} <= set(self.table) else "document"
 
+    @property
+    def counted(self) -> "Corpus":
+        """The rows that tables count: its own, or the answers that its statements are cut from."""
+        return self.whole if self.whole is not None and self.noun == "statement" else self
+
     @cached_property
     def texts(self) -> list[str]:
         """Each row's text columns, joined by a blank line."""

@@ -87,7 +87,8 @@ def cut_up(
         table[start] = _numbers(np.array([a for each in spans for a, _ in each]))
     pieces = [text[a:b] for text, each in zip(texts, spans, strict=True) for a, b in each]
     table[cut[0]] = text_column(pieces)
-    note = f"{len(corpus):,} documents were cut into {len(table):,} {parts}."
+    before, after = (sum(map(bool, each)) for each in (texts, pieces))
+    note = f"{before:,} documents were cut into {after:,} {parts}."
     roles = {"id": corpus.id_column, "truth": corpus.truth_column, "date": corpus.date_column}
     lost: dict[str, Any] = {role: None for role, name in roles.items() if name in cut}
     notes = (*corpus.notes, note)

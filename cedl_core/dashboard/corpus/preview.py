@@ -189,8 +189,8 @@ def choose_layout(session: Session) -> None:
 
 
 def _choose_duplicates(study: Study) -> None:
-    left_out = len(study.clustering.rows_marked(DUPLICATE))
-    if (waiting := int((study.corpus.duplicates >= 0).sum()) - left_out) > 0:
+    left_out = len(respondents_of(study).clustering.rows_marked(DUPLICATE))
+    if (waiting := int((study.corpus.counted.duplicates >= 0).sum()) - left_out) > 0:
         hint = "The fullest copy of each stays. The others are kept in the table, in no cluster."
         label = f"Leave out the duplicates ({waiting:,})"
         if st.button(label, "leave-out", hint, icon=":material/difference:"):

@@ -12,6 +12,7 @@ import numpy as np
 import streamlit as st
 
 from cedl_core.arrays import Indices
+from cedl_core.corpus.non_answers import NON_ANSWERS
 from cedl_core.dashboard.explore.edits import cluster_buttons, cluster_only, rename_theme, rows_menu
 from cedl_core.dashboard.explore.view import FILTER_PARTS, LIST, View
 from cedl_core.dashboard.runtime import view_state
@@ -152,8 +153,9 @@ def cluster_list(study: Study, entries: list[Entry], view: View) -> None:
     largest = max(_count(each) for each in entries[1:]) or 1
     scrolls = len(by_id(entries)) > _MOST_UNSCROLLED
 
-    def is_topic(entry: Entry) -> bool:
-        return isinstance(entry.list_id, int) or bool(entry.subthemes)
+    def is_finding(entry: Entry) -> bool:
+        is_topic = isinstance(entry.list_id, int) or bool(entry.subthemes)
+        return is_topic or entry.list_id in NON_ANSWERS
 
     def add(entry: Entry, show: Callable[[], None], look: str = "") -> None:
         look += " chosen" * (entry.list_id == view.list_id) + " empty" * (entry.hits == 0)
@@ -166,7 +168,7 @@ def cluster_list(study: Study, entries: list[Entry], view: View) -> None:
         key="lists", gap=None, border=False, height=_HEIGHT if scrolls else "content"
     ):
         # Below a long list, the uncertain and the unplaced would go unseen.
-        for entry in sorted(entries, key=lambda each: scrolls and is_topic(each)):
+        for entry in sorted(entries, key=lambda each: scrolls and is_finding(each)):
             if not entry.subthemes:
                 add(entry, partial(view.show, entry.list_id))
                 continue

@@ -56,7 +56,8 @@ def _corpus_line(session: Session) -> None:
     if study := session.opened:
         corpus = study.corpus
         notes = f" :orange-badge[notes: {len(corpus.notes)}]" if corpus.notes else ""
-        rows = "1 row" if len(corpus) == 1 else f"{len(corpus):,} rows"
+        count = len(corpus.counted)
+        rows = "1 row" if count == 1 else f"{count:,} rows"
         label = f"**{rows}**{notes} · {md(study.name)}"
         st.page_link(CORPUS_PAGE, label=label, icon=":material/table_view:", width="stretch")
         from cedl_core.dashboard.frame.questions import choose_question
