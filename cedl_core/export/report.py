@@ -1,11 +1,12 @@
 """One HTML file that holds the whole analysis and works offline. Its layout is in templates/."""
 
-from functools import partial
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
 import jinja2
 import plotly.graph_objects as go
+from jinja2.runtime import Context
 from plotly.offline import get_plotlyjs
 
 from cedl_core.evaluation.breakdowns import wording
@@ -25,16 +26,6 @@ _MAP_FRAME = (860, 540)
 
 
 def write(findings: Findings, file: BinaryIO) -> None:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    colour = partial(cluster_colour, colours=findings.clustering.colours)
-    environment.filters |= {"colour": colour, "counted": counted, "figure": _figure_json}
-    environment.filters |= {"whole": "{:,}".format, "percent": _percent}
     chart = by_year = None
     if findings.points is not None:
         chart = document_map(findings.points, findings.clustering, MapView(frame=_MAP_FRAME))
@@ -43,24 +34,48 @@ def write(findings: Findings, file: BinaryIO) -> None:
             by_year = document_map(findings.points, findings.clustering, view)
     has_charts = chart is not None or findings.breakdowns or findings.changing
     has_charts = has_charts or findings.statements or findings.drivers
-    page = environment.get_template("report.html").render(
-        findings=findings,
-        method=methods_text,
-        coding=coding,
-        wording=wording,
-        coverage=coverage,
-        trends=trends,
-        bar_lengths=bar_lengths,
-        opinions=opinions,
-        opinion_figures=opinion_figures,
-        measure=OF_GROUP,
-        map=chart,
-        map_by_year=by_year,
-        most_points=MOST_POINTS,
-        plotly=get_plotlyjs() if has_charts else "",
-        config=CHART_CONFIG | {"responsive": True},
+    page = (
+        _templates()
+        .get_template("report.html")
+        .render(
+            findings=findings,
+            method=methods_text,
+            coding=coding,
+            wording=wording,
+            coverage=coverage,
+            trends=trends,
+            bar_lengths=bar_lengths,
+            opinions=opinions,
+            opinion_figures=opinion_figures,
+            measure=OF_GROUP,
+            map=chart,
+            map_by_year=by_year,
+            most_points=MOST_POINTS,
+            plotly=get_plotlyjs() if has_charts else "",
+            config=CHART_CONFIG | {"responsive": True},
+        )
     )
     file.write(page.encode())
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    """Kept, since compiling them takes longer than filling them."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"colour": _colour, "counted": counted, "figure": _figure_json}
+    environment.filters |= {"whole": "{:,}".format, "percent": _percent}
+    return environment
+
+
+@jinja2.pass_context
+def _colour(context: Context, number: int) -> str:
+    return cluster_colour(number, context["findings"].clustering.colours)
 
 
 def _figure_json(figure: go.Figure) -> str:

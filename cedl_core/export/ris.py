@@ -1,7 +1,6 @@
 """RIS for reference managers, with each record's cluster as a keyword."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Mapping
 from typing import BinaryIO
 
@@ -9,8 +8,9 @@ from cedl_core.clustering import UNPLACED
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.readers.references import RIS_LISTS
 from cedl_core.corpus.tables.column_names import TITLE, common_name, rank
+from cedl_core.export.columnwise import batches, texts_of
 from cedl_core.export.findings import Findings
-from cedl_core.export.table import PATH_JOINER, batches
+from cedl_core.export.table import PATH_JOINER
 from cedl_core.study import EditedClustering
 
 _TAGS = {
@@ -29,25 +29,23 @@ _TYPES = {
 }  # fmt: skip
 # "Li J., Smith A.B.", as Scopus and Embase list authors.
 _AFTER_INITIALS = re.compile(r"(?<=[A-Z]\.), (?=[^,]+ \S+\.(?:,|$))")
+_TYPE = re.compile("[A-Z]+")
 _PAGE_RANGE = re.compile(r"(\w+)(?:-+|–)(\w+)")
 _REPEAT = re.compile(r";?(?<!\n)\n(?!\n)")
 _STAND_IN_TITLE = 100
 
-Lines = Iterator[tuple[str, str]]
-
 
 def write(findings: Findings, file: BinaryIO) -> None:
     corpus = findings.corpus
-    tags = _tags_of(corpus)
-    for batch in batches(corpus.table.reset_index(drop=True)):
-        rows = zip(*(batch[name].tolist() for name in batch), strict=True)
-        for row, cells in zip(batch.index, rows, strict=True):
+    tags, endings = _tags_of(corpus), _endings(findings.clustering)
+    for batch in batches(corpus.table):
+        records = []
+        for cells in zip(*(texts_of(each).to_pylist() for _, each in batch.items()), strict=True):
             by_name = dict(zip(tags, cells, strict=True))
-            is_ris = bool(by_name.get("TY") and corpus.field_names)
+            is_ris = by_name.get("TY") and corpus.field_names
             fields = _ris_fields(by_name, tags, corpus) if is_ris else _fields(by_name, tags)
-            lines = [*_record(fields), *_cluster_lines(findings.clustering, row), ("ER", "")]
-            text = "".join(f"{tag}  - {_one_line(value)}\r\n" for tag, value in lines)
-            file.write(f"{text}\r\n".encode())
+            records.append(f"{_record(fields)}{next(endings)}".encode())
+        file.writelines(records)
 
 
 def _tags_of(corpus: Corpus) -> dict[str, str]:
@@ -70,12 +68,15 @@ def _tags_of(corpus: Corpus) -> dict[str, str]:
 def _fields(cells: Mapping[str, str], tags: Mapping[str, str]) -> dict[str, list[str]]:
     fields: dict[str, list[str]] = {}
     for name, cell in cells.items():
-        if cell.strip():
-            tag = tags[name]
-            values = _values(tag, cell) if tag else [f"{name}: {cell}"]
-            fields.setdefault(tag or "N1", []).extend(values)
-    for tag in fields.keys() & {"TI", "AB"}:
-        fields[tag] = [" ".join(fields[tag])]
+        if cell and not cell.isspace():
+            tag = tags[name] or "N1"
+            values = _values(tag, cell) if tags[name] else [f"{name}: {cell}"]
+            if tag not in fields:
+                fields[tag] = values
+            elif tag in ("TI", "AB"):
+                fields[tag][0] += f" {cell}"
+            else:
+                fields[tag] += values
     return fields
 
 
@@ -99,31 +100,51 @@ def _values(tag: str, cell: str) -> list[str]:
     return [part for part in parts if part.strip()]
 
 
-def _record(fields: dict[str, list[str]]) -> Lines:
+def _record(fields: dict[str, list[str]]) -> str:
     kind = fields.pop("TY", ["JOUR" if "T2" in fields else "GEN"])[0].strip()
-    yield "TY", kind if re.fullmatch("[A-Z]+", kind) else _TYPES.get(kind, "GEN")
-    titles, abstracts = (fields.pop(tag, []) for tag in ("TI", "AB"))
-    abstract = " ".join(abstracts)
-    # A reference manager lists records by title, so a text without one lends its opening.
-    opening = textwrap.shorten(abstract[: 2 * _STAND_IN_TITLE], _STAND_IN_TITLE, placeholder="…")
-    fields = {"TI": titles or [opening] * bool(opening), "AB": abstracts} | fields
-    if "EP" not in fields and (pages := _PAGE_RANGE.fullmatch(" ".join(fields.get("SP", ())))):
+    kind = kind if _TYPE.fullmatch(kind) else _TYPES.get(kind, "GEN")
+    abstracts = fields.pop("AB", [])
+    fields = {"TI": fields.pop("TI", None) or _opening(abstracts), "AB": abstracts, **fields}
+    if (
+        "SP" in fields
+        and "EP" not in fields
+        and (pages := _PAGE_RANGE.fullmatch(" ".join(fields["SP"])))
+    ):
         fields |= {"SP": [pages[1]], "EP": [pages[2]]}
-    yield from ((tag, value) for tag, values in fields.items() for value in values)
+    lines = [f"{tag}  - {_one_line(each)}\r\n" for tag, values in fields.items() for each in values]
+    return f"TY  - {kind}\r\n{''.join(lines)}"
 
 
-def _cluster_lines(clustering: EditedClustering, row: int) -> Lines:
-    number = int(clustering.assignments[row])
-    if number == UNPLACED:
-        yield "N1", f"In no cluster: {clustering.reasons[row]}"
-        return
-    for each in (number, *clustering.also_in.get(row, ())):
-        yield "KW", clustering.labels[each]
-    path = PATH_JOINER.join((clustering.labels[number], *clustering.subtopics.get(row, ())))
-    doubt = ", doubtful" if clustering.doubtful[row] else ""
-    yield "N1", f"Cluster {number}: {path} (score {clustering.scores[row]:.2f}{doubt})"
+def _opening(abstracts: list[str]) -> list[str]:
+    """A reference manager lists records by title, so a text without one lends its opening."""
+    text = " ".join(" ".join(abstracts)[: 2 * _STAND_IN_TITLE].split())
+    if len(text) > _STAND_IN_TITLE:
+        text = f"{text[:_STAND_IN_TITLE].rsplit(' ', 1)[0]}…"
+    return [text] * bool(text)
+
+
+def _endings(clustering: EditedClustering) -> Iterator[str]:
+    """Each row's lines on its clusters, and the end of its record."""
+    labels = {number: _one_line(label) for number, label in clustering.labels.items()}
+    keywords = {number: f"KW  - {label}\r\n" for number, label in labels.items()}
+    columns = clustering.assignments, clustering.scores, clustering.doubtful
+    for row, (number, score, doubtful) in enumerate(
+        zip(*(c.tolist() for c in columns), strict=True)
+    ):
+        if number == UNPLACED:
+            lines = f"N1  - In no cluster: {_one_line(clustering.reasons[row])}"
+        else:
+            lines, path = keywords[number], labels[number]
+            for further in clustering.also_in.get(row, ()):
+                lines += keywords[further]
+            for below in clustering.subtopics.get(row, ()):
+                path += PATH_JOINER + _one_line(below)
+            lines += f"N1  - Cluster {number}: {path} (score {score:.2f}{', doubtful' * doubtful})"
+        yield f"{lines}\r\nER  - \r\n\r\n"
 
 
 def _one_line(value: str) -> str:
     """A line of a user's text could otherwise pass for a tag."""
-    return " ".join(filter(None, map(str.strip, value.splitlines())))
+    if len(lines := value.splitlines()) == 1:
+        return lines[0].strip()
+    return " ".join(filter(None, map(str.strip, lines)))

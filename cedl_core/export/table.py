@@ -3,10 +3,9 @@
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
-from itertools import islice
-from json.encoder import encode_basestring
+from collections.abc import Callable, Iterator
+from functools import partial
+from json.encoder import ESCAPE_DCT, encode_basestring
 from typing import BinaryIO
 
 import numpy as np
@@ -14,15 +13,31 @@ import pandas as pd
 
 from cedl_core.clustering import UNPLACED
 from cedl_core.corpus.tables.cells import JOINER, fresh_names, text_column
+from cedl_core.export.columnwise import (
+    Texts,
+    batches,
+    begins_with_letter,
+    changed,
+    content,
+    either,
+    filled,
+    holding,
+    joined,
+    mapped,
+    matching,
+    replaced,
+    texts_of,
+)
 from cedl_core.export.findings import Findings
 from cedl_core.export.opinions import statements_as_json
 
 PATH_JOINER = " > "
 _ADDED = ("cluster", "cluster_label", "cluster_phrases", "cluster_score", "also_in")
-_BATCH = 50_000
 _MOST_DIGITS = 15
 """What a spreadsheet or a browser keeps of a number."""
 _SIGN = r"[=+\-@＝＋－＠]"
+# A cell that a spreadsheet would take for a formula gets an apostrophe in front.
+_FORMULA = rf"^[\s\pZ\x0b\x1c-\x1f\x85]*{_SIGN}"
 # A signed amount, or signs alone, as in "-" for "no answer" and "++" on a rating scale.
 _HARMLESS = r"\s*(?:[-+][$€£]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)? ?[%€]?|[-+]+)\s*"
 # Where the separator is a semicolon, Excel honours only a quote that follows one. So it also begins
@@ -31,10 +46,12 @@ _BREAK = r'[;\r\n][ \t"]*'
 _AMOUNT_OR_BULLET = r"[-+](?:\d[\d.,]* ?%?| +\w[\w ,.?]*)(?:[;\r\n]|$)"
 _INNER_FORMULA = re.compile(rf"({_BREAK})(?={_SIGN})(?!{_AMOUNT_OR_BULLET})")
 # Codes and long ids are quoted too, which lets LibreOffice keep them as text.
-_QUOTED = r'[",\r\n]|^\+?(?:0[0-9]+|[0-9]{16,})$'
+_CODE = r"^\+?(?:0[0-9]+|[0-9]{16,})$"
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Valid in JSON, but some readers end a line at them.
-_LINE_ENDS = ("\x85", "\u2028", "\u2029")
+_LINE_ENDS = {end: f"\\u{ord(end):04x}" for end in "\x85\u2028\u2029"}
+_JSON_ESCAPES = {"\\": "\\\\"} | ESCAPE_DCT
+Encoder = Callable[[pd.Series], Texts]
 
 
 def result_table(findings: Findings) -> pd.DataFrame:
@@ -46,13 +63,16 @@ def _added_columns(findings: Findings) -> pd.DataFrame:
     clustering, names = findings.clustering, added_names(findings)
     labels = clustering.row_labels()
     phrases = {cluster.number: JOINER.join(cluster.phrases) for cluster in clustering.clusters}
-    further = {row: JOINER.join(map(str, also)) for row, also in clustering.also_in.items()}
+    listed = {also: JOINER.join(map(str, also)) for also in set(clustering.also_in.values())}
+    further = [""] * len(labels)
+    for row, also in clustering.also_in.items():
+        further[row] = listed[also]
     columns = {
         "cluster": clustering.assignments,
         "cluster_label": text_column(labels),
         "cluster_phrases": pd.Series(clustering.assignments).map({**phrases, UNPLACED: ""}),
         "cluster_score": np.round(clustering.scores, 4),
-        "also_in": text_column([further.get(row, "") for row in range(len(labels))]),
+        "also_in": text_column(further),
     }
     if findings.statements:
         columns["sentiment"] = findings.statements.of_answers
@@ -89,11 +109,6 @@ def renaming_notes(findings: Findings) -> list[str]:
     ]
 
 
-def batches(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """The table in pieces, so that writing it takes little memory."""
-    return (table.iloc[start : start + _BATCH] for start in range(0, len(table), _BATCH))
-
-
 def are_numbers(cells: pd.Series) -> pd.Series:
     """Which texts are numbers. Beside 007 or a 19-digit id, other runs of digits are codes too."""
     if not pd.api.types.is_string_dtype(cells):
@@ -108,8 +123,8 @@ def are_numbers(cells: pd.Series) -> pd.Series:
 
 def holds_numbers(cells: pd.Series) -> bool:
     """Whether a column of text has numbers, and nothing else but blanks."""
-    filled = cells[cells != ""]
-    return bool(len(filled) and are_numbers(filled).all())
+    given = cells[cells != ""]
+    return bool(len(given) and are_numbers(given).all())
 
 
 def fit_for_xml(text: str) -> str:
@@ -126,85 +141,83 @@ def table_bytes(table: pd.DataFrame) -> bytes:
     return b"".join(csv_chunks(table))
 
 
-def csv_chunks(table: pd.DataFrame) -> Iterator[bytes]:
-    """Quotes many cells at a time, which is several times faster than the csv module."""
+def csv_chunks(table: pd.DataFrame) -> Iterator[bytes | memoryview]:
     yield codecs.BOM_UTF8  # Without it, Excel reads the locale's encoding.
-    yield f"{','.join(_csv_fields(pd.Series(table.columns)))}\r\n".encode()
+    heads = _csv_fields(pd.Series(table.columns).astype("str"))
+    yield f"{','.join(heads.to_pylist())}\r\n".encode()
     for batch in batches(table):
-        rows = zip(*_csv_columns(batch), strict=True)
-        yield "\r\n".join([*map(",".join, rows), ""]).encode()
+        *columns, last = _csv_columns(batch)
+        yield content(joined(*columns, joined(last, "\r\n"), between=","))
 
 
-def _csv_columns(batch: pd.DataFrame) -> Iterator[list[str]]:
+def _csv_columns(batch: pd.DataFrame) -> Iterator[Texts]:
     """The text is quoted as one long column, so that a wide table costs no more than a tall one."""
     columns = [(cells, pd.api.types.is_numeric_dtype(cells)) for _, cells in batch.items()]
-    texts = [cells for cells, is_numeric in columns if not is_numeric]
-    fields = iter(_csv_fields(pd.concat(texts, ignore_index=True)) if texts else ())
+    texts = [cells.astype("str") for cells, is_numeric in columns if not is_numeric]
+    fields = _csv_fields(pd.concat(texts, ignore_index=True)) if texts else texts_of([])
     for cells, is_numeric in columns:
         if is_numeric:
-            numbers = cells.to_numpy(object, na_value="")
-            yield list(map(str, numbers.tolist()))
+            yield texts_of(cells)
         else:
-            yield list(islice(fields, len(batch)))
+            yield fields[: len(batch)]
+            fields = fields[len(batch) :]
 
 
-def _csv_fields(cells: pd.Series) -> list[str]:
-    cells = _without_formulas(cells.astype("str"))
-    if (special := cells.str.contains(_QUOTED)).any():
-        cells = cells.mask(special, '"' + cells.str.replace('"', '""') + '"')
-    return cells.to_numpy(object).tolist()
+def _csv_fields(cells: pd.Series) -> Texts:
+    texts = texts_of(cells)
+    texts = changed(texts, matching(texts, _BREAK + _SIGN, holding(texts, ";\r\n")), _inner_safe)
+    odd = filled(texts) & ~begins_with_letter(texts)
+    risky = matching(texts, _FORMULA, odd)
+    texts = changed(texts, risky & ~matching(texts, f"^{_HARMLESS}$", risky), "'".__add__)
+    quote = either(holding(texts, '",\r\n') | matching(texts, _CODE, odd), '"')
+    return joined(quote, replaced(texts, {'"': '""'}), quote)
 
 
-def _without_formulas(cells: pd.Series) -> pd.Series:
-    """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
-    if (split := cells.str.contains(_BREAK + _SIGN)).any():
-        cells = cells.mask(split, cells[split].str.replace(_INNER_FORMULA, r"\1'", regex=True))
-    if not (risky := cells.str.lstrip().str.contains(f"^{_SIGN}")).any():
-        return cells
-    return cells.mask(risky & ~cells.str.fullmatch(_HARMLESS), "'" + cells)
+def _inner_safe(cell: str) -> str:
+    return _INNER_FORMULA.sub(r"\1'", cell)
 
 
 def write_json_lines(findings: Findings, file: BinaryIO) -> None:
-    """Encodes a column at a time, which is several times faster than a row at a time."""
     table = result_table(findings)
     encoders = _json_encoders(findings, table)
     for each in findings.questions:
         encoders |= _added_encoders(each)
         if each.statements:
             (name,) = fresh_names([_of_question(each, "statements")], table).values()
-            table[name], encoders[name] = text_column(statements_as_json(each.statements)), str
-    keys = (encode_basestring(name).replace("%", "%%") for name in table)
-    line = "{" + ", ".join(f"{key}: %s" for key in keys) + "}\n"
+            table[name] = text_column(statements_as_json(each.statements))
+            encoders[name] = texts_of
     for batch in batches(table):
-        columns: Iterable = (map(encoders[name], batch[name].tolist()) for name in table)
-        text = "".join(map(line.__mod__, zip(*columns, strict=True)))
-        for end in _LINE_ENDS:
-            text = text.replace(end, f"\\u{ord(end):04x}")
-        file.write(text.encode())
+        parts: list[Texts | str] = []
+        for name, cells in batch.items():
+            parts += [f"{', ' if parts else '{'}{encode_basestring(name)}: ", encoders[name](cells)]
+        file.write(content(replaced(joined(*parts, "}\n"), _LINE_ENDS)))
 
 
-def _json_encoders(findings: Findings, table: pd.DataFrame) -> dict[str, Callable[..., str]]:
+def _json_texts(cells: pd.Series) -> Texts:
+    return joined('"', replaced(texts_of(cells), _JSON_ESCAPES), '"')
+
+
+def _json_numbers(cells: pd.Series) -> Texts:
+    return either(filled(texts := texts_of(cells)), texts, "null")
+
+
+def _json_encoders(findings: Findings, table: pd.DataFrame) -> dict[str, Encoder]:
     corpus, texts = findings.corpus, (c for q in findings.questions for c in q.corpus.text_columns)
-    encoders: dict[str, Callable[..., str]] = dict.fromkeys(table, encode_basestring)
+    encoders: dict[str, Encoder] = dict.fromkeys(table, _json_texts)
     for name in set(corpus.table) - {*texts, corpus.id_column}:
         if holds_numbers(corpus.table[name]):
-            encoders[name] = lambda cell: cell or "null"
+            encoders[name] = _json_numbers
     return encoders
 
 
-def _added_encoders(findings: Findings) -> dict[str, Callable[..., str]]:
+def _added_encoders(findings: Findings) -> dict[str, Encoder]:
     added = added_names(findings)
-    encoders: dict[str, Callable[..., str]] = {}
     phrases = {JOINER.join(each.phrases): each.phrases for each in findings.clustering.clusters}
-    if doubtful := added.get("cluster_doubtful"):
-        encoders[doubtful] = lambda cell: json.dumps(bool(cell))
-    if sentiment := added.get("sentiment"):
-        encoders[sentiment] = lambda score: str(score) if score == score else "null"
-    return encoders | {
-        added["cluster"]: str,
-        added["cluster_score"]: str,
-        added["cluster_phrases"]: lru_cache(None)(
-            lambda cell: json.dumps(phrases.get(cell, ()), ensure_ascii=False)
-        ),
-        added["also_in"]: lambda cell: f"[{cell.replace(JOINER, ', ')}]",
+    of_cell: dict[str, Callable[[str], str]] = {
+        "cluster_phrases": lambda cell: json.dumps(phrases.get(cell, ()), ensure_ascii=False),
+        "also_in": lambda cell: f"[{cell.replace(JOINER, ', ')}]",
+        "cluster_doubtful": lambda cell: json.dumps(bool(cell)),
     }
+    encoders: dict[str, Encoder] = {n: partial(mapped, function=f) for n, f in of_cell.items()}
+    encoders |= dict.fromkeys(("cluster", "cluster_score", "sentiment"), _json_numbers)
+    return {added[name]: encoders[name] for name in encoders.keys() & added}

@@ -8,8 +8,6 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
-from xlsxwriter import Workbook
-from xlsxwriter.exceptions import FileCreateError
 
 from cedl_core.corpus.passages import document_mix, document_names, is_passages
 from cedl_core.corpus.tables.cells import JOINER, fresh_names, text_column
@@ -17,8 +15,9 @@ from cedl_core.evaluation.breakdowns import wording
 from cedl_core.evaluation.breakdowns.crosstab import COUNT, OF_CLUSTER, OF_GROUP, Breakdown
 from cedl_core.evaluation.breakdowns.mean_years import MeanYears
 from cedl_core.export import coding, methods_text, opinions
+from cedl_core.export.book import Book
 from cedl_core.export.findings import Findings
-from cedl_core.export.table import PATH_JOINER, are_numbers, batches, renaming_notes, result_table
+from cedl_core.export.table import PATH_JOINER, are_numbers, renaming_notes, result_table
 from cedl_core.labelling.coverage import COVERAGE_NOTE
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.quotes import QUOTES
@@ -45,7 +44,7 @@ PERCENT = style(num_format="0.0%", valign="top")
 
 
 def write(findings: Findings, file: BinaryIO) -> None:
-    book = Workbook(file, {"constant_memory": True, "use_zip64": True})
+    book = Book()
     notes = _add_documents(book, result_table(findings))
     _add_codebook(book, findings, [*renaming_notes(findings), *notes])
     for each in sorted(findings.questions, key=lambda each: each is not findings):
@@ -65,16 +64,13 @@ def write(findings: Findings, file: BinaryIO) -> None:
     if is_passages(findings.corpus):
         _add_mix(book, findings)
     _add_method(book, findings)
-    try:
-        book.close()
-    except FileCreateError as error:
-        raise error.args[0] from None  # The OSError itself, such as a full disk.
+    book.save(file)
 
 
 class Sheet:
     """Filled from the top, a row at a time. Text stays text, and none of it is cut off."""
 
-    def __init__(self, book: Workbook, name: str, widths: Iterable[float]) -> None:
+    def __init__(self, book: Book, name: str, widths: Iterable[float]) -> None:
         self.worksheet, self.row = book.add_worksheet(_allowed_name(book, name)), 0
         self._format = cache(lambda look: book.add_format(dict(look)) if look else None)
         for column, width in enumerate(widths):
@@ -97,7 +93,7 @@ class Sheet:
         self.row += 1
 
 
-def _allowed_name(book: Workbook, wanted: str) -> str:
+def _allowed_name(book: Book, wanted: str) -> str:
     """The name for a new sheet that is nearest to `wanted` among those that Excel allows."""
     taken = {each.name.casefold() for each in book.worksheets()}
     stem = re.sub(r"[\[\]:*?/\\'\x00-\x1f\U00010000-\U0010ffff]", " ", wanted)
@@ -122,7 +118,7 @@ _FILLS = {1: style(bg_color="#D3E5F5"), -1: style(bg_color="#F9DFCC"), 0: ()}
 _RIGHT = style(align="right")
 
 
-def _add_documents(book: Workbook, table: pd.DataFrame, title: str = "Documents") -> list[str]:
+def _add_documents(book: Book, table: pd.DataFrame, title: str = "Documents") -> list[str]:
     """Returns notes on what had to be spread over several cells or sheets."""
     table, notes = _within_cell_limit(table)
     if len(table.columns) > MOST_COLUMNS:
@@ -159,27 +155,12 @@ def _within_cell_limit(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     return pd.DataFrame(columns), notes
 
 
-def _add_sheet(book: Workbook, table: pd.DataFrame, numbers: pd.DataFrame, title: str) -> None:
+def _add_sheet(book: Book, table: pd.DataFrame, numbers: pd.DataFrame, title: str) -> None:
     sheet = Sheet(book, title, (_width(cells) for _, cells in table.head(200).items()))
     sheet.add((name, HEADER) for name in table)
     sheet.worksheet.freeze_panes(1, 0)
     sheet.worksheet.autofilter(0, 0, len(table), len(table.columns) - 1)
-    for batch, marks in zip(batches(table), batches(numbers), strict=True):
-        rows = zip(*(cells.tolist() for _, cells in batch.items()), strict=True)
-        for cells, flags in zip(rows, marks.to_numpy().tolist(), strict=True):
-            sheet.add(map(_cell, cells, flags))
-
-
-def _cell(cell: str | float, is_number: bool) -> tuple[str | float, Style]:
-    if is_number and isinstance(cell, str):
-        return float(cell), _as_typed(len(cell.partition(".")[2]))
-    return cell, ()
-
-
-@cache
-def _as_typed(decimals: int) -> Style:
-    """Excel's own format would show 1.10 as 1.1, and a twelve-digit number as 1.2E+11."""
-    return style(num_format=f"0.{'0' * decimals}".rstrip("."))
+    book.add_rows(sheet.worksheet, table, numbers)
 
 
 def _width(cells: pd.Series) -> float:
@@ -200,7 +181,7 @@ def _add_accuracy(sheet: Sheet, findings: Findings) -> None:
 
 
 def _add_codebook(
-    book: Workbook, findings: Findings, notes: Sequence[str], name: str = "Codebook"
+    book: Book, findings: Findings, notes: Sequence[str], name: str = "Codebook"
 ) -> None:
     figures = ["n", "%", *["n with further", "% with further"] * findings.has_further]
     examples = [f"Example {number + 1}" for number in range(QUOTES)]
@@ -254,7 +235,7 @@ def _year_cell(years: MeanYears, number: int) -> tuple[str | float, Style]:
     return years.names.get(number, ""), WRAPPED + _RIGHT
 
 
-def _add_findings(book: Workbook, findings: Findings) -> None:
+def _add_findings(book: Book, findings: Findings) -> None:
     """A row for each side of a finding."""
     sheet = Sheet(book, "Findings", [5, 70, 12, 24, 9, 9, 9, 10])
     weighted = findings.respondents.is_weighted
@@ -277,7 +258,7 @@ def _add_findings(book: Workbook, findings: Findings) -> None:
         sheet.add([("", ()), (note, NOTE + WRAPPED)])
 
 
-def _add_crosstab(book: Workbook, breakdown: Breakdown) -> None:
+def _add_crosstab(book: Book, breakdown: Breakdown) -> None:
     groups = breakdown.groups
     sheet = Sheet(book, f"By {groups.column}", [8, 36, *[13] * (len(groups.names) + 1)])
     sheet.line(f"Clusters by {groups.column}", TITLE)
@@ -335,7 +316,7 @@ def _add_table(
         sheet.add([("", ()), ("Effective base", BOLD), *((n, BOLD + WHOLE) for n in effective)])
 
 
-def _add_opinions(book: Workbook, findings: Findings) -> None:
+def _add_opinions(book: Book, findings: Findings) -> None:
     statements, drivers = findings.statements, findings.drivers
     sheet = Sheet(book, "Sentiment" if statements else "Rating", [8, 44, *[14] * 7])
 
@@ -356,7 +337,7 @@ def _add_opinions(book: Workbook, findings: Findings) -> None:
         add(opinions.driver_table(drivers), opinions.drivers_note(drivers))
 
 
-def _add_mix(book: Workbook, findings: Findings) -> None:
+def _add_mix(book: Book, findings: Findings) -> None:
     mix, labels = document_mix(findings.corpus, findings.clustering), findings.clustering.labels
     sheet = Sheet(book, "Mix by document", [40, *[14] * len(labels)])
     sheet.add((head, HEADER + WRAPPED) for head in ("Document", *labels.values()))
@@ -367,7 +348,7 @@ def _add_mix(book: Workbook, findings: Findings) -> None:
     sheet.line("Base: each document’s characters. Further clusters do not count.", NOTE)
 
 
-def _add_method(book: Workbook, findings: Findings) -> None:
+def _add_method(book: Book, findings: Findings) -> None:
     sheet = Sheet(book, "Method", [34, 110])
     sections = {
         "Method": [
