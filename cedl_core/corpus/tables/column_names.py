@@ -83,6 +83,7 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", plain).casefold()))
 
 
+@lru_cache(maxsize=4096)
 def head_word(name: str) -> str:
     """The word that says what a short name is: the last. A question has none."""
     if len(name) > 200 or name.rstrip().endswith("?"):
