@@ -150,9 +150,10 @@ def test_a_filter_leads_to_a_study_of_only_those_rows(study):
     assert "Found documents" not in shown(tab)
 
 
-def test_another_level_keeps_the_map_and_the_edited_run(study, monkeypatch):
+def test_another_k_without_a_tree_keeps_the_map_and_the_edited_run(study, monkeypatch):
     run = study.current.run
-    study.add(replace(run, clustering=replace(run.clustering, other_ks=(2,), notes=("Mind this",))))
+    flat = replace(run.clustering, tree=None, other_ks=(2,), notes=("Mind this",))
+    study.add(replace(run, clustering=flat))
     study.apply(Rename(0, "Mine"))
     edited, tab = study.current.id, open_page("explore", study)
     assert any("Mind this" in each.value for each in tab.caption)
@@ -169,6 +170,8 @@ def test_a_setting_that_leaves_an_edited_run_says_so_and_leads_back(study):
     edited, tab = study.current.id, open_page("explore", study)
     widget(tab, "chart").select("Hierarchy")
     button(settle(tab), "Find subtopics").click()
+    assert "Mine" in shown(settle(tab)) and study.clustering.subtopics
+    session_of(tab).change(a=2.0)
     assert any("Your edits are kept in Run 1" in each.value for each in settle(tab).markdown)
     press(go_to(tab, "labels"), "back-to-edits")
     assert study.current.id == edited
