@@ -37,7 +37,7 @@ _SOME_NOT_ENGLISH = (
     "clusters of their own. A multilingual one can be chosen in the settings."
 )
 _SPEAKERS = (
-    "Names that open a line before a colon were taken for speakers, and ignored. If they are "
+    "Names that open a line were taken for speakers, and ignored. If they are "
     "subjects, switch on the setting “Read as typed”."
 )
 _FEWEST_LANDMARKS, _MOST_LANDMARKS = 150, 400

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import regex
 
 from cedl_core.arrays import Indices
 from cedl_core.clustering import Clustering
@@ -12,10 +13,12 @@ from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.text import tags
 from cedl_core.text.features import Features
+from cedl_core.text.languages import english
 from cedl_core.text.tokens import Tokens, read
 
 _MOSTLY = 0.5
 _MOST_VALUES = 300
+_WORD = regex.compile(r"\b\p{L}{4,}\b")
 
 
 def mirror_note(column: str) -> str:
@@ -42,7 +45,7 @@ def mirrored_column(clustering: Clustering, corpus: Corpus) -> str | None:
 
 
 def ignoring_values(settings: Settings, corpus: Corpus, column: str) -> Settings:
-    """With the column's values on the stop list, also as a hashtag would close them up."""
+    """With the column's values on the stop list."""
     column = corpus.column_named(column)
     if column in corpus.text_columns:
         raise CedlError(f"“{column}” is the text itself. Name a column whose values it repeats.")
@@ -52,7 +55,10 @@ def ignoring_values(settings: Settings, corpus: Corpus, column: str) -> Settings
 
 
 def _forms(value: str) -> list[str]:
-    return [value, value.replace(" ", "")] if value.count(" ") == 1 else [value]
+    """The value, as a hashtag would close it up, and any name in it: "Qantas (Airways)"."""
+    closed = [value.replace(" ", "")] * (value.count(" ") == 1)
+    names = (word for word in _WORD.findall(value) if english.is_name(word))
+    return [value, *closed, *names]
 
 
 def _association(cells: pd.Series, clusters: Indices) -> float:

@@ -1,6 +1,6 @@
 """Reads a typo as the word that was meant.
 
-A typo is in no dictionary, is no name, and is one slip away from an ordinary word that the corpus
+A typo is in no dictionary, is no name, and is a slip away from an ordinary word that the corpus
 uses more often. The more jargon a corpus has, the more often that must be.
 """
 

@@ -37,6 +37,14 @@ def test_a_mirrored_column_is_named_and_can_be_ignored(tmp_path):
     assert not found.notes
 
 
+def test_a_name_inside_a_value_is_ignored_too(tmp_path):
+    rows = [("late flight", "qantas-airways"), ("lost bag", "Lufthansa Cargo")]
+    pd.DataFrame(rows, columns=["text", "airline"]).to_csv(tmp_path / "in.csv", index=False)
+    corpus = read_corpus(tmp_path / "in.csv", text="text")
+    ignored = set(ignoring_values(Settings(), corpus, "airline").stop_words)
+    assert {"qantas", "Lufthansa"} <= ignored and not {"airways", "Cargo"} & ignored
+
+
 def test_a_topic_column_that_the_texts_do_not_spell_gets_no_note(tmp_path):
     corpus = read_corpus(write_reviews(tmp_path / "in.csv", spelled=False), text="review")
     found = methods.run(corpus, Settings(k=2)).clustering

@@ -40,7 +40,7 @@ def counted(text, code):
 
 def wording(cluster):
     """Its phrases, and those that its label is made of."""
-    return {*re.split(", | and ", cluster.label), *cluster.phrases}
+    return {*re.split(", | & | and ", cluster.label), *cluster.phrases}
 
 
 @pytest.mark.parametrize("code", FOREIGN)
