@@ -54,8 +54,7 @@ def single(name: str) -> tuple[Coder, tuple[Code, ...], Indices]:
     return _coder(corpus_from_texts(corpus.texts)), codebook, truth
 
 
-def main_codes(name: str, decisions: Decisions, codebook: tuple[Code, ...] = ()) -> Indices:
-    coder, codebook = single(name)[0], codebook or single(name)[1]
+def placed(coder: Coder, codebook: tuple[Code, ...], decisions: Decisions) -> Indices:
     scores = coder.fit(codebook, decisions).scores
     return coder.place(scores, coder.rules(codebook, decisions), decisions).assignments
 
@@ -66,9 +65,9 @@ def drawn_rows(truth: Indices, seed: int) -> Decisions:
     return {int(row): (int(truth[row]),) for row in rows}
 
 
-def accuracy(name: str, decisions: Decisions) -> float:
+def accuracy(found: Indices, truth: Indices, decisions: Decisions) -> float:
     """On the rows that nobody coded. One that is left as other is wrong."""
-    return float(np.delete(main_codes(name, decisions) == single(name)[2], list(decisions)).mean())
+    return float(np.delete(found == truth, list(decisions)).mean())
 
 
 def names() -> Table:
@@ -80,7 +79,7 @@ def names() -> Table:
         wordings = coder.prepared.features.vectoriser.of_phrases([c.wording for c in codebook])
         nearest = (coder.answers.embeddings @ wordings.embeddings.T).argmax(axis=1)
         with left_out(name):
-            found = main_codes(name, {})
+            found = placed(coder, codebook, {})
         rows.append([np.mean(nearest == truth), np.mean(found == truth), np.mean(found < 0)])
         yield name, *rows[-1]
     yield "mean", *np.mean(rows, axis=0)
@@ -91,14 +90,14 @@ def examples() -> Table:
     yield "corpus", "logistic regression", "CEDL"
     rows = []
     for name in TEN:
-        coder, _, truth = single(name)
+        coder, codebook, truth = single(name)
         embeddings, draws = coder.answers.embeddings, []
         for decisions in (drawn_rows(truth, seed) for seed in SEEDS):
             known = list(decisions)
             model = LogisticRegression(C=10).fit(embeddings[known], truth[known])
             with left_out(name):
-                own = accuracy(name, decisions)
-            draws.append([np.delete(model.predict(embeddings) == truth, known).mean(), own])
+                own = accuracy(placed(coder, codebook, decisions), truth, decisions)
+            draws.append([accuracy(model.predict(embeddings), truth, decisions), own])
         rows.append(np.mean(draws, axis=0))
         yield name, *rows[-1]
     yield "mean", *np.mean(rows, axis=0)
@@ -109,11 +108,11 @@ def misfits() -> Table:
     yield "corpus", "in foreign codes", "other, of removed codes’ rows", "other, of the rest"
     rows = []
     for name in TEN:
-        _, codebook, truth = single(name)
+        coder, codebook, truth = single(name)
         kept = tuple(code for place, code in enumerate(codebook) if place % 3 != 2)
         with left_out(name):
-            taken = main_codes(name, {}, codebook + FOREIGN) >= len(codebook)
-            other = main_codes(name, {}, kept) < 0
+            taken = placed(coder, codebook + FOREIGN, {}) >= len(codebook)
+            other = placed(coder, kept, {}) < 0
         rows.append([taken.mean(), other[truth % 3 == 2].mean(), other[truth % 3 != 2].mean()])
         yield name, *rows[-1]
     yield "mean", *np.mean(rows, axis=0)
@@ -175,12 +174,12 @@ def intervals() -> Table:
     for name in TEN:
         coder, codebook, truth = single(name)
         with left_out(name):
-            found = main_codes(name, {})
+            found = placed(coder, codebook, {})
         whole, held = np.mean(found == truth), 0
         for seed in range(DRAWS):
             rows = random_order(coder.texts, seed)[:CHECKED_ROWS]
-            given = (each[rows, None].tolist() for each in (truth, found))
-            _, low, high = agreement(*given, range(len(codebook))).accuracy  # type: ignore[call-arg, arg-type]
+            person, machine = truth[rows, None].tolist(), found[rows, None].tolist()
+            _, low, high = agreement(person, machine, range(len(codebook))).accuracy
             held += bool(low <= whole <= high)
         yield name, whole, held
 

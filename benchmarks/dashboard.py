@@ -118,6 +118,17 @@ def _edits(page: Page) -> Waits:
     yield "split", _click(page, "confirm")
 
 
+def _review(page: Page) -> Waits:
+    """With the clusters as codes. An answer includes saving it and showing the next question."""
+    go_to(page, "Codes")
+    page.get_by_text("The clusters", exact=True).click()
+    settle(page)
+    yield "code the rows", _click(page, "code-rows")
+    yield "open the review", _seconds(page, page.get_by_role("tab", name="Review").click)
+    answer = partial(page.keyboard.press, "1")
+    yield "answer in review", statistics.median(_seconds(page, answer) for _ in range(9))
+
+
 def _files(page: Page) -> Waits:
     for each in FORMATS.values():
         yield f"export {each.suffix}", _until(partial(download, page, each.suffix.lstrip(".")))
@@ -143,6 +154,8 @@ def _waits(browser: Browser, home: Path, corpus: Path) -> Waits:
     with _visit(browser, server) as page:
         page.get_by_test_id("stMain").get_by_text("Open", exact=True).click()
         yield "open after a restart", _until(page.get_by_text("All documents").first.wait_for)
+        settle(page)
+        yield from _review(page)
 
 
 def main() -> None:

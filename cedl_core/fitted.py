@@ -68,13 +68,13 @@ BASELINE_COST_OF_MANY = 0.6
 BASELINE_COST_OF_FEW = 1.5
 
 # Codes
-CODE_WORDS = 0.2
+CODE_WORDS = 0.1
 """The weight of shared words beside the embeddings."""
 CODE_NAME = 3
 """How many examples a code's wording is worth."""
 CODE_WHITENING = 0.5
 """How far the directions in which neighbours differ are shrunk."""
-CODE_NEIGHBOURS = 0.4
+CODE_NEIGHBOURS = 0.7
 """The weight of its neighbours in a text's closeness to a prototype."""
 CODE_PROTOTYPE = 0.5
 """The weight of a code's prototype beside the other texts' codes."""
@@ -86,16 +86,7 @@ CODE_TRUST = 0.7
 """What is kept of the self-trained scores when a person's codes correct them."""
 CODE_RIDGE = 0.4
 """Of the regression that makes that correction."""
-CODE_CONTEXT = 0.3
-"""The weight of the whole answer in a statement's embedding."""
 CODE_THRESHOLD = 0.4
 """Where a row can have several codes, the score at which it gets one."""
 CODE_SPREAD = 0.2
 """How much worse than an answer's best statement another may suit a code, and still teach it."""
-CODE_FIT = 0.5
-CODE_CLEAR = 0.7
-"""The bars below which a text fits no code: in similarity, and in its lead over the other codes."""
-CODE_SUPPORT = 0.2
-"""A code with a smaller share of the usual code's support takes only plain matches."""
-CODE_DOUBT = 0.1
-"""In review, the margin within which an answer is in doubt."""

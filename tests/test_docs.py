@@ -42,6 +42,7 @@ def project_folder(tmp_path, monkeypatch):
     """The samples, and the files that the examples expect the reader to have."""
     samples = shutil.copytree(ROOT / "sample_corpora", tmp_path / "sample_corpora")
     (tmp_path / "june.csv").write_text(JUNE, encoding="utf-8")
+    (tmp_path / "codes.csv").write_text("name\nDelivery\nReturns\nPayment\n", encoding="utf-8")
     shutil.copy(samples / "support_tickets.csv", tmp_path / "answers.csv")
     for name in ("parts", "course"):
         (tmp_path / name).mkdir()

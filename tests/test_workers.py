@@ -46,9 +46,9 @@ def table(tmp_path, monkeypatch):
         lines = (json.dumps({"text": text}) for text in TEXTS[3 + number :: 6])
         (parts / f"{number}.jsonl").write_text("\n".join(lines), encoding="utf-8")
 
-    def clustered(*flags):
+    def clustered(*flags, work=("cluster", "-k", "3")):
         out = tmp_path / "out.csv"
-        command = ["cluster", str(parts), "--landmarks", "60", "-k", "3", "-q", "--out", str(out)]
+        command = [*work, str(parts), "--landmarks", "60", "-q", "--out", str(out)]
         assert not cli.main([*command, *flags])
         return out.read_bytes()
 
@@ -57,6 +57,15 @@ def table(tmp_path, monkeypatch):
 
 def tasks_done(client):
     return client.run(lambda dask_worker: dask_worker.state.executed_count)
+
+
+def test_workers_code_the_same_table(cluster, table, tmp_path):
+    (codes := tmp_path / "codes.txt").write_text("bread\nfootball\nstars", encoding="utf-8")
+    work, before = ("code", "--codebook", str(codes)), sum(tasks_done(cluster[1]).values())
+    expected = table(work=work)
+    assert table("--scheduler", cluster[0].scheduler_address, work=work) == expected
+    assert sum(tasks_done(cluster[1]).values()) > before
+    assert expected.count(b",football,") == 100
 
 
 def test_workers_give_the_same_table_even_if_one_is_killed_midway(cluster, table):

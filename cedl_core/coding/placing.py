@@ -76,8 +76,10 @@ class Rules:
     ) -> Placement:
         members, own = self.members(scores, answers, given), scores[:, :-1]
         main = np.where(members.any(axis=1), np.where(members, own, -np.inf).argmax(1), UNPLACED)
-        if not self.by_statement:
-            main[list(given)] = [(*codes, UNPLACED)[0] for codes in given.values()]
+        firsts = np.full(len(answers), UNPLACED)
+        firsts[list(given)] = [(*codes, UNPLACED)[0] for codes in given.values()]
+        first = firsts[answers.of_row]  # A person's first code is the main one.
+        main = np.where((first != UNPLACED) & members[np.arange(len(main)), first], first, main)
         placement = scored(main, own / fitted.CODE_TRUST, own)
         is_given = np.isin(answers.of_row, list(given))
         members[np.arange(len(main)), main] = False

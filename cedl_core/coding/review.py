@@ -11,6 +11,7 @@ from cedl_core.coding.scoring import Answers
 from cedl_core.corpus.duplicates import text_hashes
 
 _POOL, _CANDIDATES, _SHARPNESS = 2000, 200, 4
+_DOUBTFUL_MARGIN = 0.1
 
 
 def random_order(texts: Sequence[str], seed: int) -> Indices:
@@ -39,8 +40,9 @@ def most_instructive(
 
 
 def _doubt(scores: Matrix, by_statement: bool) -> Matrix:
+    """Where an answer can have several codes, each one that is in doubt counts."""
     if by_statement:
-        margins = np.abs(scores[:, :-1] - fitted.CODE_THRESHOLD).min(axis=1)
+        margins = np.abs(scores[:, :-1] - fitted.CODE_THRESHOLD)
     else:
-        margins = np.ptp(np.partition(scores, -2, axis=1)[:, -2:], axis=1) / 2
-    return np.exp(-margins / fitted.CODE_DOUBT)
+        margins = np.diff(np.partition(scores, -2, axis=1)[:, -2:]) / 2
+    return np.exp(-margins / _DOUBTFUL_MARGIN).sum(axis=1)

@@ -29,6 +29,12 @@ from cedl_core.text.vectoriser import Vectoriser, Vectors
 
 _ROUNDS, _TRIAL_ROUNDS, _BEST_TEXTS = 10, 4, 5
 _UNRELATED, _MOST_AHEAD, _NEAR = 0.1, 0.1, 0.6
+_FIT, _CLEAR = 0.5, 0.7
+"""The bars below which a text fits no code: in similarity, and in its lead over the other codes."""
+_SUPPORT = 0.2
+"""A code with a smaller share of the usual code's support takes only plain matches."""
+_CONTEXT = 0.3
+"""The weight of the whole answer in a statement's embedding."""
 _MOST_DECIDED_ROWS, _BARRED = 4000, -2
 
 
@@ -56,7 +62,7 @@ class Answers:
         """A statement such as "it was cold" takes some of its meaning from the rest."""
         if len(self) == len(self.of_row):
             return self.vectors
-        mixed = self.vectors.embeddings + fitted.CODE_CONTEXT * self.embeddings[self.of_row]
+        mixed = self.vectors.embeddings + _CONTEXT * self.embeddings[self.of_row]
         return replace(self.vectors, embeddings=unit_rows(mixed))
 
     @cached_property
@@ -125,7 +131,7 @@ class Codes:
         return replace(self, prototypes=self.prototypes.with_texts(weights, texts), support=support)
 
     def limited(self, closeness: Matrix, vectors: Vectors) -> Matrix:
-        if not (is_weak := self.support < fitted.CODE_SUPPORT).any():
+        if not (is_weak := self.support < _SUPPORT).any():
             return closeness
         is_barred = is_weak & (self.names.similarity(vectors) <= self.plain_match)
         return np.where(is_barred, np.float32(_BARRED), closeness)
@@ -272,7 +278,7 @@ def _fits_none(similarity: Matrix, closeness: Matrix) -> Flags:
     # Where nearly all the texts are about one code, even its furthest are related.
     match = similarity - np.minimum(unrelated, np.median(unrelated) + _MOST_AHEAD)
     nearest, closest = match.max(axis=1), closeness.max(axis=1)
-    good, clear = fitted.CODE_FIT * _usual(match) ** 2, fitted.CODE_CLEAR * _usual(closeness) ** 2
+    good, clear = _FIT * _usual(match) ** 2, _CLEAR * _usual(closeness) ** 2
     is_far = nearest < good * np.sqrt(np.mean(nearest < good))
     is_unclear = closest < clear * np.mean(closest < clear)
     return is_far | (is_unclear & (nearest < _NEAR * _usual(match)))
