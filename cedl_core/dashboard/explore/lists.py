@@ -221,7 +221,9 @@ def show_list(study: Study, view: View, entry: Entry, rows: Indices, hits: Hits 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         caption, about, note = st.empty(), "", None
         if isinstance(view.list_id, int) and not view.subtopic:
-            about, note = f" · {coverage_in_words(study.coverage_of(view.list_id))}", COVERAGE_NOTE
+            if not study.clustering.coding:  # A code's name is not taken from its texts.
+                covered = coverage_in_words(study.coverage_of(view.list_id))
+                about, note = f" · {covered}", COVERAGE_NOTE
             rows = _with_further(study, view.list_id, rows, hits)
         said = _how_many(study, rows) + _order(entry, hits) + about
         caption.caption(said, help=note, width="stretch")

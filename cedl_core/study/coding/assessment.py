@@ -16,8 +16,8 @@ from cedl_core.study.runs import StudyRun
 NOT_MEASURED = "not measured"
 FINDS_NOTHING, FINDS_LITTLE, FITS_BADLY = "finds nothing", "finds little", "fits badly"
 FLAGS_NOTE = (
-    "A code finds little if it has under a tenth of an even share. It fits badly if no text "
-    "matches its wording well, or if the check shows that it is more often wrong than right."
+    "A code finds little if it has under a tenth of an even share. It fits badly if its rows "
+    "are unlike its wording, or if the check shows that it is more often wrong than right."
 )
 TERMS_NOTE = (
     "Precision: of the rows that CEDL gave the code, the share that the person gave it too. "
