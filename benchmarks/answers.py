@@ -29,7 +29,7 @@ def answers_of(name: str) -> Corpus:
 
 
 @cache
-def study_of(name: str, k: int | None = None, seed: int = 0) -> Study:
+def study_of(name: str, k: int | None, seed: int) -> Study:
     study = Study(into_statements(answers_of(name)))
     study.add(methods.run(study.corpus, Settings(k=k, seed=seed)))
     return study
@@ -82,7 +82,7 @@ def sentiment() -> Table:
     """Balanced accuracy of the sign. airline has complaints only, so there it is their recall."""
     yield "corpus", "answers", "accuracy"
     for name in ("opentable", "nhs_answers", "lounges", "airline"):
-        truth, opinions = signs_of(name), opinions_of(study_of(name))
+        truth, opinions = signs_of(name), opinions_of(study_of(name, 4, 0))
         assert opinions is not None
         found, clear = np.sign(opinions.of_answers), truth != 0
         right = [np.mean(found[truth == sign] == sign) for sign in set(truth[clear])]
@@ -94,7 +94,7 @@ def drivers() -> Table:
     yield "k", "driver", "respondents", "effect", "impact", "best match"
     judged = codes_of("opentable", "polarities")
     for k in (None, codes_of("opentable").shape[1]):
-        found = drivers_of(study_of("opentable", k))
+        found = drivers_of(study_of("opentable", k, 0))
         assert found is not None
         for each in [each for each in found.drivers if each.kind == COMPLAINT][:3]:
             count = len(each.respondents)

@@ -27,7 +27,7 @@ WRITTEN_WEIGHT = 3
 """A statement that was written out counts for this many that were drawn from a frame."""
 FEWEST_USES = 3
 EMBEDDING_SCALE, TERM_SCALE, C = 2.0, 0.4, 0.2
-"""A smaller scale is a stronger penalty. The lexicons' scores and kinds of word have the scale 1."""
+"""A smaller scale is a stronger penalty. Lexicon scores and kinds of word have the scale 1."""
 
 
 def statements() -> Iterator[tuple[str, int, int]]:

@@ -46,6 +46,12 @@ def statement_spans(text: str, language: Language) -> list[Span]:
     return _without_formulas(text, spans) or whole
 
 
+def sentences_around(text: str, span: Span) -> str:
+    start, end = span
+    own = [(a, b) for a, b in _sentences(text) if a < end and start < b] or [span]
+    return text[own[0][0] : own[-1][1]]
+
+
 def _without_formulas(text: str, spans: list[Span]) -> list[Span]:
     """The "Nothing" of "Nothing. Great staff" joins its neighbour: only a whole answer is none."""
     real = [span for span in spans if not non_answer(text[slice(*span)])]

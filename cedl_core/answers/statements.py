@@ -1,12 +1,13 @@
 """Answers as statements, and the way back from statements to respondents."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from cedl_core.answers.clauses import statement_spans
+from cedl_core.answers.clauses import sentences_around, statement_spans
 from cedl_core.arrays import Indices
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.passages import cut_up
@@ -39,6 +40,14 @@ def into_statements(corpus: Corpus) -> Corpus:
     known = {text: cut(text) for text in set(texts)}
     spans = [known[text] for text in texts]
     return cut_up(corpus, corpus.text_columns, texts, spans, STATEMENT_NUMBER, STATEMENT_START)
+
+
+def quotable(corpus: Corpus) -> Callable[[int], str]:
+    """Each row's text as it is quoted. A statement may be one word, so it is its whole sentence."""
+    if not is_statements(corpus):
+        return corpus.texts.__getitem__
+    spans, answers = spans_of(corpus), corpus.counted.texts
+    return lambda n: sentences_around(answers[spans.rows[n]], (spans.starts[n], spans.ends[n]))
 
 
 def with_only(corpus: Corpus, rows: Indices) -> Corpus:

@@ -45,7 +45,7 @@ def sample_texts(quotes: Quotes, number: int) -> list[str]:
     # Row order is kept within a stride, and the later strides replace repeated or withheld texts.
     order = np.argsort(np.arange(len(rows)) % max(1, -(-len(rows) // TEXTS)), kind="stable")
     withheld, texts = set(quotes.withheld.values()), dict[str, None]()
-    for whole in dict.fromkeys(quotes.texts[row] for row in rows[order].tolist()):
+    for whole in dict.fromkeys(quotes.text_of(row) for row in rows[order].tolist()):
         if (text := published(whole)) not in withheld:
             texts[text] = None
         if len(texts) == TEXTS:

@@ -55,9 +55,11 @@ class Drivers:
     theme_means: dict[int, float]
     """The mean rating of those who mention each theme. NaN if none of them gave one."""
     drivers: tuple[Driver, ...]
-    """By impact, from what lowers the rating most to what raises it most."""
+    """By impact, from what harms the rating most to what helps it most."""
     adjusted: bool
     """Whether an effect allows for whatever else a respondent says."""
+    lowest_is_best: bool = False
+    """Whether the sentiment shows that the scale runs that way, as in "1 = very good"."""
 
 
 def find_drivers(respondents: Respondents, column: str, opinions: Opinions | None) -> Drivers:
@@ -92,11 +94,19 @@ def find_drivers(respondents: Respondents, column: str, opinions: Opinions | Non
         means = (_mean(ratings[side], weights[side]) for side in (says, ~says))
         figures = (float(each[place if together else 0]) for each in vars(fit).values())
         drivers.append(Driver(number, labels[number], kind, rated[says], share, *means, *figures))
-    drivers.sort(key=lambda each: each.impact)
+    inverse = opinions is not None and _are_opposed(ratings, opinions.of_answers[rated])
+    drivers.sort(key=lambda each: -each.impact if inverse else each.impact)
     sums, totals = (weights * ratings) @ mentions, weights @ mentions
     theme_means = {n: float(sums[n] / totals[n]) if totals[n] else np.nan for n in labels}
     mean = _mean(ratings, weights)
-    return Drivers(column, len(rated), mean, theme_means, tuple(drivers), together is not None)
+    adjusted = together is not None
+    return Drivers(column, len(rated), mean, theme_means, tuple(drivers), adjusted, inverse)
+
+
+def _are_opposed(ratings: np.ndarray, sentiment: np.ndarray) -> bool:
+    known = np.isfinite(sentiment)
+    fit = regress(csr_array(sentiment[known, None]), ratings[known], np.ones(known.sum()))
+    return fit is not None and bool(fit.highs[0] < 0)
 
 
 def _mean(values: np.ndarray, weights: np.ndarray) -> float:

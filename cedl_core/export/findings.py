@@ -10,6 +10,7 @@ import numpy as np
 
 from cedl_core.answers.base import EVERY_THEME, Respondents
 from cedl_core.answers.opinions import Opinions
+from cedl_core.answers.statements import quotable
 from cedl_core.clustering import Cluster
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.dates import read_dates
@@ -106,7 +107,8 @@ class Findings:
         return replace(found, question=question_of(contents) * bool(contents.others), others=others)
 
     def of_assigned(self, corpus: Corpus, clustering: EditedClustering) -> Self:
-        quotes = self.quotes and replace(self.quotes, clustering=clustering, texts=corpus.texts)
+        text_of = quotable(corpus)
+        quotes = self.quotes and replace(self.quotes, clustering=clustering, text_of=text_of)
         respondents = respondents_in(corpus, clustering, self.respondents.base)
         reporting = self.reporting.within(respondents.corpus)
         other = replace(self, name=corpus.name, respondents=respondents, others=tuple)

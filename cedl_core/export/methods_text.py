@@ -77,7 +77,10 @@ def _opening(findings: Findings) -> str:
     settings = findings.entry.run.settings
     method = DESCRIPTIONS[settings.method]
     preset = "as published" if settings.as_published else "in the software’s adapted form"
-    texts = counted(findings.entry.fitted_rows, findings.respondents.source.noun)
+    source, fitted = findings.respondents.source, findings.entry.fitted_rows
+    if findings.statements and not findings.assigned:  # A blank answer has a row, and no statement.
+        fitted = sum(map(bool, source.texts[:fitted]))
+    texts = counted(fitted, source.noun)
     if findings.assessment:
         return f"We coded {texts} with the CEDL software (version {_own_version()})."
     return (
@@ -101,8 +104,9 @@ def _texts(findings: Findings) -> Iterator[str]:
             f"possible, and average {length:,.0f} characters."
         )
     if findings.statements:
+        answers = counted(sum(map(bool, corpus.texts)), "answer")
         yield (
-            f"The statements were cut from {counted(len(corpus), 'answer')}, at the ends of "
+            f"The statements were cut from {answers}, at the ends of "
             "sentences, and at commas and conjunctions where both sides name something."
         )
     yield from (note for note in _reading_notes(findings) if "left out" in note)

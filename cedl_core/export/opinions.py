@@ -125,6 +125,10 @@ def drivers_note(drivers: Drivers) -> str:
     said = (
         f"“{drivers.column}” averages {drivers.mean:.2f} among the {drivers.rated:,} who have it."
     )
+    said += (
+        " Praise goes with lower numbers, so the lowest is taken as the best."
+        * drivers.lowest_is_best
+    )
     if not drivers.drivers:
         return f"{said} An effect needs {FEWEST} who say a thing and {FEWEST} who do not."
     against = "someone who otherwise says the same" if drivers.adjusted else "everyone else"

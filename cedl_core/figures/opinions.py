@@ -59,7 +59,7 @@ def driver_chart(drivers: Drivers) -> go.Figure:
             y=[place for place, _ in own],
             mode="markers",
             name=_SIDE_NAMES[kind],
-            showlegend=kind != MENTION,
+            showlegend=False,
             marker={"color": colour, "size": 9},
             error_x={"array": [each.high - each.effect for _, each in own], "width": 0}
             | {"color": colour},
@@ -68,18 +68,21 @@ def driver_chart(drivers: Drivers) -> go.Figure:
             "%{customdata[4]:+.2f})<extra></extra>",
         )
     title = f"Effect on {wrapped(drivers.column, 60, 1)}, in points"
-    figure.update_xaxes(title=title, zeroline=True, zerolinecolor=MUTED, rangemode="tozero")
+    title += " (lower is better)" * drivers.lowest_is_best
+    figure.update_xaxes(
+        title=title, side="top", zeroline=True, zerolinecolor=MUTED, rangemode="tozero"
+    )
     names = [f"{each.name} ({percent(each.share)})" for each in shown]
-    return _in_rows(figure, names, 56, extra=40)
+    return _in_rows(figure, names, 56, extra=40, margin_t=50)
 
 
 def driver_caption(drivers: Drivers) -> str:
-    return (
+    said = (
         "Each dot is an effect, with its 95% interval. Beside each name is the share who say it. "
-        "Those that lower the mean rating most are at the top."
-        + f" The {MOST_BARS} largest are drawn."
-        * (len(drivers.drivers) > MOST_BARS)
+        f"Those that {'raise' if drivers.lowest_is_best else 'lower'} the mean rating most are at "
+        "the top."
     )
+    return said + f" The {MOST_BARS} largest are drawn." * (len(drivers.drivers) > MOST_BARS)
 
 
 def _largest(drivers: Drivers) -> list[Driver]:

@@ -15,6 +15,9 @@ _NOTICE = re.compile(
     re.MULTILINE,
 )
 _NOTICE_SIGNS = ("©", "(c)", "(C)", "Copyright", "rights reserved")
+_EDITORS_NOTE = re.compile(
+    r"\[(?:\w+ ){0,3}(?:redacted|removed|deleted|unreadable|illegible|inaudible)\]", re.IGNORECASE
+)
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
 _AFTER_DIGIT_OR_APOSTROPHE = re.compile(r"(?<=[\d'])\w")
 _FEWEST_WORDS_IN_CAPITALS = 3
@@ -32,6 +35,8 @@ def clean(text: str) -> str:
     if "<" in text:
         text = _TAG.sub(" ", _HIDDEN.sub(" ", text))
     text = in_lines_with(("://", "www.", "@"), partial(_ADDRESS.sub, " . "), text)
+    if "[" in text:
+        text = _EDITORS_NOTE.sub(" . ", text)
     if has_any(_NOTICE_SIGNS, text):
         text = _NOTICE.sub("", text)
     text = "\n".join(_titled(line) if line.isupper() else line for line in text.split("\n"))

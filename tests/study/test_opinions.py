@@ -138,8 +138,23 @@ def test_a_study_of_some_statements_still_counts_respondents(study):
 
 def test_the_methods_tell_statements_from_answers(study):
     said = methods_paragraph(Findings.of(study))
-    assert f"{len(study.corpus)} statements" in said
-    assert "cut from 150 answers" in said
+    answers = reviews()["review"]
+    assert f"{answers.str.count('[.]').sum()} statements" in said
+    assert f"cut from {(answers != '').sum()} answers" in said
+
+
+def test_a_statement_is_quoted_in_its_sentence():
+    study = by_statement({"text": ["Late again. Cold soup and bread. Never mind."] * 2}, k=1)
+    quoted = [each.text for each in Findings.of(study).quotes.among(np.array([2]))]
+    assert (study.corpus.texts[2], quoted) == ("bread.", ["Cold soup and bread."])
+
+
+def test_a_scale_whose_best_is_lowest_still_leads_with_the_worst_complaint(study):
+    table = reviews()
+    inverse = by_statement(table.assign(stars=(6 - table["stars"].astype(float)).astype("str")))
+    found = drivers_of(inverse)
+    assert found.lowest_is_best and not drivers_of(study).lowest_is_best
+    assert found.drivers[0].name == drivers_of(study).drivers[0].name
 
 
 def test_the_command_gives_one_row_an_answer_with_its_statements(tmp_path):

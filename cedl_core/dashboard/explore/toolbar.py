@@ -138,12 +138,16 @@ def _review_quotes(study: Study, findings: Findings, quotes: Quotes) -> None:
         )
     box, pages = st.container(height=_HEIGHT, gap="xxsmall"), -(-len(numbers) // _CLUSTERS_A_PAGE)
     page = st.pagination(pages, key=f"quote-page-{pages}") if pages > 1 else 1
+    seen: set[Quote] = set()  # A finding on a theme may quote another of its clusters.
     with box:
         for number in numbers[(page - 1) * _CLUSTERS_A_PAGE :][:_CLUSTERS_A_PAGE]:
             # Those that the report quotes under a finding are reviewed with their cluster's.
             own = (findings.quotes_for(f) for f in findings.key_findings if f.cluster == number)
-            shown = dict.fromkeys(chain(quotes.of_cluster(number), *own))
-            _cluster_quotes(study, number, list(shown), quotes.withheld_in(number))
+            shown = [
+                q for q in dict.fromkeys(chain(quotes.of_cluster(number), *own)) if q not in seen
+            ]
+            seen.update(shown)
+            _cluster_quotes(study, number, shown, quotes.withheld_in(number))
 
 
 def _cluster_quotes(

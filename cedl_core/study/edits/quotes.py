@@ -1,13 +1,14 @@
 """The texts that exports quote for each cluster, masked, and the user's say in them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 import regex
 
+from cedl_core.answers.statements import quotable
 from cedl_core.arrays import Indices
 from cedl_core.corpus.duplicates import find_repeats
 from cedl_core.runtime.errors import CedlError
@@ -76,7 +77,7 @@ class Quotes:
     """Each cluster's most typical texts, less those that the user has withheld."""
 
     clustering: EditedClustering
-    texts: Sequence[str] = field(repr=False)
+    text_of: Callable[[int], str] = field(repr=False)
     withheld: Mapping[int, str]
     """By row of the study. Such a text is quoted nowhere, whichever row repeats it."""
     gaps: Counter[tuple[int, int]]
@@ -84,15 +85,12 @@ class Quotes:
 
     @classmethod
     def of(cls, contents: Contents, entry: StudyRun) -> Self:
-        clustering, texts, choices = (
-            entry.clustering,
-            contents.corpus.texts,
-            _choices(contents, entry),
-        )
-        withheld = {row: published(texts[row]) for row in choices if choices[row] != RESTORE}
+        clustering, choices = entry.clustering, _choices(contents, entry)
+        text_of = quotable(contents.corpus)
+        withheld = {row: published(text_of(row)) for row in choices if choices[row] != RESTORE}
         dropped = np.array([row for row in choices if choices[row] == DROP], int)
         places = clustering.assignments[dropped].tolist(), clustering.parts_of(dropped).tolist()
-        return cls(clustering, texts, withheld, Counter(zip(*places, strict=True)))
+        return cls(clustering, text_of, withheld, Counter(zip(*places, strict=True)))
 
     def of_cluster(self, number: int) -> tuple[Quote, ...]:
         """The places go to the parts of the cluster that lead its typical order.
@@ -129,7 +127,7 @@ class Quotes:
         for most in _CANDIDATES:
             first_rows: dict[str, int] = {}
             for row in rows[:most].tolist():
-                first_rows.setdefault(self.texts[row], row)
+                first_rows.setdefault(self.text_of(row), row)
             quotes = [Quote(row, published(text)) for text, row in first_rows.items()]
             firsts = find_repeats([*barred, *(each.text for each in quotes)]).first_rows
             if len(fresh := firsts[firsts >= len(barred)] - len(barred)) >= QUOTES:

@@ -106,7 +106,14 @@ def test_in_a_tenth_of_the_texts_a_footer_is_boilerplate_but_a_stock_phrase_is_n
 
 
 @pytest.mark.parametrize(
-    "junk", ['<a href="x.html">', "&nbsp;", "https://example.org/page", "© 2020 Some Press."]
+    "junk",
+    [
+        '<a href="x.html">',
+        "&nbsp;",
+        "https://example.org/page",
+        "© 2020 Some Press.",
+        "[name redacted]",
+    ],
 )
 def test_markup_and_notices_give_no_words(junk):
     assert learn_vocabulary(read([f"bread {junk}"])).lemmas == ("bread",)
