@@ -52,12 +52,13 @@ COVERAGE_POWER = 0.5
 DISTINCTIVENESS_POWER = 0.25
 """Where `a` is 1."""
 LEAST_OF_BEST = 0.33
-LEAST_OF_BEST_IF_PREFERRED = 0.1
-"""The share of the best phrase's score that makes a final candidate."""
+"""The share of the best score that makes a final candidate. Its square does for a preferred one."""
+LEAST_OF_NEAREST = 0.65
+"""A single word says too little with a smaller share of the best phrases' highest similarity."""
 GAIN_OF_A_PHRASE = 0.15
 """How much a further phrase must raise a label's score."""
 SYNONYM_COSINE = 0.65
-"""Two phrases that are this near are not joined."""
+"""Two phrases, or a label and some rows, or two parts of a cluster, mean the same if this near."""
 LEAST_RELATEDNESS = 0.3
 """The mean cosine across two parts, over that within them, below which a cluster is mixed."""
 LEAST_SIMILARITY = 0.45

@@ -11,6 +11,7 @@ from cedl_core.arrays import Indices, Matrix
 from cedl_core.labelling.data import LabelData
 from cedl_core.labelling.scores import PhraseScores, closeness, is_typical, weight_of
 from cedl_core.labelling.usage import UNSAID
+from cedl_core.labelling.wording import MOST_PARTS
 from cedl_core.settings import Settings
 
 _CROWDED_OUT = "Only half of the top phrases may share a word with the best one."
@@ -128,7 +129,7 @@ def narrow(
     scoring, close = _default_scoring(), closeness(scores.similarity, scores.coverage)
     products, topic = rank(close, scores.distinctiveness, topic, weight_of(settings.a))
     shares = products / products[topic].max(initial=1e-30)
-    preferred = topic[data.preferred[topic] & (shares[topic] >= fitted.LEAST_OF_BEST_IF_PREFERRED)]
+    preferred = topic[data.preferred[topic] & (shares[topic] >= fitted.LEAST_OF_BEST**2)]
     top, crowded_out = _varied(topic, data, settings.m_star)
     top = np.append(top, preferred[~np.isin(preferred, top)])
     flaws = _flaws(top, scores, members, data)
@@ -168,6 +169,7 @@ def _flaws(top: Indices, scores: PhraseScores, members: Indices, data: LabelData
     copies = data.copies[members]
     verbatim = copies @ data.candidates.counts[members][:, top].sign() / copies.sum()
     usual = top[(verbatim >= fitted.CLEAR_MAJORITY) & data.candidates.is_name[top]].tolist()
+    nearest = scores.similarity[top[:MOST_PARTS]].max(initial=0) * data.vectoriser.encoded
     flaws = {}
     for phrase, as_such in zip(top.tolist(), verbatim, strict=True):
         words = data.word_sets[phrase]
@@ -175,8 +177,12 @@ def _flaws(top: Indices, scores: PhraseScores, members: Indices, data: LabelData
             flaws[phrase] = "Most of the cluster says it within a longer phrase, which says more."
         elif len(words) > 1 and as_such < fitted.LEAST_STANDING_ALONE * scores.coverage[phrase]:
             flaws[phrase] = "The cluster has its words, but seldom together as this phrase."
+        elif not data.texts[phrase].islower():
+            continue  # A name says something, even if the encoder does not know it.
         elif data.is_unlisted[phrase] and scores.similarity[phrase] < fitted.LEAST_SIMILARITY:
             flaws[phrase] = "It is taken for shorthand: it is in no dictionary, and means little."
+        elif len(words) == 1 and scores.similarity[phrase] < fitted.LEAST_OF_NEAREST * nearest:
+            flaws[phrase] = "It says too little: the best phrases are much nearer in meaning."
     return flaws
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from cedl_core.arrays import Indices, renumbered, unit_rows
+from cedl_core.arrays import Indices, renumbered
 from cedl_core.clustering import Cluster
 from cedl_core.labelling.coverage import is_plain
 from cedl_core.labelling.mixture import are_unrelated, origin_for
@@ -66,5 +66,5 @@ def _are_apart(rows: Sequence[Indices], features: Features) -> bool:
         features.documents.of_row[np.concatenate(rows)], return_index=True, return_counts=True
     )
     own = embeddings[documents]
-    points = unit_rows(own - origin_for(own, embeddings.sum(axis=0), len(embeddings)))
-    return are_unrelated(points, copies, renumbered(groups[firsts]))
+    origin = origin_for(own, embeddings.sum(axis=0), len(embeddings))
+    return are_unrelated(own, origin, copies, renumbered(groups[firsts]))

@@ -64,24 +64,31 @@ class Scorer:
         inside = self.data.copies[members] @ self.data.says[members]
         return self._scores(members, self.phrases @ self._centre(members), inside, self._totals)
 
-    def of_labels(self, members: Indices, phrases: Indices, holds: Matrix) -> PhraseScores:
-        """`holds` is labels × `phrases`. A row says a label if it says any of its phrases."""
-        columns = self._says_by_phrase[:, phrases]
-        documents = np.unique(columns.indices)
-        says = (columns.toarray()[documents] @ holds.T).clip(max=1)
-        copies = self.data.copies[documents]
-        inside = (copies * np.isin(documents, members)) @ says
-        similarity = unit_rows(holds @ self.phrases[phrases]) @ self._centre(members)
-        return self._scores(members, similarity, inside, copies @ says)
+    def of_labels(
+        self, members: Indices, phrases: Indices, holds: Matrix
+    ) -> tuple[PhraseScores, Matrix]:
+        """Their scores, and each one's cosine with the centre of the members that do not say it.
 
-    def around(self, members: Indices) -> Matrix:
+        `holds` is labels × `phrases`. A row says a label if it says any of its phrases.
+        """
+        says = (self._says_by_phrase[:, phrases].toarray() @ holds.T).clip(max=1)
+        copies = self.data.copies.astype(np.float32)
+        labels, own = unit_rows(holds @ self.phrases[phrases]), self._around(members)
+        rest = unit_rows(((1 - says[members]).T * copies[members]) @ own)
+        inside, similarity = copies[members] @ says[members], labels @ self._centre(members)
+        return self._scores(members, similarity, inside, copies @ says), (labels * rest).sum(axis=1)
+
+    def origin(self, embeddings: Matrix) -> Matrix:
+        return origin_for(embeddings, self._sum, len(self.data.copies))
+
+    def _around(self, members: Indices) -> Matrix:
         """The members' embeddings, without what the whole corpus shares."""
         own = self.data.documents.embeddings[members]
-        return own - origin_for(own, self._sum, len(self.data.copies))
+        return own - self.origin(own)
 
     def _centre(self, members: Indices) -> Matrix:
         weights = self.data.copies[None, members].astype(np.float32)
-        return unit_rows(weights @ self.around(members))[0]
+        return unit_rows(weights @ self._around(members))[0]
 
     def _scores(
         self, members: Indices, similarity: Matrix, inside: Matrix, total: Matrix

@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from cedl_core import fitted
-from cedl_core.arrays import Indices
+from cedl_core.arrays import Indices, unit_rows
 from cedl_core.labelling.clusters import distinctly_labelled
 from cedl_core.labelling.data import LabelData
 from cedl_core.labelling.funnel import Funnel, narrow
 from cedl_core.labelling.mixture import unrelated_parts
 from cedl_core.labelling.scores import MOST, Scorer
-from cedl_core.labelling.wording import MOST_PARTS, joined
+from cedl_core.labelling.wording import MOST_PARTS, as_examples, joined
 from cedl_core.settings import Settings
 
 _MOST_WORDS = 6
@@ -23,8 +23,9 @@ _MOST_JOINED = 12
 """Final candidates that are tried together. The number of trials grows with its cube."""
 
 _LABEL_RULE = (
-    "The label is the candidate, or the two or three joined, with the best score. Each further "
-    "phrase must raise it by {:.0%}, unless the one alone is said by under {:.0%} of the cluster{}."
+    "The label is the candidate, alone or the best joined with one or two more, that scores highest. Each further "
+    "phrase must raise it by {:.0%}, unless the one alone speaks for under {:.0%} of the cluster{}. "
+    "One that speaks for under half ends in “etc.”"
 )
 _OR_SAID_ELSEWHERE = ", or is a word that is mostly said elsewhere"
 _MIXED_RULE = (
@@ -33,7 +34,11 @@ _MIXED_RULE = (
 )
 _LEFTOVER_RULE = (
     "No label is near the cluster's centre or said by most of it, so it is called mixed, with the "
-    "final candidates that are said most."
+    "best final candidates."
+)
+_SUBJECT_RULE = (
+    "No label is near the cluster's centre or said by most of it, so the best follows the subject "
+    "that the cluster shares with others."
 )
 _TAKEN = "It would be the label, but it describes another cluster better."
 
@@ -112,7 +117,7 @@ class _Labeller:
         options = self._from_final_candidates(members, funnel)
         if self.data.preferred[funnel.final].any():
             return options
-        mixed = self._from_parts(members, funnel) or self._if_leftover(options[0], funnel)
+        mixed = self._from_parts(members, funnel) or self._if_far(options[0], members, funnel)
         return [mixed._replace(score=options[0].score), *options] if mixed else options
 
     def _from_final_candidates(self, members: Indices, funnel: Funnel) -> list[_Option]:
@@ -123,32 +128,39 @@ class _Labeller:
             some
             for count in range(2, MOST_PARTS + 1)
             for some in combinations(tried, count)
-            if funnel.unpaired.keys().isdisjoint(combinations(sorted(some), 2))
+            if final[0] in some
+            and funnel.unpaired.keys().isdisjoint(combinations(sorted(some), 2))
             and sum(len(texts[each].split()) for each in some) <= _MOST_WORDS
         ]
         holds = np.array([[phrase in each for phrase in final] for each in labels], np.float32)
-        scores, further = self.scorer.of_labels(members, funnel.final, holds), holds.sum(axis=1) - 1
+        scores, of_rest = self.scorer.of_labels(members, funnel.final, holds)
+        further = holds.sum(axis=1) - 1
+        # Those who ask for a cab mean "taxi" too, but "pasta" is only a part of the food.
+        is_meant = (of_rest >= fitted.SYNONYM_COSINE) & self.data.vectoriser.encoded
+        is_partial = (scores.coverage < MOST) & ~is_meant
 
-        # "Pasta" is only a part of the food, and "time" says too little. Such a phrase should have
-        # company, so it gains nothing by being short. At a = 0, other clusters play no part.
+        # A part, or a word such as "time", should have company, so it gains nothing by being short.
+        # At a = 0, other clusters play no part.
         is_word = np.array([len(self.data.word_sets[each[0]]) == 1 for each in labels])
-        is_weak = scores.coverage < fitted.CLEAR_MAJORITY
+        is_weak = (scores.coverage < fitted.CLEAR_MAJORITY) & ~is_meant
         is_weak |= is_word & (scores.distinctiveness < MOST) & (a > 0)
         charged = np.where(is_weak & (further == 0), MOST_PARTS - 1, further)
         products = scores.product(a) / (1 + fitted.GAIN_OF_A_PHRASE) ** charged
         is_far = (scores.similarity < fitted.LEAST_SIMILARITY) & (scores.coverage < MOST)
         shares = fitted.GAIN_OF_A_PHRASE, fitted.CLEAR_MAJORITY
         rule = _LABEL_RULE.format(*shares, _OR_SAID_ELSEWHERE * (a > 0))
-        options = (
-            _Option(some, joined([texts[each] for each in some], language), rule, score, far)
-            for some, score, far in zip(labels, products, is_far, strict=True)
+        wordings = (
+            as_examples(phrases) if partial else joined(phrases, language)
+            for some, partial in zip(labels, is_partial, strict=True)
+            for phrases in [[texts[each] for each in some]]
         )
+        options = map(_Option, labels, wordings, repeat(rule), products, is_far)
         return sorted(options, key=lambda option: -option.score)
 
     def _from_parts(self, members: Indices, whole: Funnel) -> _Option | None:
         """The label of a cluster that falls into unrelated parts, with a phrase for each."""
-        data = self.data
-        parts = unrelated_parts(self.scorer.around(members), data.copies[members], MOST_PARTS)
+        data, own = self.data, self.data.documents.embeddings[members]
+        parts = unrelated_parts(own, self.scorer.origin(own), data.copies[members], MOST_PARTS)
         if len(parts) < 2:
             return None
         funnels = [self.funnel(members[each]) for each in parts]
@@ -161,12 +173,25 @@ class _Labeller:
         is_shared = np.all([each.coverage >= MOST for each in funnels], axis=0)
         return mixed if mixed and not is_shared[[whole.final[0], *mixed.phrases]].any() else None
 
-    def _if_leftover(self, best: _Option, funnel: Funnel) -> _Option | None:
+    def _if_far(self, best: _Option, members: Indices, funnel: Funnel) -> _Option | None:
         """Only an encoder can tell that the best label is far from its documents."""
-        is_leftover = best.is_far and self.data.vectoriser.encoded
-        most_said = funnel.final[np.argsort(-funnel.coverage[funnel.final], kind="stable")]
-        choices = [(funnel, most_said)] * MOST_PARTS
-        return self._mixture(choices, _LEFTOVER_RULE) if is_leftover else None
+        if not (best.is_far and self.data.vectoriser.encoded):
+            return None
+        if subject := self._subject(members, best):
+            return best._replace(label=f"{subject}: {best.label}", rule=_SUBJECT_RULE)
+        choices = [(funnel, np.array([*best.phrases, *funnel.final]))] * MOST_PARTS
+        return self._mixture(choices, _LEFTOVER_RULE)
+
+    def _subject(self, members: Indices, best: _Option) -> str:
+        """What most of the cluster says and is about, even if the whole corpus is about it too."""
+        data, copies = self.data, self.data.copies[members]
+        centre = unit_rows(copies[None] @ data.documents.embeddings[members])[0]
+        similarity = data.candidates.vectors.embeddings @ centre
+        is_said = copies @ data.candidates.counts[members].sign() > MOST * copies.sum()
+        fitting = is_said & data.candidates.is_name & (similarity >= fitted.LEAST_SIMILARITY)
+        subjects, reworded, _ = data.usage_in(members).screen(self.pool[fitting[self.pool]])
+        subjects = subjects[~np.isin(subjects, [*reworded, *best.phrases])]
+        return data.texts[subjects[similarity[subjects].argmax()]] if len(subjects) else ""
 
     def _mixture(self, choices: Sequence[tuple[Funnel, Indices]], rule: str) -> _Option | None:
         """From each list of phrases, the first that says something new."""

@@ -8,6 +8,7 @@ from cedl_core.text.languages import Language
 MOST_PARTS = 3
 MIXED = "mixed: "
 """Opens the label of a cluster that holds several subjects."""
+_AND_MORE = ", etc."
 
 
 def joined(phrases: Sequence[str], language: Language, mixed: bool = False) -> str:
@@ -19,10 +20,19 @@ def joined(phrases: Sequence[str], language: Language, mixed: bool = False) -> s
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
+def as_examples(phrases: Sequence[str]) -> str:
+    """For phrases that speak for only a part of their cluster: "pasta, wine, etc."."""
+    return ", ".join(phrases) + _AND_MORE
+
+
 def parts_of(label: str) -> list[str]:
     """The phrases that a label joins. A heading before a colon is none of them."""
-    parts = re.split(r", | and | & ", label.rpartition(": ")[2])
+    parts = re.split(r", | and | & ", label.rpartition(": ")[2].removesuffix(_AND_MORE))
     return [each.strip() for each in parts if each.strip()]
+
+
+def lists_examples(label: str) -> bool:
+    return label.endswith(_AND_MORE)
 
 
 def is_mixed(label: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from cedl_core.clustering import Cluster
-from cedl_core.labelling.wording import is_mixed, joined, parts_of
+from cedl_core.labelling.wording import as_examples, is_mixed, joined, lists_examples, parts_of
 from cedl_core.text import tags
 from cedl_core.text.cleaning import clean
 from cedl_core.text.languages import Language
@@ -62,6 +62,8 @@ class Bans:
     def _shortened(self, label: str) -> list[str]:
         """A list of phrases goes on without those that are banned."""
         left = self._allowed(parts_of(label), ()) if ", " in label or is_mixed(label) else ()
+        if left and lists_examples(label):
+            return [as_examples(left)]
         return [joined(left, self.language, is_mixed(label))] if left else []
 
     def _remains(self, texts: Sequence[str]) -> list[str]:

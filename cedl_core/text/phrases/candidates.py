@@ -79,7 +79,9 @@ def find_candidates(features: Features, settings: Settings) -> Candidates:
 def _are_names(pool: PhrasePool) -> Flags:
     tokens = tokenise(pool.texts, pool.variants.language)
     states = ~tokens.tagged(tags.NOUNS + tags.ADJECTIVE + tags.NUMBER + tags.BREAK)
-    return np.bincount(tokens.documents[states], minlength=len(pool)) == 0
+    # Out of its sentence, "Spring" may pass for a verb.
+    is_word = np.bincount(tokens.documents[~tokens.tagged(tags.BREAK)], minlength=len(pool)) == 1
+    return is_word | (np.bincount(tokens.documents[states], minlength=len(pool)) == 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -228,9 +230,27 @@ def _find_fragments(
         faults[_TEMPLATE_VERB] = _has_template_verb(tokens, spans)
         faults[_LOST_START] = _loses_its_start(tokens, spans)
     uses = np.bincount(term_of)
+    is_nested = np.bincount(term_of, alone) < fitted.LEAST_STANDING_ALONE * uses
+    is_free = is_nested & (2 * _uses_beside_one_word(tokens, spans, term_of) < uses)
+    alone[is_free[term_of] & is_name] = 1
     flaws = {_FRAGMENT: np.bincount(term_of, alone) < fitted.LEAST_STANDING_ALONE * uses}
     flaws |= {why: np.bincount(term_of, each) > uses / 2 for why, each in faults.items()}
     return alone > 0, flaws
+
+
+def _uses_beside_one_word(tokens: Tokens, spans: Spans, term_of: Indices) -> Indices:
+    """How often each term has its commonest neighbour. "Fly fishing" has many, and so is whole."""
+    most, words = np.zeros(term_of.max(initial=-1) + 1, np.int64), len(tokens.words)
+    is_content, lemmas = tokens.tagged(tags.CONTENT), _lemma_numbers(tokens)
+    for beside in (spans.starts - 1, spans.ends):
+        pairs = (term_of * words + lemmas[beside])[is_content[beside]]
+        pairs, counts = np.unique(pairs, return_counts=True)
+        np.maximum.at(most, pairs // words, counts)
+    return most
+
+
+def _lemma_numbers(tokens: Tokens) -> Indices:
+    return pd.factorize(pd.Series([word.parts for word in tokens.words]))[0][tokens.ids]
 
 
 def _is_head_noun(tokens: Tokens, spans: Spans) -> Flags:
@@ -256,7 +276,7 @@ def _has_light_verb(tokens: Tokens, spans: Spans) -> Flags:
 def _has_template_verb(tokens: Tokens, spans: Spans) -> Flags:
     """Where texts open with "This bill amends", that verb tells none from another."""
     verbs = np.flatnonzero(tokens.tagged(tags.VERB))
-    lemmas = pd.factorize(pd.Series([word.parts for word in tokens.words]))[0][tokens.ids]
+    lemmas = _lemma_numbers(tokens)
     uses = pd.DataFrame({"lemma": lemmas[verbs], "document": tokens.documents[verbs]})
     holders = np.bincount(uses.drop_duplicates()["lemma"], minlength=len(tokens.words))
     most = max(fitted.MOST_SHARE_OF_A_VERB * len(tokens), _FEWEST_RECURRING)

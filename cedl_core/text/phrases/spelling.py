@@ -39,8 +39,17 @@ def _usual_spelling(starts: dict[Wording, list[int]], casing: "Casing", language
         return not is_genitive, len(starts[words]) * (1 + is_plural) / len(words)
 
     best = max(starts, key=preference)
+    # Only an acronym that the corpus defines has a wording of more words. Few readers know "TBI".
+    long_forms = [each for each in starts if "".join(word[0] for word in each) == _initials(best)]
+    if long_forms and not knows(_initials(best).upper(), language.code):
+        best = max(long_forms, key=preference)
     *first, last = casing.of(starts[best], len(best))
     return language.join([*first, last.removesuffix("'s") if language.is_english else last])
+
+
+def _initials(words: Wording) -> str:
+    """What the wording would stand for if it were an acronym."""
+    return words[0].removesuffix("s") if len(words) == 1 and len(words[0]) > 1 else ""
 
 
 class Casing:
