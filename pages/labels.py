@@ -39,9 +39,10 @@ with right:
         f"*a* = {a:g}; a higher *a* tilts it towards {funnel.scoring.confidence.lower()}."
     )
     show_chart(score_chart(funnel, trace.phrases, colour, a, asked), caption, key="scores")
+    st.caption(funnel.scoring.meaning)
 
 st.subheader("The phrases that competed", anchor=False)
-labels.show_contenders(trace, funnel)
+labels.show_contenders(trace, funnel, a)
 
 st.subheader("What *a* does", anchor=False)
 st.dataframe(ranking_by_weight(funnel, trace.phrases, a), hide_index=True)

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from benchmarks.corpora import ELEVEN, NEW_EIGHT, load
+from benchmarks.corpora import ELEVEN, load
 from benchmarks.label_fit import LabelFit
 from cedl_core import fitted
 from cedl_core.arrays import Indices
@@ -16,23 +16,24 @@ from cedl_core.methods import cluster
 from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.settings import Settings
 
-CORPORA = (*ELEVEN, *NEW_EIGHT)
+CORPORA = ELEVEN
+"""Not the new eight, whose labels are graded."""
 MARGIN = 0.005
 # Label fit cannot see case, negation or preferred phrases. The constants with one value, and every
 # first value, were chosen by reading labels beside their documents.
 GRIDS = {
-    "LEAST_STANDING_ALONE": (0.15, 0.05, 0.3),
-    "MOST_SHARE_OF_A_VERB": (0.3, 0.15),
+    "LEAST_STANDING_ALONE": (0.15, 0.3),
+    "MOST_SHARE_OF_A_VERB": (0.3,),
     "LEAST_SHARE_OF_A_CASING": (0.3,),
     "CLEAR_MAJORITY": (0.6,),
-    "LEAST_SHARE_OF_A_PART": (0.15, 0.1, 0.25),
-    "LEAST_LIFT": (1.5, 1.2, 2.0),
+    "LEAST_SHARE_OF_A_PART": (0.15, 0.25),
+    "LEAST_LIFT": (1.5, 2.0),
     "COVERAGE_POWER": (0.5, 0.35, 0.7),
-    "DISTINCTIVENESS_POWER": (0.33, 0.25, 0.5),
-    "LEAST_OF_BEST": (0.25, 0.15, 0.4),
-    "LEAST_OF_BEST_IF_PREFERRED": (0.1,),
-    "GAIN_OF_A_PHRASE": (0.15, 0.1, 0.25),
-    "SYNONYM_COSINE": (0.65, 0.55, 0.75),
+    "DISTINCTIVENESS_POWER": (0.25, 0.5),
+    "LEAST_OF_BEST": (0.33, 0.2),
+    "LEAST_OF_NEAREST": (0.65, 0.5),
+    "GAIN_OF_A_PHRASE": (0.15, 0.25),
+    "SYNONYM_COSINE": (0.65, 0.75),
     "LEAST_SIMILARITY": (0.45, 0.35),
 }
 _PRICE_OF_A_PHRASE = 0.03

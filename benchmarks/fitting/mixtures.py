@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from benchmarks.corpora import ELEVEN, NEW_EIGHT, load
+from benchmarks.corpora import ELEVEN, load
 from benchmarks.fitting.labels import label_data, prepared
 from cedl_core.labelling.selection import label_clusters
 from cedl_core.labelling.wording import is_mixed
 from cedl_core.settings import Settings
 
-CORPORA = (*ELEVEN, *NEW_EIGHT)
+CORPORA = ELEVEN
 MARGIN = 0.01
-GRIDS = {"LEAST_RELATEDNESS": (0.3, 0.1, 0.2, 0.4)}
+GRIDS = {"LEAST_RELATEDNESS": (0.3, 0.2, 0.4)}
 
 
 def score(corpus: str) -> float:

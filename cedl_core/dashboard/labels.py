@@ -10,6 +10,7 @@ from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.widgets.page import cluster_html, md
 from cedl_core.dashboard.widgets.tables import widths_to_fit
 from cedl_core.figures.funnel import contenders, phrase_table
+from cedl_core.labelling.coverage import coverage_in_words
 from cedl_core.labelling.funnel import Funnel
 from cedl_core.methods import Run
 from cedl_core.study import Study
@@ -28,7 +29,7 @@ def choose_cluster(study: Study) -> int:
 def show_label(study: Study, number: int) -> None:
     cluster = study.clustering.cluster(number)
     title = cluster_html(number, cluster.label, study.clustering.colours)
-    phrases = html.escape(" · ".join(cluster.phrases))
+    phrases = html.escape(" · ".join([*cluster.phrases, coverage_in_words(study.coverage[number])]))
     st.html(f'<div class="cedl-label"><b>{title}</b><span>{phrases}</span></div>')
 
 
@@ -65,8 +66,8 @@ def show_rules(funnel: Funnel) -> None:
         for (name, passed), rule in zip(steps, funnel.rules, strict=True)
     ]
     st.markdown("\n".join(lines))
-    words = ", ".join(funnel.common_words) or "none"
-    st.markdown(f"**Common words** of the top phrases: {md(words)}")
+    if funnel.common_words:
+        st.markdown(f"**Common words** of the top phrases: {md(', '.join(funnel.common_words))}")
 
 
 def show_fate(run: Run, number: int, typed: str) -> tuple[int, ...]:
@@ -79,11 +80,12 @@ def show_fate(run: Run, number: int, typed: str) -> tuple[int, ...]:
     return answer.phrases
 
 
-def show_contenders(trace: CedlTrace, funnel: Funnel) -> None:
+def show_contenders(trace: CedlTrace, funnel: Funnel, a: float) -> None:
     phrases = contenders(funnel, _MOST_LISTED)
     bar = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=110)
     table = phrase_table(funnel, trace.phrases, phrases)
-    scores = dict.fromkeys(("Closeness", "Confidence", "Score"), bar)
+    scores = dict.fromkeys(table.select_dtypes("number"), bar)
     st.dataframe(table, hide_index=True, column_config=scores | widths_to_fit(table[["Phrase"]]))
     listed = f"The best {len(phrases)} of" if len(phrases) < len(funnel.topic) else "All"
-    st.caption(f"{listed} the topic phrases, those that went furthest first.")
+    score = f"The score is {funnel.scoring.formula(a)}."
+    st.caption(f"{listed} the topic phrases, those that went furthest first. {score}")

@@ -168,13 +168,14 @@ def _flaws(top: Indices, scores: PhraseScores, members: Indices, data: LabelData
     """Why some top phrases should be in no label, whatever their score."""
     copies = data.copies[members]
     verbatim = copies @ data.candidates.counts[members][:, top].sign() / copies.sum()
-    usual = top[(verbatim >= fitted.CLEAR_MAJORITY) & data.candidates.is_name[top]].tolist()
+    is_name = data.candidates.is_name[top]
     nearest = scores.similarity[top[:MOST_PARTS]].max(initial=0) * data.vectoriser.encoded
     flaws = {}
     for phrase, as_such in zip(top.tolist(), verbatim, strict=True):
         words = data.word_sets[phrase]
+        usual = top[is_name & (verbatim >= fitted.CLEAR_MAJORITY * as_such)].tolist()
         if len(words) == 1 and any(words < data.word_sets[each] for each in usual):
-            flaws[phrase] = "Most of the cluster says it within a longer phrase, which says more."
+            flaws[phrase] = "The cluster mostly says it within a longer phrase, which says more."
         elif len(words) > 1 and as_such < fitted.LEAST_STANDING_ALONE * scores.coverage[phrase]:
             flaws[phrase] = "The cluster has its words, but seldom together as this phrase."
         elif not data.texts[phrase].islower():

@@ -159,6 +159,9 @@ class _Labeller:
 
     def _from_parts(self, members: Indices, whole: Funnel) -> _Option | None:
         """The label of a cluster that falls into unrelated parts, with a phrase for each."""
+        # Then most of every part says the best phrase, so there is no need to look for parts.
+        if whole.coverage[whole.final[0]] >= 1 - MOST * fitted.LEAST_SHARE_OF_A_PART:
+            return None
         data, own = self.data, self.data.documents.embeddings[members]
         parts = unrelated_parts(own, self.scorer.origin(own), data.copies[members], MOST_PARTS)
         if len(parts) < 2:

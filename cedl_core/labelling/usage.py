@@ -150,7 +150,9 @@ class ClusterWords:
 
     @cached_property
     def _positions(self) -> Indices:
-        return np.flatnonzero((self._weights > 0)[self._usage.tokens.documents])
+        starts, members = self._usage.tokens.starts, np.flatnonzero(self._weights)
+        ranges = map(np.arange, starts[members], starts[members + 1])
+        return np.concatenate([members[:0], *ranges])
 
 
 def _most_typical(counts: Counter[Wording], form: str) -> Wording:

@@ -39,9 +39,10 @@ def _usual_spelling(starts: dict[Wording, list[int]], casing: "Casing", language
         return not is_genitive, len(starts[words]) * (1 + is_plural) / len(words)
 
     best = max(starts, key=preference)
-    # Only an acronym that the corpus defines has a wording of more words. Few readers know "TBI".
+    # Writers who keep spelling out "TBI" do not expect their readers to know it.
     long_forms = [each for each in starts if "".join(word[0] for word in each) == _initials(best)]
-    if long_forms and not knows(_initials(best).upper(), language.code):
+    spelled_out = sum(len(starts[each]) for each in long_forms)
+    if spelled_out > fitted.LEAST_STANDING_ALONE * len(starts[best]):
         best = max(long_forms, key=preference)
     *first, last = casing.of(starts[best], len(best))
     return language.join([*first, last.removesuffix("'s") if language.is_english else last])
