@@ -39,7 +39,7 @@ LEVEL_TOLERANCE = 0.04
 LEAST_STANDING_ALONE = 0.15
 """Of a candidate phrase's uses, the share that must be whole: not cut out, nor words apart."""
 MOST_SHARE_OF_A_VERB = 0.3
-"""A verb that more of the documents use is part of a formula, and starts no candidate."""
+"""A verb that more of the documents use is part of a formula, and may only end a candidate."""
 LEAST_SHARE_OF_A_CASING = 0.3
 """Of a phrase's uses in prose, the share that lets the one with fewer capitals win."""
 CLEAR_MAJORITY = 0.6

@@ -23,9 +23,9 @@ _MOST_JOINED = 12
 """Final candidates that are tried together. The number of trials grows with its cube."""
 
 _LABEL_RULE = (
-    "The label is the candidate, alone or the best joined with one or two more, that scores highest. Each further "
-    "phrase must raise it by {:.0%}, unless the one alone speaks for under {:.0%} of the cluster{}. "
-    "One that speaks for under half ends in “etc.”"
+    "The label is one candidate, or the best joined with one or two more, whichever scores higher. "
+    "Each further phrase must add {:.0%}, unless the one alone speaks for under {:.0%} of the "
+    "cluster{}. A label that speaks for under half ends in “etc.”"
 )
 _OR_SAID_ELSEWHERE = ", or is a word that is mostly said elsewhere"
 _MIXED_RULE = (

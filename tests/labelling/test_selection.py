@@ -75,7 +75,7 @@ def test_phrases_that_speak_for_a_part_are_given_as_examples():
 
 def test_a_cluster_on_two_subjects_is_called_mixed_with_both():
     texts = [f"{word} {subject}" for subject in ("tennis", "mortgage") for word in OPINIONS]
-    label = label_of(texts, PARKING)
+    label = label_of(texts, [f"{word} {place}" for place in PLACES for word in OPINIONS])
     assert is_mixed(label) and sorted(parts_of(label)) == ["mortgage", "tennis"]
 
 

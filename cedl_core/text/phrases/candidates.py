@@ -42,7 +42,7 @@ _UNIT = "It mostly follows a number, so it is taken for a unit."
 _TYPO = "It has a word that is in no dictionary and resembles a commoner one, so may be a typo."
 _EMPTY_VERB = "It starts or ends with a verb that adds nothing, such as “need” or “see”."
 _LOST_START = "Its verb mostly follows a subject or a negation, which it would leave out."
-_TEMPLATE_VERB = "It starts with a verb that much of the corpus says, as part of a formula."
+_TEMPLATE_VERB = "It has a verb that much of the corpus says, as part of a formula."
 
 
 @dataclass(frozen=True, eq=False)
@@ -280,7 +280,8 @@ def _has_template_verb(tokens: Tokens, spans: Spans) -> Flags:
     uses = pd.DataFrame({"lemma": lemmas[verbs], "document": tokens.documents[verbs]})
     holders = np.bincount(uses.drop_duplicates()["lemma"], minlength=len(tokens.words))
     most = max(fitted.MOST_SHARE_OF_A_VERB * len(tokens), _FEWEST_RECURRING)
-    return tokens.tagged(tags.VERB)[spans.starts] & (holders[lemmas[spans.starts]] > most)
+    before_the_last = Spans(spans.starts, spans.ends - 1, spans.keys)
+    return _holds(tokens.tagged(tags.VERB) & (holders[lemmas] > most), before_the_last)
 
 
 def _loses_its_start(tokens: Tokens, spans: Spans) -> Flags:
