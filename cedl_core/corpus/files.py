@@ -141,7 +141,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
 
 def _detected(data: bytes) -> str:
     # chardet costs more than all else in a small file. UTF-16 has nulls, and ISO-2022 escapes.
-    if b"\0" not in data and b"\x1b" not in data and _is_utf8(data):
+    if b"\0" not in data and b"\x1b$" not in data and _is_utf8(data):
         return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
     encoding = chardet.detect(
         _without_stray_bytes(data),

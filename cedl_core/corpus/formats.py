@@ -71,7 +71,9 @@ _FORMATS = {
     "sbv": _Format("conversations:read_subtitles", "sbv"),
     "twitter": _Format("json_records:read_twitter", "", _TWITTER),
     "bibtex": _Format("bibtex:read", "bib", r"^ *@[A-Za-z]+ *\{[^\n,]*,\s*[\w-]+\s*="),
-    "iramuteq": _Format("documents:read_iramuteq", "", r"\A\s*(\*{4} *(\*\w.*)?|\d{4} +\*\w.*)\n"),
+    "iramuteq": _Format(
+        "documents:read_iramuteq", "", r"\A\s*(\*{4} *(\*\w.*(?<!\*))?|\d{4} +\*\w.*)\n"
+    ),
     "html": _Format(
         "documents:read_html",
         "html htm xhtml",

@@ -55,4 +55,4 @@ def test_what_holds_for_many_files_is_said_once():
 
 
 def test_a_stray_control_character_does_not_make_a_text_binary(read):
-    assert read("a.txt", b"Late\x03\x03\x03 again").texts == ["Late\x03\x03\x03 again"]
+    assert read("a.txt", b"Late\x03\x1b\x03 again").texts == ["Late\x03\x1b\x03 again"]

@@ -70,6 +70,7 @@ def test_a_file_without_the_line_stays_whole_with_a_note():
     [
         ("a.txt", each("{part}\n\n")),
         ("a.txt", each("{part}\nPage {n}\n")),
+        ("a.txt", "*****NEW LIST*****\n" + each("{part}\n\n")),
         ("a.txt", each("{n}. {part}\n")),
         ("a.txt", each("Boats\n-----\n{part}\n")),
         ("a.txt", each("{part} It was 1 of 4 documents.\nEnd of Document\nAnd more.\n")),
@@ -79,7 +80,7 @@ def test_a_file_without_the_line_stays_whole_with_a_note():
 )
 def test_ordinary_prose_is_one_document_with_no_offer(read, name, text):
     corpus = read(name, text)
-    assert (len(corpus), corpus.layout.offer) == (1, None)
+    assert (len(corpus), len(corpus.table.columns), corpus.layout.offer) == (1, 1, None)
 
 
 def test_labelled_fields_are_offered_at_their_first_label(read):
