@@ -15,7 +15,7 @@ from cedl_core.arrays import Indices, Matrix
 from cedl_core.clustering import UNPLACED, Clustering
 from cedl_core.evaluation.breakdowns.mean_years import MeanYears
 from cedl_core.figures.layout import plain, styled, wrapped
-from cedl_core.figures.palette import INK, MUTED, SEQUENTIAL, cluster_colour, translucent
+from cedl_core.figures.palette import FOR_DOTS, INK, MUTED, cluster_colour, translucent
 from cedl_core.study.finder import Facet, day_of
 from cedl_core.study.layout import Points
 
@@ -196,7 +196,7 @@ def _by_year(
     low, high = min(means.values(), default=0), max(means.values(), default=0)
     ticks = np.linspace(low, high, 4).tolist()
     bar = {"thickness": 10, "len": 0.8, "tickvals": ticks, "ticktext": list(map(years.name, ticks))}
-    scale: dict = {"colorscale": SEQUENTIAL, "colorbar": bar, "cmin": low, "cmax": high}
+    scale: dict = {"colorscale": FOR_DOTS, "colorbar": bar, "cmin": low, "cmax": high}
     dots = [_dots(points, rows[~np.isin(numbers, list(means))], _INVITATION, color=MUTED, **style)]
     for number in sorted(means.keys() & set(numbers.tolist())):
         own = rows[numbers == number]
@@ -214,7 +214,7 @@ def _shaded(points: Points, rows: Indices, facet: Facet, style: dict) -> list[di
         ticks = np.linspace(*facet.span, 4)
         bar |= {"tickvals": ticks, "ticktext": [day_of(tick).isoformat() for tick in ticks]}
     low, high = facet.span
-    scale: dict = {"colorscale": SEQUENTIAL, "colorbar": bar, "cmin": low, "cmax": high}
+    scale: dict = {"colorscale": FOR_DOTS, "colorbar": bar, "cmin": low, "cmax": high}
     hover = _INVITATION if facet.dated else "%{marker.color}"
     return [
         _dots(points, rows[~known], "(no value)", legend=True, color=MUTED, **style),

@@ -25,6 +25,8 @@ INK = "#1B2330"
 CLEAR = "rgba(0,0,0,0)"
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")
 SEQUENTIAL = "Viridis"
+FOR_DOTS = ((0.0, "#6A51B8"), (0.3, "#2F7FB0"), (0.6, "#21A585"), (1.0, "#D9B800"))
+"""Like Viridis, but with ends that show on both a white and a dark page."""
 DIVERGING = ((0.0, "#D55E00"), (0.5, "rgba(138,145,156,0.12)"), (1.0, ACCENT))
 
 

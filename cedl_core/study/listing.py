@@ -12,6 +12,7 @@ from cedl_core.arrays import Indices
 from cedl_core.clustering import UNPLACED
 from cedl_core.corpus.non_answers import BLANK, DONT_KNOW, NON_ANSWERS, NOT_APPLICABLE, NOTHING
 from cedl_core.study.edits.clustering import DUPLICATE, NEW, SET_ASIDE, EditedClustering
+from cedl_core.study.edits.quotes import with_title_once
 from cedl_core.study.explanation import UNCERTAIN_BELOW
 from cedl_core.study.finder import Hits, matched_spans
 from cedl_core.text.phrases.variants import Variants, highlight
@@ -176,6 +177,7 @@ def marked(
 
     In a very long text, only the first part is highlighted.
     """
+    text = with_title_once(text)
     searched, lit = text[:_SEARCHED], np.zeros(len(text), bool)
     if searched and phrases:
         parts, marks = zip(*highlight(searched, phrases, variants), strict=True)

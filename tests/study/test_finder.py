@@ -190,3 +190,11 @@ def test_an_excerpt_reaches_a_late_hit_and_the_full_text_is_kept(study):
 def test_the_halves_of_a_joined_label_are_highlighted_too():
     assert wording_of(Cluster(0, "rye and oats", ("oats",))) == ("rye and oats", "rye", "oats")
     assert wording_of(Cluster(0, "rye (flour)")) == ("rye (flour)", "rye", "flour")
+
+
+def test_a_title_that_the_text_repeats_is_shown_once():
+    def shown(text):
+        return "".join(part for part, _ in marked(text, (), Variants(Language("en"))))
+
+    assert shown("Black holes\n\nBlack holes\n\nThey spin.") == "Black holes\n\nThey spin."
+    assert shown("No\n\nNothing else.") == "No\n\nNothing else."

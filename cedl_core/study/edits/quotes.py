@@ -147,10 +147,15 @@ def _choices(contents: Contents, entry: StudyRun) -> dict[int, str]:
     return inherited | dict(entry.clustering.quote_choices)
 
 
-def published(text: str) -> str:
-    text = masked(text)  # First, since half a number would no longer be known for one.
+def with_title_once(text: str) -> str:
+    """Some files have the title in its own column and again at the start of the text."""
     title, _, body = text.partition("\n\n")
-    text = body if title and body.startswith(title) else text
+    is_repeated = title and body.startswith(title) and not body[len(title) :][:1].isalnum()
+    return body if is_repeated else text
+
+
+def published(text: str) -> str:
+    text = with_title_once(masked(text))  # Masked first: half a number would not be known for one.
     if len(text) <= _LONGEST:
         return text
     cut = text[:_LONGEST]
