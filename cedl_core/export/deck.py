@@ -55,6 +55,8 @@ _THEME |= {f"accent{n + 1}": cluster_colour(n) for n in range(6)}
 _LETTER, _CAPITAL, _LINE = 0.48, 0.6, 1.22
 """The width of a letter and the height of a line, in font sizes. There is no font to measure."""
 _SMALLEST, _INDENT, _LONGEST_CATEGORY = 9, 38, 80
+_LONGEST_HEADING = 60
+"""A longer title is a sentence, and is set smaller."""
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,8 @@ class Deck:
 class Slide:
     def __init__(self, slide: Any, title: str, footnote: str) -> None:
         self._shapes = slide.shapes
-        _fill(slide.shapes.title, _TITLE, [Text(title, 26, bold=True, after=0)])
+        size = 26 if len(title) <= _LONGEST_HEADING else 20
+        _fill(slide.shapes.title, _TITLE, [Text(title, size, bold=True, after=0)])
         if footnote:
             self.text(_FOOTNOTE, [Text(footnote, 11, colour=QUIET, after=0)], MSO_ANCHOR.BOTTOM)
         *_, number = slide.slide_layout.placeholders

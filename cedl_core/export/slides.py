@@ -1,5 +1,6 @@
 """Slides for a client: the findings, the clusters with quotes, the crosstabs and the method."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -32,6 +33,8 @@ _MOST_CLUSTERS = 30
 _CROSSED_CLUSTERS, _CROSSED_GROUPS = 5, 4
 _ABOUT, _QUOTES = Box(48, 112, 300, 356), Box(392, 112, 520, 356)
 _METHOD_LETTERS, _QUOTE_LETTERS = 2_400, 260
+_AFTER_A_TITLE = re.compile(r"(?<![.!?:…])\n\n")
+"""A quote is one paragraph, in which a title would run into its text."""
 
 
 def write(findings: Findings, file: BinaryIO) -> None:
@@ -165,6 +168,7 @@ def _add_finding(deck: Deck, findings: Findings, finding: Finding) -> None:
 
 
 def _quotes(texts: Sequence[str]) -> list[Text]:
+    texts = [_AFTER_A_TITLE.sub(" – ", text) for text in texts]
     quotes = [
         Text(f"“{shortened(text, _QUOTE_LETTERS)}”", 18, italic=True, after=16) for text in texts
     ]

@@ -108,3 +108,14 @@ def test_opinions_get_charts_of_praise_complaints_and_drivers():
     assert np.allclose(effects, [each.effect for each in findings.drivers.drivers])
     project = ZipFile(io.BytesIO(exported(study, ".qdpx"))).read("project.qde")
     assert b'name="complaint"' in project
+
+
+def test_a_quoted_title_does_not_run_into_its_text():
+    texts, _ = planted((20, 20, 20))
+    table = table_from_columns({"title": [f"Paper {n}" for n in range(60)], "text": texts})
+    study = clustered(Corpus(table, ("title", "text")))
+    slide, row = (
+        slides_of(exported(study, ".pptx"))[study.clustering.labels[0]],
+        study.clustering.rows_of(0)[0],
+    )
+    assert f"Paper {row} – {texts[row][:20]}" in text_of(slide)

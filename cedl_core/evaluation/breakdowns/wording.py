@@ -35,9 +35,7 @@ def verdict(breakdown: Breakdown) -> str:
     if not tests.tested.any():
         return "There is nothing to test: that takes two clusters and two groups with documents."
     marked = int(np.count_nonzero(tests.marks))
-    cells = {0: "No cell stands out", 1: "One cell stands out"}.get(
-        marked, f"{marked:,} cells stand out"
-    )
+    cells = _standing_out(breakdown, marked)
     how = "between the groups" if breakdown.groups.starts is None else "over time"
     too_few = f"There are too few documents to tell whether the clusters differ {how}"
     if (test := tests.overall) is None:
@@ -50,7 +48,23 @@ def verdict(breakdown: Breakdown) -> str:
     else:
         finding = f"The mix of clusters differs no more {how} than chance would give"
         finding += f" ({_figures(test)})"
-    return f"{finding}. {cells}{', tested singly' if marked else ''}."
+    return f"{finding}. {cells}{' (tested singly)' if marked else ''}."
+
+
+def _standing_out(breakdown: Breakdown, marked: int) -> str:
+    if not marked:
+        return "No cell stands out"
+    tests = breakdown.significance
+    sureness = np.where(tests.marks != 0, np.abs(tests.residuals), 0)
+    # Where a cluster is common says more than where it is rare.
+    sureness = np.where(tests.marks > 0, sureness, 0) if (tests.marks > 0).any() else sureness
+    cluster, group = divmod(int(sureness.argmax()), sureness.shape[1])
+    how = "more" if tests.marks[cluster, group] > 0 else "less"
+    label, name = breakdown.clusters[cluster].label, breakdown.groups.names[group]
+    said = f"“{label}” is {how} common in “{name}” than elsewhere"
+    if marked == 1:
+        return f"One cell stands out: {said}"
+    return f"{said}, which is one of {marked:,} clear differences"
 
 
 def _figures(test: ChiSquare) -> str:

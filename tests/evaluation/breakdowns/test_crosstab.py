@@ -112,7 +112,7 @@ def test_the_sentence_agrees_with_its_figure():
         said = wording.verdict(table)
         p = float(re.search(r"p [=<] ([0-9.]+)", said)[1])
         assert ("differs between" in said) == (p < 0.05) != ("differs no more" in said)
-    assert "One cell stands out" in wording.verdict(of_counts(one_odd_cell))
+    assert "One cell stands out: “" in wording.verdict(of_counts(one_odd_cell))
 
 
 def test_a_few_long_documents_are_never_said_to_differ_only_by_chance():
