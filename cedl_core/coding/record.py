@@ -17,6 +17,6 @@ class Coding:
     sampled: int = 0
     """How many of those, from the first, are a random sample of all that the classifier coded."""
     weak: frozenset[int] = frozenset()
-    """The codes whose wording matches no text well."""
+    """The codes whose rows are unlike their wording."""
     empty: frozenset[int] = frozenset()
     """The codes that are no row's main one. Unlike an empty cluster, they stay."""

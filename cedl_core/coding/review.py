@@ -40,9 +40,8 @@ def most_instructive(
 
 
 def _doubt(scores: Matrix, by_statement: bool) -> Matrix:
-    """Where an answer can have several codes, each one that is in doubt counts."""
     if by_statement:
-        margins = np.abs(scores[:, :-1] - fitted.CODE_THRESHOLD)
+        margins = np.abs(scores[:, :-1] - fitted.CODE_THRESHOLD).min(axis=1)
     else:
-        margins = np.diff(np.partition(scores, -2, axis=1)[:, -2:]) / 2
-    return np.exp(-margins / _DOUBTFUL_MARGIN).sum(axis=1)
+        margins = np.ptp(np.partition(scores, -2, axis=1)[:, -2:], axis=1) / 2
+    return np.exp(-margins / _DOUBTFUL_MARGIN)

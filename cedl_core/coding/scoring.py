@@ -29,7 +29,7 @@ from cedl_core.text.vectoriser import Vectoriser, Vectors
 
 _ROUNDS, _TRIAL_ROUNDS, _BEST_TEXTS = 10, 4, 5
 _UNRELATED, _MOST_AHEAD, _NEAR = 0.1, 0.1, 0.6
-_FIT, _CLEAR = 0.5, 0.7
+_FIT, _CLEAR = 0.5, 0.65
 """The bars below which a text fits no code: in similarity, and in its lead over the other codes."""
 _SUPPORT = 0.2
 """A code with a smaller share of the usual code's support takes only plain matches."""

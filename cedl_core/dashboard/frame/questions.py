@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from cedl_core.answers.recognition import holds_open_answers
 from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.runtime.sessions import Session
 from cedl_core.dashboard.widgets.page import md
@@ -15,7 +14,7 @@ from cedl_core.study.questions import possible_questions, question_of
 
 def choose_question(session: Session, study: Study) -> None:
     questions, corpus = possible_questions(study), study.corpus.whole or study.corpus
-    if len(questions) < 2 or not (study.contents.others or holds_open_answers(corpus)):
+    if len(questions) < 2:
         return
 
     def turn(question: str) -> None:

@@ -21,7 +21,7 @@ FLAGS_NOTE = (
 )
 TERMS_NOTE = (
     "Precision: of the rows that CEDL gave the code, the share that the person gave it too. "
-    "Recall: of the person's, the share that CEDL found. Kappa: agreement beyond chance, from 0 "
+    "Recall: of the person’s, the share that CEDL found. Kappa: agreement beyond chance, from 0 "
     "to 1. In brackets are 95% intervals."
 )
 _LITTLE = 0.1
