@@ -40,7 +40,7 @@ def themes_above(
     rows, count = (leaves != UNPLACED) & (leaves < tree.finest), len(themes)
     pairs = assignments[rows] * count + tree.groups_of_leaves(count)[leaves[rows]]
     votes = np.bincount(pairs, minlength=(assignments.max() + 1) * count).reshape(-1, count)
-    return {number: themes[each.argmax()].label for number, each in enumerate(votes) if each.any()}
+    return {n: themes[int(each.argmax())].label for n, each in enumerate(votes) if each.any()}
 
 
 def shared(themes: Mapping[int, str]) -> dict[int, str]:

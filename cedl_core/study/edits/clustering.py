@@ -223,9 +223,10 @@ class EditedClustering(Clustering):
 
     def _with_wording(self, number: int, name: str = "", **texts: Any) -> Self:
         after = self.with_name(number, name) if name else self
-        for part, kept in (("definition", "definitions"), ("summary", "summaries")):
-            if part in texts:
-                after = replace(after, **{kept: {**getattr(after, kept), number: texts[part]}})
+        if "definition" in texts:
+            after = replace(after, definitions={**after.definitions, number: texts["definition"]})
+        if "summary" in texts:
+            after = replace(after, summaries={**after.summaries, number: texts["summary"]})
         return after
 
     def with_name(self, number: int, label: str) -> Self:

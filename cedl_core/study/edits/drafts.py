@@ -8,6 +8,7 @@ from zlib import crc32
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.base import Edit, members, one_line, quoted
 from cedl_core.study.edits.clustering import EditedClustering
+from cedl_core.study.edits.groups import Leaves
 from cedl_core.study.edits.of_rows import counted
 
 PARTS = ("name", "definition", "summary")
@@ -66,7 +67,7 @@ class AcceptDrafts(Edit):
         return replace(self, drafts=drafts).about(before, numbers, said)
 
     def changed(self, before: EditedClustering) -> EditedClustering:
-        subjects = self.leaf_sets or [each.cluster for each in self.drafts]
+        subjects: Sequence[int | Leaves] = self.leaf_sets or [each.cluster for each in self.drafts]
         for subject, draft in zip(subjects, self.drafts, strict=True):
             wording = {part: getattr(draft, part).strip() for part in draft.parts}
             before = before.worded(subject, **wording)

@@ -47,8 +47,8 @@ class Split(Edit):
 
     def changed(self, before: EditedClustering) -> EditedClustering:
         if not self.leaf_sets:
-            leaves = before.next_leaf + self.placement.assignments
-            return self._replaced(before).with_leaves(self.rows, leaves)
+            fresh = before.next_leaf + self.placement.assignments
+            return self._replaced(before).with_leaves(self.rows, fresh)
         after = before.worded(Leaves().union(*self.leaf_sets), merged="")
         for leaves in before.leaves_of.values():
             places = [place for place, own in enumerate(self.leaf_sets) if own <= leaves]

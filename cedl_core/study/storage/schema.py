@@ -241,7 +241,7 @@ def _particulars(edit: Edit) -> Record:
         case AcceptDrafts():
             return {"kind": "accept drafts", "drafts": list(map(_draft_record, edit.drafts))}
         case Merge():
-            words = {"label": edit.label, "found": edit.found}
+            words: Record = {"label": edit.label, "found": edit.found}
             beside = [[sorted(own), _cluster_record(each)] for own, each in edit.beside.items()]
             return {"kind": "merge", "clusters": edit.clusters, "beside": beside} | words
         case Ban():
