@@ -93,7 +93,7 @@ def test_words_without_vowels_can_name_a_cluster():
 
 def test_a_formula_that_opens_most_texts_names_no_cluster():
     subjects = ("fuel tax", "school meals", "veteran pensions", "forest roads")
-    texts = at_places(*(f"This bill amends {each} rules for the {{}}." for each in subjects))
+    texts = at_places(*(f"This bill amends the {each} rules for the {{}}." for each in subjects))
     assert "amend" not in str(labels(texts, k=4))
 
 
