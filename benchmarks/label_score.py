@@ -21,9 +21,7 @@ _WITHOUT: dict[str, Callable[[], AbstractContextManager[object]]] = {
     "coverage": lambda: using({"COVERAGE_POWER": 0}),
     "distinctiveness": lambda: using({"DISTINCTIVENESS_POWER": 0}),
     "joined phrases": lambda: patch("cedl_core.labelling.selection.MOST_PARTS", 1),
-    "lift": lambda: using({"LEAST_LIFT": 0}),
-    "variety": lambda: patch.object(funnel, "_varied", lambda t, d, c: (t[:c], t[:0])),
-    "flaws": lambda: patch.object(funnel, "_flaws", return_value={}),
+    "dropping what says too little": lambda: patch.object(funnel, "_flaws", return_value={}),
 }
 
 

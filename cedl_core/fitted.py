@@ -46,8 +46,6 @@ CLEAR_MAJORITY = 0.6
 """The share of rows that a phrase must speak for: to stand alone, or to be negated or not."""
 LEAST_SHARE_OF_A_PART = 0.15
 """How much of a cluster must make a negation, or a part of a mixture, for its label to say so."""
-LEAST_LIFT = 1.5
-"""How many times as often as elsewhere a cluster must say a topic phrase."""
 COVERAGE_POWER = 0.5
 DISTINCTIVENESS_POWER = 0.25
 """Where `a` is 1."""

@@ -27,7 +27,6 @@ GRIDS = {
     "LEAST_SHARE_OF_A_CASING": (0.3,),
     "CLEAR_MAJORITY": (0.6,),
     "LEAST_SHARE_OF_A_PART": (0.15, 0.25),
-    "LEAST_LIFT": (1.5, 2.0),
     "COVERAGE_POWER": (0.5, 0.35, 0.7),
     "DISTINCTIVENESS_POWER": (0.25, 0.5),
     "LEAST_OF_BEST": (0.33, 0.2),

@@ -14,7 +14,6 @@ from cedl_core.labelling.usage import UNSAID
 from cedl_core.labelling.wording import MOST_PARTS
 from cedl_core.settings import Settings
 
-_CROWDED_OUT = "Only half of the top phrases may share a word with the best one."
 _PREFERRED_RULE = "Preferred phrases that describe the cluster displace the others."
 
 
@@ -123,14 +122,14 @@ def narrow(
     typical = is_typical(scores.coverage, scores.coverage_elsewhere)[pool]
     topic, reworded, barred = data.usage_in(members).screen(pool[typical])
     is_said = scores.coverage[pool] > 0
-    often = f"said in the cluster at least {fitted.LEAST_LIFT:g} times as often as elsewhere."
+    often = "said more often in the cluster than elsewhere."
     barred[UNSAID], barred[f"It is not {often}"] = pool[~is_said], pool[is_said & ~typical]
 
     scoring, close = _default_scoring(), closeness(scores.similarity, scores.coverage)
     products, topic = rank(close, scores.distinctiveness, topic, weight_of(settings.a))
     shares = products / products[topic].max(initial=1e-30)
     preferred = topic[data.preferred[topic] & (shares[topic] >= fitted.LEAST_OF_BEST**2)]
-    top, crowded_out = _varied(topic, data, settings.m_star)
+    top = topic[: settings.m_star]
     top = np.append(top, preferred[~np.isin(preferred, top)])
     flaws = _flaws(top, scores, members, data)
     clear = np.array([each for each in top if each not in flaws] or top, np.int64)
@@ -139,29 +138,19 @@ def narrow(
 
     final_rule = f"A final candidate has at least {fitted.LEAST_OF_BEST:.0%} of the best score."
     final_rule = _PREFERRED_RULE if len(preferred) else final_rule
-    top_rules = top_rule(top, scoring, settings.a) + f" {_CROWDED_OUT}" * bool(len(crowded_out))
     dropped = {
         phrase: flaws.get(phrase)
         or f"It is a top phrase, with {int(100 * shares[phrase])}% of the best score. {final_rule}"
         for phrase in np.setdiff1d(top, final).tolist()
-    } | dict.fromkeys(np.setdiff1d(crowded_out, top).tolist(), _CROWDED_OUT)
+    }
     return Funnel(
         *(scoring, close, scores.distinctiveness, products, scores.coverage, topic, top, final),
-        rules=(f"Topic phrases are {often}", top_rules, final_rule),
+        rules=(f"Topic phrases are {often}", top_rule(top, scoring, settings.a), final_rule),
         dropped=dropped,
         barred=barred,
         reworded=reworded,
         similarity=scores.similarity,
     )
-
-
-def _varied(topic: Indices, data: LabelData, count: int) -> tuple[Indices, Indices]:
-    """The top phrases, and those that gave way, so that they are not all kinds of "wine"."""
-    best = data.word_sets[topic[0]] if len(topic) else frozenset()
-    is_kin = np.array([not best.isdisjoint(data.word_sets[each]) for each in topic.tolist()], bool)
-    is_surplus = is_kin & (2 * np.cumsum(is_kin) > count + 1)
-    top = topic[np.sort(np.argsort(is_surplus, kind="stable")[:count])]
-    return top, np.setdiff1d(topic[:count], top)
 
 
 def _flaws(top: Indices, scores: PhraseScores, members: Indices, data: LabelData) -> dict[int, str]:

@@ -47,7 +47,7 @@ def weight_of(a: float) -> float:
 
 
 def is_typical(coverage: Matrix, coverage_elsewhere: Matrix) -> Flags:
-    return (coverage > 0) & (coverage >= fitted.LEAST_LIFT * coverage_elsewhere)
+    return coverage > coverage_elsewhere
 
 
 @dataclass(frozen=True, eq=False)
