@@ -12,11 +12,13 @@ from cedl_core.corpus import Corpus
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.text import tags
+from cedl_core.text.documents import distinct_documents
 from cedl_core.text.features import Features
-from cedl_core.text.languages import english
+from cedl_core.text.languages import detect_language, english
 from cedl_core.text.tokens import Tokens, read
 
-_MOSTLY = 0.5
+_MOSTLY, _NEARLY_ALL, _A_FEW = 0.5, 0.9, 3
+_SAMPLED = 3000
 _MOST_VALUES = 300
 _WORD = regex.compile(r"\b\p{L}{4,}\b")
 
@@ -50,15 +52,32 @@ def ignoring_values(settings: Settings, corpus: Corpus, column: str) -> Settings
     if column in corpus.text_columns:
         raise CedlError(f"“{column}” is the text itself. Name a column whose values it repeats.")
     values = sorted({" ".join(each.split()) for each in corpus.table[column].unique()} - {""})
-    entries = (form for value in values for form in _forms(value))
+    entries = [form for value in values for form in _forms(value)] + _aliases(corpus, column)
     return replace(settings, stop_words=tuple(dict.fromkeys([*settings.stop_words, *entries])))
 
 
 def _forms(value: str) -> list[str]:
-    """The value, as a hashtag would close it up, and any name in it: "Qantas (Airways)"."""
+    """The value, also as a hashtag would close it up, and any name in it."""
     closed = [value.replace(" ", "")] * (value.count(" ") == 1)
     names = (word for word in _WORD.findall(value) if english.is_name(word))
     return [value, *closed, *names]
+
+
+def _aliases(corpus: Corpus, column: str) -> list[str]:
+    """The names that the texts have for one value alone: "SouthwestAir" for "Southwest"."""
+    rows = distinct_documents(corpus.texts).rows[:_SAMPLED]
+    texts, cells = [corpus.texts[row] for row in rows], corpus.table[column].iloc[rows]
+    words = [set(_WORD.findall(text.lower())) for text in texts]
+    uses = pd.DataFrame({"value": cells.tolist(), "word": words}).explode("word")
+    sizes, totals = cells.value_counts().to_dict(), uses["word"].value_counts().to_dict()
+    pairs = uses[uses["value"] != ""].value_counts().to_dict()
+    language = detect_language(texts)
+    return sorted(
+        word
+        for (value, word), count in pairs.items()
+        if count > max(_MOSTLY * sizes[value], _NEARLY_ALL * totals[word], _A_FEW)
+        and not language.is_ordinary(word)
+    )
 
 
 def _association(cells: pd.Series, clusters: Indices) -> float:

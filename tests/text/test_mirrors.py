@@ -45,6 +45,19 @@ def test_a_name_inside_a_value_is_ignored_too(tmp_path):
     assert {"qantas", "Lufthansa"} <= ignored and not {"airways", "Cargo"} & ignored
 
 
+def test_the_texts_own_name_for_a_value_is_ignored_and_its_topic_is_not(tmp_path):
+    rows = [
+        (f"{name} {remark} {when}", value)
+        for name, value, kind in [("NorthwayAir", "Northway", "a"), ("flyzed", "Zed", "b")]
+        for remark in REMARKS[kind]
+        for when in ("again", "too")
+    ]
+    pd.DataFrame(rows, columns=["text", "airline"]).to_csv(tmp_path / "in.csv", index=False)
+    corpus = read_corpus(tmp_path / "in.csv", text="text")
+    ignored = ignoring_values(Settings(), corpus, "airline").stop_words
+    assert set(ignored) == {"Northway", "Zed", "northwayair", "flyzed"}
+
+
 def test_a_topic_column_that_the_texts_do_not_spell_gets_no_note(tmp_path):
     corpus = read_corpus(write_reviews(tmp_path / "in.csv", spelled=False), text="review")
     found = methods.run(corpus, Settings(k=2)).clustering

@@ -113,7 +113,8 @@ def is_light(spelling: str) -> bool:
     lower = spelling.lower()
     is_stop_word = TAG_OF_CLOSED.get(lower) == tags.FUNCTION_WORD
     return (
-        is_stop_word and _OPEN_CLASSES.get(brill_lexicon().get(lower), tags.BREAK) in tags.CONTENT
+        is_stop_word
+        and _OPEN_CLASSES.get(brill_lexicon().get(lower, ""), tags.BREAK) in tags.CONTENT
     )
 
 

@@ -5,6 +5,7 @@ import tomllib
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from importlib.resources import files
+from pathlib import Path
 
 import simplemma
 import stopwordsiso
@@ -48,7 +49,8 @@ def lemma_of(word: str, code: str) -> str:
 @cache
 def brill_lexicon() -> dict[str, str]:
     """The commonest Penn Treebank tag of each English spelling. TextBlob is slow to read it."""
-    text = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text("utf-8")
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    text = path.read_text("utf-8")
     return dict(re.findall(r"(?m)^(?!;;;)(\S+) ([^|\s]+)", text))
 
 

@@ -168,7 +168,7 @@ def screen_whole_phrases(
     failed |= {reason: keys[has_it] for reason, has_it in flaws.items()}
     failed = {reason: np.setdiff1d(some, answer_keys) for reason, some in failed.items()}
     whole = spans.where(alone & is_whole[term_of])
-    uses_of_all = Spans(*map(np.concatenate, zip(whole, answers, strict=True)))
+    uses_of_all = Spans._make(map(np.concatenate, zip(whole, answers, strict=True)))
     return Screening(failed, ranked, count, uses_of_all)
 
 
@@ -181,7 +181,11 @@ def _short_answers(tokens: Tokens, variants: Variants, rows: Indices) -> Spans:
     is_short = (ends - starts <= LONGEST_PHRASE) & (lengths <= 2 * LONGEST_PHRASE)
     has_word = _holds(tokens.tagged(tags.CONTENT), clauses)
     clauses = clauses.where(is_short & has_word & ~_holds(tokens.tagged(tags.NUMBER), clauses))
-    return _recurring(clauses, 0, rows)[0]
+    # A key ignores word order, but only the same order makes the same answer.
+    keys, spans = variants.word_keys(tokens), zip(clauses.starts, clauses.ends, strict=True)
+    wordings = [keys[start:end][keys[start:end] > 0].tobytes() for start, end in spans]
+    answer_of, _ = pd.factorize(np.array(wordings, object))
+    return clauses.where((np.bincount(answer_of, rows[clauses.starts]) > 1)[answer_of])
 
 
 def _holds(positions: Flags, spans: Spans) -> Flags:
