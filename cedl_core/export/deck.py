@@ -199,6 +199,8 @@ class Slide:
         chart.has_legend = True
         chart.legend.position, chart.legend.include_in_layout = XL_LEGEND_POSITION.RIGHT, False
         axis = chart.value_axis
+        if any(share > 0.9 for each in series for share in each.values):
+            axis.maximum_scale = 1  # Left to itself, the axis would go on to 120%.
         axis.major_gridlines.format.line.color.theme_color = _RULE
         axis.format.line.fill.background()
         axis.major_tick_mark, axis.tick_labels.number_format = XL_TICK_MARK.NONE, figures

@@ -136,3 +136,10 @@ def test_quotes_are_masked_before_they_are_cut_and_the_table_is_not():
     assert len(quotes) == 12
     assert all(each.startswith("[e-mail]") and "077" not in each for each in quotes)
     assert [row[0] for row in sheets["Documents"][1:]] == texts
+
+
+def test_a_fragment_gives_way_to_a_fuller_quote():
+    texts = ["Drinks", "The drinks were warm.", "No wine after ten.", "Coffee was good and free."]
+    study = study_with({"text": texts + planted((20, 20, 20))[0]})
+    quotes = Findings.of(study).quotes
+    assert [each.row for each in quotes.among(np.arange(4))] == [1, 2, 3, 0]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -52,7 +52,15 @@ def mean_years_of(dates: Dates, members: csr_array, weights: np.ndarray) -> Mean
     if not is_exact or span > _MONTHS_UP_TO:
         return MeanYears(means)
     name = month_name if span > 1 else day_name
-    return MeanYears(means, lambda year: name(_day_of(year)), "Mean date")
+    for each in (name, day_name):
+        found = MeanYears(means, partial(_named, each), "Mean date")
+        if len(means) < 2 or len(set(found.names.values())) > 1:
+            return found
+    return MeanYears({})  # One day for every cluster would tell nothing.
+
+
+def _named(name: Callable[[date], str], year: float) -> str:
+    return name(_day_of(year))
 
 
 def _day_of(year: float) -> date:

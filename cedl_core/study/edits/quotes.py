@@ -34,6 +34,8 @@ SWAP, DROP, RESTORE = "swap", "drop", "restore"
 _DONE = {SWAP: "Swapped", DROP: "Dropped", RESTORE: "Restored"}
 _FOR_A_FINDING = 5
 _LONGEST = 400
+_FRAGMENT = 15
+"""Characters. A shorter text, such as "Drinks", scores high but says no more than the label."""
 _CANDIDATES = (30, 2_000, None)
 """How many rows to look through, until enough of them differ."""
 
@@ -122,13 +124,14 @@ class Quotes:
         return [row for row in self.withheld if self.clustering.assignments[row] == number]
 
     def _candidates(self, rows: Indices) -> list[Quote]:
-        """In the order given, a repeated text only once."""
+        """In the order given but with fragments last, and a repeated text only once."""
         barred = list(self.withheld.values())
         for most in _CANDIDATES:
             first_rows: dict[str, int] = {}
             for row in rows[:most].tolist():
                 first_rows.setdefault(self.text_of(row), row)
             quotes = [Quote(row, published(text)) for text, row in first_rows.items()]
+            quotes.sort(key=lambda each: len(each.text) < _FRAGMENT)
             firsts = find_repeats([*barred, *(each.text for each in quotes)]).first_rows
             if len(fresh := firsts[firsts >= len(barred)] - len(barred)) >= QUOTES:
                 break

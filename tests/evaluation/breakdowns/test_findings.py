@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
+from scipy.sparse import csr_array
 
 from cedl_core.corpus.dates import read_dates
 from cedl_core.evaluation.breakdowns.columns import Grouping, choices_in, suitable_columns
@@ -199,3 +201,14 @@ def test_percentages_never_hide_a_difference_or_a_share():
     assert percentages([0.27, 0.04]) == ["27%", "4%"]
     assert percentages([0.012, 0.008]) == ["1.2%", "0.8%"]
     assert percentages([0.2, 0.003, 0, 0.998]) == ["20%", "0.3%", "0%", "99.8%"]
+
+
+def test_mean_dates_are_as_exact_as_it_takes_to_tell_them_apart():
+    def names(*days):
+        members = csr_array(np.repeat(np.eye(2), 6, axis=0))
+        dates = read_dates(pd.Series(np.repeat(days, 3), dtype="str"))
+        return list(mean_years_of(dates, members, np.ones(12)).names.values())
+
+    assert names("2015-02-17", "2015-02-21", "2015-02-18", "2015-02-20") == []
+    early, late = names("2021-01-05", "2022-12-05", "2021-01-25", "2022-12-05")
+    assert (early, late) == ("21 Dec 2021", "31 Dec 2021")
