@@ -10,7 +10,7 @@ from cedl_core.dashboard.runtime import view_state
 from cedl_core.dashboard.widgets.page import cluster_html, md
 from cedl_core.dashboard.widgets.tables import widths_to_fit
 from cedl_core.figures.funnel import contenders, phrase_table
-from cedl_core.labelling.coverage import coverage_in_words
+from cedl_core.labelling.coverage import COVERAGE_NOTE, coverage_in_words
 from cedl_core.labelling.funnel import Funnel
 from cedl_core.methods import Run
 from cedl_core.study import Study
@@ -29,8 +29,9 @@ def choose_cluster(study: Study) -> int:
 def show_label(study: Study, number: int) -> None:
     cluster = study.clustering.cluster(number)
     title = cluster_html(number, cluster.label, study.clustering.colours)
-    phrases = html.escape(" · ".join([*cluster.phrases, coverage_in_words(study.coverage[number])]))
+    phrases = html.escape(" · ".join(cluster.phrases))
     st.html(f'<div class="cedl-label"><b>{title}</b><span>{phrases}</span></div>')
+    st.caption(f"The {coverage_in_words(study.coverage[number])}.", help=COVERAGE_NOTE)
 
 
 def fitted_origin(study: Study, number: int) -> int | None:
@@ -83,8 +84,9 @@ def show_fate(run: Run, number: int, typed: str) -> tuple[int, ...]:
 def show_contenders(trace: CedlTrace, funnel: Funnel, a: float) -> None:
     phrases = contenders(funnel, _MOST_LISTED)
     bar = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=110)
+    number = st.column_config.NumberColumn(format="%.2f")
     table = phrase_table(funnel, trace.phrases, phrases)
-    scores = dict.fromkeys(table.select_dtypes("number"), bar)
+    scores = dict.fromkeys(table.select_dtypes("number"), number) | {"Score": bar}
     st.dataframe(table, hide_index=True, column_config=scores | widths_to_fit(table[["Phrase"]]))
     listed = f"The best {len(phrases)} of" if len(phrases) < len(funnel.topic) else "All"
     score = f"The score is {funnel.scoring.formula(a)}."

@@ -172,7 +172,7 @@ def _flaws(top: Indices, scores: PhraseScores, members: Indices, data: LabelData
         elif data.is_unlisted[phrase] and scores.similarity[phrase] < fitted.LEAST_SIMILARITY:
             flaws[phrase] = "It is taken for shorthand: it is in no dictionary, and means little."
         elif len(words) == 1 and scores.similarity[phrase] < fitted.LEAST_OF_NEAREST * nearest:
-            flaws[phrase] = "It says too little: the best phrases are much nearer in meaning."
+            flaws[phrase] = "It says too little: the best phrases are far nearer."
     return flaws
 
 
