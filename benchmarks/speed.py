@@ -74,10 +74,10 @@ def _process(*arguments: object) -> Cost:
     return Cost(time.perf_counter() - start, peak / 1e9)
 
 
-def _command_line(path: Path) -> tuple[Cost, float]:
+def _command_line(path: Path, *flags: str) -> tuple[Cost, float]:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder) / "out.csv"
-        cost = _process("-m", "cedl_core", "cluster", path, "--quiet", "--out", out)
+        cost = _process("-m", "cedl_core", "cluster", path, *flags, "--quiet", "--out", out)
         table = pd.read_csv(out, usecols=["topic", "cluster"])
     return cost, f_measure(table["topic"], table["cluster"].to_numpy())
 
@@ -94,7 +94,7 @@ def _whole_processes(name: str) -> Rows:
     yield ["BERTopic", f"{other.seconds:.1f}", f"{other.gigabytes:.1f}", other_f, ratio]
 
 
-def _alone(corpora: Sequence[Labelled]) -> Rows:
+def _alone(corpora: Sequence[Labelled], *flags: str) -> Rows:
     yield ["documents", "seconds", "peak GB", "F", "time ratio", "memory ratio"]
     costs = []
     for corpus in corpora:
@@ -103,7 +103,7 @@ def _alone(corpora: Sequence[Labelled]) -> Rows:
             with path.open("w", encoding="utf-8") as file:
                 for text, topic in zip(*corpus, strict=True):
                     print(json.dumps({"text": text, "topic": str(topic)}), file=file)
-            cost, f = _command_line(path)
+            cost, f = _command_line(path, *flags)
         costs.append(cost)
         ratios = (f"{now / first:.1f}×" for now, first in zip(cost, costs[0], strict=True))
         yield [f"{len(corpus.texts):,}", f"{cost.seconds:.0f}", f"{cost.gigabytes:.1f}", f, *ratios]
@@ -135,6 +135,16 @@ def tenfold() -> Rows:
     return _alone([corpus.select(range(0, 110_000, step)) for step in (10, 1)])
 
 
+def statements() -> Rows:
+    """Ten times the answers, by statement. Each is made of two real questions of one topic."""
+    source, chance = load("banking77"), np.random.default_rng(0)
+    firsts = chance.integers(len(source.texts), size=20_000)
+    seconds = (chance.choice(np.flatnonzero(source.topics == source.topics[n])) for n in firsts)
+    texts = [f"{source.texts[a]} {source.texts[b]}" for a, b in zip(firsts, seconds, strict=True)]
+    corpus = Labelled(texts, source.topics[firsts])
+    return _alone([corpus.select(range(2000)), corpus], "--statements")
+
+
 def million() -> Rows:
     """A million made-up short documents: each joins two real ones of one topic."""
     chance, texts, topics = np.random.default_rng(0), [], []
@@ -163,4 +173,4 @@ def methods() -> Rows:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, eleven, cold, five, tenfold, million, methods, arxiv)
+    run_parts(__doc__, eleven, cold, five, tenfold, statements, million, methods, arxiv)

@@ -205,7 +205,7 @@ def _map_caption(points: Points, tool: str, noun: str) -> str:
     if count > MOST_POINTS:
         said += f" A sample of {MOST_POINTS:,} is drawn; a lasso selects among all {count:,}."
     if count < len(points):
-        said += f" Not drawn: {len(points) - count:,} that are blank or have no word to cluster on."
+        said += f" Not drawn: {len(points) - count:,} with no word to place."
     return said
 
 
