@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -83,7 +83,7 @@ class Respondents(Generic[Placed]):
             return self.placed
         placed, leading = self.placed, self.leading_rows
         values = {each.name: getattr(placed, each.name) for each in fields(placed)}
-        taken = {
+        taken: dict[str, Any] = {
             name: value[leading]
             for name, value in values.items()
             if isinstance(value, np.ndarray) and len(value) == len(self.source)

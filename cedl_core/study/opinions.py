@@ -52,7 +52,9 @@ def _opinions(study: Study, respondents: Respondents, progress: Progress) -> Opi
         known[key] = asked_for, sentiment_of(corpus, spans, answers.tones, asked_for, language)
     asked_for, scores = known[key][0], known[key][1].copy()
     scores[list(answers.corrections)] = list(answers.corrections.values())
-    return Opinions(*vars(spans).values(), respondents, scores, answers.corrections, asked_for)
+    return Opinions(
+        spans.rows, spans.starts, spans.ends, respondents, scores, answers.corrections, asked_for
+    )
 
 
 def _with_tones(
@@ -81,7 +83,7 @@ def opinions_in(respondents: Respondents[EditedClustering], like: Opinions) -> O
     corpus, features = respondents.source, respondents.placed.features
     spans, tones = spans_of(corpus), _tones(corpus.texts, features, silent)
     scores = sentiment_of(corpus, spans, tones, like.asked_for, features.vectoriser.language)
-    return Opinions(*vars(spans).values(), respondents, scores, {}, like.asked_for)
+    return Opinions(spans.rows, spans.starts, spans.ends, respondents, scores, {}, like.asked_for)
 
 
 def correct_sentiment(study: Study, rows: ArrayLike, side: str) -> None:
@@ -126,7 +128,7 @@ def _why_absent(features: Features) -> str:
 
 def _without_sentiment(respondents: Respondents, reason: str) -> Opinions:
     spans, none = spans_of(respondents.source), np.full(len(respondents.source), np.nan)
-    return Opinions(*vars(spans).values(), respondents, none, {}, EITHER, reason)
+    return Opinions(spans.rows, spans.starts, spans.ends, respondents, none, {}, EITHER, reason)
 
 
 def _tones(texts: list[str], features: Features, progress: Progress) -> Matrix:
