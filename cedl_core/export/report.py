@@ -32,8 +32,8 @@ def write(findings: Findings, file: BinaryIO) -> None:
         if findings.mean_years.of_cluster:
             view = MapView(findings.mean_years, frame=_MAP_FRAME)
             by_year = document_map(findings.points, findings.clustering, view)
-    has_charts = chart is not None or findings.breakdowns or findings.changing
-    has_charts = has_charts or findings.statements or findings.drivers
+    charted = findings.breakdowns, findings.changing, findings.statements, findings.drivers
+    has_charts = chart is not None or any(charted)
     page = (
         _templates()
         .get_template("report.html")

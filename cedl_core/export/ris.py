@@ -104,7 +104,7 @@ def _record(fields: dict[str, list[str]]) -> str:
     kind = fields.pop("TY", ["JOUR" if "T2" in fields else "GEN"])[0].strip()
     kind = kind if _TYPE.fullmatch(kind) else _TYPES.get(kind, "GEN")
     abstracts = fields.pop("AB", [])
-    fields = {"TI": fields.pop("TI", None) or _opening(abstracts), "AB": abstracts, **fields}
+    fields = {"TI": fields.pop("TI", []) or _opening(abstracts), "AB": abstracts, **fields}
     if (
         "SP" in fields
         and "EP" not in fields

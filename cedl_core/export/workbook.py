@@ -250,6 +250,7 @@ def _add_findings(book: Book, findings: Findings) -> None:
         look = style(num_format="0.00", valign="top") if finding.kind == "driver" else PERCENT
         for side in finding.sides:
             bases = [side.count, side.base, *[side.effective_base or 0] * weighted]
+            figures: list[tuple[str | float, Style]]
             figures = [(side.short_name, WRAPPED), (side.value, look), *((n, WHOLE) for n in bases)]
             sheet.add([*opening, *figures, (findings.listed_rows(side), style(valign="top"))])
             opening = [("", ())] * len(opening)
