@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 FEWEST_CHECKED = 20
+_Z = 1.959963984540054
 
 
 class Estimate(NamedTuple):
@@ -80,10 +81,9 @@ def _pooled(tables: np.ndarray) -> CodeAgreement:
 
 
 def _share(count: int, total: int) -> Estimate:
-    from scipy.stats import binomtest
-
+    """With Wilson's interval. SciPy's is too slow to make for every code after every keystroke."""
     if not total:
         return Estimate(np.nan, np.nan, np.nan)
-    return Estimate(
-        count / total, *map(float, binomtest(count, total).proportion_ci(0.95, "wilson"))
-    )
+    middle, reach = count + _Z**2 / 2, _Z * (count * (total - count) / total + _Z**2 / 4) ** 0.5
+    low, high = (middle - reach) / (total + _Z**2), (middle + reach) / (total + _Z**2)
+    return Estimate(count / total, max(low, 0), min(high, 1))

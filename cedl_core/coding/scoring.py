@@ -185,7 +185,7 @@ def _support(similarity: Matrix, given: Indices) -> tuple[Matrix, float]:
         return np.ones_like(best) * (best > 0), 0.0
     usual_best, usual = np.median(best[best > 0]), np.median(matched[matched > 0])
     typical = np.array([np.median(each) / usual if len(each) else 1 for each in own])
-    return best / usual_best * typical, floor + float(max(usual, usual_best / 2))
+    return (best / usual_best) ** 2 * typical, floor + float(max(usual, usual_best / 2))
 
 
 def fit_scorer(

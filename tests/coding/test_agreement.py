@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score, precision_score, recall_score
 
 from cedl_core.coding.agreement import agreement
@@ -20,6 +21,8 @@ def test_the_figures_are_those_of_scikit_learn():
     truth, found = noisy(200, 0)
     result = measured(truth, found)
     assert result.accuracy.value == np.mean(truth == found)
+    wilson = binomtest(int(np.sum(truth == found)), 200).proportion_ci(method="wilson")
+    assert result.accuracy[1:] == pytest.approx(tuple(wilson))
     for code, own in result.by_code.items():
         measures = (precision_score, recall_score, cohen_kappa_score)
         expected = [measure(truth == code, found == code) for measure in measures]

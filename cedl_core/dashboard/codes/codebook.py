@@ -140,7 +140,9 @@ def _offer_sharing(study: Study) -> None:
     others = [each for each in possible_questions(study) if each != question_of(study.contents)]
     if others:
         with st.popover("Use for other questions", icon=":material/share:"):
-            chosen = view_state.choices(st.multiselect, "shared", "Questions", others, width=320)
+            chosen = view_state.choices(
+                st.multiselect, "shared", "Questions", others, others, width=320
+            )
             work = partial(share_codebook, study, chosen)
             st.button(
                 "Code them", "share-codes", on_click=start_work, args=(work,), disabled=not chosen
