@@ -1,6 +1,7 @@
 """One code a row: the mean of the accuracy with names alone and with five coded rows a code."""
 
 from benchmarks.coding import TEN, accuracy, drawn_rows, placed, single
+from cedl_core.coding.codebook import Decisions
 from cedl_core.coding.coder import Coder
 
 CORPORA = TEN
@@ -20,5 +21,5 @@ GRIDS = {
 def score(corpus: str) -> float:
     coder, codebook, truth = single(corpus)
     fresh = Coder(coder.prepared, coder.corpus)  # The old one remembers what other values gave.
-    draws = ({}, drawn_rows(truth, 0))
+    draws: tuple[Decisions, ...] = ({}, drawn_rows(truth, 0))
     return sum(accuracy(placed(fresh, codebook, each), truth, each) for each in draws) / 2

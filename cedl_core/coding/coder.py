@@ -78,7 +78,7 @@ class Coder:
         The next fit is made while the person reads. It is taken up a fixed number of decisions
         later, so the result does not depend on how fast anyone is.
         """
-        recent = self.latest and self.latest.recent(codebook, decisions)
+        recent = self.latest.recent(codebook, decisions) if self.latest else None
         if self.latest is None or recent is None or len(recent) > 2 * _DECISIONS_A_FIT:
             return self.fit(codebook, decisions).scores
         if self._coming and len(recent) == 2 * _DECISIONS_A_FIT:

@@ -63,7 +63,7 @@ class Rules:
         leading = np.flatnonzero(fits & (top == answers.best(top)[answers.of_row]))
         members[leading, best[leading]] = True
         if self.catch_all is not None:
-            uncoded = ~answers.best(members.any(axis=1))[answers.of_row]
+            uncoded = ~answers.best(members)[answers.of_row].any(axis=1)
             members[uncoded & answers.has_words, self.catch_all] = True
         rows, allowed = answers.allowed(given, own.shape[1])
         ranked = np.where(answers.has_words[:, None], own, -9)

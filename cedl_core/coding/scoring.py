@@ -67,7 +67,7 @@ class Answers:
 
     @cached_property
     def has_words(self) -> Flags:
-        return self.vectors.embeddings.any(axis=1)
+        return np.asarray(self.vectors.embeddings.any(axis=1))
 
     def best(self, by_row: np.ndarray) -> np.ndarray:
         """For each answer, the maximum over its rows."""

@@ -9,7 +9,7 @@ from cedl_core import fitted
 from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.assignment.classifier import KernelRidge
 
-_NEIGHBOURS = 10
+_NEIGHBOURS, _TEXTS_A_NEIGHBOUR = 10, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Space:
     @classmethod
     def of(cls, ridge: KernelRidge) -> Self:
         embeddings = ridge.vectors.embeddings
-        count = max(min(_NEIGHBOURS, len(embeddings) // _NEIGHBOURS), 1)
+        count = max(min(_NEIGHBOURS, len(embeddings) // _TEXTS_A_NEIGHBOUR), 1)
         neighbours = np.argpartition(ridge.kernel, -count, axis=1)[:, -count:].copy()
         residuals = embeddings - _means(embeddings, neighbours)
         variances, axes = np.linalg.eigh(residuals.T @ residuals)

@@ -46,6 +46,9 @@ class Asking:
         except CedlError as error:
             st.toast(md(error), icon=":material/error:")
 
+    def back(self) -> None:
+        self.review.study.undo()
+
     def toggle(self, number: int) -> None:
         (self.ticked.remove if number in self.ticked else self.ticked.append)(number)
 
@@ -156,14 +159,16 @@ def _other_buttons(study: Study, asking: Asking, question: Question, several: bo
                 "Accept", f"agree-{turn}", shortcut="A", disabled=not ticked,
                 on_click=lambda: asking.decide(question, asking.ticked),
             )  # fmt: skip
-        none = {"on_click": asking.decide, "args": (question, [])}
-        st.button("None of these", f"none-{turn}", shortcut="N", **none)
+        st.button(
+            "None of these", f"none-{turn}", on_click=asking.decide, args=(question, []),
+            shortcut="N",
+        )  # fmt: skip
         if not question.is_check:  # Skipping the hard rows would flatter the accuracy.
             st.button(
                 "Skip", f"skip-{turn}", on_click=asking.skipped.add, args=(turn,), shortcut="S"
             )
         last = study.next_undo
         st.button(
-            "Back", f"back-{turn}", on_click=study.undo, shortcut="B",
+            "Back", f"back-{turn}", on_click=asking.back, shortcut="B",
             disabled=not (isinstance(last, Recode) and last.is_review),
         )  # fmt: skip

@@ -108,7 +108,7 @@ def _edit(study: Study) -> None:
         "Double-click a cell to change it, type in the last row to add a code, or tick a row and "
         "press Delete. Descriptions and examples in the words of the texts help most."
     )
-    widths = {"name": "medium", "description": "large", "examples": "medium", "parent": "small"}
+    widths = {"name": 200, "description": 480, "examples": 240, "parent": 120}
     columns = {n: st.column_config.TextColumn(n.capitalize(), width=w) for n, w in widths.items()}
     edited = st.data_editor(
         table, key=key, num_rows="dynamic", hide_index=True, height="content",
