@@ -2,11 +2,13 @@
 
 import argparse
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from cedl_core import read_corpus
 
@@ -25,6 +27,8 @@ NEW_EIGHT = (
     *("congress", "clinc150", "hwu64", "tweets"),
     *("googlenews", "biomedical", "insurance", "ohsumed"),
 )
+
+Result = TypeVar("Result")
 
 
 class Labelled(NamedTuple):
@@ -56,6 +60,12 @@ def path_of(name: str) -> Path:
 def load(name: str) -> Labelled:
     corpus = read_corpus(path_of(name), text=["title", "text"])
     return Labelled(corpus.texts, np.array(corpus.table["topic"].tolist()))
+
+
+def for_each(work: Callable[[str], Result], names: Sequence[str]) -> Iterator[Result]:
+    """In order, with a process for each core. Not for anything that is timed."""
+    with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
+        yield from pool.map(work, names)
 
 
 def print_row(cells: Sequence[object], header: bool = False) -> None:

@@ -13,6 +13,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -20,7 +21,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.corpora import source_of
+from benchmarks.corpora import for_each, source_of
 from cedl_core import fitted
 
 FOLDS = Path(__file__).with_name("fitting") / "folds.json"
@@ -46,19 +47,26 @@ def _folds() -> dict[str, dict[str, float]]:
     return json.loads(FOLDS.read_text("utf-8"))
 
 
+def _gains_on(name: str, corpus: str) -> dict[tuple[str, float], float]:
+    part = import_module(name)
+    start, gains = {constant: grid[0] for constant, grid in part.GRIDS.items()}, {}
+    with using(start):
+        base = part.score(corpus)
+    for constant, grid in part.GRIDS.items():
+        for value in grid[1:]:
+            with using(start | {constant: value}):
+                gains[constant, value] = part.score(corpus) - base
+    print(f"{corpus}: {base:.3f}", flush=True)
+    return gains
+
+
 def _gains(part: ModuleType) -> dict[tuple[str, float], dict[str, float]]:
     """For each constant and value, what each source gains over the start."""
-    start = {name: grid[0] for name, grid in part.GRIDS.items()}
-    moves = [(name, value) for name, grid in part.GRIDS.items() for value in grid[1:]]
-    gains: dict[tuple[str, float], dict[str, list[float]]] = {move: {} for move in moves}
-    for corpus in part.CORPORA:
-        with using(start):
-            base = part.score(corpus)
-        for name, value in moves:
-            with using(start | {name: value}):
-                gain = part.score(corpus) - base
-            gains[name, value].setdefault(source_of(corpus), []).append(gain)
-        print(f"{corpus}: {base:.3f}", flush=True)
+    gains: dict[tuple[str, float], dict[str, list[float]]] = {}
+    found = for_each(partial(_gains_on, part.__name__), part.CORPORA)
+    for corpus, own in zip(part.CORPORA, found, strict=True):
+        for move, gain in own.items():
+            gains.setdefault(move, {}).setdefault(source_of(corpus), []).append(gain)
     return {m: {s: float(np.mean(g)) for s, g in each.items()} for m, each in gains.items()}
 
 

@@ -1,4 +1,4 @@
-"""BERTopic, on the same encoder as ours and its usual 256 tokens."""
+"""BERTopic and EVōC, on the same encoder as ours and its usual 256 tokens."""
 
 import sys
 from collections.abc import Sequence
@@ -48,6 +48,13 @@ def bertopic(
     assignments, _ = model.fit_transform(list(texts), encodings)
     keywords = {topic: [word for word, _ in words] for topic, words in model.get_topics().items()}
     return Topics(np.array(assignments), keywords)
+
+
+def evoc(encodings: np.ndarray, seed: int | None = None) -> np.ndarray:
+    """Its defaults. It makes no labels."""
+    from evoc import EVoC
+
+    return EVoC(random_state=seed).fit_predict(encodings)
 
 
 @lru_cache(maxsize=1)

@@ -1,6 +1,7 @@
-"""Clusters and labels beside BERTopic's: `python -m benchmarks.quality [CORPUS...]`.
+"""Clusters and labels beside BERTopic's and EVōC's: `python -m benchmarks.quality [CORPUS...]`.
 
-Every figure is the mean of three seeds. `--alone` leaves BERTopic out.
+Every figure is the mean of three seeds, with the constants that were fitted without the corpus's
+source. `--alone` leaves the peers out.
 """
 
 import argparse
@@ -10,14 +11,15 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks import peers
-from benchmarks.corpora import ELEVEN, FIVE, SEEDS, SKEWED, Labelled, load, print_row
+from benchmarks.corpora import ELEVEN, FIVE, NEW_EIGHT, SEEDS, SKEWED, Labelled, load, print_row
+from benchmarks.fit import left_out
 from benchmarks.label_fit import LabelFit
 from cedl_core import Clustering, Settings
 from cedl_core.cache import StageCache
 from cedl_core.evaluation.measures import f_measure
 from cedl_core.methods import run
 
-GROUPS = {"eleven": ELEVEN, "skewed": SKEWED, "five": FIVE}
+GROUPS = {"new": NEW_EIGHT, "eleven": ELEVEN, "skewed": SKEWED, "five": FIVE}
 _KEYWORDS = 4
 """As many as BERTopic puts in a topic's name."""
 
@@ -58,6 +60,7 @@ def theirs(
         "BERTopic F, true k": f_measure(corpus.topics, given.assignments),
         "BERTopic F, default": f_measure(corpus.topics, chosen.assignments),
         "BERTopic label fit": fit(list(names.values())),
+        "EVōC F": f_measure(corpus.topics, peers.evoc(encodings, seed)),
     }
     return figures, {"BERTopic": _by_topic(corpus, given.assignments, names)}
 
@@ -91,7 +94,7 @@ def _by_topic(corpus: Labelled, found: np.ndarray, labels: dict[int, str]) -> di
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", nargs="*", default=["eleven", "skewed"], help=str(list(GROUPS)))
+    parser.add_argument("corpora", nargs="*", default=list(GROUPS)[:3], help=str(list(GROUPS)))
     parser.add_argument("--alone", action="store_true")
     parser.add_argument("--seeds", nargs="+", type=int, default=SEEDS)
     parser.add_argument("--labels", nargs="*", default=["reuters3", "ct2", "bbc_2k"])
@@ -100,7 +103,8 @@ def main() -> None:
     for group in asked.corpora:
         table = []
         for name in GROUPS.get(group, [group]):
-            figures, labels[name] = measure(load(name), asked.seeds, asked.alone)
+            with left_out(name):
+                figures, labels[name] = measure(load(name), asked.seeds, asked.alone)
             if len(labels) == 1:
                 print_row(["corpus", *figures], header=True)
             table.append(list(figures.values()))

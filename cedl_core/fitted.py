@@ -9,6 +9,19 @@ ODDS_FOR_A_SLIP_INSIDE = 3
 ODDS_FOR_ANOTHER_SLIP = 30
 """How many times as common as a typo its word must be."""
 
+# The classifier
+RIDGE = 1.0
+GAMMA = 2.0
+"""How fast the kernel falls with the distance of two embeddings, over their mean distance."""
+WORD_WEIGHT = 0.4
+USUAL_WORD_OVERLAP = 0.37
+"""The words' weight in the kernel, where neighbours share this much of their words."""
+TOPICALITY_POWER = 0.25
+"""Of how alike the embeddings of a word's users are, in the word's weight."""
+SMALL_CLUSTER_FAVOUR = 0.25
+"""Regression shrinks a small cluster's scores most. This power of its share undoes that."""
+BAYES_WEIGHT = 0.2
+
 # Clusters
 NEIGHBOUR_SHARE = 0.04
 """h1 and h2, unless they are given."""

@@ -1,6 +1,7 @@
 """One hierarchy of a corpus. Every number of clusters is a cut through it."""
 
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,11 @@ class Tree:
     @property
     def finest(self) -> int:
         return len(self.opens) + 1
+
+    @property
+    def digest(self) -> bytes:
+        """The same for equal trees, as a saved one and the one that was built."""
+        return blake2b(np.concatenate([self.leaves, self.opens, [self.chosen]]).data).digest()
 
     def borders(self, k: int) -> NDArray[np.int64]:
         """The first leaf of each of k groups, and then the number of leaves."""

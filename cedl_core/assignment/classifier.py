@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from cedl_core import fitted
 from cedl_core.arrays import Indices, Matrix, centred, dense, membership, ridged_inverse, unit_rows
 from cedl_core.clustering import UNPLACED, Placement
 from cedl_core.text.vectoriser import Vectors
@@ -20,13 +21,11 @@ NO_WORDS = "(no words to cluster on)"
 TIE = 0.5
 """The score of a document whose runner-up suits it as well as its cluster."""
 
-_RIDGE, _GAMMA, _MOST_DRIFT = 1.0, 2.0, 0.1
-_NEIGHBOURS, _USUAL_WORD_OVERLAP = 10, 0.37
-_SMALL_CLUSTER_FAVOUR = 0.25
-"""Regression shrinks a small cluster's scores most. This power of its share undoes that."""
+_MOST_DRIFT = 0.1
+_NEIGHBOURS = 10
 _BAYES_PRIOR = 2000
 """Each cluster starts with this many of the corpus's words, so a small one is scored fairly."""
-_BAYES_SMOOTHING, _BAYES_WEIGHT = 0.03, 0.2
+_BAYES_SMOOTHING = 0.03
 _ALSO_IN_MEMBERSHIP = 0.35
 _SCORE_SLOPE = 4.0
 _ROWS_AT_ONCE = 4096
@@ -78,7 +77,7 @@ class Classifier:
 
 def balanced(memberships: Matrix, shares: Matrix) -> Matrix:
     """Scores that are comparable between large and small clusters. An empty one never wins."""
-    favour = np.maximum(shares, 1e-9) ** -_SMALL_CLUSTER_FAVOUR
+    favour = np.maximum(shares, 1e-9) ** -fitted.SMALL_CLUSTER_FAVOUR
     return np.where(shares > 0, memberships * favour, -np.inf) / (shares @ favour)
 
 
@@ -115,7 +114,7 @@ class KernelRidge:
     def __init__(self, vectors: Vectors) -> None:
         self.vectors = vectors
         cosines = vectors.embeddings @ vectors.embeddings.T
-        self._gamma = _GAMMA / max(1 - float(cosines.mean()), 0.05)
+        self._gamma = fitted.GAMMA / max(1 - float(cosines.mean()), 0.05)
         self._topicality = _topicality(vectors)
         self.words = unit_rows(vectors.words * self._topicality)
         """Documents × words, weighted by how topical each word is."""
@@ -129,7 +128,7 @@ class KernelRidge:
         self._scale = max(float(kernel.diagonal().mean()), 1e-3)
         self.kernel: Matrix = kernel / self._scale
         """Documents × documents, centred, with a mean of 1 on the diagonal."""
-        self._inverse = ridged_inverse(self.kernel, _RIDGE)
+        self._inverse = ridged_inverse(self.kernel, fitted.RIDGE)
         self._totals = self._inverse.sum(axis=0)
 
     def classifier(self, groups: Indices, count: int | None = None) -> Classifier:
@@ -166,9 +165,9 @@ class KernelRidge:
         """Documents × clusters: each training document's regression on all the others."""
         votes = self.votes(groups) if votes is None else votes
         shares = _shares(groups, len(votes))
-        fitted = (np.outer(shares, self._totals) - votes).T / self._inverse.diagonal()[:, None]
-        fitted[np.arange(len(groups)), groups] += groups >= 0
-        return fitted
+        held_out = (np.outer(shares, self._totals) - votes).T / self._inverse.diagonal()[:, None]
+        held_out[np.arange(len(groups)), groups] += groups >= 0
+        return held_out
 
     def held_out_scores(self, groups: Indices, votes: Matrix | None = None) -> Matrix:
         memberships = self.held_out_memberships(groups, votes)
@@ -217,7 +216,7 @@ def naive_bayes(words: csr_array, groups: Indices, count: int) -> tuple[Matrix, 
     lost = words.data * np.log(np.maximum(own - words.data, prior[words.indices]) / own)
     losses = csr_array((lost, words.indices, words.indptr), shape=words.shape).sum(axis=1)
     scores[np.arange(len(groups)), groups] += losses - lengths * np.log1p(-lengths / totals[groups])
-    return _BAYES_WEIGHT * weights, _BAYES_WEIGHT * scores
+    return fitted.BAYES_WEIGHT * weights, fitted.BAYES_WEIGHT * scores
 
 
 def _shares(groups: Indices, count: int) -> Matrix:
@@ -247,7 +246,7 @@ def _topicality(vectors: Vectors) -> Matrix:
     many = counts[shared]
     alike = np.zeros(len(counts), np.float32)
     alike[shared] = ((sums * sums).sum(axis=1) - many) / ((many - 1) * (many + 3))
-    return np.maximum(alike, 1e-4) ** 0.25
+    return np.maximum(alike, 1e-4) ** fitted.TOPICALITY_POWER
 
 
 def _word_weight(overlap: Matrix) -> float:
@@ -255,4 +254,4 @@ def _word_weight(overlap: Matrix) -> float:
     neighbours = min(_NEIGHBOURS, len(overlap) - 1)
     nearest = np.sort(overlap[:500], axis=1)[:, -1 - neighbours : -1]
     usual = float(nearest.mean()) if neighbours else 0.0
-    return 0.4 * min(1.5, (_USUAL_WORD_OVERLAP / max(usual, 1e-3)) ** 3)
+    return fitted.WORD_WEIGHT * min(1.5, (fitted.USUAL_WORD_OVERLAP / max(usual, 1e-3)) ** 3)

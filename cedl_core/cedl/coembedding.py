@@ -24,7 +24,7 @@ from cedl_core.text.features import Features
 from cedl_core.text.phrases.candidates import Candidates
 
 _PUBLISHED_SHARE = 0.15
-_DIMENSIONS = 300
+_DIMENSIONS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,8 @@ class EmbeddingStage:
     shares: dict[str, float]
     """h1 and h2."""
     stage: Stage
+    reach: float
+    """Their geometric mean, over the automatic value."""
 
 
 def embedding_stage(prepared: Prepared) -> EmbeddingStage:
@@ -71,10 +73,11 @@ def embedding_stage(prepared: Prepared) -> EmbeddingStage:
     h2 = neighbour_count(shares["h2"], objects, automatic=settings.h2 is None)
     weights = settings.w1, settings.w2, settings.w3
     how = Sharpening(*weights, h1, h2, settings.mutual, balanced=not settings.as_published)
-    l = settings.l or (None if settings.as_published else min(_DIMENSIONS, max(documents // 6, 30)))
+    l = settings.l or (None if settings.as_published else _DIMENSIONS)
     stage = prepared.phrase_stage.then("Embedding documents and phrases together", how, l)
     embedding = stage.get(lambda: coembed(composite(_links(prepared), how), documents, l))
-    return EmbeddingStage(embedding, how, shares, stage)
+    reach = (shares["h1"] * shares["h2"]) ** 0.5 / share
+    return EmbeddingStage(embedding, how, shares, stage, reach)
 
 
 def similarity_steps(

@@ -1,22 +1,19 @@
 """The five stages, in order."""
 
 from dataclasses import replace
-from hashlib import blake2b
 
 import numpy as np
 
 from cedl_core.arrays import Indices
-from cedl_core.assignment.branches import Branches
-from cedl_core.assignment.placement import TINY, Placed, Rule, landmark_groups, place_documents
+from cedl_core.assignment.placement import Placed, Rule, landmark_groups, place_documents
 from cedl_core.cedl.coembedding import CoEmbedding, EmbeddingStage, embedding_stage
 from cedl_core.cedl.hierarchy import Hierarchy
 from cedl_core.cedl.labels import choose_labels, closeness_scores
 from cedl_core.cedl.partition import Partition, seeding
-from cedl_core.cedl.partition.growth import linked_tree, voted_tree
-from cedl_core.cedl.partition.levels import Levels, voted_levels
-from cedl_core.cedl.partition.proposals import Ballots, propose
-from cedl_core.cedl.partition.repeats import groups_of_copies, repeated_texts
+from cedl_core.cedl.partition.levels import Levels
+from cedl_core.cedl.partition.repeats import groups_of_copies
 from cedl_core.cedl.trace import CedlTrace
+from cedl_core.cedl.tree_stages import cut, landmark_tree, levels_of, tree_of
 from cedl_core.cedl.verification import verify
 from cedl_core.clustering import Clustering
 from cedl_core.kmeans import centroid_scores, k_means
@@ -24,7 +21,6 @@ from cedl_core.labelling.clusters import distinctly_labelled, to_clusters
 from cedl_core.labelling.funnel import Funnel
 from cedl_core.preparation import Prepared
 from cedl_core.settings import Settings
-from cedl_core.tree import Tree
 
 _DIMENSIONS_A_CLUSTER = 2.5
 
@@ -39,10 +35,10 @@ def cluster(prepared: Prepared) -> Clustering:
     stage, tree, levels = embedded.stage.then("", settings.seed), None, Levels(1, ())
     # Refining by the texts would overrule matrices that the user supplied.
     if not (settings.as_published or settings.seeds or prepared.supplied.has_matrices):
-        tree = prepared.tree or _tree(prepared, embedded)
-        stage, levels = stage.then("", _identity(tree)), Levels(tree.chosen, tree.levels)
+        tree = prepared.tree or tree_of(prepared)
+        stage, levels = stage.then("", tree.digest), Levels(tree.chosen, tree.levels)
     elif prepared.offer_ks or not settings.k:
-        levels = _levels(prepared, embedded)
+        levels = levels_of(prepared)
     k = max(settings.k or levels.chosen, len(settings.seeds))
     stage, view = stage.then("Finding clusters", k, settings.seeds), _view(embedded, settings, k)
     if tree:
@@ -58,7 +54,7 @@ def cluster(prepared: Prepared) -> Clustering:
 
     of_documents = tree and tree.take(features.documents.rows)
     placed = stage.then("Placing every document").get(
-        lambda: _cut(prepared, of_documents, k) if of_documents else _place(prepared, found)
+        lambda: cut(prepared, of_documents, k) if of_documents else _place(prepared, found)
     )
     funnels = [funnels[origin] for origin in placed.origins]
     subtopics: dict[int, tuple[str, ...]] = {}
@@ -106,68 +102,12 @@ def _view(embedded: EmbeddingStage, settings: Settings, k: int | None = None) ->
     return embedded.embedding.on_sphere(settings.l or (k and int(_DIMENSIONS_A_CLUSTER * (k + 1))))
 
 
-def _ballots(prepared: Prepared, embedded: EmbeddingStage) -> Ballots:
-    coordinates, seed = embedded.embedding.documents, prepared.settings.seed
-    if len(coordinates) < TINY:
-        return {}
-    stage = embedded.stage.then("Proposing clusters", seed)
-    return stage.get(lambda: propose(coordinates, prepared.ridge, seed))
-
-
-def _landmark_tree(prepared: Prepared, embedded: EmbeddingStage) -> Tree:
-    ballots, ridge = _ballots(prepared, embedded), prepared.ridge
-    stage = embedded.stage.then("Finding clusters", prepared.settings.seed)
-    if ballots:
-        return stage.get(lambda: voted_tree(ballots, ridge, repeated_texts(prepared)))
-    return stage.get(lambda: linked_tree(ridge, prepared.features.landmark_copies))
-
-
-def _levels(prepared: Prepared, embedded: EmbeddingStage) -> Levels:
-    if ballots := _ballots(prepared, embedded):
-        stage = embedded.stage.then("Choosing the number of clusters", prepared.settings.seed)
-        return stage.get(lambda: voted_levels(ballots, prepared.ridge))
-    tree = _landmark_tree(prepared, embedded)
-    return Levels(tree.chosen, tree.levels)
-
-
-def _tree(prepared: Prepared, embedded: EmbeddingStage) -> Tree:
-    """Of every input row."""
-    features, tree = prepared.features, _landmark_tree(prepared, embedded)
-
-    def with_every_row() -> Tree:
-        fixed = groups_of_copies(prepared, tree.leaves)
-        leaves = _branches(prepared, tree).leaves_of_documents(features, tree, fixed)
-        return replace(tree, leaves=leaves[features.documents.of_row])
-
-    return prepared.stage.then("Placing every document", _identity(tree)).get(with_every_row)
-
-
-def _branches(prepared: Prepared, of_landmarks: Tree) -> Branches:
-    leaves, count = of_landmarks.leaves, of_landmarks.finest
-    stage = prepared.stage.then("Placing every document", leaves.tobytes(), count)
-    return stage.get(lambda: Branches.of(prepared.features, prepared.ridge, leaves, count))
-
-
-def _identity(tree: Tree) -> bytes:
-    return blake2b(np.concatenate([tree.leaves, tree.opens, [tree.chosen]]).data).digest()
-
-
-def _cut(prepared: Prepared, of_documents: Tree, k: int) -> Placed:
-    features, of_landmarks = prepared.features, of_documents.take(prepared.features.landmarks)
-    fixed = groups_of_copies(prepared, of_landmarks.leaves)
-    return _branches(prepared, of_landmarks).placed(
-        features, prepared.ridge, of_documents, k, fixed
-    )
-
-
 def _partition(prepared: Prepared, embedded: EmbeddingStage, k: int) -> Partition:
     """Where the clusters are no cut of the tree: around seeds, or by k-means as published."""
     settings, embedding = prepared.settings, embedded.embedding
     if settings.seeds:
         anchors, ridge = seeding.anchor_seeds(prepared.features, settings.seeds), prepared.ridge
-        groups = seeding.seeded_partition(
-            prepared, lambda: _landmark_tree(prepared, embedded), anchors, k
-        )
+        groups = seeding.seeded_partition(prepared, lambda: landmark_tree(prepared), anchors, k)
         groups = seeding.kept_to_themes(groups, anchors, ridge.vectors.embeddings, settings.seeds)
         note = "Documents near a seed, but not on its theme, got a further cluster."
         return Partition(groups, notes=(note,) * int(groups.max() >= k and bool(settings.k)))

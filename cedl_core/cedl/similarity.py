@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from cedl_core import fitted
-from cedl_core.arrays import Flags, Indices, Matrix, centred, cosine, dense
+from cedl_core.arrays import Flags, Indices, Matrix, centred, cosine, dense, unit_rows
 from cedl_core.preparation import Prepared
 from cedl_core.text.phrases.candidates import Candidates
 from cedl_core.text.vectoriser import Vectors
@@ -52,7 +52,7 @@ def text_links(prepared: Prepared, candidates: Candidates) -> Links:
 
 def embedding_links(documents: Vectors, candidates: Candidates, kernel: Matrix) -> Links:
     """The default preset's: Eq. 2 and 4 plus cosines of embeddings, and the kernel as S_dd."""
-    weights = phrase_weights(candidates)
+    weights = unit_rows(phrase_weights(candidates))
     between, across = _phrase_links(documents.words, candidates.vectors.words, weights)
     phrases = centred(candidates.vectors.embeddings)
     between += phrases @ phrases.T

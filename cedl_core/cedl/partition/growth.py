@@ -12,7 +12,7 @@ from cedl_core import fitted
 from cedl_core.arrays import Flags, Indices, Matrix, centred, renumbered
 from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.cedl.partition.consensus import Votes
-from cedl_core.cedl.partition.levels import levels_around, voted_levels
+from cedl_core.cedl.partition.levels import Levels, levels_around
 from cedl_core.cedl.partition.merging import Merge, merged
 from cedl_core.cedl.partition.proposals import MOST_CLUSTERS, Ballots
 from cedl_core.kmeans import silhouettes
@@ -22,9 +22,9 @@ _MOST_COPIES_COUNTED = 3
 """An answer given many times can be a cluster by itself, but outweighs no topic."""
 
 
-def voted_tree(ballots: Ballots, ridge: KernelRidge, apart: Indices) -> Tree:
+def voted_tree(ballots: Ballots, levels: Levels, ridge: KernelRidge, apart: Indices) -> Tree:
     """Each of the landmarks `apart` is a branch of its own, from the root."""
-    chosen, good = voted_levels(ballots, ridge)
+    chosen, good = levels
     roots = np.zeros(len(ridge.kernel), np.int64)
     roots[apart] = 1 + np.arange(len(apart))
     anchor = Votes.near(chosen, ballots).partition(chosen + len(apart), roots, ridge, 0)

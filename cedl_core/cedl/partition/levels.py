@@ -12,6 +12,7 @@ from cedl_core.cedl.partition.proposals import Ballot, Ballots
 
 _STEP_BETWEEN_LEVELS = 1.5
 _LEADERS, _COMPARED = 4, 12
+_EFFECT_OF_REACH = 0.25
 
 
 class Levels(NamedTuple):
@@ -20,15 +21,17 @@ class Levels(NamedTuple):
     """Rising, with the chosen one."""
 
 
-def voted_levels(ballots: Ballots, ridge: KernelRidge) -> Levels:
-    merits = {scale: merit(ballot, ridge) for scale, ballot in ballots.items()}
+def voted_levels(ballots: Ballots, ridge: KernelRidge, reach: float = 1) -> Levels:
+    """`reach` is h over its automatic value. With fewer neighbours, finer levels are wanted."""
+    worth = fitted.WORTH_OF_ENTROPY * reach**-_EFFECT_OF_REACH
+    merits = {scale: _merit(ballot, ridge, worth) for scale, ballot in ballots.items()}
     # A mean, where taking the best would jump between two levels that are nearly tied.
     values = np.array(list(merits.values()))
     odds = np.exp((values - values.max()) / fitted.LEVEL_TOLERANCE)
     return levels_around(round(np.exp(np.average(np.log(list(merits)), weights=odds))), merits)
 
 
-def merit(ballot: Ballot, ridge: KernelRidge) -> float:
+def _merit(ballot: Ballot, ridge: KernelRidge, worth_of_entropy: float) -> float:
     """At a good level, the proposals agree, few landmarks are in doubt, and a group says much."""
     others = ballot.groups[:: -(-len(ballot.groups) // _COMPARED)].astype(np.int64)
     merits = []
@@ -37,7 +40,7 @@ def merit(ballot: Ballot, ridge: KernelRidge) -> float:
         merits.append(
             _share_beyond_doubt(groups, ridge)
             + fitted.WORTH_OF_AGREEMENT * np.mean([_adjusted_rand(groups, o) for o in others])
-            - fitted.WORTH_OF_ENTROPY * shares @ np.log(shares)
+            - worth_of_entropy * shares @ np.log(shares)
             - fitted.COST_OF_CROWDING * len(shares) / len(groups)
         )
     return float(np.average(merits, weights=ballot.weights[:_LEADERS]))

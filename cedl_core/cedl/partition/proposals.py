@@ -21,9 +21,9 @@ from cedl_core.kmeans import k_means, silhouettes_of_sums
 MOST_CLUSTERS = 300
 _STEP_BETWEEN_SCALES = 1.15
 _FURTHEST_MERGE = 4
-_LLOYD_ROUNDS = 15
+_LLOYD_ROUNDS = 10
 _SILHOUETTE_SAMPLE = 1000
-_TRIES, _TRIES_UP_TO = 4, 30
+_MOST_STARTS, _GROUPS_OF_ALL_STARTS = 4, 90
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +62,16 @@ def propose(coordinates: Matrix, ridge: KernelRidge, seed: int) -> Ballots:
     for scale in found:
         # A spectral partition into so many parts lives in as many dimensions.
         view = unit_rows(coordinates[:, :scale])
-        # Among many groups, luck evens out within one partition.
-        for attempt in range(int(np.clip(_TRIES * _TRIES_UP_TO / scale, 1, _TRIES))):
-            groups = k_means(view, scale, (seed, scale, attempt), 1, _LLOYD_ROUNDS)
+        for start in range(_starts(scale, list(found))):
+            groups = k_means(view, scale, (seed, scale, start), 1, _LLOYD_ROUNDS)
             for count, silhouette, each in _merged_down(refine(ridge, groups), view, ridge, found):
                 found[count].append((silhouette, each))
     return {scale: Ballot.of(proposals) for scale, proposals in found.items() if proposals}
+
+
+def _starts(scale: int, every: list[int]) -> int:
+    """Among many groups, luck evens out within one partition, and every other scale will do."""
+    return min(_GROUPS_OF_ALL_STARTS // scale, _MOST_STARTS) or int(scale in every[::-2])
 
 
 def _merged_down(
@@ -80,21 +84,23 @@ def _merged_down(
     # Sums add up, so a merged partition is scored without a new pass over the embeddings.
     to_sample = sums[0] @ embeddings[:_SILHOUETTE_SAMPLE].T
 
-    def proposal(owners: Indices) -> tuple[int, float, Indices]:
-        own, counts = owners.astype(np.int16)[groups], np.bincount(owners, sizes)
-        to_groups = (membership(owners) @ to_sample).T
-        silhouettes = silhouettes_of_sums(to_groups, own[:_SILHOUETTE_SAMPLE], counts)
+    def proposal(owners: Indices, to_groups: Matrix) -> tuple[int, float, Indices]:
+        counts, own = np.bincount(owners, sizes), owners.astype(np.int16)[groups]
+        silhouettes = silhouettes_of_sums(to_groups.T, own[:_SILHOUETTE_SAMPLE], counts)
         return len(counts), float(silhouettes.mean()), own
 
+    every = np.arange(len(sizes))
     if len(sizes) in wanted:
-        yield proposal(np.arange(len(sizes)))
-    steps = len(sizes) - max(int(np.ceil(len(sizes) / _FURTHEST_MERGE)), 1)
+        yield proposal(every, to_sample)
+    steps = len(sizes) - int(np.ceil(len(sizes) / _FURTHEST_MERGE))
     for evenness in (1, 0, -1):
-        path, owners = merges(products, sizes, partial(_affinity, evenness)), np.arange(len(sizes))
-        for done, (kept, gone) in enumerate(islice(path, steps), 1):
+        path = islice(merges(products, sizes, partial(_affinity, evenness)), steps)
+        owners, summed = every.copy(), to_sample.copy()
+        for done, (kept, gone) in enumerate(path, 1):
             owners[owners == gone] = kept
+            summed[kept] += summed[gone]
             if len(sizes) - done in wanted:
-                yield proposal(renumbered(owners))
+                yield proposal(renumbered(owners), summed[owners == every])
 
 
 def _affinity(evenness: int, products: Matrix, sizes: Matrix, rows: slice) -> Matrix:

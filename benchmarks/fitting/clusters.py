@@ -1,0 +1,59 @@
+"""The constants of the classifier, the co-embedding and the proposals, by F on the landmarks."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from benchmarks.corpora import ELEVEN, NEW_EIGHT, SKEWED, load
+from cedl_core import Settings
+from cedl_core.cache import Stage, StageCache
+from cedl_core.cedl.tree_stages import landmark_tree
+from cedl_core.evaluation.measures import f_measure
+from cedl_core.preparation import Prepared, Supplied, prepare
+from cedl_core.tree import Tree
+
+CORPORA = (*ELEVEN, *SKEWED, *NEW_EIGHT)
+MARGIN = 0.008
+"""About twice what the mean moves by with the seed."""
+GRIDS = {
+    "RIDGE": (1.0, 2.0),
+    "GAMMA": (2.0, 1.0),
+    "WORD_WEIGHT": (0.4, 0.8),
+    "TOPICALITY_POWER": (0.25, 0.5),
+    "SMALL_CLUSTER_FAVOUR": (0.25, 0.1),
+    "BAYES_WEIGHT": (0.2,),  # It acts on none of these corpora, which are too small.
+    "NEIGHBOUR_SHARE": (0.04, 0.025),
+    "W1_FACTOR": (4.0, 2.0),
+    "MERGE_BY_SPACE": (0.8, 1.3),
+    "MERGE_BY_WORDS": (0.6, 1.2),
+    "COST_OF_SMALLER": (0.5, 0.65),
+    "COST_OF_LARGER": (0.05, -0.1),
+    "SPREAD_OF_COSTS": (0.23, 0.35),
+    "VOTE_SHARPNESS": (1.5, 1.0),
+}
+
+
+def score(corpus: str) -> float:
+    prepared, topics = read(corpus)
+    return float(np.mean(f_of(landmark_tree(afresh(prepared)), topics)))
+
+
+def f_of(tree: Tree, topics: np.ndarray) -> list[float]:
+    """With the true k, and with the chosen one."""
+    return [f_measure(topics, tree.cut(k)) for k in (len(set(topics)), tree.chosen)]
+
+
+@lru_cache(1)
+def read(corpus: str) -> tuple[Prepared, np.ndarray]:
+    """With the true topic of each landmark."""
+    labelled = load(corpus)
+    prepared = prepare(labelled.texts, Settings(), Stage(), Supplied(), False)
+    return prepared, labelled.topics[prepared.features.landmark_rows]
+
+
+def afresh(prepared: Prepared, **settings: float) -> Prepared:
+    """With nothing cached but the phrases, since no key holds the constants."""
+    stage = replace(prepared.stage, cache=StageCache())
+    stage.cache.put(prepared.phrase_stage.key, prepared.candidates)
+    return replace(prepared, stage=stage, settings=replace(prepared.settings, **settings))

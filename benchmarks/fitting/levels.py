@@ -1,0 +1,28 @@
+"""The constants that choose k and nest the levels, by F on the landmarks."""
+
+import numpy as np
+
+from benchmarks.fitting import clusters
+from benchmarks.fitting.clusters import f_of, read
+from cedl_core.cedl.partition.growth import voted_tree
+from cedl_core.cedl.partition.levels import voted_levels
+from cedl_core.cedl.partition.repeats import repeated_texts
+from cedl_core.cedl.tree_stages import ballots_of
+
+CORPORA, MARGIN = clusters.CORPORA, clusters.MARGIN
+GRIDS = {
+    "NESTING_SIZE_COST": (0.3, 0.5),
+    "DOUBTFUL_LEAD": (0.25, 0.2, 0.3),
+    "WORTH_OF_AGREEMENT": (0.35, 0.25, 0.5),
+    "WORTH_OF_ENTROPY": (0.11, 0.1, 0.12),
+    # F alone would lower these two, which were set for steadiness.
+    "COST_OF_CROWDING": (0.6,),
+    "LEVEL_TOLERANCE": (0.04,),
+}
+
+
+def score(corpus: str) -> float:
+    prepared, topics = read(corpus)
+    ballots, ridge = ballots_of(prepared), prepared.ridge
+    tree = voted_tree(ballots, voted_levels(ballots, ridge), ridge, repeated_texts(prepared))
+    return float(np.mean(f_of(tree, topics)))

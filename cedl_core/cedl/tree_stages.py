@@ -1,0 +1,67 @@
+"""The cached steps from the co-embedding to the tree of every row, and to a cut through it."""
+
+from dataclasses import replace
+
+from cedl_core.assignment.branches import Branches
+from cedl_core.assignment.placement import TINY, Placed
+from cedl_core.cedl.coembedding import embedding_stage
+from cedl_core.cedl.partition.growth import linked_tree, voted_tree
+from cedl_core.cedl.partition.levels import Levels, voted_levels
+from cedl_core.cedl.partition.proposals import Ballots, propose
+from cedl_core.cedl.partition.repeats import groups_of_copies, repeated_texts
+from cedl_core.preparation import Prepared
+from cedl_core.tree import Tree
+
+
+def ballots_of(prepared: Prepared) -> Ballots:
+    """None, if the landmarks are too few to vote on."""
+    embedded, ridge, seed = embedding_stage(prepared), prepared.ridge, prepared.settings.seed
+    if len(prepared.features.landmarks) < TINY:
+        return {}
+    stage = embedded.stage.then("Proposing clusters", seed)
+    return stage.get(lambda: propose(embedded.embedding.documents, ridge, seed))
+
+
+def levels_of(prepared: Prepared) -> Levels:
+    embedded = embedding_stage(prepared)
+    if not (ballots := ballots_of(prepared)):
+        tree = landmark_tree(prepared)
+        return Levels(tree.chosen, tree.levels)
+    asked = prepared.settings.seed, embedded.reach
+    stage = embedded.stage.then("Choosing the number of clusters", *asked)
+    return stage.get(lambda: voted_levels(ballots, prepared.ridge, embedded.reach))
+
+
+def landmark_tree(prepared: Prepared) -> Tree:
+    ridge, stage = prepared.ridge, embedding_stage(prepared).stage
+    if not (ballots := ballots_of(prepared)):
+        copies = prepared.features.landmark_copies
+        return stage.then("Finding clusters").get(lambda: linked_tree(ridge, copies))
+    levels, apart = levels_of(prepared), repeated_texts(prepared)
+    stage = stage.then("Finding clusters", prepared.settings.seed, levels)
+    return stage.get(lambda: voted_tree(ballots, levels, ridge, apart))
+
+
+def tree_of(prepared: Prepared) -> Tree:
+    """Of every input row."""
+    features, tree = prepared.features, landmark_tree(prepared)
+
+    def with_every_row() -> Tree:
+        fixed = groups_of_copies(prepared, tree.leaves)
+        leaves = _branches(prepared, tree).leaves_of_documents(features, tree, fixed)
+        return replace(tree, leaves=leaves[features.documents.of_row])
+
+    return prepared.stage.then("Placing every document", tree.digest).get(with_every_row)
+
+
+def cut(prepared: Prepared, of_documents: Tree, k: int) -> Placed:
+    features, of_landmarks = prepared.features, of_documents.take(prepared.features.landmarks)
+    branches = _branches(prepared, of_landmarks)
+    fixed = groups_of_copies(prepared, of_landmarks.leaves)
+    return branches.placed(features, prepared.ridge, of_documents, k, fixed)
+
+
+def _branches(prepared: Prepared, of_landmarks: Tree) -> Branches:
+    leaves, count = of_landmarks.leaves, of_landmarks.finest
+    stage = prepared.stage.then("Scoring every document", leaves.tobytes(), count)
+    return stage.get(lambda: Branches.of(prepared.features, prepared.ridge, leaves, count))
