@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 
-from cedl_core.arrays import Flags, Indices, Matrix
+from cedl_core.arrays import Flags, Indices, Matrix, dense
 from cedl_core.corpus.duplicates import near_copies, originals_of
 from cedl_core.settings import Settings
 from cedl_core.text.documents import Documents
@@ -23,6 +24,9 @@ _LANDMARKS = {"default": 3000, "paper": 1500}
 _COMPARED = 2000
 _SHARE_OF_A_TOPIC = 0.1
 _NEIGHBOURS = 5
+_SHARE_OF_NEIGHBOURS = 0.03
+_RAREST_MARKER, _COMMONEST_MARKER = 0.001, 0.012
+_LANDMARKS_PER_MARKER, _DOCUMENTS_PER_MARKER = 200, 15
 _SPARE_FOR_COPIES, _MOST_DRAWS = 1.25, 6
 
 
@@ -71,8 +75,13 @@ def _first_part(texts: Sequence[str], fewest: int) -> Indices:
 
 
 def choose_landmarks(words: csr_array, most: int) -> Indices:
-    """Rows of `words` (tf-idf, in random order), the first that are no near-copies."""
+    """Rows of `words` (tf-idf, in random order), without near-copies and with no topic missed."""
     waiting = np.arange(words.shape[0])
+    if len(waiting) > most:
+        columns = words[:, marker_words(words, most)].tocsc()
+        marked = np.split(columns.indices, columns.indptr[1:-1])
+        leading = [rows[-_DOCUMENTS_PER_MARKER:] for rows in marked]
+        waiting = pd.unique(np.concatenate([*leading, waiting]))
     chosen = waiting[:0]
     for _ in range(_MOST_DRAWS):
         drawn, waiting = np.split(waiting, [int(_SPARE_FOR_COPIES * most) - len(chosen)])
@@ -81,6 +90,30 @@ def choose_landmarks(words: csr_array, most: int) -> Indices:
         if len(chosen) >= most or not len(waiting):
             break
     return np.sort(chosen[:most])
+
+
+def marker_words(words: csr_array, landmarks: int) -> Indices:
+    """The columns of the words that best mark a small topic, strongest first.
+
+    Such a word is neither rare nor common, and few other documents resemble those that use it.
+    """
+    rows, presence = words.shape[0], words.sign().tocsc()
+    counts = np.diff(presence.indptr)
+    sparsity = 0.5 - np.argsort(np.argsort(_local_density(words), kind="stable")) / rows
+    markers = np.flatnonzero(
+        (counts >= _RAREST_MARKER * rows) & (counts <= _COMMONEST_MARKER * rows)
+    )
+    strengths = (presence.T @ sparsity)[markers] / np.sqrt(counts[markers])
+    return markers[np.argsort(-strengths, kind="stable")[: landmarks // _LANDMARKS_PER_MARKER]]
+
+
+def _local_density(words: csr_array) -> Matrix:
+    """Mean similarity to a row's neighbours, without the nearest, which a small topic supplies."""
+    sample = csr_array(words[:_COMPARED].T)
+    count = max(int(_SHARE_OF_NEIGHBOURS * sample.shape[1]), 1)
+    parts = (words[start : start + _COMPARED] for start in range(0, words.shape[0], _COMPARED))
+    nearest = (np.sort(dense(part @ sample))[:, -count:] for part in parts)
+    return np.concatenate([each[:, : count - count // 3].mean(axis=1) for each in nearest])
 
 
 def much_repeated(words: csr_array, copies: Indices, landmarks: Indices) -> Indices:
