@@ -23,7 +23,7 @@ from cedl_core import fitted
 from cedl_core.arrays import Flags, Indices, Matrix, dense, membership, unit_rows
 from cedl_core.assignment.classifier import Classifier, KernelRidge, LocalRidge
 from cedl_core.coding.codebook import Code, Decisions
-from cedl_core.coding.space import Space
+from cedl_core.coding.space import Space, means_over
 from cedl_core.text.features import Features
 from cedl_core.text.vectoriser import Vectoriser, Vectors
 
@@ -295,9 +295,9 @@ def _self_trained(
 ) -> Matrix:
     """Graded memberships of the landmarks. Small codes are favoured, or large ones swallow them."""
     closeness, space = codes.prototypes.closeness(ridge.vectors), codes.names.space
-    around = space.around(closeness)
-    is_other = _fits_none(space.around(codes.prototypes.similarity(ridge.vectors)), around)
-    closeness += fitted.CODE_NEIGHBOURS * (around - closeness)
+    both = codes.prototypes.similarity(ridge.vectors), closeness
+    is_other = _fits_none(*(means_over(each, space.surroundings) for each in both))
+    closeness += fitted.CODE_NEIGHBOURS * (means_over(closeness, space.neighbours) - closeness)
     spreads = closeness.std(axis=0) + 1e-3
     closeness = codes.limited(closeness * np.sqrt(spreads.mean() / spreads), ridge.vectors)
     is_open = (closeness > _BARRED) & ~is_other[:, None]

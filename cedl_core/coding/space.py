@@ -20,27 +20,29 @@ class Space:
     """Shrinks the directions in which neighbours differ, which are of style more than of topic."""
     neighbours: Indices
     """Landmarks × their nearest landmarks, which include themselves."""
+    surroundings: Indices
+    """The same, but more of them in a small corpus. They tell whether a text fits any code."""
 
     @classmethod
     def of(cls, ridge: KernelRidge) -> Self:
         embeddings = ridge.vectors.embeddings
-        count = max(min(_NEIGHBOURS, len(embeddings) // _TEXTS_A_NEIGHBOUR), 1)
-        neighbours = np.argpartition(ridge.kernel, -count, axis=1)[:, -count:].copy()
-        residuals = embeddings - _means(embeddings, neighbours)
+        neighbours = _nearest(ridge.kernel, len(embeddings) // _TEXTS_A_NEIGHBOUR)
+        surroundings = _nearest(ridge.kernel, len(embeddings) // _NEIGHBOURS)
+        residuals = embeddings - means_over(embeddings, neighbours)
         variances, axes = np.linalg.eigh(residuals.T @ residuals)
         scales = (1 + fitted.CODE_WHITENING * variances / (variances.mean() + 1e-9)) ** -0.5
         # What a handful of texts share is their topic, so their mean is shrunk.
-        return cls(
-            embeddings.sum(axis=0) / (len(embeddings) + _NEIGHBOURS), axes * scales, neighbours
-        )
+        centre = embeddings.sum(axis=0) / (len(embeddings) + _NEIGHBOURS)
+        return cls(centre, axes * scales, neighbours, surroundings)
 
     def whitened(self, differences: Matrix) -> Matrix:
         return unit_rows(differences @ self.whitening)
 
-    def around(self, by_landmark: Matrix) -> Matrix:
-        """For each landmark, the mean over its neighbours."""
-        return _means(by_landmark, self.neighbours)
+
+def _nearest(kernel: Matrix, wanted: int) -> Indices:
+    count = max(min(_NEIGHBOURS, wanted), 1)
+    return np.argpartition(kernel, -count, axis=1)[:, -count:].copy()
 
 
-def _means(rows: Matrix, neighbours: Indices) -> Matrix:
+def means_over(rows: Matrix, neighbours: Indices) -> Matrix:
     return sum((rows[each] for each in neighbours.T), np.zeros_like(rows)) / neighbours.shape[1]
