@@ -45,6 +45,8 @@ WORTH_OF_AGREEMENT = 0.35
 WORTH_OF_ENTROPY = 0.11
 COST_OF_CROWDING = 0.6
 """For a level, beside the share of landmarks beyond doubt. Crowding is groups per landmark."""
+COST_OF_FEW_BY_WORDS = 0.45
+"""In place of the worth of entropy, where there is no encoder: this over the number of groups."""
 LEVEL_TOLERANCE = 0.04
 """Levels whose merits differ by about this much share the choice of k."""
 

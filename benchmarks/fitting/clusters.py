@@ -45,10 +45,10 @@ def f_of(tree: Tree, topics: np.ndarray) -> list[float]:
 
 
 @lru_cache(1)
-def read(corpus: str) -> tuple[Prepared, np.ndarray]:
+def read(corpus: str, words_only: bool = False) -> tuple[Prepared, np.ndarray]:
     """With the true topic of each landmark."""
     labelled = load(corpus)
-    prepared = prepare(labelled.texts, Settings(), Stage(), Supplied(), False)
+    prepared = prepare(labelled.texts, Settings(words_only=words_only), Stage(), Supplied(), False)
     return prepared, labelled.topics[prepared.features.landmark_rows]
 
 

@@ -21,8 +21,9 @@ GRIDS = {
 }
 
 
-def score(corpus: str) -> float:
-    prepared, topics = read(corpus)
+def score(corpus: str, words_only: bool = False) -> float:
+    prepared, topics = read(corpus, words_only)
     ballots, ridge = ballots_of(prepared), prepared.ridge
-    tree = voted_tree(ballots, voted_levels(ballots, ridge), ridge, repeated_texts(prepared))
+    levels = voted_levels(ballots, ridge, 1, not prepared.features.vectoriser.encoded)
+    tree = voted_tree(ballots, levels, ridge, repeated_texts(prepared))
     return float(np.mean(f_of(tree, topics)))

@@ -29,7 +29,8 @@ def levels_of(prepared: Prepared) -> Levels:
         return Levels(tree.chosen, tree.levels)
     asked = prepared.settings.seed, embedded.reach
     stage = embedded.stage.then("Choosing the number of clusters", *asked)
-    return stage.get(lambda: voted_levels(ballots, prepared.ridge, embedded.reach))
+    by_words = not prepared.features.vectoriser.encoded and prepared.supplied.embeddings is None
+    return stage.get(lambda: voted_levels(ballots, prepared.ridge, embedded.reach, by_words))
 
 
 def landmark_tree(prepared: Prepared) -> Tree:

@@ -1,6 +1,6 @@
 """The choice of k, and of the other good values."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -21,17 +21,22 @@ class Levels(NamedTuple):
     """Rising, with the chosen one."""
 
 
-def voted_levels(ballots: Ballots, ridge: KernelRidge, reach: float = 1) -> Levels:
+def voted_levels(ballots: Ballots, ridge: KernelRidge, reach: float, by_words: bool) -> Levels:
     """`reach` is h over its automatic value. With fewer neighbours, finer levels are wanted."""
-    worth = fitted.WORTH_OF_ENTROPY * reach**-_EFFECT_OF_REACH
-    merits = {scale: _merit(ballot, ridge, worth) for scale, ballot in ballots.items()}
+
+    def credit(entropy: float) -> float:
+        # LSA gives each small group an axis, so fine levels look good enough without much credit.
+        few = -fitted.COST_OF_FEW_BY_WORDS * np.exp(-entropy)
+        return (few if by_words else fitted.WORTH_OF_ENTROPY * entropy) * reach**-_EFFECT_OF_REACH
+
+    merits = {scale: _merit(ballot, ridge, credit) for scale, ballot in ballots.items()}
     # A mean, where taking the best would jump between two levels that are nearly tied.
     values = np.array(list(merits.values()))
     odds = np.exp((values - values.max()) / fitted.LEVEL_TOLERANCE)
     return levels_around(round(np.exp(np.average(np.log(list(merits)), weights=odds))), merits)
 
 
-def _merit(ballot: Ballot, ridge: KernelRidge, worth_of_entropy: float) -> float:
+def _merit(ballot: Ballot, ridge: KernelRidge, credit: Callable[[float], float]) -> float:
     """At a good level, the proposals agree, few landmarks are in doubt, and a group says much."""
     others = ballot.groups[:: -(-len(ballot.groups) // _COMPARED)].astype(np.int64)
     merits = []
@@ -40,7 +45,7 @@ def _merit(ballot: Ballot, ridge: KernelRidge, worth_of_entropy: float) -> float
         merits.append(
             _share_beyond_doubt(groups, ridge)
             + fitted.WORTH_OF_AGREEMENT * np.mean([_adjusted_rand(groups, o) for o in others])
-            - worth_of_entropy * shares @ np.log(shares)
+            + credit(-shares @ np.log(shares))
             - fitted.COST_OF_CROWDING * len(shares) / len(groups)
         )
     return float(np.average(merits, weights=ballot.weights[:_LEADERS]))

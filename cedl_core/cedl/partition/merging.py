@@ -13,13 +13,13 @@ Affinity = Callable[[Matrix, Matrix, slice], Matrix]
 
 
 def merges(
-    products: Matrix, sizes: Matrix, affinity: Affinity, parents: Indices | None = None
+    products: Matrix, counts: Matrix | Indices, affinity: Affinity, parents: Indices | None = None
 ) -> Iterator[Merge]:
     """The best pair each time. `products` is spaces × groups × groups.
 
     Only groups with the same parent merge.
     """
-    products, sizes = products.astype(np.float32), sizes.astype(np.float32)
+    products, sizes = products.astype(np.float32), np.array(counts, np.float32)
     parents = np.zeros(len(sizes), np.int64) if parents is None else parents
     barred = np.where(parents == parents[:, None], np.float32(0), np.float32(-np.inf))
     np.fill_diagonal(barred, -np.inf)

@@ -41,7 +41,7 @@ class Ballot:
         silhouettes, groups = map(np.array, zip(*proposals, strict=True))
         standard = (silhouettes - silhouettes.max()) / (silhouettes.std() + 1e-6)
         weights, order = np.exp(fitted.VOTE_SHARPNESS * standard), np.argsort(-standard)
-        return cls(groups[order], weights[order] / weights.sum())
+        return cls(groups[order].astype(np.int16), weights[order] / weights.sum())
 
 
 Ballots = dict[int, Ballot]
@@ -85,7 +85,7 @@ def _merged_down(
     to_sample = sums[0] @ embeddings[:_SILHOUETTE_SAMPLE].T
 
     def proposal(owners: Indices, to_groups: Matrix) -> tuple[int, float, Indices]:
-        counts, own = np.bincount(owners, sizes), owners.astype(np.int16)[groups]
+        counts, own = np.bincount(owners, sizes), owners[groups]
         silhouettes = silhouettes_of_sums(to_groups.T, own[:_SILHOUETTE_SAMPLE], counts)
         return len(counts), float(silhouettes.mean()), own
 

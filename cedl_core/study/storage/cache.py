@@ -79,7 +79,7 @@ def _classes(hint: Any) -> Iterator[type]:
 
 
 def _encoded(value: Any) -> Any:
-    kind = type(value)
+    kind: type = type(value)
     if kind in _PLAIN or isinstance(value, np.generic):
         return value
     if kind is tuple:
@@ -95,7 +95,7 @@ def _encoded(value: Any) -> Any:
 
 
 def _whole(value: Any) -> Record:
-    kind = type(value)
+    kind: type = type(value)
     if isinstance(value, np.ndarray):
         return {"dense": value}
     if isinstance(value, csr_array | csc_array):
