@@ -23,7 +23,7 @@ _MOST_JOINED = 12
 """Final candidates that are tried together. The number of trials grows with its cube."""
 
 _LABEL_RULE = (
-    "The label is one candidate, or the best joined with one or two more, whichever scores higher. "
+    "The label is the candidate, or the two or three joined, with the best score. "
     "Each further phrase must add {:.0%}, unless the one alone speaks for under {:.0%} of the "
     "cluster{}. A label that speaks for under half ends in “etc.”"
 )
@@ -128,8 +128,7 @@ class _Labeller:
             some
             for count in range(2, MOST_PARTS + 1)
             for some in combinations(tried, count)
-            if final[0] in some
-            and funnel.unpaired.keys().isdisjoint(combinations(sorted(some), 2))
+            if funnel.unpaired.keys().isdisjoint(combinations(sorted(some), 2))
             and sum(len(texts[each].split()) for each in some) <= _MOST_WORDS
         ]
         holds = np.array([[phrase in each for phrase in final] for each in labels], np.float32)
@@ -221,10 +220,6 @@ def _objection(pair: tuple[int, int], funnel: Funnel, data: LabelData) -> str:
     rarer, commoner = np.sort(funnel.coverage[list(pair)])
     if rarer < fitted.LEAST_SHARE_OF_A_PART * commoner:
         return "One of them is said by far fewer of the cluster's documents."
-    if funnel.similarity is not None and data.vectoriser.encoded:
-        further, nearer = np.sort(funnel.similarity[list(pair)])
-        if 2 * further < nearer:
-            return "One of them is under half as near the cluster's centre."
     if data.word_sets[pair[0]] & data.word_sets[pair[1]]:
         return "They share a word."
     if _repeats(*pair, data):
