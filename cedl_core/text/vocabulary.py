@@ -48,7 +48,11 @@ def learn_vocabulary(tokens: Tokens) -> Vocabulary:
     lemmas = sorted(spellings)
     counts = _count(tokens, {lemma: column for column, lemma in enumerate(lemmas)})
     idf = inverse_document_frequency(counts)
-    kept = np.sort(np.argsort(idf, kind="stable")[:_MOST_WORDS])
+    # "Order 4711" in a single text is no name, and would hide that the text is a template.
+    alone = np.flatnonzero(np.bincount(counts.indices, minlength=len(lemmas)) == 1).tolist()
+    serials = [each for each in alone if NUMBER_OF_A_NAME.fullmatch(lemmas[each].partition(" ")[2])]
+    commonest = np.argsort(idf, kind="stable")
+    kept = np.sort(commonest[~np.isin(commonest, serials)][:_MOST_WORDS])
     lemmas = [lemmas[column] for column in kept]
     return Vocabulary(tuple(lemmas), tuple(spellings[lemma] for lemma in lemmas), idf[kept])
 

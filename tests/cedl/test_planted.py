@@ -9,6 +9,7 @@ import pytest
 from cedl_core import Settings
 from cedl_core.cache import StageCache
 from cedl_core.evaluation.measures import f_measure
+from cedl_core.labelling.wording import parts_of
 from cedl_core.methods import run
 from cedl_core.settings import Seed
 from tests.planted import TOPICS, planted
@@ -28,7 +29,7 @@ def test_topics_are_found_and_labelled_with_their_own_words(changes):
     assert f_measure(TRUTH, clustering.assignments) > (0.9 if "preset" in changes else 0.97)
     for cluster, phrases in zip(clustering.clusters, TOPICS.values(), strict=True):
         assert set(cluster.label.split()) & set(" ".join(phrases).split())
-        assert len(cluster.label.split()) <= 5
+        assert len(" ".join(parts_of(cluster.label)).split()) <= 6
 
 
 def test_a_large_topic_is_not_cut_up_and_a_small_one_is_found():
@@ -73,14 +74,15 @@ def test_the_funnel_narrows_to_the_label_and_explains_every_phrase(preset):
         levels = [set(np.asarray(level).tolist()) for level in funnel.levels().values()]
         assert all(later <= earlier for earlier, later in pairwise(levels))
         chosen = [clustering.trace.phrases[phrase] for phrase in funnel.chosen]
-        assert clustering.labels[number] == " and ".join(chosen)
+        assert parts_of(clustering.labels[number]) == chosen
         assert "label" in funnel.fate(funnel.chosen[0])
         assert "not a topic phrase" in funnel.fate(min(levels[0] - levels[1]))
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_a_changes_which_phrases_come_out_on_top(preset):
-    low, high = (clustered(preset=preset, k=4, a=a).trace.funnels.values() for a in (0.0, 5.0))
+    # With five clusters, one topic is cut in two, so not every phrase is equally distinctive.
+    low, high = (clustered(preset=preset, k=5, a=a).trace.funnels.values() for a in (0.0, 5.0))
     assert [set(each.top) for each in low] != [set(each.top) for each in high]
 
 
@@ -136,7 +138,7 @@ def test_children_are_named_from_their_parents_phrases(preset):
         allowed = {
             clustering.trace.phrases[each] for each in set(parent.topic) - set(parent.chosen)
         }
-        assert set(child.split(" and ")) <= allowed
+        assert set(parts_of(child)) <= allowed
 
 
 @pytest.mark.parametrize("k", [5, None])

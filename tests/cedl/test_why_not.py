@@ -89,7 +89,7 @@ def test_a_paired_label_is_the_label_and_other_pairs_get_a_reason():
     label = run(texts, settings).clustering.row_labels()[0]
     assert len(parts_of(label)) == 2 and "is the label" in ask(label, settings, texts=texts).text
     for other, reason in {
-        "returns": "They share a word",
+        "returns": "within a longer phrase",
         "trains": "“trains” is none",
         "gravy": "“gravy” is not among",
     }.items():

@@ -77,8 +77,8 @@ def test_one_huge_document_does_not_outweigh_the_rest(preset):
 
 
 def test_one_word_answers_get_a_cluster_each():
-    texts = ["price"] * 5 + ["NA"] * 4 + ["none"] * 3 + ["too slow", "slow"]
-    assert list(genetic(texts).clustering.labels.values()) == ["price", "NA", "none", "slow"]
+    texts = ["price"] * 5 + ["staff"] * 4 + ["parking"] * 3 + ["too slow", "slow"]
+    assert list(genetic(texts).clustering.labels.values()) == ["price", "staff", "parking", "slow"]
 
 
 def test_documents_beyond_the_landmarks_are_placed_by_the_word_groups():

@@ -45,7 +45,7 @@ def _merit(ballot: Ballot, ridge: KernelRidge, credit: Callable[[float], float])
         merits.append(
             _share_beyond_doubt(groups, ridge)
             + fitted.WORTH_OF_AGREEMENT * np.mean([_adjusted_rand(groups, o) for o in others])
-            + credit(-shares @ np.log(shares))
+            + credit(float(-shares @ np.log(shares)))
             - fitted.COST_OF_CROWDING * len(shares) / len(groups)
         )
     return float(np.average(merits, weights=ballot.weights[:_LEADERS]))
