@@ -32,15 +32,12 @@ _WITHOUT: dict[str, Callable[[], AbstractContextManager[object]]] = {
     "merging down": partial(patch, "cedl_core.cedl.partition.proposals._FURTHEST_MERGE", 1),
     "two of the three size costs": partial(using, {"SPREAD_OF_COSTS": 0}),
     "the co-embedding in merges": partial(using, {"MERGE_BY_SPACE": 0}),
-    "words in merges": partial(using, {"MERGE_BY_WORDS": 0}),
     "refinement": partial(patch, "cedl_core.assignment.placement._REFINING_ROUNDS", 0),
     "words in the kernel": partial(using, {"WORD_WEIGHT": 0}),
-    "adaptive": partial(using, {"USUAL_WORD_OVERLAP": 10}),
     "the words' topicality": partial(using, {"TOPICALITY_POWER": 0}),
     "the favour to small clusters": partial(using, {"SMALL_CLUSTER_FAVOUR": 0}),
     "the size cost in nesting": partial(using, {"NESTING_SIZE_COST": 0}),
     "agreement, in choosing k": partial(using, {"WORTH_OF_AGREEMENT": 0}),
-    "crowding, in choosing k": partial(using, {"COST_OF_CROWDING": 0}),
     "the mean over levels": partial(using, {"LEVEL_TOLERANCE": 1e-6}),
 }
 _SLIDERS: dict[str, dict[str, float]] = {

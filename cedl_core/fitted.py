@@ -14,8 +14,7 @@ RIDGE = 1.0
 GAMMA = 2.0
 """How fast the kernel falls with the distance of two embeddings, over their mean distance."""
 WORD_WEIGHT = 0.4
-USUAL_WORD_OVERLAP = 0.37
-"""The words' weight in the kernel, where neighbours share this much of their words."""
+"""Beside the Gaussian of the embeddings, in the kernel."""
 TOPICALITY_POWER = 0.25
 """Of how alike the embeddings of a word's users are, in the word's weight."""
 SMALL_CLUSTER_FAVOUR = 0.25
@@ -28,8 +27,7 @@ NEIGHBOUR_SHARE = 0.04
 W1_FACTOR = 4.0
 """The default preset scales S_dd to this many times the spread of S_dp, and w1 multiplies that."""
 MERGE_BY_SPACE = 0.8
-MERGE_BY_WORDS = 0.6
-"""Beside the embeddings, what the co-embedding and the words count when two groups merge."""
+"""Beside the embeddings, what the co-embedding counts when two groups merge."""
 COST_OF_SMALLER = 0.5
 COST_OF_LARGER = 0.05
 """What a merge pays for the logarithms of its two sizes."""
@@ -42,9 +40,8 @@ NESTING_SIZE_COST = 0.3
 DOUBTFUL_LEAD = 0.25
 """A landmark whose group leads the runner-up by less is in doubt."""
 WORTH_OF_AGREEMENT = 0.35
-WORTH_OF_ENTROPY = 0.11
-COST_OF_CROWDING = 0.6
-"""For a level, beside the share of landmarks beyond doubt. Crowding is groups per landmark."""
+WORTH_OF_ENTROPY = 0.1
+"""For a level, beside the share of landmarks beyond doubt."""
 COST_OF_FEW_BY_WORDS = 0.45
 """In place of the worth of entropy, where there is no encoder: this over the number of groups."""
 LEVEL_TOLERANCE = 0.04

@@ -26,7 +26,6 @@ GRIDS = {
     "NEIGHBOUR_SHARE": (0.04, 0.025),
     "W1_FACTOR": (4.0, 2.0),
     "MERGE_BY_SPACE": (0.8, 1.3),
-    "MERGE_BY_WORDS": (0.6, 1.2),
     "COST_OF_SMALLER": (0.5, 0.65),
     "COST_OF_LARGER": (0.05, -0.1),
     "SPREAD_OF_COSTS": (0.23, 0.35),

@@ -22,7 +22,6 @@ TIE = 0.5
 """The score of a document whose runner-up suits it as well as its cluster."""
 
 _MOST_DRIFT = 0.1
-_NEIGHBOURS = 10
 _BAYES_PRIOR = 2000
 """Each cluster starts with this many of the corpus's words, so a small one is scored fairly."""
 _BAYES_SMOOTHING = 0.03
@@ -119,7 +118,7 @@ class KernelRidge:
         self.words = unit_rows(vectors.words * self._topicality)
         """Documents × words, weighted by how topical each word is."""
         overlap = dense(self.words @ self.words.T)
-        self._word_weight = _word_weight(overlap)
+        self._word_weight = fitted.WORD_WEIGHT
         kernel = _gaussian(cosines, self._gamma) + self._word_weight * overlap
         self._means = _centre(kernel)
         # Over thousands of equal rows, the means' rounding errors add up and outweigh the ridge.
@@ -247,11 +246,3 @@ def _topicality(vectors: Vectors) -> Matrix:
     alike = np.zeros(len(counts), np.float32)
     alike[shared] = ((sums * sums).sum(axis=1) - many) / ((many - 1) * (many + 3))
     return np.maximum(alike, 1e-4) ** fitted.TOPICALITY_POWER
-
-
-def _word_weight(overlap: Matrix) -> float:
-    """The weight of the words in the kernel. Where neighbours share most, they tell little."""
-    neighbours = min(_NEIGHBOURS, len(overlap) - 1)
-    nearest = np.sort(overlap[:500], axis=1)[:, -1 - neighbours : -1]
-    usual = float(nearest.mean()) if neighbours else 0.0
-    return fitted.WORD_WEIGHT * min(1.5, (fitted.USUAL_WORD_OVERLAP / max(usual, 1e-3)) ** 3)

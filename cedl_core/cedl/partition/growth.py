@@ -3,7 +3,7 @@
 Merging up from the leaves would carry every early mistake to the level that most users read.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -29,21 +29,14 @@ def voted_tree(ballots: Ballots, levels: Levels, ridge: KernelRidge, apart: Indi
     roots[apart] = 1 + np.arange(len(apart))
     anchor = Votes.near(chosen, ballots).partition(chosen + len(apart), roots, ridge, 0)
 
-    joins: list[Merge] = []
-    groups, cost = anchor, fitted.NESTING_SIZE_COST
-    for k in range(anchor.max() - len(apart), 0, -1):
-        if k == 1 or k in ballots:
-            path = Votes.near(k, ballots).merges(groups, roots, cost)
-            steps = list(islice(path, groups.max() + 1 - k - len(apart)))
-            joins += _by_landmarks(groups, steps)
-            groups = merged(groups, steps)
+    joins = _joins(anchor, roots, ballots, len(apart))
     joins += [(int(roots.argmin()), int(each)) for each in apart[::-1]]
 
     groups, finer = anchor, [scale for scale in ballots if scale > chosen]
     for k in sorted({*finer[1::2], *finer[-1:]}):
         votes, parents = Votes.near(k, ballots), groups
-        groups = votes.partition(k + len(apart), parents, ridge, cost)
-        joins[:0] = _by_landmarks(groups, votes.merges(groups, parents, cost))
+        groups = votes.partition(k + len(apart), parents, ridge, fitted.NESTING_SIZE_COST)
+        joins[:0] = _joins(groups, parents, ballots, len(apart))
 
     leaves, opens = _in_order(*_continued(groups, joins, ridge.kernel))
     found = int(anchor.max()) + 1
@@ -64,10 +57,20 @@ def linked_tree(ridge: KernelRidge, copies: Indices) -> Tree:
     return Tree(leaves, opens, good, chosen)
 
 
-def _by_landmarks(groups: Indices, steps: Iterable[Merge]) -> list[Merge]:
-    """With a member in place of each group, so that the merges of all levels can be joined up."""
-    first = np.unique(groups, return_index=True)[1].tolist()
-    return [(first[kept], first[gone]) for kept, gone in steps]
+def _joins(groups: Indices, parents: Indices, ballots: Ballots, apart: int) -> list[Merge]:
+    """The merges from the groups up to their parents, each by the votes for what it leaves.
+
+    A member stands for each group, so that the merges of all levels can be joined up.
+    """
+    joins, fewest = [], parents.max() + 1 - apart
+    between = (scale for scale in ballots if fewest < scale < groups.max() + 1 - apart)
+    for k in [*sorted(between, reverse=True), fewest]:
+        path = Votes.near(k, ballots).merges(groups, parents, fitted.NESTING_SIZE_COST)
+        steps = list(islice(path, groups.max() + 1 - k - apart))
+        first = np.unique(groups, return_index=True)[1].tolist()
+        joins += [(first[kept], first[gone]) for kept, gone in steps]
+        groups = merged(groups, steps)
+    return joins
 
 
 def _continued(groups: Indices, joins: list[Merge], kernel: Matrix) -> tuple[Indices, list[Merge]]:

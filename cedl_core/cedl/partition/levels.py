@@ -46,7 +46,6 @@ def _merit(ballot: Ballot, ridge: KernelRidge, credit: Callable[[float], float])
             _share_beyond_doubt(groups, ridge)
             + fitted.WORTH_OF_AGREEMENT * np.mean([_adjusted_rand(groups, o) for o in others])
             + credit(float(-shares @ np.log(shares)))
-            - fitted.COST_OF_CROWDING * len(shares) / len(groups)
         )
     return float(np.average(merits, weights=ballot.weights[:_LEADERS]))
 

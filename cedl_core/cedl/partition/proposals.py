@@ -12,7 +12,7 @@ from itertools import islice
 import numpy as np
 
 from cedl_core import fitted
-from cedl_core.arrays import Indices, Matrix, dense, membership, renumbered, unit_rows
+from cedl_core.arrays import Indices, Matrix, membership, renumbered, unit_rows
 from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.assignment.placement import FEWEST_MEMBERS, refine
 from cedl_core.cedl.partition.merging import cosines, merges
@@ -79,8 +79,8 @@ def _merged_down(
 ) -> Iterator[tuple[int, float, Indices]]:
     """The partition and its merges, with their counts and their silhouettes in the embeddings."""
     members, sizes, embeddings = membership(groups), np.bincount(groups), ridge.vectors.embeddings
-    sums = [members @ rows for rows in (embeddings, view, ridge.words)]
-    products = np.array([dense(each @ each.T) for each in sums])
+    sums = [members @ rows for rows in (embeddings, view)]
+    products = np.array([each @ each.T for each in sums])
     # Sums add up, so a merged partition is scored without a new pass over the embeddings.
     to_sample = sums[0] @ embeddings[:_SILHOUETTE_SAMPLE].T
 
@@ -105,11 +105,10 @@ def _merged_down(
 
 def _affinity(evenness: int, products: Matrix, sizes: Matrix, rows: slice) -> Matrix:
     """The likeness of two groups' centres, less a cost for the logarithm of each one's size."""
-    by_embedding, by_space, by_words = cosines(products, rows)
+    by_embedding, by_space = cosines(products, rows)
     logs, more = np.log(sizes), evenness * fitted.SPREAD_OF_COSTS
     return (
         fitted.MERGE_BY_SPACE * by_space
-        + fitted.MERGE_BY_WORDS * by_words
         - np.log(1.001 - by_embedding)
         - (fitted.COST_OF_SMALLER + more) * np.minimum(logs[rows, None], logs)
         - (fitted.COST_OF_LARGER + more) * np.maximum(logs[rows, None], logs)

@@ -34,7 +34,7 @@ def test_the_version_is_raised_with_any_change_to_what_is_cached():
     layout = sorted((name, cache.field_names(kind)) for name, kind in cache.cached_types().items())
     reading = encoder_inputs(tokens), vectoriser.vocabulary.lemmas, REVISION
     digest = sha256(repr([layout, reading]).encode()).hexdigest()[:12]
-    assert (cache.VERSION, digest) == (1, "78d852129d37"), (
+    assert (cache.VERSION, digest) == (2, "ae498d9e2f06"), (
         "Raise cache.VERSION, and update both here."
     )
 
