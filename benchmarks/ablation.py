@@ -13,18 +13,16 @@ from unittest.mock import patch
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.corpora import for_each, load, run_parts
+from benchmarks.corpora import for_each, run_parts
 from benchmarks.fit import left_out, using
-from benchmarks.fitting.clusters import CORPORA, afresh, f_of
-from cedl_core import Settings
+from benchmarks.fitting.clusters import CORPORA, ROWS, afresh, f_of, read
 from cedl_core.arrays import Matrix, centred, cosine, membership
-from cedl_core.cache import Stage
 from cedl_core.cedl.coembedding import embedding_stage
 from cedl_core.cedl.similarity import phrase_weights
 from cedl_core.cedl.tree_stages import landmark_tree
-from cedl_core.preparation import Prepared, Supplied, prepare
+from cedl_core.preparation import Prepared
 
-_ROWS, _NEIGHBOURS = 1000, 10
+_NEIGHBOURS = 10
 _WITHOUT: dict[str, Callable[[], AbstractContextManager[object]]] = {
     "nothing": nullcontext,
     "the vote (the best proposal wins)": partial(using, {"VOTE_SHARPNESS": 100}),
@@ -53,16 +51,9 @@ _SLIDERS: dict[str, dict[str, float]] = {
 }
 
 
-def _drawn(corpus: str) -> tuple[Prepared, np.ndarray]:
-    whole = load(corpus)
-    part = whole.select(np.random.default_rng(0).permutation(len(whole.texts))[:_ROWS])
-    prepared = prepare(part.texts, Settings(), Stage(), Supplied(), False)
-    return prepared, part.topics[prepared.features.landmark_rows]
-
-
 def _without_each(corpus: str) -> list[list[list[float]]]:
     """Parts × two seeds × (F with the true k, F with k chosen, ARI between the seeds)."""
-    (prepared, topics), table = _drawn(corpus), []
+    (prepared, topics), table = read(corpus, ROWS), []
     for without in _WITHOUT.values():
         with left_out(corpus), without():
             fresh = afresh(prepared)
@@ -90,7 +81,7 @@ def parts() -> Iterator[Sequence[object]]:
 
 
 def _with_each_slider(corpus: str) -> list[list[float]]:
-    (prepared, topics), table, cuts = _drawn(corpus), [], []
+    (prepared, topics), table, cuts = read(corpus, ROWS), [], []
     documents, weights = prepared.features.landmark_vectors, phrase_weights(prepared.candidates)
     phrases = prepared.candidates.vectors.embeddings
     for settings in _SLIDERS.values():

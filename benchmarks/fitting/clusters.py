@@ -14,8 +14,9 @@ from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.tree import Tree
 
 CORPORA = (*ELEVEN, *SKEWED, *NEW_EIGHT)
+ROWS = 1000
 MARGIN = 0.008
-"""About twice what the mean moves by with the seed."""
+"""A smaller gain comes and goes with the draw."""
 GRIDS = {
     "RIDGE": (1.0, 2.0),
     "GAMMA": (2.0, 1.0),
@@ -34,7 +35,7 @@ GRIDS = {
 
 
 def score(corpus: str) -> float:
-    prepared, topics = read(corpus)
+    prepared, topics = read(corpus, ROWS)
     return float(np.mean(f_of(landmark_tree(afresh(prepared)), topics)))
 
 
@@ -44,11 +45,14 @@ def f_of(tree: Tree, topics: np.ndarray) -> list[float]:
 
 
 @lru_cache(1)
-def read(corpus: str, words_only: bool = False) -> tuple[Prepared, np.ndarray]:
+def read(
+    corpus: str, rows: int | None = None, words_only: bool = False
+) -> tuple[Prepared, np.ndarray]:
     """With the true topic of each landmark."""
-    labelled = load(corpus)
-    prepared = prepare(labelled.texts, Settings(words_only=words_only), Stage(), Supplied(), False)
-    return prepared, labelled.topics[prepared.features.landmark_rows]
+    whole = load(corpus)
+    part = whole.select(np.random.default_rng(0).permutation(len(whole.texts))[:rows])
+    prepared = prepare(part.texts, Settings(words_only=words_only), Stage(), Supplied(), False)
+    return prepared, part.topics[prepared.features.landmark_rows]
 
 
 def afresh(prepared: Prepared, **settings: float) -> Prepared:

@@ -21,7 +21,7 @@ GRIDS = {
 
 
 def score(corpus: str, words_only: bool = False) -> float:
-    prepared, topics = read(corpus, words_only)
+    prepared, topics = read(corpus, None, words_only)
     ballots, ridge = ballots_of(prepared), prepared.ridge
     levels = voted_levels(ballots, ridge, 1, not prepared.features.vectoriser.encoded)
     tree = voted_tree(ballots, levels, ridge, repeated_texts(prepared))
