@@ -7,7 +7,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 import cedl_core
-from cedl_core import CEDL, CedlError, Settings
+from cedl_core import CEDL, CedlError, Settings, fitted
 from cedl_core.evaluation.measures import f_measure
 from cedl_core.settings import DECLARATIONS
 from tests.planted import planted
@@ -21,7 +21,7 @@ def test_it_follows_scikit_learns_conventions():
     with pytest.raises(NotFittedError):
         model.predict(TEXTS)
     labels = model.fit_predict(pd.Series(TEXTS))
-    assert (model.k_, model.h1_, model.run_.settings.seed) == (3, 0.05, 7)
+    assert (model.k_, model.h1_, model.run_.settings.seed) == (3, fitted.NEIGHBOUR_SHARE, 7)
     assert np.array_equal(model.predict(TEXTS), labels)
     assert model.predict(["Rye flour makes a sticky dough.", "", None]).tolist() == [
         labels[0],

@@ -20,9 +20,9 @@ GRIDS = {
 }
 
 
-def score(corpus: str, words_only: bool = False) -> float:
-    prepared, topics = read(corpus, None, words_only)
+def score(corpus: str) -> float:
+    prepared, topics = read(corpus)
     ballots, ridge = ballots_of(prepared), prepared.ridge
-    levels = voted_levels(ballots, ridge, 1, not prepared.features.vectoriser.encoded)
+    levels = voted_levels(ballots, ridge, reach=1, by_words=False)
     tree = voted_tree(ballots, levels, ridge, repeated_texts(prepared))
     return float(np.mean(f_of(tree, topics)))

@@ -26,6 +26,7 @@ from cedl_core.assignment.classifier import (
     scored,
 )
 from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
+from cedl_core.corpus.non_answers import with_non_answers
 from cedl_core.text.documents import Documents, distinct_documents
 from cedl_core.text.features import Features
 from cedl_core.text.vectoriser import Vectoriser
@@ -70,7 +71,7 @@ class Placer:
         new = np.flatnonzero(known < 0)
         fresh = self.classifier.predict(self.vectoriser.transform([distinct[each] for each in new]))
         known[new] = len(self.documents) + np.arange(len(new))
-        return self.fitted.followed_by(fresh).take(known[incoming.of_row])
+        return with_non_answers(self.fitted.followed_by(fresh).take(known[incoming.of_row]), texts)
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,9 @@ def ballots_of(prepared: Prepared) -> Ballots:
     if len(prepared.features.landmarks) < TINY:
         return {}
     stage = embedded.stage.then("Proposing clusters", seed)
-    return stage.get(lambda: propose(embedded.embedding.documents, ridge, seed))
+    return stage.get(
+        lambda: propose(embedded.embedding.documents, ridge, seed, _by_words(prepared))
+    )
 
 
 def levels_of(prepared: Prepared) -> Levels:
@@ -29,8 +31,9 @@ def levels_of(prepared: Prepared) -> Levels:
         return Levels(tree.chosen, tree.levels)
     asked = prepared.settings.seed, embedded.reach
     stage = embedded.stage.then("Choosing the number of clusters", *asked)
-    by_words = not prepared.features.vectoriser.encoded and prepared.supplied.embeddings is None
-    return stage.get(lambda: voted_levels(ballots, prepared.ridge, embedded.reach, by_words))
+    return stage.get(
+        lambda: voted_levels(ballots, prepared.ridge, embedded.reach, _by_words(prepared))
+    )
 
 
 def landmark_tree(prepared: Prepared) -> Tree:
@@ -60,6 +63,11 @@ def cut(prepared: Prepared, of_documents: Tree, k: int) -> Placed:
     branches = _branches(prepared, of_landmarks)
     fixed = groups_of_copies(prepared, of_landmarks.leaves)
     return branches.placed(features, prepared.ridge, of_documents, k, fixed)
+
+
+def _by_words(prepared: Prepared) -> bool:
+    """Whether the embeddings are those of LSA."""
+    return not prepared.features.vectoriser.encoded and prepared.supplied.embeddings is None
 
 
 def _branches(prepared: Prepared, of_landmarks: Tree) -> Branches:

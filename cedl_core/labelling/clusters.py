@@ -49,7 +49,9 @@ def _own_wordings(data: LabelData, members: Indices) -> Iterator[str]:
     """Words by tf-idf; then, where other clusters have those, what else the documents say."""
     weights = data.copies[members] @ data.documents.words[members]
     best = np.argsort(-weights, kind="stable")[: min(np.count_nonzero(weights), _WORDS_TRIED)]
-    yield from filter(None, (each.text for each in map(data.usage_in(members).word, best.tolist())))
+    texts = (each.text for each in map(data.usage_in(members).word, best.tolist()))
+    # The rarest word of a template is its serial number.
+    yield from (text for text in texts if text and not any(map(str.isdigit, text)))
     tokens = data.usage.tokens
     for document in data.landmarks[members[np.argsort(-data.copies[members], kind="stable")]]:
         words = tokens.spell(slice(tokens.starts[document], tokens.starts[document + 1] - 1))

@@ -72,7 +72,7 @@ def test_many_clusters_open_as_themes(page, server):
 
     press(page, "rename")
     type_into(page, "new-name", "Mine")
-    expect(page.locator(".barlayer .bartext", has_text="Mine")).to_be_visible()
+    expect(page.locator(".barlayer .bartext", has_text="Mine").first).to_be_visible()
     press(page, "show-all")
     click_block(page, place_of(page, "themes"), 1)
     expect(page.locator(_CHOSEN)).not_to_contain_text("All documents")

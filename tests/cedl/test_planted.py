@@ -81,8 +81,11 @@ def test_the_funnel_narrows_to_the_label_and_explains_every_phrase(preset):
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_a_changes_which_phrases_come_out_on_top(preset):
-    # With five clusters, one topic is cut in two, so not every phrase is equally distinctive.
-    low, high = (clustered(preset=preset, k=5, a=a).trace.funnels.values() for a in (0.0, 5.0))
+    # Once topics are cut up, not every phrase is equally distinctive.
+    low, high = (
+        [each for k in (4, 8) for each in clustered(preset=preset, k=k, a=a).trace.funnels.values()]
+        for a in (0.0, 5.0)
+    )
     assert [set(each.top) for each in low] != [set(each.top) for each in high]
 
 

@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.responses import Response
@@ -14,7 +15,8 @@ def headers_of(path):
 
     app = UncompressedDownloads(GZipMiddleware(Response("a," * 5_000, media_type="text/csv")))
     scope = {"type": "http", "path": path, "headers": [(b"accept-encoding", b"gzip")]}
-    asyncio.run(app(scope, None, send))
+    with ThreadPoolExecutor() as pool:  # The browser tests keep an event loop running in this one.
+        pool.submit(asyncio.run, app(scope, None, send)).result()
     return dict(sent[0]["headers"])
 
 

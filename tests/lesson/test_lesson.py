@@ -79,7 +79,7 @@ def test_any_edit_gives_numbers_or_a_clear_message(lines, choices):
         texts = read_lines("\n".join(lines))
         shown, generation = walk(texts, choices), watch_generation(texts, GeneticChoices())
     except CedlError:
-        assert set(lines) <= {"the of", "42"}
+        assert set(lines) <= {"the of", "42", "NA"}
     else:
         assert len(shown.result) == len(lines)
         for numbers in (

@@ -11,6 +11,7 @@ import numpy as np
 from cedl_core import fitted
 from cedl_core.arrays import Flags, Indices, Matrix, centred, renumbered
 from cedl_core.assignment.classifier import KernelRidge
+from cedl_core.assignment.placement import FEWEST_MEMBERS
 from cedl_core.cedl.partition.consensus import Votes
 from cedl_core.cedl.partition.levels import Levels, levels_around
 from cedl_core.cedl.partition.merging import Merge, merged
@@ -27,7 +28,11 @@ def voted_tree(ballots: Ballots, levels: Levels, ridge: KernelRidge, apart: Indi
     chosen, good = levels
     roots = np.zeros(len(ridge.kernel), np.int64)
     roots[apart] = 1 + np.arange(len(apart))
-    anchor = Votes.near(chosen, ballots).partition(chosen + len(apart), roots, ridge, 0)
+    votes = Votes.near(chosen, ballots)
+    leader = votes.voters[0]
+    # Those that the proposals set apart themselves are in the chosen number already.
+    counted = np.count_nonzero(np.bincount(leader)[leader[apart]] < FEWEST_MEMBERS)
+    anchor = votes.partition(max(chosen - counted, 1) + len(apart), roots, ridge, 0)
 
     joins = _joins(anchor, roots, ballots, len(apart))
     joins += [(int(roots.argmin()), int(each)) for each in apart[::-1]]

@@ -8,7 +8,7 @@ import numpy as np
 from cedl_core import fitted
 from cedl_core.arrays import Indices
 from cedl_core.assignment.classifier import KernelRidge
-from cedl_core.cedl.partition.proposals import Ballot, Ballots
+from cedl_core.cedl.partition.proposals import Ballot, Ballots, entropy
 
 _STEP_BETWEEN_LEVELS = 1.5
 _LEADERS, _COMPARED = 4, 12
@@ -24,10 +24,10 @@ class Levels(NamedTuple):
 def voted_levels(ballots: Ballots, ridge: KernelRidge, reach: float, by_words: bool) -> Levels:
     """`reach` is h over its automatic value. With fewer neighbours, finer levels are wanted."""
 
-    def credit(entropy: float) -> float:
+    def credit(said: float) -> float:
         # LSA gives each small group an axis, so fine levels look good enough without much credit.
-        few = -fitted.COST_OF_FEW_BY_WORDS * np.exp(-entropy)
-        return (few if by_words else fitted.WORTH_OF_ENTROPY * entropy) * reach**-_EFFECT_OF_REACH
+        few = -fitted.COST_OF_FEW_BY_WORDS * np.exp(-said)
+        return (few if by_words else fitted.WORTH_OF_ENTROPY * said) * reach**-_EFFECT_OF_REACH
 
     merits = {scale: _merit(ballot, ridge, credit) for scale, ballot in ballots.items()}
     # A mean, where taking the best would jump between two levels that are nearly tied.
@@ -41,11 +41,10 @@ def _merit(ballot: Ballot, ridge: KernelRidge, credit: Callable[[float], float])
     others = ballot.groups[:: -(-len(ballot.groups) // _COMPARED)].astype(np.int64)
     merits = []
     for groups in ballot.groups[:_LEADERS].astype(np.int64):
-        shares = np.bincount(groups) / len(groups)
         merits.append(
             _share_beyond_doubt(groups, ridge)
             + fitted.WORTH_OF_AGREEMENT * np.mean([_adjusted_rand(groups, o) for o in others])
-            + credit(float(-shares @ np.log(shares)))
+            + credit(entropy(groups))
         )
     return float(np.average(merits, weights=ballot.weights[:_LEADERS]))
 

@@ -36,16 +36,28 @@ class Ballot:
     """They add up to 1, and near-tied proposals weigh nearly the same."""
 
     @classmethod
-    def of(cls, proposals: list[tuple[float, Indices]]) -> "Ballot":
+    def of(cls, proposals: list[tuple[float, Indices]], by_words: bool) -> "Ballot":
         """From each one's silhouette and groups."""
         silhouettes, groups = map(np.array, zip(*proposals, strict=True))
-        standard = (silhouettes - silhouettes.max()) / (silhouettes.std() + 1e-6)
-        weights, order = np.exp(fitted.VOTE_SHARPNESS * standard), np.argsort(-standard)
+        merits = fitted.VOTE_SHARPNESS * _standard(silhouettes)
+        if by_words:  # In LSA, a few tight groups and a vast rest have a fine silhouette.
+            merits += fitted.VOTE_FOR_EVEN_BY_WORDS * _standard(np.array([*map(entropy, groups)]))
+        weights, order = np.exp(merits - merits.max()), np.argsort(-merits)
         return cls(groups[order].astype(np.int16), weights[order] / weights.sum())
 
 
 Ballots = dict[int, Ballot]
 """By number of groups, rising."""
+
+
+def entropy(groups: Indices) -> float:
+    """How much it says to know a landmark's group."""
+    shares = np.bincount(groups) / len(groups)
+    return float(-shares @ np.log(shares))
+
+
+def _standard(values: Matrix) -> Matrix:
+    return (values - values.mean()) / (values.std() + 1e-6)
 
 
 def scales(landmarks: int) -> list[int]:
@@ -56,7 +68,7 @@ def scales(landmarks: int) -> list[int]:
     return sorted({*rising.tolist(), finest})
 
 
-def propose(coordinates: Matrix, ridge: KernelRidge, seed: int) -> Ballots:
+def propose(coordinates: Matrix, ridge: KernelRidge, seed: int, by_words: bool) -> Ballots:
     """`coordinates` is Z_d."""
     found: dict[int, list[tuple[float, Indices]]] = {each: [] for each in scales(len(coordinates))}
     for scale in found:
@@ -66,7 +78,7 @@ def propose(coordinates: Matrix, ridge: KernelRidge, seed: int) -> Ballots:
             groups = k_means(view, scale, (seed, scale, start), 1, _LLOYD_ROUNDS)
             for count, silhouette, each in _merged_down(refine(ridge, groups), view, ridge, found):
                 found[count].append((silhouette, each))
-    return {scale: Ballot.of(proposals) for scale, proposals in found.items() if proposals}
+    return {scale: Ballot.of(each, by_words) for scale, each in found.items() if each}
 
 
 def _starts(scale: int, every: list[int]) -> int:

@@ -235,10 +235,8 @@ def _define(study: Study, number: int) -> None:
 def _merge(study: Study, number: int) -> None:
     _show_label(study, number)
     name = st.text_input("Name", placeholder="Keep the best of the names", key="merged-name")
-    # The list stays open after a choice, so nothing may lie below it.
-    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        others = st.multiselect("Merge with", **_cluster_options(study, [number]), key="merge-with")
-        merging = _confirmed("Merge")
+    options = _cluster_options(study, [number])
+    others, merging = _chosen_and_confirmed("Merge with", "Merge", **options, key="merge-with")
     if merging:
         _apply(study, Merge([number, *others], name))
 
@@ -397,18 +395,16 @@ def steer(study: Study, pinned: Sequence[int] = (), examples: Indices | None = N
         "Clusters that are not pinned are made anew, without your moves and merges. The result is "
         "a new run, and this one is kept beside it."
     )
-    # The list stays open after a choice, so nothing may lie below it.
-    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        pins = st.multiselect(
-            "Pin clusters",
-            **_cluster_options(study),
-            default=sorted({*pinned, *clustering.pinned, *clustering.named, *study.definitions}),
-            placeholder="None",
-            help="A pinned cluster keeps its name, its definition and its documents.",
-            key="pins",
-            wrap=True,
-        )
-        refitting = _confirmed("Refit")
+    pins, refitting = _chosen_and_confirmed(
+        "Pin clusters",
+        "Refit",
+        "A pinned cluster keeps its name, its definition and its documents.",
+        **_cluster_options(study),
+        default=sorted({*pinned, *clustering.pinned, *clustering.named, *study.definitions}),
+        placeholder="None",
+        key="pins",
+        wrap=True,
+    )
 
     def work(progress: Progress) -> str:
         return f"Refitted as {refit(study, pins, settings, progress=progress).title}"
@@ -420,6 +416,18 @@ def steer(study: Study, pinned: Sequence[int] = (), examples: Indices | None = N
             show_error(error)
         else:
             _start_change(work)
+
+
+def _chosen_and_confirmed(
+    label: str, action: str, hint: str | None = None, **options: Any
+) -> tuple[list[int], bool]:
+    """The list stays open after a choice, so the button is beside it and not below.
+
+    The field shrinks as it loses the focus, and a button that moved with it would miss the click.
+    """
+    st.markdown(f":small[{label}]", help=hint)
+    with st.container(horizontal=True, vertical_alignment="top", wrap=False):
+        return st.multiselect(label, label_visibility="collapsed", **options), _confirmed(action)
 
 
 def _with_seeds(study: Study, settings: Settings, examples: Indices | None) -> Settings:
