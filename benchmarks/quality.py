@@ -6,12 +6,23 @@ source. `--alone` leaves the peers out.
 
 import argparse
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks import peers
-from benchmarks.corpora import ELEVEN, FIVE, NEW_EIGHT, SEEDS, SKEWED, Labelled, load, print_row
+from benchmarks.corpora import (
+    ELEVEN,
+    FIVE,
+    NEW_EIGHT,
+    SEEDS,
+    SKEWED,
+    Labelled,
+    for_each,
+    load,
+    print_row,
+)
 from benchmarks.fit import left_out
 from benchmarks.label_fit import LabelFit
 from cedl_core import Clustering, Settings
@@ -65,9 +76,11 @@ def theirs(
     return figures, {"BERTopic": _by_topic(corpus, given.assignments, names)}
 
 
-def measure(corpus: Labelled, seeds: Sequence[int], alone: bool) -> tuple[Figures, Labels]:
+def measure(name: str, seeds: Sequence[int], alone: bool) -> tuple[Figures, Labels]:
+    corpus = load(name)
     fit, cache = LabelFit(corpus), StageCache()
-    sides = [[ours(corpus, fit, seed, cache) for seed in seeds]]
+    with left_out(name):
+        sides = [[ours(corpus, fit, seed, cache) for seed in seeds]]
     if not alone:
         encodings = peers.encode(corpus.texts)
         sides.append([theirs(corpus, fit, seed, encodings) for seed in seeds])
@@ -102,9 +115,9 @@ def main() -> None:
     labels: dict[str, Labels] = {}
     for group in asked.corpora:
         table = []
-        for name in GROUPS.get(group, [group]):
-            with left_out(name):
-                figures, labels[name] = measure(load(name), asked.seeds, asked.alone)
+        names = GROUPS.get(group, [group])
+        measured = for_each(partial(measure, seeds=asked.seeds, alone=asked.alone), names)
+        for name, (figures, labels[name]) in zip(names, measured, strict=True):
             if len(labels) == 1:
                 print_row(["corpus", *figures], header=True)
             table.append(list(figures.values()))

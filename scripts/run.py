@@ -42,6 +42,8 @@ def call(python: Path, *arguments: str, folder: "Path | None" = ROOT) -> None:
 def main(arguments: list[str]) -> None:
     if not (3, 11) <= sys.version_info < (3, 15):
         sys.exit("CEDL needs Python 3.11 to 3.14.")
+    if arguments[:1] in (["test"], ["test-lowest"]):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each test process has one core.
     if arguments[:1] == ["test"]:
         python = install(ROOT / ".venv", ("-e", ".", "--group", "dev"))
         call(python, *PYTEST, *arguments[1:])

@@ -11,7 +11,7 @@ from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.cedl.partition.proposals import Ballot, Ballots, entropy
 
 _STEP_BETWEEN_LEVELS = 1.5
-_LEADERS, _COMPARED = 4, 12
+_JUDGED, _COMPARED = 5, 12
 _EFFECT_OF_REACH = 0.25
 
 
@@ -39,14 +39,16 @@ def voted_levels(ballots: Ballots, ridge: KernelRidge, reach: float, by_words: b
 def _merit(ballot: Ballot, ridge: KernelRidge, credit: Callable[[float], float]) -> float:
     """At a good level, the proposals agree, few landmarks are in doubt, and a group says much."""
     others = ballot.groups[:: -(-len(ballot.groups) // _COMPARED)].astype(np.int64)
-    merits = []
-    for groups in ballot.groups[:_LEADERS].astype(np.int64):
+    # Drawn evenly from the whole vote, since the few heaviest may all be one lucky partition.
+    drawn = np.searchsorted(ballot.weights.cumsum(), (np.arange(_JUDGED) + 0.5) / _JUDGED)
+    (judged, counts), merits = np.unique(drawn, return_counts=True), []
+    for groups in ballot.groups[judged].astype(np.int64):
         merits.append(
             _share_beyond_doubt(groups, ridge)
             + fitted.WORTH_OF_AGREEMENT * np.mean([_adjusted_rand(groups, o) for o in others])
             + credit(entropy(groups))
         )
-    return float(np.average(merits, weights=ballot.weights[:_LEADERS]))
+    return float(np.average(merits, weights=counts))
 
 
 def _share_beyond_doubt(groups: Indices, ridge: KernelRidge) -> float:
