@@ -55,7 +55,7 @@ def tree_of(prepared: Prepared) -> Tree:
         leaves = _branches(prepared, tree).leaves_of_documents(features, tree, fixed)
         return replace(tree, leaves=leaves[features.documents.of_row])
 
-    return prepared.stage.then("Placing every document", tree.digest).get(with_every_row)
+    return prepared.stage.then("Finding each document’s branch", tree.digest).get(with_every_row)
 
 
 def cut(prepared: Prepared, of_documents: Tree, k: int) -> Placed:
