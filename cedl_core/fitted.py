@@ -33,20 +33,20 @@ COST_OF_LARGER = 0.05
 """What a merge pays for the logarithms of its two sizes."""
 SPREAD_OF_COSTS = 0.23
 """Some proposals pay so much more, and some so much less."""
-VOTE_SHARPNESS = 1.5
+VOTE_SHARPNESS = 0.75
 """A proposal's weight grows by this power of e with each standard deviation of its silhouette."""
-VOTE_FOR_EVEN_BY_WORDS = 1.0
+VOTE_FOR_EVEN_BY_WORDS = 0.6
 """The same for its entropy, where there is no encoder."""
 NESTING_SIZE_COST = 0.3
 """Away from the chosen level, small groups merge first, so that no crumb takes up a cluster."""
 DOUBTFUL_LEAD = 0.25
 """A landmark whose group leads the runner-up by less is in doubt."""
 WORTH_OF_AGREEMENT = 0.35
-WORTH_OF_ENTROPY = 0.1
+WORTH_OF_ENTROPY = 0.095
 """For a level, beside the share of landmarks beyond doubt."""
 COST_OF_FEW_BY_WORDS = 0.3
 """In place of the worth of entropy, where there is no encoder: this over the number of groups."""
-LEVEL_TOLERANCE = 0.04
+LEVEL_TOLERANCE = 0.055
 """Levels whose merits differ by about this much share the choice of k."""
 
 # Labels

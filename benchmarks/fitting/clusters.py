@@ -30,7 +30,7 @@ GRIDS = {
     "COST_OF_SMALLER": (0.5, 0.65),
     "COST_OF_LARGER": (0.05, -0.1),
     "SPREAD_OF_COSTS": (0.23, 0.35),
-    "VOTE_SHARPNESS": (1.5, 1.0),
+    "VOTE_SHARPNESS": (0.75,),  # Set for steadiness, which F does not show.
 }
 
 

@@ -16,7 +16,7 @@ from cedl_core.cedl.partition.proposals import Ballots
 
 _WINDOW = 0.08
 """In the logarithm of k. A proposal at another scale answers another question."""
-_VOTERS, _LEADERS = 32, 8
+_VOTERS, _LEADERS = 64, 8
 _SHARE_IN_ATOMS = 0.8
 _ROUNDS = 3
 
