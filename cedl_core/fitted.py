@@ -42,12 +42,12 @@ NESTING_SIZE_COST = 0.3
 DOUBTFUL_LEAD = 0.25
 """A landmark whose group leads the runner-up by less is in doubt."""
 WORTH_OF_AGREEMENT = 0.35
-WORTH_OF_ENTROPY = 0.095
+WORTH_OF_ENTROPY = 0.1
 """For a level, beside the share of landmarks beyond doubt."""
 COST_OF_FEW_BY_WORDS = 0.3
 """In place of the worth of entropy, where there is no encoder: this over the number of groups."""
-LEVEL_TOLERANCE = 0.055
-"""Levels whose merits differ by about this much share the choice of k."""
+LEVEL_TOLERANCE = 0.11
+"""Levels share the choice of k if their merits are this near, times the root of the doubt."""
 
 # Labels
 LEAST_STANDING_ALONE = 0.15

@@ -14,9 +14,9 @@ GRIDS = {
     "NESTING_SIZE_COST": (0.3, 0.5),
     "DOUBTFUL_LEAD": (0.25, 0.2, 0.3),
     "WORTH_OF_AGREEMENT": (0.35, 0.25, 0.5),
-    "WORTH_OF_ENTROPY": (0.095, 0.085, 0.105),
+    "WORTH_OF_ENTROPY": (0.1, 0.09, 0.11),
     # F alone would lower this one, which was set for steadiness.
-    "LEVEL_TOLERANCE": (0.055,),
+    "LEVEL_TOLERANCE": (0.11,),
 }
 
 

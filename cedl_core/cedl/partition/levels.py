@@ -1,12 +1,12 @@
 """The choice of k, and of the other good values."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from cedl_core import fitted
-from cedl_core.arrays import Indices
+from cedl_core.arrays import Indices, Matrix
 from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.cedl.partition.proposals import Ballot, Ballots, entropy
 
@@ -22,39 +22,43 @@ class Levels(NamedTuple):
 
 
 def voted_levels(ballots: Ballots, ridge: KernelRidge, reach: float, by_words: bool) -> Levels:
-    """`reach` is h over its automatic value. With fewer neighbours, finer levels are wanted."""
+    """At a good level, the proposals agree, few landmarks are in doubt, and a group says much.
 
-    def credit(said: float) -> float:
-        # LSA gives each small group an axis, so fine levels look good enough without much credit.
-        few = -fitted.COST_OF_FEW_BY_WORDS * np.exp(-said)
-        return (few if by_words else fitted.WORTH_OF_ENTROPY * said) * reach**-_EFFECT_OF_REACH
+    `reach` is h over its automatic value. With fewer neighbours, finer levels are wanted.
+    """
+    doubts, entropies = np.array([_judged(ballot, ridge) for ballot in ballots.values()]).T
+    # LSA gives each small group an axis, so fine levels look good enough without much credit.
+    few = -fitted.COST_OF_FEW_BY_WORDS * np.exp(-entropies)
+    credits = few if by_words else fitted.WORTH_OF_ENTROPY * entropies
+    merits = credits * reach**-_EFFECT_OF_REACH - doubts
 
-    merits = {scale: _merit(ballot, ridge, credit) for scale, ballot in ballots.items()}
-    # A mean, where taking the best would jump between two levels that are nearly tied.
-    values = np.array(list(merits.values()))
-    odds = np.exp((values - values.max()) / fitted.LEVEL_TOLERANCE)
-    return levels_around(round(np.exp(np.average(np.log(list(merits)), weights=odds))), merits)
+    def mean_of_best(values: Matrix, tolerance: float) -> float:
+        return np.average(values, weights=np.exp((merits - merits.max()) / tolerance))
+
+    # Taking the best would jump between levels that are nearly tied. The clearer the best ones
+    # are, the less their merits are luck, and the less the others count.
+    doubt = max(mean_of_best(doubts, fitted.LEVEL_TOLERANCE / 3), 1e-4)
+    chosen = np.exp(mean_of_best(np.log(list(ballots)), fitted.LEVEL_TOLERANCE * doubt**0.5))
+    return levels_around(round(chosen), dict(zip(ballots, merits, strict=True)))
 
 
-def _merit(ballot: Ballot, ridge: KernelRidge, credit: Callable[[float], float]) -> float:
-    """At a good level, the proposals agree, few landmarks are in doubt, and a group says much."""
+def _judged(ballot: Ballot, ridge: KernelRidge) -> Matrix:
+    """The doubt, of the classifier and among the proposals, and the entropy."""
     others = ballot.groups[:: -(-len(ballot.groups) // _COMPARED)].astype(np.int64)
     # Drawn evenly from the whole vote, since the few heaviest may all be one lucky partition.
     drawn = np.searchsorted(ballot.weights.cumsum(), (np.arange(_JUDGED) + 0.5) / _JUDGED)
-    (judged, counts), merits = np.unique(drawn, return_counts=True), []
+    (judged, counts), figures = np.unique(drawn, return_counts=True), []
     for groups in ballot.groups[judged].astype(np.int64):
-        merits.append(
-            _share_beyond_doubt(groups, ridge)
-            + fitted.WORTH_OF_AGREEMENT * np.mean([_adjusted_rand(groups, o) for o in others])
-            + credit(entropy(groups))
-        )
-    return float(np.average(merits, weights=counts))
+        disagreement = 1 - np.mean([_adjusted_rand(groups, other) for other in others])
+        doubt = _share_in_doubt(groups, ridge) + fitted.WORTH_OF_AGREEMENT * disagreement
+        figures.append((doubt, entropy(groups)))
+    return np.average(figures, axis=0, weights=counts)
 
 
-def _share_beyond_doubt(groups: Indices, ridge: KernelRidge) -> float:
+def _share_in_doubt(groups: Indices, ridge: KernelRidge) -> float:
     memberships, own = ridge.held_out_memberships(groups), (np.arange(len(groups)), groups)
     for_own, memberships[own] = memberships[own], -np.inf
-    return float(np.mean(for_own - memberships.max(axis=1) >= fitted.DOUBTFUL_LEAD))
+    return float(np.mean(for_own - memberships.max(axis=1) < fitted.DOUBTFUL_LEAD))
 
 
 def _adjusted_rand(one: Indices, other: Indices) -> float:
