@@ -13,7 +13,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-PYTEST = "-m", "pytest", "--numprocesses", "2", "--dist", "loadfile"
+PYTEST = "-m", "pytest", "--numprocesses", "2", "--dist", "loadfile", "--no-loadscope-reorder"
 
 
 def install(home: Path, *steps: tuple[str, ...]) -> Path:

@@ -1,10 +1,13 @@
+from hashlib import blake2b
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
 from hypothesis import settings
 
 from cedl_core import methods
+from cedl_core.cedl import tree_stages
 from cedl_core.corpus import Corpus
 from cedl_core.settings import Settings
 from cedl_core.study import Study
@@ -59,3 +62,19 @@ def study(_first_run):
     fresh = Study(_first_run.corpus)
     fresh.add(_first_run.current.run)
     return fresh
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _proposals_made_once():
+    """Hundreds of tests cluster the same few corpora, and most of that time goes on proposals."""
+    made, propose = {}, tree_stages.propose
+
+    def remembered(coordinates, ridge, *more):
+        given = coordinates, ridge.kernel, ridge.vectors.embeddings
+        key = *(blake2b(each.tobytes()).digest() for each in given), *more
+        if key not in made:
+            made[key] = propose(coordinates, ridge, *more)
+        return made[key]
+
+    with patch.object(tree_stages, "propose", remembered):
+        yield

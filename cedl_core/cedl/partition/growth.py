@@ -31,7 +31,7 @@ def voted_tree(ballots: Ballots, levels: Levels, ridge: KernelRidge, apart: Indi
     votes = Votes.near(chosen, ballots)
     leader = votes.voters[0]
     # Those that the proposals set apart themselves are in the chosen number already.
-    counted = np.count_nonzero(np.bincount(leader)[leader[apart]] < FEWEST_MEMBERS)
+    counted = int((np.bincount(leader)[leader[apart]] < FEWEST_MEMBERS).sum())
     anchor = votes.partition(max(chosen - counted, 1) + len(apart), roots, ridge, 0)
 
     joins = _joins(anchor, roots, ballots, len(apart))

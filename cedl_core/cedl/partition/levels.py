@@ -33,7 +33,7 @@ def voted_levels(ballots: Ballots, ridge: KernelRidge, reach: float, by_words: b
     merits = credits * reach**-_EFFECT_OF_REACH - doubts
 
     def mean_of_best(values: Matrix, tolerance: float) -> float:
-        return np.average(values, weights=np.exp((merits - merits.max()) / tolerance))
+        return float(np.average(values, weights=np.exp((merits - merits.max()) / tolerance)))
 
     # Taking the best would jump between levels that are nearly tied. The clearer the best ones
     # are, the less their merits are luck, and the less the others count.

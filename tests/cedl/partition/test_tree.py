@@ -9,10 +9,11 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from cedl_core import Settings
+from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.cache import StageCache
 from cedl_core.cedl.partition.consensus import Votes
 from cedl_core.cedl.partition.levels import _adjusted_rand
-from cedl_core.cedl.partition.proposals import Ballot
+from cedl_core.cedl.partition.proposals import Ballot, propose
 from cedl_core.methods import run
 from tests.planted import planted
 
@@ -84,6 +85,12 @@ def test_another_seed_and_two_rows_fewer_give_the_same_clusters():
     whole = run(texts, Settings(words_only=True)).clustering.assignments
     fewer = run(texts[2:], Settings(words_only=True, seed=1)).clustering.assignments
     assert adjusted_rand_score(whole[2:], fewer) > 0.95
+
+
+def test_a_seed_gives_the_same_proposals_each_time():
+    ridge = KernelRidge(run(planted()[0], Settings(words_only=True)).features.landmark_vectors)
+    first, second = (propose(ridge.vectors.embeddings, ridge, 3, True) for _ in range(2))
+    assert all(np.array_equal(first[k].groups, second[k].groups) for k in first)
 
 
 def test_the_majority_outvotes_the_heaviest_proposal():
