@@ -164,13 +164,6 @@ def without_draining(groups: Indices, wanted: Indices) -> Indices:
     return wanted
 
 
-def parents_of(groups: Indices, parents: Indices) -> Indices:
-    """For each group, the parent that it lies in. Both have one entry a landmark."""
-    owners = np.zeros(groups.max() + 1, np.int64)
-    owners[groups[groups >= 0]] = parents[groups >= 0]
-    return owners
-
-
 def landmark_groups(features: Features, placed: Placement) -> tuple[Indices, Indices]:
     """The clusters that have landmarks, and each landmark's position among those."""
     own = placed.assignments[features.landmark_rows]

@@ -14,7 +14,7 @@ from cedl_core.tree import Tree
 
 
 def ballots_of(prepared: Prepared) -> Ballots:
-    """None, if the landmarks are too few to vote on."""
+    """Empty, if the landmarks are too few to vote on."""
     embedded, ridge, seed = embedding_stage(prepared), prepared.ridge, prepared.settings.seed
     if len(prepared.features.landmarks) < TINY:
         return {}

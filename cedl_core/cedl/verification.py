@@ -1,6 +1,6 @@
 """Stage 5 as published: merge like labels, allow overlap, dissolve and reallocate.
 
-The default preset takes only `dissolve_small` from here, and `merge_like_labels` for subtopics.
+The default preset takes nothing from here: it refines its clusters in stage 2.
 """
 
 from collections.abc import Sequence

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from cedl_core.arrays import Indices, Matrix, dense, membership, renumbered
 from cedl_core.assignment.classifier import KernelRidge
-from cedl_core.assignment.placement import FEWEST_MEMBERS, parents_of, refine, without_draining
+from cedl_core.assignment.placement import FEWEST_MEMBERS, refine, without_draining
 from cedl_core.cedl.partition.merging import Merge, cosines, merged, merges
 from cedl_core.cedl.partition.proposals import Ballots
 
@@ -48,7 +48,7 @@ class Votes:
         steps = max(atoms.max() + 1 - k, 0)
         path = islice(self.merges(atoms, parents, size_cost), steps)
         groups = np.where(atoms < 0, -1, merged(atoms, path))
-        owners = parents_of(groups, parents)
+        owners = _parents_of(groups, parents)
         barred = np.where(parents[:, None] == owners, np.float32(0), np.float32(-np.inf))
         for _ in range(_ROUNDS):  # k-means on the votes, which also places the strays.
             members = membership(groups)
@@ -63,7 +63,7 @@ class Votes:
         members = membership(groups)
         sums = dense(members @ self.rows)
         products, sizes = (sums @ sums.T)[None], members.sum(axis=1)
-        return merges(products, sizes, partial(_likeness, size_cost), parents_of(groups, parents))
+        return merges(products, sizes, partial(_likeness, size_cost), _parents_of(groups, parents))
 
     def _atoms(self, parents: Indices) -> Indices:
         """Sets of landmarks that the heaviest proposals all keep together. A stray has -1."""
@@ -78,6 +78,13 @@ class Votes:
         is_whole = np.bincount(parents, is_sound)[parents] == 0
         atoms = np.select([is_whole, is_sound], [atoms.max() + 1 + parents, atoms], -1)
         return np.where(atoms < 0, -1, np.searchsorted(np.unique(atoms[atoms >= 0]), atoms))
+
+
+def _parents_of(groups: Indices, parents: Indices) -> Indices:
+    """For each group, the parent that it lies in. Both have one entry a landmark."""
+    owners = np.zeros(groups.max() + 1, np.int64)
+    owners[groups[groups >= 0]] = parents[groups >= 0]
+    return owners
 
 
 def _likeness(size_cost: float, products: Matrix, sizes: Matrix, rows: slice) -> Matrix:
