@@ -11,16 +11,23 @@ from cedl_core.runtime.progress import Progress, Step, silent
 
 Result = TypeVar("Result")
 
+_Sizes = dict[int, int]
+"""Bytes, by the id of a result or of a large part of it."""
+
 _MEASURED_ITEMS = 100
+_LARGE = 250_000
 _MISSING = object()
 
 
 class StageCache:
-    """Keeps the most recently used results that fit in `capacity` bytes, and always the last."""
+    """Keeps the most recently used results that fit in `capacity` bytes, and always the last.
+
+    What several results hold, as each level of a run holds its features, counts once.
+    """
 
     def __init__(self, capacity: int = 1_500_000_000) -> None:
         self.capacity = capacity
-        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._entries: OrderedDict[Hashable, tuple[Any, _Sizes]] = OrderedDict()
         self._lock = Lock()
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
@@ -39,24 +46,30 @@ class StageCache:
             return [result for result, _ in self._entries.values() if isinstance(result, kind)]
 
     def put(self, key: Hashable, result: Result) -> Result:
-        size = _bytes_in(result, set())
+        sizes = _sizes_in(result)
         with self._lock:
-            self._entries[key] = (result, size)
+            self._entries[key] = (result, sizes)
             self._entries.move_to_end(key)
             while len(self._entries) > 1 and self.size > self.capacity:
                 self._entries.popitem(last=False)
         return result
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy can be sent to a worker; the lock stays here."""
-        return {"capacity": self.capacity, "_entries": self._entries.copy()}
+        """A copy can be sent to a worker; the lock and the ids stay here."""
+        with self._lock:
+            results = [(key, result) for key, (result, _) in self._entries.items()]
+        return {"capacity": self.capacity, "results": results}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=Lock())
+        self.capacity, self._lock = state["capacity"], Lock()
+        self._entries = OrderedDict((k, (each, _sizes_in(each))) for k, each in state["results"])
 
     @property
     def size(self) -> int:
-        return sum(size for _, size in self._entries.values())
+        distinct: _Sizes = {}
+        for _, sizes in self._entries.values():
+            distinct |= sizes
+        return sum(distinct.values())
 
 
 @dataclass(frozen=True)
@@ -79,15 +92,27 @@ class Stage:
         return self.cache.get(self.key, announced)
 
 
-def _bytes_in(value: Any, seen: set[int]) -> int:
+def _sizes_in(result: Any) -> _Sizes:
     """An estimate: a long collection is judged by its first items."""
-    if id(value) in seen:
+    sizes: _Sizes = {}
+    seen: set[int] = set()
+
+    def unlisted(value: Any) -> int:
+        """Its bytes, but for those that are entered in `sizes`."""
+        if id(value) in seen:
+            return 0
+        seen.add(id(value))
+        if hasattr(value, "nbytes"):
+            size = int(value.nbytes)
+        else:
+            held = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
+            parts = value if isinstance(value, list | tuple) else list(held.values())
+            first = parts[:_MEASURED_ITEMS]
+            size = sys.getsizeof(value) + sum(map(unlisted, first)) * len(parts) // (len(first) or 1)
+        if size < _LARGE and value is not result:
+            return size
+        sizes[id(value)] = size
         return 0
-    seen.add(id(value))
-    if hasattr(value, "nbytes"):
-        return int(value.nbytes)
-    if isinstance(value, list | tuple) and value:
-        first = value[:_MEASURED_ITEMS]
-        return sum(_bytes_in(item, seen) for item in first) * len(value) // len(first)
-    parts = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
-    return sys.getsizeof(value) + (_bytes_in(list(parts.values()), seen) if parts else 0)
+
+    unlisted(result)
+    return sizes
