@@ -23,7 +23,7 @@ from cedl_core.text.tokens import Tokens, hash_strings, read
 from cedl_core.text.vocabulary import Vocabulary
 from cedl_core.workers import spread
 
-_TEXTS_PER_ENCODING, _ROWS_PER_PROJECTION = 400, 2048
+_TEXTS_PER_ENCODING, _ROWS_PER_PROJECTION = 800, 2048
 _CHARACTERS_PER_BATCH = 24_000_000
 """The larger a batch, the more of its spellings are looked at only once."""
 
@@ -120,6 +120,8 @@ class Vectoriser:
             rows.append(missing[new])
             found.append(each.embeddings[old])
             missing = np.delete(missing, new)
+        # Texts of one length share a call, so they are sent together.
+        missing = missing[np.argsort([each.count(" ") for each in inputs[missing]], kind="stable")]
         parts = np.array_split(inputs[missing], len(missing) // _TEXTS_PER_ENCODING + 1)
         found += spread(partial(_encode_part, self.encoder), parts, progress, "Encoding documents")
         order = np.argsort(np.concatenate([*rows, missing]))[input_of]

@@ -18,9 +18,8 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from cedl_core.arrays import Matrix, unit_rows
+from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.runtime.errors import EncoderUnavailableError
 from cedl_core.runtime.progress import Cancelled, Progress, Step, silent
 
@@ -89,6 +88,8 @@ class EnglishEncoder:
         import onnxruntime
         from tokenizers import Tokenizer
 
+        from cedl_core.text.embeddings.encoder_graph import with_separate_parts
+
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         if hasattr(tokenizer, "compile"):
             tokenizer.padding = tokenizer.truncation = None
@@ -103,37 +104,37 @@ class EnglishEncoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            str(folder / MODEL_FILE), options, providers=["CPUExecutionProvider"]
+            with_separate_parts(folder / MODEL_FILE), options, providers=["CPUExecutionProvider"]
         )
 
     def separately(self, texts: Sequence[str]) -> Matrix:
-        """One text a call, since a quantised vector depends on the rest of its batch."""
-        return self._run_all([[ids] for ids in self._token_ids(texts)])
+        """A text's vector does not depend on the others."""
+        return self._encode(texts, alone=True)
 
     def together(self, texts: Sequence[str]) -> Matrix:
-        """Faster, but a text's vector depends a little on the list."""
+        """Faster, but texts are quantised in batches, so a vector depends a little on the list."""
+        return self._encode(texts, alone=False)
+
+    def _encode(self, texts: Sequence[str], alone: bool) -> Matrix:
         ids = self._token_ids(texts)
         order = sorted(range(len(ids)), key=lambda each: (-len(ids[each]), ids[each]))
         batches = []
         for _, alike in groupby((ids[each] for each in order), len):
-            rows = np.array(list(alike))
+            rows = np.array(list(alike), np.int64)
             batches += np.array_split(rows, min(math.ceil(rows.size / _TOKENS_PER_CALL), len(rows)))
-        return self._run_all(batches)[np.argsort(order)]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            vectors = list(pool.map(partial(self._run, alone), batches))
+        none = np.zeros((0, self._session.get_outputs()[0].shape[-1]), np.float32)
+        return unit_rows(np.concatenate([none, *vectors]))[np.argsort(order)]
 
     def _token_ids(self, texts: Sequence[str]) -> list[list[int]]:
         encoded = (self._tokenizer.encode(text).ids for text in texts)
         return [ids[:-1][: self._most_tokens - 1] + ids[-1:] for ids in encoded]
 
-    def _run(self, batch: ArrayLike) -> Matrix:
-        ids = np.array(batch, np.int64)
+    def _run(self, alone: bool, ids: Indices) -> Matrix:
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        inputs["parts"] = np.array([len(ids) if alone else 1], np.int64)
         return self._session.run(None, inputs)[0].mean(axis=1)
-
-    def _run_all(self, batches: Sequence[ArrayLike]) -> Matrix:
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            vectors = list(pool.map(self._run, batches))
-        width = self._session.get_outputs()[0].shape[-1]
-        return unit_rows(np.concatenate([np.zeros((0, width), np.float32), *vectors]))
 
 
 @lru_cache(maxsize=2)

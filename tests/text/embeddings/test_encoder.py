@@ -3,9 +3,11 @@ import socket
 
 import huggingface_hub
 import numpy as np
+import onnxruntime
 import pytest
 
 from cedl_core import CEDL, Settings, cli
+from cedl_core.arrays import unit_rows
 from cedl_core.evaluation.measures import f_measure
 from cedl_core.methods import run
 from cedl_core.runtime.errors import EncoderUnavailableError
@@ -26,6 +28,24 @@ def test_like_texts_are_near_and_a_vector_does_not_depend_on_its_company():
     vectors = load_encoder(None).separately(TEXTS)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.2
     assert np.array_equal(load_encoder(None).separately(TEXTS[::-1])[::-1], vectors)
+
+
+def test_texts_that_share_a_call_get_what_the_published_model_gives_each_alone():
+    texts = [
+        f"{who} {what}" for who in ("cats", "banks", "we") for what in ("sleep", "fail", "won")
+    ]
+    encoder = load_encoder(None)
+    published = onnxruntime.InferenceSession(encoder_folder(silent) / MODEL_FILE)
+    rows = np.array(encoder._token_ids(texts))  # They are all of one length.
+
+    def vectors(ids):
+        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        return unit_rows(published.run(None, inputs)[0].mean(axis=1))
+
+    alone = np.vstack([vectors(ids[None]) for ids in rows])
+    assert np.array_equal(encoder.separately(texts), alone)
+    assert np.array_equal(encoder.together(texts), vectors(rows))
+    assert not np.array_equal(alone, vectors(rows))
 
 
 def test_once_the_encoder_is_here_nothing_touches_the_network(monkeypatch):
