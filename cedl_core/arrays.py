@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csc_array, csr_array, issparse
 
 from cedl_core.runtime.threads import in_blocks
 
@@ -91,9 +91,25 @@ def membership(groups: Indices, count: int | None = None) -> csr_array:
 def group_sums(rows: Rows, groups: Indices, count: int | None = None) -> Matrix:
     """Groups × columns."""
     count = int(groups.max()) + 1 if count is None else count
-    if issparse(rows) or count * rows.size > _FEW_PRODUCTS:
+    if issparse(rows):
         return dense(membership(groups, count) @ rows)
-    return (groups == np.arange(count)[:, None]).astype(rows.dtype) @ rows
+    if count * rows.size <= _FEW_PRODUCTS:
+        return (groups == np.arange(count)[:, None]).astype(rows.dtype) @ rows
+    return sums_of_each(rows, groups[None], count)[0]
+
+
+def sums_of_each(rows: Matrix, partitions: Indices, count: int) -> Matrix:
+    """Partitions × groups × columns, in one pass down the rows. -1 is in no group.
+
+    Reading the rows takes longer than adding them, so SciPy is given the members by column.
+    """
+    is_member = partitions.T >= 0
+    places = (partitions.T + count * np.arange(len(partitions)))[is_member].astype(np.int32)
+    starts = np.zeros(len(rows) + 1, np.int32)
+    np.cumsum(is_member.sum(axis=1), out=starts[1:])
+    cells = np.ones(len(places), np.float32), places, starts
+    sums = csc_array(cells, shape=(len(partitions) * count, len(rows))) @ rows
+    return sums.reshape(len(partitions), count, rows.shape[1])
 
 
 def ridged_inverse(gram: Matrix, ridge: float) -> Matrix:

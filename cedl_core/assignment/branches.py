@@ -12,13 +12,12 @@ from cedl_core.assignment.classifier import (
     best_clusters,
     naive_bayes,
     scored,
+    shares_of,
 )
 from cedl_core.assignment.placement import Placed, Placer, by_size, has_many_others, helped_by_words
 from cedl_core.clustering import UNPLACED
 from cedl_core.text.features import Features
 from cedl_core.tree import Tree
-
-_ROWS_AT_ONCE = 65_536
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +36,13 @@ class Branches:
         totals = np.zeros((count + 1, len(vectors)), np.float16)
         held_out = ridge.held_out_memberships(leaves, votes)
         totals[1:, features.landmarks] = held_out.cumsum(axis=1).T
-        classifier = ridge.classifier(leaves, votes=votes)
-        others = np.setdiff1d(np.arange(len(vectors)), features.landmarks)
-        for start in range(0, len(others), _ROWS_AT_ONCE):
-            part = others[start : start + _ROWS_AT_ONCE]
-            totals[1:, part] = classifier.memberships(vectors.select(part)).cumsum(axis=1).T
-        return cls(totals, np.append(0, classifier.shares.cumsum()).astype(np.float32))
+        others = np.delete(np.arange(len(vectors)), features.landmarks)
+        if len(others):
+            for part, memberships in ridge.classifier(leaves, votes=votes).in_parts(
+                vectors, others
+            ):
+                totals[1:, part] = memberships.cumsum(axis=1).astype(np.float16).T
+        return cls(totals, np.append(0, shares_of(leaves, count).cumsum()).astype(np.float32))
 
     def leaves_of_documents(self, features: Features, tree: Tree, fixed: Indices) -> Indices:
         """Each is classified at the chosen level, and goes on down by the better of two branches.

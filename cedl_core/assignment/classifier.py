@@ -6,6 +6,7 @@ closed form, so each training document can be scored as if it were new. In a lar
 Bayes on the words of all the documents is added to the scores.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from cedl_core.arrays import (
     centred,
     group_sums,
     ridged_inverse,
+    sums_of_each,
     unit_rows,
     with_values,
 )
@@ -66,11 +68,18 @@ class Classifier:
             scores = scores + vectors.words @ self.log_likelihoods
         return scored(best_clusters(scores, vectors), scores, memberships)
 
-    def memberships(self, vectors: Vectors) -> Matrix:
+    def memberships(self, vectors: Vectors, rows: Indices | None = None) -> Matrix:
         """Documents × clusters: the regression, about 1 for its own cluster and 0 for others."""
-        starts = range(0, max(len(vectors), 1), _ROWS_AT_ONCE)
-        parts = (vectors.select(slice(start, start + _ROWS_AT_ONCE)) for start in starts)
-        return np.concatenate(list(each_result(self._regression, parts)))
+        return np.concatenate([part for _, part in self.in_parts(vectors, rows)])
+
+    def in_parts(
+        self, vectors: Vectors, rows: Indices | None = None
+    ) -> Iterator[tuple[Indices | slice, Matrix]]:
+        """Some of the rows at a time, with their memberships."""
+        starts = range(0, len(vectors if rows is None else rows) or 1, _ROWS_AT_ONCE)
+        spans = (slice(start, start + _ROWS_AT_ONCE) for start in starts)
+        parts = [span if rows is None else rows[span] for span in spans]
+        return zip(parts, each_result(self._regression, map(vectors.select, parts)), strict=True)
 
     def of_clusters(self, kept: Indices) -> "Classifier":
         by_cluster = ("dual_weights", "word_weights", "offsets", "shares", "log_likelihoods")
@@ -78,11 +87,12 @@ class Classifier:
         return replace(self, **{n: each[..., kept] for n, each in held.items() if each is not None})
 
     def _regression(self, vectors: Vectors) -> Matrix:
-        words = _topical(vectors.words, self.word_topicality)
+        word_weights = np.ascontiguousarray(self.word_weights)  # Or SciPy copies it each time.
 
         def of_block(rows: slice) -> Matrix:
             kernel = _gaussian(vectors.embeddings[rows] @ self.embeddings.T, self.gamma)
-            return kernel @ self.dual_weights + words[rows] @ self.word_weights + self.offsets
+            words = _topical(vectors.words[rows], self.word_topicality)
+            return kernel @ self.dual_weights + words @ word_weights + self.offsets
 
         return np.concatenate(in_blocks(of_block, len(vectors), _ROWS_IN_A_BLOCK))
 
@@ -114,7 +124,7 @@ def scored(assignments: Indices, scores: Matrix, memberships: Matrix) -> Placeme
         assignments,
         np.where(placed, (1 + np.tanh(_SCORE_SLOPE / 2 * leads)) / 2, 0).round(4),
         np.where(contested, second, UNPLACED),
-        {row: (int(second[row]),) for row in shared.tolist()},
+        dict(zip(shared.tolist(), zip(second[shared].tolist()), strict=True)),
         dict.fromkeys(np.flatnonzero(~placed).tolist(), NO_WORDS),
     )
 
@@ -149,7 +159,7 @@ class KernelRidge:
         self, groups: Indices, count: int | None = None, votes: Matrix | None = None
     ) -> Classifier:
         votes = self.votes(groups, count) if votes is None else votes
-        return self._classifier(votes, _shares(groups, len(votes)))
+        return self._classifier(votes, shares_of(groups, len(votes)))
 
     def regression(self, targets: Matrix) -> Classifier:
         """For graded memberships, documents × clusters."""
@@ -171,16 +181,17 @@ class KernelRidge:
             shares=shares,
         )
 
-    def votes(
-        self, groups: Indices, count: int | None = None, among: Indices | slice = slice(None)
-    ) -> Matrix:
+    def votes(self, groups: Indices, count: int | None = None) -> Matrix:
         """Clusters × documents. Votes add up, so a move needs only those of the movers."""
-        return group_sums(self._inverse[among], groups, count)
+        return group_sums(self._inverse, groups, count)
+
+    def votes_of_each(self, partitions: Indices, count: int) -> Matrix:
+        return sums_of_each(self._inverse, partitions, count)
 
     def held_out_memberships(self, groups: Indices, votes: Matrix | None = None) -> Matrix:
         """Documents × clusters: each training document's regression on all the others."""
         votes = self.votes(groups) if votes is None else votes
-        shares = _shares(groups, len(votes))
+        shares = shares_of(groups, len(votes))
         held_out = np.outer(shares, self._totals)
         held_out -= votes
         held_out /= self._diagonal
@@ -189,7 +200,7 @@ class KernelRidge:
 
     def held_out_scores(self, groups: Indices, votes: Matrix | None = None) -> Matrix:
         memberships = self.held_out_memberships(groups, votes)
-        return balanced(memberships, _shares(groups, memberships.shape[1]))
+        return balanced(memberships, shares_of(groups, memberships.shape[1]))
 
 
 class LocalRidge:
@@ -242,7 +253,7 @@ def naive_bayes(words: csr_array, groups: Indices, count: int) -> tuple[Matrix, 
     return fitted.BAYES_WEIGHT * weights, fitted.BAYES_WEIGHT * scores
 
 
-def _shares(groups: Indices, count: int) -> Matrix:
+def shares_of(groups: Indices, count: int) -> Matrix:
     return (np.bincount(groups[groups >= 0], minlength=count) / len(groups)).astype(np.float32)
 
 

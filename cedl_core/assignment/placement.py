@@ -144,15 +144,14 @@ def refine(ridge: KernelRidge, groups: Indices, barred: Matrix | float = 0) -> I
     """
     count = int(groups.max()) + 1
     votes = ridge.votes(groups, count)
-    for _ in range(_REFINING_ROUNDS):
+    for done in range(1, _REFINING_ROUNDS + 1):
         wanted = (ridge.held_out_scores(groups, votes) + barred).argmax(axis=1)
-        wanted = without_draining(groups, wanted)
-        movers = np.flatnonzero(wanted != groups)
-        if not len(movers):
+        before, groups = groups, without_draining(groups, wanted)
+        if done == _REFINING_ROUNDS or not (moved := groups != before).any():
             break
-        votes += ridge.votes(wanted[movers], count, movers)
-        votes -= ridge.votes(groups[movers], count, movers)
-        groups = wanted
+        gained, lost = ridge.votes_of_each(np.where(moved, [groups, before], -1), count)
+        votes += gained
+        votes -= lost
     return groups
 
 

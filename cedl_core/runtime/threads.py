@@ -18,6 +18,12 @@ _lock, _limit, _users = Lock(), ExitStack(), 0
 _libraries = cache(ThreadpoolController)
 
 
+def in_turn(work: Callable[[Part], Result], parts: Collection[Part]) -> list[Result]:
+    """On one core, for steps so small that waking another would take longer."""
+    with _one_blas_thread():
+        return [work(part) for part in parts]
+
+
 def side_by_side(work: Callable[[Part], Result], parts: Collection[Part]) -> list[Result]:
     """The result for each part, in order. The parts must not depend on each other."""
     if (threads := min(len(parts), os.cpu_count() or 1, _MOST_THREADS)) < 2:

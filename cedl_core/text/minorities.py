@@ -29,9 +29,10 @@ def find_foreign(tokens: Tokens) -> tuple[Flags, Flags]:
     lengths, natives = tokens.totals(words), tokens.totals(native)
     at = np.flatnonzero(words & (natives < NATIVE_SHARE * lengths)[documents])
     foreign, stop_words = np.zeros(len(tokens), bool), np.zeros(len(words), bool)
-    if len(at):
+    lower = [each.lower() for each in tokens.spell(at)]
+    if any(word in _languages_of() for word in lower):
         uses = pd.DataFrame({"at": at, "document": documents[at], "foreign": ~native[at]})
-        uses["word"] = [each.lower() for each in tokens.spell(at)]
+        uses["word"] = lower
         is_bare = (natives == 0) & (lengths <= _FEW_WORDS)
         uses = uses.merge(_other_languages(uses, is_bare, tokens.language), on="document")
         pairs = zip(uses["word"].tolist(), uses["code"].tolist(), strict=True)

@@ -52,9 +52,10 @@ def content_word(tag: str, *lemmas: str) -> Word:
 
 def among(running: RunningTags, letters: str) -> Flags:
     """Which of the tags are one of these letters. With no letters, all are."""
-    wanted = np.full(128, not letters)
-    wanted[list(letters.encode())] = True
-    return wanted[running]
+    found = np.full(running.shape, not letters)
+    for letter in letters.encode():  # Quicker than a table, as a comparison takes many at once.
+        found |= running == letter
+    return found
 
 
 def retag(running: RunningTags, rules: Iterable[ContextRule]) -> RunningTags:

@@ -29,7 +29,7 @@ def voted_levels(
     `reach` is h over its automatic value. With fewer neighbours, finer levels are wanted.
     Levels beyond `most` are offered, but not chosen.
     """
-    judged = side_by_side(lambda ballot: _judged(ballot, ridge), ballots.values())
+    judged = side_by_side(lambda k: _judged(k, ballots[k], ridge), ballots)
     doubts, entropies = np.array(judged).T
     # LSA gives each small group an axis, so that fine levels look better than they are.
     worth = fitted.WORTH_OF_ENTROPY_BY_WORDS if by_words else fitted.WORTH_OF_ENTROPY
@@ -47,15 +47,16 @@ def voted_levels(
     return levels_around(round(min(chosen, most)), dict(zip(ballots, merits, strict=True)))
 
 
-def _judged(ballot: Ballot, ridge: KernelRidge) -> Matrix:
+def _judged(count: int, ballot: Ballot, ridge: KernelRidge) -> Matrix:
     """The doubt, of the classifier and among the proposals, and the entropy."""
     others = ballot.groups[:: -(-len(ballot.groups) // _COMPARED)].astype(np.int64)
     # Drawn evenly from the whole vote, since the few heaviest may all be one lucky partition.
     drawn = np.searchsorted(ballot.weights.cumsum(), (np.arange(_JUDGED) + 0.5) / _JUDGED)
     (judged, counts), figures = np.unique(drawn, return_counts=True), []
-    for groups in ballot.groups[judged].astype(np.int64):
+    partitions = ballot.groups[judged].astype(np.int64)
+    for groups, votes in zip(partitions, ridge.votes_of_each(partitions, count), strict=True):
         disagreement = 1 - np.mean([_adjusted_rand(groups, other) for other in others])
-        doubt = _share_in_doubt(groups, ridge) + fitted.WORTH_OF_AGREEMENT * disagreement
+        doubt = _share_in_doubt(groups, votes, ridge) + fitted.WORTH_OF_AGREEMENT * disagreement
         figures.append((doubt, _entropy(groups)))
     return np.average(figures, axis=0, weights=counts)
 
@@ -66,8 +67,8 @@ def _entropy(groups: Indices) -> float:
     return float(-shares @ np.log(shares))
 
 
-def _share_in_doubt(groups: Indices, ridge: KernelRidge) -> float:
-    memberships, own = ridge.held_out_memberships(groups), (np.arange(len(groups)), groups)
+def _share_in_doubt(groups: Indices, votes: Matrix, ridge: KernelRidge) -> float:
+    memberships, own = ridge.held_out_memberships(groups, votes), (np.arange(len(groups)), groups)
     for_own, memberships[own] = memberships[own], -np.inf
     return float(np.mean(for_own - memberships.max(axis=1) < fitted.DOUBTFUL_LEAD))
 

@@ -18,7 +18,7 @@ from cedl_core.assignment.classifier import KernelRidge
 from cedl_core.assignment.placement import FEWEST_MEMBERS, refine
 from cedl_core.cedl.partition.merging import cosines, merges
 from cedl_core.kmeans import rough_k_means, silhouettes_of_sums
-from cedl_core.runtime.threads import side_by_side
+from cedl_core.runtime.threads import in_turn, side_by_side
 
 MOST_CLUSTERS = 300
 _STEP_BETWEEN_SCALES = 1.15
@@ -73,7 +73,7 @@ def propose(coordinates: Matrix, smoothed: Matrix, ridge: KernelRidge, seed: int
 
     starts = [(scale, start) for scale in every[::-1] for start in range(_starts(scale, every))]
     found: dict[int, list[tuple[float, Indices]]] = {scale: [] for scale in every}
-    each = side_by_side if len(coordinates) > _WORTH_THREADS else map
+    each = side_by_side if len(coordinates) > _WORTH_THREADS else in_turn
     for count, silhouette, groups in chain.from_iterable(each(from_start, starts)):
         found[count].append((silhouette, groups))
     return {scale: Ballot.of(some) for scale, some in found.items() if some}
