@@ -108,7 +108,9 @@ def _sizes_in(result: Any) -> _Sizes:
             held = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
             parts = value if isinstance(value, list | tuple) else list(held.values())
             first = parts[:_MEASURED_ITEMS]
-            size = sys.getsizeof(value) + sum(map(unlisted, first)) * len(parts) // (len(first) or 1)
+            size = sys.getsizeof(value) + sum(map(unlisted, first)) * len(parts) // (
+                len(first) or 1
+            )
         if size < _LARGE and value is not result:
             return size
         sizes[id(value)] = size

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any, Protocol
 
 import numpy as np
@@ -42,8 +43,9 @@ class Placement:
 
     def take(self, rows: NDArray[np.int64]) -> "Placement":
         def moved(by_row: Mapping[int, Any]) -> dict[int, Any]:
-            places = np.flatnonzero(np.isin(rows, list(by_row)))
-            return {place: by_row[int(rows[place])] for place in places.tolist()}
+            places = np.flatnonzero(np.isin(rows, np.fromiter(by_row, np.int64)))
+            values = map(by_row.__getitem__, rows[places].tolist())
+            return dict(zip(places.tolist(), values, strict=True))
 
         arrays = self.assignments[rows], self.scores[rows], self.runners_up[rows]
         return Placement(*arrays, moved(self.also_in), moved(self.reasons))
@@ -57,6 +59,15 @@ class Placement:
             {**self.also_in, **{shift + row: each for row, each in more.also_in.items()}},
             {**self.reasons, **{shift + row: each for row, each in more.reasons.items()}},
         )
+
+
+def memberships(
+    also_in: Mapping[int, tuple[int, ...]],
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Further clusters as rows and clusters, one entry a membership."""
+    counts = np.fromiter(map(len, also_in.values()), int)
+    rows = np.repeat(np.fromiter(also_in, int), counts)
+    return rows, np.fromiter(chain.from_iterable(also_in.values()), int)
 
 
 class Model(Protocol):

@@ -73,7 +73,9 @@ def recut(
 ) -> Run:
     """Another level of the run's own tree, which may have been saved, or given more rows."""
     prepared = resumed(earlier, settings, cache, progress)
-    found = _finished(prepared, replace(cluster(prepared), reasons=earlier.clustering.reasons))
+    tree, reasons = earlier.clustering.tree, earlier.clustering.reasons
+    stage = prepared.stage.then("Cutting the tree", tree and tree.digest, settings)
+    found = stage.get(lambda: _finished(prepared, replace(cluster(prepared), reasons=reasons)))
     return beside_columns(found, corpus)
 
 

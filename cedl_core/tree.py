@@ -1,6 +1,7 @@
 """One hierarchy of a corpus. Every number of clusters is a cut through it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import blake2b
 
 import numpy as np
@@ -27,7 +28,7 @@ class Tree:
     def finest(self) -> int:
         return len(self.opens) + 1
 
-    @property
+    @cached_property
     def digest(self) -> bytes:
         """The same for equal trees, as a saved one and the one that was built."""
         return blake2b(np.concatenate([self.leaves, self.opens, [self.chosen]]).data).digest()

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from cedl_core.answers.recognition import holds_open_answers
 from cedl_core.answers.statements import is_statements, spans_of
 from cedl_core.arrays import Flags, Indices
-from cedl_core.clustering import UNPLACED, Clustering
+from cedl_core.clustering import UNPLACED, Clustering, memberships
 from cedl_core.corpus import Corpus
 from cedl_core.corpus.non_answers import BLANK, non_answer
 from cedl_core.corpus.weights import effective_base
@@ -193,11 +193,9 @@ class Respondents(Generic[Placed]):
         """The study's rows and their clusters, one entry a membership."""
         assignments = self.placed.assignments
         rows = np.flatnonzero(assignments != UNPLACED)
-        also_in = self.placed.also_in if further else {}
-        more = [(row, n) for row, own in also_in.items() for n in own if assignments[row] >= 0]
-        pairs = [np.column_stack([rows, assignments[rows]]), np.array(more, int).reshape(-1, 2)]
-        rows, numbers = np.vstack(pairs).T
-        return rows, numbers
+        more, numbers = memberships(self.placed.also_in if further else {})
+        is_placed = assignments[more] != UNPLACED
+        return np.append(rows, more[is_placed]), np.append(assignments[rows], numbers[is_placed])
 
     @cached_property
     def described(self) -> str:

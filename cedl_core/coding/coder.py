@@ -44,10 +44,10 @@ class Fit:
 
 def answers_in(corpus: Corpus, vectors: Vectors, vectoriser: Vectoriser) -> Answers:
     """A text of stop words, such as "who are you?", has nothing to cluster on but can be coded."""
-    texts, embeddings = corpus.texts, vectors.embeddings.copy()
-    if vectoriser.encoded:
-        empty = np.flatnonzero(~embeddings.any(axis=1)).tolist()
-        real = [row for row in empty if not non_answer(texts[row])]
+    texts, embeddings = corpus.texts, vectors.embeddings
+    empty = np.flatnonzero(~embeddings.any(axis=1)).tolist() if vectoriser.encoded else []
+    if real := [row for row in empty if not non_answer(texts[row])]:
+        embeddings = embeddings.copy()
         embeddings[real] = load_encoder(vectoriser.encoder).separately([texts[n] for n in real])
     of_row = spans_of(corpus).rows if is_statements(corpus) else np.arange(len(corpus))
     return Answers(replace(vectors, embeddings=embeddings), of_row)
@@ -68,10 +68,14 @@ def _has_a_winner(decisions: Decisions, answers: Indices) -> bool:
 class Coder:
     def __init__(self, prepared: Prepared, corpus: Corpus) -> None:
         self.prepared, self.corpus, self.by_statement = prepared, corpus, is_statements(corpus)
-        vectors = prepared.features.of_rows(np.arange(len(corpus)))
-        self.answers = answers_in(corpus, vectors, prepared.features.vectoriser)
-        self.texts = answer_corpus(corpus).texts
-        self.said = gists(self.texts)
+        features, whole = prepared.features, answer_corpus(corpus)
+
+        def read() -> tuple[Answers, list[str]]:
+            vectors = features.of_rows(np.arange(len(corpus)))
+            return answers_in(corpus, vectors, features.vectoriser), gists(whole.texts)
+
+        stage = prepared.stage.then("Coding", corpus.fingerprint, whole.fingerprint)
+        self.texts, (self.answers, self.said) = whole.texts, stage.get(read)
         self.latest: Fit | None = None
         self._corrected: tuple[Fit, Decisions, Matrix] | None = None
         self._coming: Future[Fit] | None = None

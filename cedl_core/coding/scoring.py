@@ -26,6 +26,7 @@ from cedl_core.assignment.classifier import Classifier, KernelRidge, LocalRidge
 from cedl_core.coding.codebook import Code, Decisions
 from cedl_core.coding.gaps import UNRELATED, belonging, far_from_all, swallowed
 from cedl_core.coding.space import Space, means_over
+from cedl_core.runtime.threads import in_blocks
 from cedl_core.text.features import Features
 from cedl_core.text.vectoriser import Vectoriser, Vectors
 
@@ -37,6 +38,7 @@ _FEWEST_TO_VOUCH = 3
 _CONTEXT = 0.3
 """The weight of the whole answer in a statement's embedding."""
 _MOST_DECIDED_ROWS, _BARRED = 4000, -2
+_ROWS_IN_A_BLOCK = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,8 +109,13 @@ class Prototypes:
 
     def closeness(self, vectors: Vectors) -> Matrix:
         """For choosing between the codes."""
-        texts = self.space.whitened(vectors.embeddings - self.space.centre)
-        return texts @ self.space.whitened(self.contrasts).T + self._overlap(vectors)
+        space, codes = self.space, self.space.whitened(self.contrasts).T
+
+        def of_block(rows: slice) -> Matrix:
+            return space.whitened(vectors.embeddings[rows] - space.centre) @ codes
+
+        by_meaning = np.concatenate(in_blocks(of_block, len(vectors), _ROWS_IN_A_BLOCK))
+        return by_meaning + self._overlap(vectors)
 
     def similarity(self, vectors: Vectors) -> Matrix:
         """For telling whether any of them fits."""
@@ -211,8 +218,8 @@ def fit_scorer(
     memberships = np.zeros((len(position), targets.shape[1]), np.float32)
     memberships[features.landmarks] = ridge.held_out_regression(targets)
     if len(rest := np.flatnonzero(position < 0)):
-        others = answers.vectors.select(features.documents.rows[rest])
-        memberships[rest] = scorer.self_trained.memberships(others)
+        others = features.documents.rows[rest]
+        memberships[rest] = scorer.self_trained.memberships(answers.vectors, others)
     scores = _first_scores(codes, answers.vectors, memberships[documents])
     correction, scores = corrected(scores, answers, decisions, codes.names.space.centre)
     return replace(scorer, correction=correction), scores

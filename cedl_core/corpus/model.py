@@ -79,6 +79,16 @@ class Corpus:
         return ["\n\n".join(filter(None, cells)) for cells in zip(*columns, strict=True)]
 
     @cached_property
+    def with_text(self) -> int:
+        """How many rows have any."""
+        return sum(map(bool, self.texts))
+
+    @cached_property
+    def hash_of_texts(self) -> int:
+        """Within one process, it tells whether two corpora have the same texts in the same rows."""
+        return hash(tuple(self.texts))
+
+    @cached_property
     def weights(self) -> np.ndarray:
         """How much each row counts in a share. Without a weight column, 1."""
         column = self.weight_column
@@ -102,8 +112,7 @@ class Corpus:
         bodies = tuple(name for name in self.text_columns if not rank(name, TITLE))
         if len(bodies) in (0, len(self.text_columns)):
             return 0
-        with_body = sum(map(bool, replace(self, text_columns=bodies).texts))
-        return sum(map(bool, self.texts)) - with_body
+        return self.with_text - replace(self, text_columns=bodies).with_text
 
     @property
     def unused_questions(self) -> list[str]:
@@ -254,7 +263,7 @@ def _content(cell: str) -> str:
 
 def text_account(corpus: Corpus, duplicates_left_out: int = 0) -> list[str]:
     """What is clustered and what is not, under the current choice of columns."""
-    rows, with_text = len(corpus), sum(map(bool, corpus.texts))
+    rows, with_text = len(corpus), corpus.with_text
     count = f"{with_text:,} of {rows:,} rows" if with_text < rows else f"{rows:,} rows"
     sentences = []
     if corpus.text_columns != (DOCUMENT_TEXT,):

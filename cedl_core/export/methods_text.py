@@ -10,6 +10,7 @@ from importlib import metadata
 from pathlib import PureWindowsPath
 
 import numpy as np
+import pandas as pd
 
 from cedl_core.app_folder import APP_FOLDER
 from cedl_core.assignment.placement import TINY, Placer
@@ -248,7 +249,7 @@ def _encoder_input(entry: StudyRun) -> Iterator[str]:
 def _estimates(entry: StudyRun) -> Iterator[str]:
     run, rows = entry.run, slice(entry.fitted_rows)
     features, landmarks = run.features, len(run.features.landmarks)
-    documents = np.unique(features.documents.of_row[rows][run.clustering.assignments[rows] >= 0])
+    documents = pd.unique(features.documents.of_row[rows][run.clustering.assignments[rows] >= 0])
     if features.vectoriser.projection is not None:
         read = f"{landmarks:,} of the texts"
     elif estimated := estimated_count(len(documents), landmarks):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from threading import Lock
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from cedl_core.corpus import Corpus
 from cedl_core.corpus.dates import may_be_dates, read_dates
 from cedl_core.corpus.numbers import numbers_in
 from cedl_core.evaluation.breakdowns.groups import BLANK, one_spelling, value_key
+from cedl_core.runtime.threads import in_blocks
 from cedl_core.text.cleaning import normalise
 from cedl_core.text.features import Features
 from cedl_core.text.languages import Language
@@ -33,7 +35,7 @@ _END = rf"(?:$|[^\pL\pN\pM']|'(?:$|[^t]|t{_LETTER}))"
 """A word may go on as "card's", but "won't" does not hold "won"."""
 _WORD = regex.compile(rf"({_LETTER}+(?:'t\b)?)")
 _SPACE = r"[\s\pZ\pP]+"
-_TEXTS_AT_ONCE = 20_000
+_TEXTS_AT_ONCE = 2000
 _LEAST_COSINE = 0.15
 Mask = NDArray[np.bool_]
 
@@ -49,7 +51,7 @@ class Hits:
     """What a search by words matched, for `matched_spans`."""
 
 
-def fold(texts: Sequence[str]) -> pa.Array:
+def fold(texts: Sequence[str] | pa.Array) -> pa.Array:
     """In lower case and without accents."""
     lower = pc.ascii_lower(pa.array(texts, pa.large_string()))
     accented = pc.invert(pc.string_is_ascii(lower))
@@ -67,16 +69,27 @@ class WordSearch:
     """
 
     def __init__(self, texts: Sequence[str], language: Language) -> None:
-        self._texts, self._folded, self._language = texts, fold(texts), language
+        def read(rows: slice) -> tuple[pa.Array, pa.Array]:
+            some = pa.array(texts[rows], pa.large_string())
+            return fold(some), pc.ascii_split_whitespace(some).flatten().unique()
+
+        folded, pieces = zip(*in_blocks(read, len(texts), _TEXTS_AT_ONCE), strict=True)
+        self._folded = pa.chunked_array(folded)
+        running = normalise(" ".join(pa.chunked_array(pieces).unique().to_pylist()))
+        spelled = set(_WORD.findall(running.lower().replace("’", "'")))
+        words = list(filter(_may_inflect, spelled))
+        self._vocabulary = pa.array(words, pa.large_string()), fold(words)
+        """Every word of every text, as it is spelled and folded."""
+        self._forms = WordForms(words, language)
 
     def find(self, query: str) -> Hits:
-        rows, patterns = np.arange(len(self._texts)), []
+        rows, patterns = np.arange(len(self._folded)), []
         for minus, quoted, bare in _TERM.findall(query):
             if bare[:1].isdigit():  # -5 is a number.
                 minus, bare = "", minus + bare
             if term := (quoted or bare.strip(",;:?!()") or bare).strip():
                 pattern = _whole(self._pattern(term, exact=bool(quoted)), term)
-                texts = self._folded if len(rows) == len(self._texts) else self._folded.take(rows)
+                texts = self._folded if len(rows) == len(self._folded) else self._folded.take(rows)
                 rows = rows[_matches(texts, pattern) != bool(minus)]
                 patterns += [] if minus else [pattern]
         return Hits(rows, patterns=tuple(patterns))
@@ -95,24 +108,13 @@ class WordSearch:
         )
 
     def _any_form(self, word: str) -> str:
-        words, folded, forms = self._vocabulary
+        (words, folded), forms = self._vocabulary, self._forms
         if forms.is_negation(word):
             return regex.sub("n'?t$", "n'?t", fold([word])[0].as_py())
         # The dictionary needs the accents that the corpus has and the query may lack.
         spelled = {word, *words.filter(pc.equal(folded, fold([word])[0])).to_pylist()}
         found = fold([form for each in spelled for form in forms.of(each)]).to_pylist()
         return f"(?:{'|'.join(map(_literal, sorted(set(found))))})"
-
-    @cached_property
-    def _vocabulary(self) -> tuple[pa.Array, pa.Array, WordForms]:
-        """Every word of every text, as it is spelled and folded, and which belong together."""
-        pieces: set[str] = set()
-        for start in range(0, len(self._texts), _TEXTS_AT_ONCE):
-            texts = pa.array(self._texts[start : start + _TEXTS_AT_ONCE], pa.large_string())
-            pieces.update(pc.utf8_split_whitespace(texts).flatten().unique().to_pylist())
-        running = normalise(" ".join(pieces)).lower().replace("’", "'")
-        words = [each for each in set(_WORD.findall(running)) if _may_inflect(each)]
-        return pa.array(words, pa.large_string()), fold(words), WordForms(words, self._language)
 
 
 def matched_spans(text: str, patterns: Sequence[str]) -> list[tuple[int, int]]:
@@ -156,8 +158,8 @@ def _may_inflect(word: str) -> bool:
     return word.isalpha() if word.isascii() else not _UNINFLECTED.search(word)
 
 
-def _matches(texts: pa.Array, pattern: str) -> Flags:
-    return pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False)
+def _matches(texts: pa.ChunkedArray, pattern: str) -> Flags:
+    return np.asarray(pc.match_substring_regex(texts, pattern))
 
 
 @dataclass(frozen=True, eq=False)
@@ -245,6 +247,8 @@ class Finder:
         self.corpus, self.features, self.synonyms = corpus, features, synonyms
         self._facets: dict[str, Facet] = {}
         self._last: tuple[Query, Hits | None] = (Query(), None)
+        self._words: WordSearch | None = None
+        self._lock = Lock()
 
     def find(self, query: Query) -> Hits | None:
         """None where the query asks for nothing."""
@@ -262,9 +266,12 @@ class Finder:
     def variants(self) -> Variants:
         return learn_variants(self.features.landmark_tokens, self.synonyms)
 
-    @cached_property
-    def _words(self) -> WordSearch:
-        return WordSearch(self.corpus.texts, self.features.vectoriser.language)
+    def word_search(self) -> WordSearch:
+        """It takes a while to make, so one thread may begin before another needs it."""
+        with self._lock:
+            language = self.features.vectoriser.language
+            self._words = self._words or WordSearch(self.corpus.texts, language)
+            return self._words
 
     def _searched(self, query: Query) -> Hits | None:
         if query.like is not None:
@@ -273,7 +280,7 @@ class Finder:
         if not query.text.strip():
             return None
         if not query.by_meaning:
-            return self._words.find(query.text)
+            return self.word_search().find(query.text)
         wanted = self.features.vectoriser.of_phrases([query.text]).embeddings[0]
         return Hits(self._close_to(wanted, query.strictness), True, (query.text,))
 

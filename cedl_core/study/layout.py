@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cedl_core.arrays import Indices, Matrix, unit_rows
 from cedl_core.methods import Run
 from cedl_core.runtime.progress import Progress, Step, silent
+from cedl_core.runtime.threads import in_blocks
 from cedl_core.text.features import text_settings
 
 Points = NDArray[np.float32]
@@ -23,7 +24,6 @@ _NEIGHBOURS = 6
 _SHARPNESS = 12.0
 _REACH = 0.05
 """A neighbour further than this from the others, as a share of the map, has little pull."""
-_ROWS_AT_ONCE = 2048
 
 
 def layout_key(run: Run) -> str:
@@ -74,13 +74,18 @@ def _lay_out(embeddings: Matrix) -> Points:
 
 def _place_among(embeddings: Matrix, landmarks: Matrix, points: Points) -> Points:
     """Points for other documents, each found from the landmarks alone."""
-    placed = np.full((len(embeddings), 2), np.nan, np.float32)
     count = min(_NEIGHBOURS, len(landmarks))
-    for start in range(0, len(embeddings), _ROWS_AT_ONCE):
-        cosines = embeddings[start : start + _ROWS_AT_ONCE] @ landmarks.T
-        nearest = np.argpartition(cosines, -count, axis=1)[:, -count:]
-        weights = np.exp(_SHARPNESS * np.take_along_axis(cosines, nearest, axis=1))
-        placed[start : start + _ROWS_AT_ONCE] = _densest_spot(points[nearest], weights)
+
+    def of_block(rows: slice) -> Matrix:
+        cosines = embeddings[rows] @ landmarks.T
+        nearest, weights = np.zeros((len(cosines), count), int), np.zeros((len(cosines), count))
+        for rank in range(count):  # So few are found sooner one by one than by partitioning.
+            nearest[:, rank] = best = cosines.argmax(axis=1)
+            cells = np.arange(len(best)), best
+            weights[:, rank], cosines[cells] = np.exp(_SHARPNESS * cosines[cells]), -np.inf
+        return _densest_spot(points[nearest], weights)
+
+    placed = np.concatenate(in_blocks(of_block, len(embeddings)), dtype=np.float32)
     placed[~embeddings.any(axis=1)] = np.nan
     return placed
 

@@ -53,7 +53,8 @@ def show_overview(study: Study, view: View, focus: Indices | None) -> None:
         _show_mix(study, view, tools)
     elif kind == "Map":
         _show_map(study, view, focus, tools)
-    current_session().look_ahead()  # Only now, so that the picture's own work comes first.
+    # Only now, so that the picture's own work comes first.
+    current_session().look_ahead(afterwards=finder_for(study).word_search)
 
 
 def _show_levels(study: Study, view: View) -> None:

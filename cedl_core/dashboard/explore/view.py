@@ -133,7 +133,7 @@ def current_view() -> View:
 def basis_of(study: Study) -> Basis:
     moves = hash(study.clustering.assignments.tobytes())
     return {
-        _ROWS: hash(tuple(study.corpus.texts)),
+        _ROWS: study.corpus.hash_of_texts,
         _RUN: (study.current.id, study.current.fit.settings),
         _MOVES: moves,
     }

@@ -17,7 +17,7 @@ from weakref import WeakValueDictionary
 from cedl_core.cache import StageCache
 from cedl_core.dashboard.runtime.jobs import HEAVY, LIGHT, SPARE, Job, Pool, Work, user_error
 from cedl_core.runtime.errors import CedlError
-from cedl_core.runtime.progress import Progress
+from cedl_core.runtime.progress import Progress, Step
 from cedl_core.samples import Sample
 from cedl_core.settings import Settings
 
@@ -110,20 +110,23 @@ class Session:
             job.wait(patience)
             self._update()
 
-    def look_ahead(self) -> None:
+    def look_ahead(self, afterwards: Callable[[], object]) -> None:
         """While nothing else is running, work out what Broader and Finer would show."""
         with self._lock:
             if not self.study or self.job or any(job.running for job in self.jobs.values()):
                 return
             entry, last = self.study.current, self._looking_ahead
-            if not entry.has_levels or (last and last.key is entry.run):
+            if last and last.key is entry.run:
                 return
-            ks = filter(None, (entry.clustering.finer_k, entry.clustering.broader_k))
+            beside = entry.clustering.finer_k, entry.clustering.broader_k
+            ks = filter(None, beside if entry.has_levels else ())
             cuts = [self._cut(self.study, replace(entry.run.settings, k=k)) for k in ks]
 
             def work(progress: Progress) -> None:
                 for cut in cuts:
                     cut(progress)
+                progress(Step("Preparing"))  # It stops here if it was cancelled.
+                afterwards()
 
             self._stop_looking_ahead()
             self._looking_ahead = Job(work, SPARE, entry.run)

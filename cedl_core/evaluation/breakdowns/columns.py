@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from statistics import median
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from cedl_core.answers.recognition import names_a_rating
 from cedl_core.corpus import Corpus
@@ -123,9 +125,10 @@ def _is_unfit(name: str) -> bool:
 
 
 def _sample(column: pd.Series) -> list[str]:
-    """Some of the filled cells. A list is much quicker than a Series when columns are many."""
-    filled = list(filter(str.strip, column.tolist()))
-    return filled[:: len(filled) // _SAMPLE_ROWS + 1]
+    """Some of the filled cells. Arrow is much quicker than pandas when columns are many."""
+    cells = pa.array(column.array)
+    filled = pc.indices_nonzero(pc.and_not(pc.not_equal(cells, ""), pc.utf8_is_space(cells)))
+    return cells.take(filled[:: len(filled) // _SAMPLE_ROWS + 1]).to_pylist()
 
 
 def _is_date_column(corpus: Corpus, name: str, sample: list[str]) -> bool:

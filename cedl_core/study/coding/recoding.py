@@ -175,3 +175,8 @@ def new_codebook(prepared: Prepared, outcome: Outcome) -> NewCodebook:
     clusters = to_clusters(funnels, prepared.label_data)
     phrases = {int(numbers[place]): clusters[place].phrases for place in given}
     return NewCodebook(plan.codes, phrases, plan.coded_column, plan.checked_column)
+
+
+def first_fit_key(entry: StudyRun) -> tuple[object, ...]:
+    """Where a cache holds the fit that made a coded run."""
+    return "First fit", entry.id, entry.run.features

@@ -15,6 +15,7 @@ from cedl_core.runtime.errors import CedlError
 from cedl_core.study.coding.recoding import (
     Plan,
     as_edit,
+    first_fit_key,
     learn,
     new_codebook,
     rows_to_change,
@@ -161,6 +162,7 @@ class Review:
         if not (coder and coder.prepared.features is run.features):
             prepared = methods.resumed(run, run.settings, self._cache)
             coder = self._coder = Coder(prepared, contents.corpus)
+            coder.latest = prepared.stage.cache.find(first_fit_key(entry))
         if not (self._plan and self._plan[0] is entry):
             self._plan = entry, Plan.of(entry, coder)
         return entry, coder, self._plan[1]

@@ -16,7 +16,14 @@ from cedl_core.preparation import Prepared, Supplied, prepare
 from cedl_core.runtime.errors import CedlError
 from cedl_core.runtime.progress import Progress, Step, silent
 from cedl_core.settings import Settings
-from cedl_core.study.coding.recoding import Outcome, Plan, as_edit, learn, new_codebook
+from cedl_core.study.coding.recoding import (
+    Outcome,
+    Plan,
+    as_edit,
+    first_fit_key,
+    learn,
+    new_codebook,
+)
 from cedl_core.study.coding.state import codes_of, shareable_codes
 from cedl_core.study.edits.of_rows import counted
 from cedl_core.study.model import Study, joined
@@ -75,6 +82,8 @@ def code(
     entry = StudyRun(run, perf_counter() - started, name, noun=corpus.noun)
     entry = entry.after(as_edit(outcome, np.flatnonzero(outcome.decided), said, new))
     study.change(lambda now: joined(now, entry, now.find(now.current)), said)
+    if cache:  # A review goes on from here.
+        cache.put(first_fit_key(study.current), coder.latest)
     return study.current
 
 

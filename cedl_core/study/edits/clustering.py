@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from itertools import chain
 from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cedl_core.arrays import Indices, Matrix
-from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement
+from cedl_core.clustering import UNPLACED, Cluster, Clustering, Placement, memberships
 from cedl_core.coding.record import Coding
 from cedl_core.methods import Run
 from cedl_core.runtime.errors import CedlError
@@ -287,13 +286,6 @@ class EditedClustering(Clustering):
             definitions={n: self.definitions[n] for n in numbers if self.definitions.get(n)},
             summaries={n: self.summaries[n] for n in numbers if self.summaries.get(n)},
         ).with_further(*self.further)
-
-
-def memberships(also_in: Mapping[int, tuple[int, ...]]) -> tuple[Indices, Indices]:
-    """Further clusters as rows and clusters, one entry a membership."""
-    counts = np.fromiter(map(len, also_in.values()), int)
-    rows = np.repeat(np.fromiter(also_in, int), counts)
-    return rows, np.fromiter(chain.from_iterable(also_in.values()), int)
 
 
 def besides(label: str, phrases: Iterable[str]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cedl_core.arrays import Indices
-from cedl_core.clustering import UNPLACED, Cluster, Placement
+from cedl_core.clustering import UNPLACED, Cluster, Placement, memberships
 from cedl_core.runtime.errors import CedlError
 from cedl_core.study.edits.base import Edit, emptied, members, no_rows, one_line, quoted
 from cedl_core.study.edits.clustering import (
@@ -16,7 +16,6 @@ from cedl_core.study.edits.clustering import (
     SET_ASIDE,
     EditedClustering,
     at_rows,
-    memberships,
 )
 from cedl_core.study.edits.leaves import nearest_leaves
 

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 
 from cedl_core.arrays import Flags
-from cedl_core.clustering import Cluster, Placement
+from cedl_core.clustering import Cluster, Placement, memberships
 from cedl_core.coding.codebook import Code, Decisions
 from cedl_core.coding.record import Coding
 from cedl_core.study.edits.base import Edit
-from cedl_core.study.edits.clustering import EditedClustering, memberships
+from cedl_core.study.edits.clustering import EditedClustering
 
 
 @dataclass(frozen=True, eq=False)

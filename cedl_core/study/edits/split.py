@@ -8,11 +8,11 @@ from zlib import crc32
 import numpy as np
 
 from cedl_core.arrays import Indices
-from cedl_core.clustering import UNPLACED, Cluster, Placement
+from cedl_core.clustering import UNPLACED, Cluster, Placement, memberships
 from cedl_core.runtime.errors import CedlError
 from cedl_core.settings import Settings
 from cedl_core.study.edits.base import Edit, emptied
-from cedl_core.study.edits.clustering import EditedClustering, at_rows, memberships
+from cedl_core.study.edits.clustering import EditedClustering, at_rows
 from cedl_core.study.edits.groups import Leaves
 
 
