@@ -1,7 +1,7 @@
 """The cached stages that every method starts from."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from hashlib import blake2b
 
@@ -15,6 +15,7 @@ from cedl_core.corpus import Corpus
 from cedl_core.labelling.data import LabelData, landmark_data
 from cedl_core.labelling.usage import Usage
 from cedl_core.runtime.errors import CedlError
+from cedl_core.runtime.progress import silent
 from cedl_core.settings import Settings
 from cedl_core.text.documents import Documents, distinct_documents
 from cedl_core.text.features import Features, build_features, text_settings
@@ -93,7 +94,10 @@ def prepare(
     offer_ks: bool,
     early: Callable[[Prepared], None] | None = None,
 ) -> Prepared:
-    """Of a large corpus, `early` is given the landmarks alone, before the others are read."""
+    """Of a large corpus, `early` is given the landmarks alone, before the others are read.
+
+    With it, the phrases are also found ahead, while the landmarks are encoded.
+    """
     texts = source.texts if isinstance(source, Corpus) else source
     if not len(texts):
         raise CedlError("There are no texts to cluster.")
@@ -109,11 +113,17 @@ def prepare(
     def with_features(features: Features) -> Prepared:
         return Prepared(settings, stage, features, supplied, offer_ks, by_statement=by_statement)
 
-    first = (lambda some: early(with_features(some))) if early else None
-    given = supplied.embeddings, supplied.has_matrices, stage.cache.all_of(Features), first
-    return with_features(
-        stage.get(lambda: build_features(texts, documents, settings, stage.progress, *given))
-    )
+    def find_phrases(unencoded: Features) -> LabelData:
+        """That keeps only one core busy. They wait in the cache, and a failure comes up again."""
+        return replace(with_features(unencoded), stage=replace(stage, progress=silent)).label_data
+
+    def build() -> Features:
+        given = supplied.embeddings, supplied.has_matrices, stage.cache.all_of(Features)
+        first = (lambda some: early(with_features(some))) if early else None
+        beside = find_phrases if early else None
+        return build_features(texts, documents, settings, stage.progress, *given, first, beside)
+
+    return with_features(stage.get(build))
 
 
 def remember_encodings(features: Features, cache: StageCache) -> None:

@@ -8,6 +8,7 @@ from cedl_core.arrays import (
     gram_eigenvectors,
     leading_eigenvectors,
     ridged_inverse,
+    sums_of_each,
     unit_rows,
 )
 
@@ -54,3 +55,11 @@ def test_rows_that_share_nothing_get_the_same_vectors_every_time():
     first, second = (gram_eigenvectors(rows, 10)[1] for _ in range(2))
     assert first.shape == (200, 10)
     assert_allclose(first, second)
+
+
+@pytest.mark.parametrize("rows", [0, 1, 50])
+def test_one_pass_sums_the_groups_of_several_partitions(rows):
+    chance = np.random.default_rng(0)
+    points, partitions = chance.random((rows, 4)), chance.integers(-1, 5, (3, rows))
+    wanted = [[points[groups == each].sum(axis=0) for each in range(6)] for groups in partitions]
+    assert_allclose(sums_of_each(points, partitions, 6), wanted)

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from cedl_core import Settings
+from cedl_core.cache import Stage, StageCache
 from cedl_core.methods import run
+from cedl_core.preparation import Supplied, prepare
 from cedl_core.preview import Preview
 from tests.planted import planted
 
@@ -41,3 +43,13 @@ def test_a_small_corpus_and_a_run_without_a_tree_have_no_preview(more):
 
 def test_many_clusters_are_previewed_by_their_themes():
     assert Preview(3000, 90, ("a", "b"), (0.6, 0.4)).title == "90 clusters under 2 themes"
+
+
+def test_phrases_found_during_the_encoding_are_those_found_afterwards():
+    settings, steps, cache = Settings(k=3), [], StageCache()
+    ahead = run(TEXTS, settings, cache, steps.append).clustering.trace.candidates
+    assert "Finding phrases" not in [step.stage for step in steps]
+    later = prepare(TEXTS, settings, Stage(), Supplied(), offer_ks=False).candidates
+    assert ahead.pool.texts == later.pool.texts
+    assert np.array_equal(ahead.vectors.embeddings, later.vectors.embeddings)
+    assert (ahead.counts != later.counts).nnz == 0

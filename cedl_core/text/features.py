@@ -1,6 +1,7 @@
 """What the methods know about a corpus's texts, or about some of its rows."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -105,12 +106,14 @@ def build_features(
     all_landmarks: bool = False,
     earlier: Sequence[Features] = (),
     early: Callable[[Features], None] | None = None,
+    while_encoding: Callable[[Features], object] | None = None,
 ) -> Features:
     """Learn from a sample of the documents, then read the rest in the same way.
 
     `embeddings` has a row for each input row, and stands in for the encoder. What the encoder
     read for any of the `earlier` features, it does not read again. Where most documents are no
     landmarks, `early` is given the features of the landmarks as soon as they are known.
+    `while_encoding` is given them before that, on another thread and without their embeddings.
     """
     distinct = [texts[row] for row in documents.rows.tolist()]
     wanted = settings.uses_encoder and embeddings is None
@@ -128,19 +131,29 @@ def build_features(
     alike = (each for each in earlier if each.vectoriser.encoder == settings.encoder)
     reused = [each.encodings for each in alike if each.vectoriser.encoded]
     counts = sample.counts[sample.landmarks]
+    words = sample.vocabulary.weigh(counts)
+
+    def alone(vectoriser: Vectoriser, own: Vectors) -> Features:
+        every = np.arange(len(own))
+        return Features(documents.select(landmarks), vectoriser, own, every, own, tokens)
+
+    def encode_landmarks() -> Encodings:
+        with ThreadPoolExecutor(1) as pool:
+            if while_encoding:
+                unencoded = Vectors(counts, words, np.zeros((len(landmarks), 0), np.float32))
+                pool.submit(while_encoding, alone(vectoriser, unencoded))
+            return vectoriser.encode(tokens, progress, reused)
 
     def of_landmarks(vectoriser: Vectoriser, known: Encodings | None) -> Vectors:
-        words = vectoriser.vocabulary.weigh(counts)
         own = Vectors(counts, words, *known) if known else vectoriser.of_counts(counts)
         if early and len(documents) >= _DOCUMENTS_A_LANDMARK * len(own) > 0:
-            alone, every = documents.select(landmarks), np.arange(len(own))
-            early(Features(alone, vectoriser, own, every, own, tokens))
+            early(alone(vectoriser, own))
         return own
 
     if encoded:
         load_encoder(settings.encoder, progress)
     if encoded and len(sample.documents) == len(distinct) and is_affordable(sample):
-        known = vectoriser.encode(tokens, progress, reused)
+        known = encode_landmarks()
         own = of_landmarks(vectoriser, known)
         vectors = encode_others(sample, vectoriser, known, progress, reused)
         return Features(documents, vectoriser, vectors, landmarks, own, tokens, notes)
@@ -152,7 +165,7 @@ def build_features(
     parts = batches([distinct[each] for each in rest]) if len(rest) else []
     # Reading holds Python's lock and encoding does not, so they share the cores well.
     with meanwhile(vectoriser.count, parts) as pending:
-        first = vectoriser.encode(tokens, progress, reused) if encoded else supplied
+        first = encode_landmarks() if encoded else supplied
         if first:
             projection = ridge_projection(sample, vectoriser, first.embeddings)
         else:

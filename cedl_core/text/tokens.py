@@ -132,14 +132,20 @@ def tokenise(texts: Sequence[str], language: Language) -> Tokens:
     spaced = pa.array([language.segment(text) + " ." for text in texts], pa.large_string())
     split = pc.ascii_split_whitespace(spaced)
     pieces = split.flatten().dictionary_encode()
-    parted = (  # Python splits at the white space outside ASCII, which Arrow is slow to find.
-        [piece] if piece.isalpha() else TOKEN.findall(" ".join(piece.split()), concurrent=False)
-        for piece in pieces.dictionary.to_pylist()
-    )
+    parted = map(_parted, pieces.dictionary.to_pylist())
     numbers, ids_of_piece = _numbered(parted, pa.array(["."], pa.large_string()))
     ids, starts = _joined(ids_of_piece, pieces.indices.to_numpy(), split.offsets.to_numpy())
     spellings = numbers.to_pylist()
     return Tokens(language, spellings, list(map(language.analyse, spellings)), ids, starts)
+
+
+def _parted(piece: str) -> list[str]:
+    if piece.isalpha():
+        return [piece]
+    if piece[-1:] in ".,;:)?!" and piece[:-1].isalpha():
+        return [piece[:-1], piece[-1]]
+    # Python splits at the white space outside ASCII, which Arrow is slow to find.
+    return TOKEN.findall(" ".join(piece.split()), concurrent=False)
 
 
 def _numbered(lists: Iterable[list[str]], known: pa.Array) -> tuple[pa.Array, pa.LargeListArray]:
