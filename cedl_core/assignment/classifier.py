@@ -87,12 +87,11 @@ class Classifier:
         return replace(self, **{n: each[..., kept] for n, each in held.items() if each is not None})
 
     def _regression(self, vectors: Vectors) -> Matrix:
-        word_weights = np.ascontiguousarray(self.word_weights)  # Or SciPy copies it each time.
+        words = _topical(vectors.words, self.word_topicality)
 
         def of_block(rows: slice) -> Matrix:
             kernel = _gaussian(vectors.embeddings[rows] @ self.embeddings.T, self.gamma)
-            words = _topical(vectors.words[rows], self.word_topicality)
-            return kernel @ self.dual_weights + words @ word_weights + self.offsets
+            return kernel @ self.dual_weights + words[rows] @ self.word_weights + self.offsets
 
         return np.concatenate(in_blocks(of_block, len(vectors), _ROWS_IN_A_BLOCK))
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from string import punctuation
 from threading import Lock
 
 import numpy as np
@@ -19,6 +20,7 @@ from cedl_core.corpus import Corpus
 from cedl_core.corpus.dates import may_be_dates, read_dates
 from cedl_core.corpus.numbers import numbers_in
 from cedl_core.evaluation.breakdowns.groups import BLANK, one_spelling, value_key
+from cedl_core.runtime.garbage import without_garbage_collection
 from cedl_core.runtime.threads import in_blocks
 from cedl_core.text.cleaning import normalise
 from cedl_core.text.features import Features
@@ -36,6 +38,8 @@ _END = rf"(?:$|[^\pL\pN\pM']|'(?:$|[^t]|t{_LETTER}))"
 _WORD = regex.compile(rf"({_LETTER}+(?:'t\b)?)")
 _SPACE = r"[\s\pZ\pP]+"
 _TEXTS_AT_ONCE = 2000
+_TEXTS_A_MATCH = 30_000
+"""The pattern is compiled for each block, which takes a while."""
 _LEAST_COSINE = 0.15
 Mask = NDArray[np.bool_]
 
@@ -68,16 +72,17 @@ class WordSearch:
     `"two words"` are found together, `refund*` by its beginning, and `-word` must not occur.
     """
 
+    @without_garbage_collection()
     def __init__(self, texts: Sequence[str], language: Language) -> None:
         def read(rows: slice) -> tuple[pa.Array, pa.Array]:
             some = pa.array(texts[rows], pa.large_string())
-            return fold(some), pc.ascii_split_whitespace(some).flatten().unique()
+            pieces = pc.ascii_split_whitespace(some).flatten().unique()
+            return fold(some), pc.ascii_lower(pc.ascii_trim(pieces, punctuation))
 
         folded, pieces = zip(*in_blocks(read, len(texts), _TEXTS_AT_ONCE), strict=True)
-        self._folded = pa.chunked_array(folded)
-        running = normalise(" ".join(pa.chunked_array(pieces).unique().to_pylist()))
-        spelled = set(_WORD.findall(running.lower().replace("’", "'")))
-        words = list(filter(_may_inflect, spelled))
+        self._folded = pa.concat_arrays(folded)
+        distinct = pa.chunked_array(pieces).unique().to_pylist()
+        words = list(filter(_may_inflect, {word for each in distinct for word in _words_in(each)}))
         self._vocabulary = pa.array(words, pa.large_string()), fold(words)
         """Every word of every text, as it is spelled and folded."""
         self._forms = WordForms(words, language)
@@ -154,12 +159,21 @@ def _whole(pattern: str, term: str) -> str:
     return f"({pattern})" if _UNSPACED.search(term) else f"(?:^|{_GAP})({pattern}){_END}"
 
 
+def _words_in(piece: str) -> list[str]:
+    """Letting go of the interpreter's lock at each match would starve this beside a busy page."""
+    piece = normalise(piece).lower().replace("’", "'")
+    return [piece] if piece.isalpha() else _WORD.findall(piece, concurrent=False)
+
+
 def _may_inflect(word: str) -> bool:
     return word.isalpha() if word.isascii() else not _UNINFLECTED.search(word)
 
 
-def _matches(texts: pa.ChunkedArray, pattern: str) -> Flags:
-    return np.asarray(pc.match_substring_regex(texts, pattern))
+def _matches(texts: pa.Array, pattern: str) -> Flags:
+    def of_block(rows: slice) -> Flags:
+        return pc.match_substring_regex(texts[rows], pattern).to_numpy(zero_copy_only=False)
+
+    return np.concatenate(in_blocks(of_block, len(texts), _TEXTS_A_MATCH))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from cedl_core import CedlError, Code
+from cedl_core.cache import StageCache
 from cedl_core.coding.codebook import OTHER
 from cedl_core.study import (
     Merge,
@@ -183,3 +184,11 @@ def test_a_rare_code_that_was_given_once_is_not_filled_with_what_else_that_answe
     review.decide(Question(0, texts[0], (), ()), ["bread", "dental surgery"])
     review.relearn()
     assert respondents_of(study).counts() == {0: 25, 1: 25, 2: 1}
+
+
+def test_a_review_goes_on_from_the_fit_that_coded_the_rows(monkeypatch):
+    study, kept = Study(corpus_of(TEXTS, TOPICS)), StageCache()
+    code(study, CODES, cache=kept)
+    afresh = Review(study).next_question()
+    monkeypatch.delattr("cedl_core.coding.coder.fit_scorer")
+    assert Review(study, kept).next_question() == afresh
