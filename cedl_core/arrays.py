@@ -124,10 +124,19 @@ def ridged_inverse(gram: Matrix, ridge: float) -> Matrix:
 
 def leading_eigenvectors(symmetric: Matrix, count: int | None = None) -> tuple[Matrix, Matrix]:
     """The `count` largest eigenvalues, falling, and their vectors. Only positive ones are kept."""
-    filled = np.count_nonzero(symmetric) / symmetric.size
+    is_filled = symmetric != 0
+    filled = np.count_nonzero(is_filled) / symmetric.size
     if count is None or len(symmetric) < _LANCZOS_ROWS_A_VECTOR * count or not filled:
         return _positive(*np.linalg.eigh(symmetric), count)
-    return _by_lanczos(csr_array(symmetric) if filled < _SPARSE_SHARE else symmetric, count)
+    is_sparse = filled < _SPARSE_SHARE
+    return _by_lanczos(_sparse(symmetric, is_filled) if is_sparse else symmetric, count)
+
+
+def _sparse(matrix: Matrix, is_filled: Flags) -> csr_array:
+    """Several times as quick as SciPy's own search for the filled cells."""
+    cells, (height, width) = np.flatnonzero(is_filled), matrix.shape
+    starts = cells.searchsorted(np.arange(height + 1) * width).astype(np.int32)
+    return csr_array((matrix.take(cells), (cells % width).astype(np.int32), starts), matrix.shape)
 
 
 def gram_eigenvectors(rows: csr_array, count: int) -> tuple[Matrix, Matrix]:

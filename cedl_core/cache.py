@@ -107,10 +107,8 @@ def _sizes_in(result: Any) -> _Sizes:
         else:
             held = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
             parts = value if isinstance(value, list | tuple) else list(held.values())
-            first = parts[:_MEASURED_ITEMS]
-            size = sys.getsizeof(value) + sum(map(unlisted, first)) * len(parts) // (
-                len(first) or 1
-            )
+            first = list(map(unlisted, parts[:_MEASURED_ITEMS]))
+            size = sys.getsizeof(value) + sum(first) * len(parts) // max(len(first), 1)
         if size < _LARGE and value is not result:
             return size
         sizes[id(value)] = size

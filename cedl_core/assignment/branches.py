@@ -38,9 +38,8 @@ class Branches:
         totals[1:, features.landmarks] = held_out.cumsum(axis=1).T
         others = np.delete(np.arange(len(vectors)), features.landmarks)
         if len(others):
-            for part, memberships in ridge.classifier(leaves, votes=votes).in_parts(
-                vectors, others
-            ):
+            classifier = ridge.classifier(leaves, votes=votes)
+            for part, memberships in classifier.in_parts(vectors, others):
                 totals[1:, part] = memberships.cumsum(axis=1).astype(np.float16).T
         return cls(totals, np.append(0, shares_of(leaves, count).cumsum()).astype(np.float32))
 
