@@ -93,26 +93,24 @@ class Stage:
 
 
 def _sizes_in(result: Any) -> _Sizes:
-    """An estimate: a long collection is judged by its first items."""
     sizes: _Sizes = {}
-    seen: set[int] = set()
+    rest = _bytes_beside(result, sizes, set())
+    return {id(result): rest} | sizes
 
-    def unlisted(value: Any) -> int:
-        """Its bytes, but for those that are entered in `sizes`."""
-        if id(value) in seen:
-            return 0
-        seen.add(id(value))
-        if hasattr(value, "nbytes"):
-            size = int(value.nbytes)
-        else:
-            held = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
-            parts = value if isinstance(value, list | tuple) else list(held.values())
-            first = list(map(unlisted, parts[:_MEASURED_ITEMS]))
-            size = sys.getsizeof(value) + sum(first) * len(parts) // max(len(first), 1)
-        if size < _LARGE and value is not result:
-            return size
-        sizes[id(value)] = size
+
+def _bytes_beside(value: Any, large: _Sizes, seen: set[int]) -> int:
+    """Its large parts are entered apart. A long collection is judged by its first items."""
+    if id(value) in seen:
         return 0
-
-    unlisted(result)
-    return sizes
+    seen.add(id(value))
+    if hasattr(value, "nbytes"):
+        size = int(value.nbytes)
+    else:
+        held = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
+        parts = value if isinstance(value, list | tuple) else list(held.values())
+        first = [_bytes_beside(part, large, seen) for part in parts[:_MEASURED_ITEMS]]
+        size = sys.getsizeof(value) + sum(first) * len(parts) // max(len(first), 1)
+    if size < _LARGE:
+        return size
+    large[id(value)] = size
+    return 0

@@ -1,9 +1,11 @@
 import pickle
+import weakref
 
 import numpy as np
 import pytest
 
 from cedl_core.cache import StageCache
+from cedl_core.runtime.garbage import without_garbage_collection
 
 
 def test_the_least_recently_used_result_goes_first():
@@ -33,3 +35,11 @@ def test_what_several_results_share_counts_once():
     assert pickle.loads(pickle.dumps(cache)).size == pytest.approx(cache.size, rel=0.01)
     cache.put("other", {"features": features.copy()})
     assert not any(cache.find(level) for level in range(10))
+
+
+def test_a_result_that_is_dropped_is_freed_at_once():
+    cache = StageCache(capacity=10)
+    with without_garbage_collection():
+        first = weakref.ref(cache.put("a", np.zeros(100)))
+        cache.put("b", np.zeros(100))
+        assert first() is None

@@ -111,7 +111,7 @@ class Session:
             self._update()
 
     def look_ahead(self, afterwards: Callable[[], object]) -> None:
-        """While nothing else is running, work out what Broader and Finer would show."""
+        """While nothing else is running, work out what Broader and Finer would show, and more."""
         with self._lock:
             if not self.study or self.job or any(job.running for job in self.jobs.values()):
                 return

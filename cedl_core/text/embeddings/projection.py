@@ -1,6 +1,6 @@
 """Embeddings estimated from words, for the texts that the encoder does not read.
 
-Encoding is most of a run's time, so in a large corpus a linear map of the words stands in for it.
+Encoding is slow, so in a large corpus a linear map of the words stands in for it.
 """
 
 from collections.abc import Sequence
