@@ -224,7 +224,7 @@ class Corpus:
             "format": self.format,
             "encoding": self.layout.encoding,
             "records": len(self),
-            "with_text": sum(map(bool, self.texts)),
+            "with_text": self.with_text,
             "titles_alone": self.titles_alone,
             "text_fields": [self.field_names.get(name, name) for name in self.text_columns],
             "text_columns": list(self.text_columns),

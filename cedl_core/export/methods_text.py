@@ -105,7 +105,7 @@ def _texts(findings: Findings) -> Iterator[str]:
             f"possible, and average {length:,.0f} characters."
         )
     if findings.statements:
-        answers = counted(sum(map(bool, corpus.texts)), "answer")
+        answers = counted(corpus.with_text, "answer")
         yield (
             f"The statements were cut from {answers}, at the ends of "
             "sentences, and at commas and conjunctions where both sides name something."

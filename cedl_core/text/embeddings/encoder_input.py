@@ -1,4 +1,4 @@
-"""What the encoder is given of each document. Encoding is the slowest part of a run, so a long
+"""What the encoder is given of each document. Encoding is slow, so a long
 English text is cut down to its keywords, taken from all of it."""
 
 from itertools import pairwise
